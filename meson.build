@@ -1,0 +1,26 @@
+project(
+  'rvm',
+  ['cpp', 'c'],
+  version: '0.1.0',
+  meson_version: '>=1.0',
+  default_options: [
+    'cpp_std=gnu++20',
+    'c_std=gnu11',
+    'warning_level=2',
+    'optimization=2',
+    'debug=false',
+    'b_ndebug=true',
+    'b_staticpic=false',
+  ],
+)
+
+# Floating-point results must match generated code bit for bit, and heap objects are viewed through several types.
+add_project_arguments('-ffp-contract=off', '-fno-strict-aliasing', language: ['cpp', 'c'])
+
+root_include = include_directories('.')
+fmt = dependency('fmt')
+threads = dependency('threads')
+
+subdir('gen')
+subdir('jit')
+subdir('test')
