@@ -1,0 +1,19 @@
+# All C++ tests link into one executable. Each subfolder appends its files and the libraries they test.
+if not get_option('tests')
+  subdir_done()
+endif
+
+unit_test_sources = files('unit_main.cpp')
+unit_test_deps = [dependency('catch2'), fmt]
+
+# One subdir() line for each folder of C++ tests.
+
+unit_tests = executable(
+  'unit_tests',
+  unit_test_sources,
+  include_directories: root_include,
+  dependencies: unit_test_deps,
+  override_options: ['optimization=0'], # Catch2's macros take several times longer to optimise than to run.
+  build_by_default: false,
+)
+test('unit', unit_tests)
