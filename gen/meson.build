@@ -1,0 +1,6 @@
+gen_sources = []
+subdir('syntax')
+
+gen_deps = [fmt, dependency('libutf8proc')]
+gen_lib = static_library('gen', gen_sources, include_directories: root_include, dependencies: gen_deps)
+gen_dep = declare_dependency(link_with: gen_lib, include_directories: root_include, dependencies: gen_deps)

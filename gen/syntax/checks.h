@@ -1,0 +1,14 @@
+// The checks that need a finished tree.
+#pragma once
+
+#include "gen/syntax/parse.h"
+
+namespace rvm::syntax {
+
+// Reports misplaced jumps, values that can never exist and a tree that is too deep, and collects warnings.
+void check_tree(const Program& program, const ParseOptions& options, Tree& tree);
+
+// Warns of what is legal but probably a mistake in this node, leaving its children aside.
+void warn_about(const Node& node, Tree& tree);
+
+}  // namespace rvm::syntax

@@ -1,0 +1,163 @@
+// What lies between tokens: white space, continued lines, comments (magic ones too), `=begin` and `__END__`.
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "gen/syntax/lexer.h"
+
+namespace rvm::syntax {
+namespace {
+
+std::string_view trim(std::string_view text, std::string_view characters = " \t\r") {
+  text.remove_prefix(std::min(text.find_first_not_of(characters), text.size()));
+  return text.substr(0, text.find_last_not_of(characters) + 1);
+}
+
+}  // namespace
+
+// Stops at the next token, which is a line break if that ends a statement.
+void Lexer::skip_layout() {
+  bool skips_newlines =
+      state_ == LexState::Dot || state_ == LexState::Name || (expects_operand() && state_ != LexState::Optional);
+  while (true) {
+    const char c = peek();
+    const bool starts_line = position_ == start_ || at(position_ - 1) == '\n';
+    if (c == '\n') {
+      if (!skips_newlines && !next_line_continues()) return;
+      skips_newlines = true;
+      pass_newline();
+    } else if (is_space(c)) {
+      ++position_;
+    } else if (c == '#') {
+      skip_comment();
+    } else if (c == '\\' && newline_length(position_ + 1) > 0) {
+      ++position_;
+      pass_newline();
+    } else if (c == '=' && starts_line && has_word_at(position_, "=begin")) {
+      skip_embedded_document();
+    } else if (c != '_' || !starts_line || !accept_data_marker()) {
+      return;
+    }
+  }
+}
+
+void Lexer::skip_comment() {
+  const Span comment{position_, line_end(position_)};
+  if (!seen_token_) read_encoding_comment(comment);
+  read_magic_comment(comment);
+  position_ = comment.end;
+}
+
+void Lexer::skip_embedded_document() {
+  const Offset begin = position_;
+  do {
+    position_ = line_end(position_);
+    if (at_end()) tree_.diagnostics.fail({begin, line_end(begin)}, "embedded document meets end of file");
+    ++position_;
+  } while (!has_word_at(position_, "=end"));
+  position_ = line_end(position_);
+}
+
+bool Lexer::accept_data_marker() {
+  constexpr std::string_view kMarker = "__END__";
+  const Offset end = position_ + kMarker.size();
+  if (!rest().starts_with(kMarker) || (end < text_.size() && newline_length(end) == 0)) return false;
+  tree_.data_offset = end + newline_length(end);
+  text_ = text_.substr(0, position_);
+  return true;
+}
+
+// A line that starts with a dot or a logical operator carries on from the last one, across any comment lines.
+bool Lexer::next_line_continues() const {
+  Offset next = heredocs_end_ ? heredocs_end_ : position_ + 1;
+  while (true) {
+    while (is_space(at(next)) && at(next) != '\n') ++next;
+    if (at(next) != '#') break;
+    next = line_end(next) + 1;
+  }
+  const auto is_keyword = [&](std::string_view word) {
+    return text_.substr(next).starts_with(word) && !is_name_part(at(next + word.size())) &&
+           !is_one_of(at(next + word.size()), "?!:");
+  };
+  switch (at(next)) {
+    case '.': return at(next + 1) != '.';
+    case '&': return at(next + 1) == '.' || at(next + 1) == '&';
+    case '|': return at(next + 1) == '|';
+    case 'a': return is_keyword("and");
+    case 'o': return is_keyword("or");
+    default: return false;
+  }
+}
+
+void Lexer::pass_newline() {
+  position_ = heredocs_end_ ? heredocs_end_ : position_ + newline_length(position_);
+  heredocs_end_ = 0;
+}
+
+// Either `# key: value`, or `# -*- key: value; key: value -*-`.
+void Lexer::read_magic_comment(Span comment) {
+  std::string_view settings = tree_.source.text(comment).substr(1);
+  const size_t open = settings.find("-*-");
+  const size_t close = open == std::string_view::npos ? open : settings.find("-*-", open + 3);
+  const bool is_list = close != std::string_view::npos;
+  if (is_list) settings = settings.substr(open + 3, close - open - 3);
+  while (!settings.empty()) {
+    const std::string_view setting = settings.substr(0, is_list ? settings.find(';') : settings.size());
+    settings.remove_prefix(std::min(setting.size() + 1, settings.size()));
+    const size_t colon = setting.find(':');
+    if (colon == std::string_view::npos) continue;
+    apply_magic_comment(comment, std::string(trim(setting.substr(0, colon))),
+                        trim(setting.substr(colon + 1), " \t\r\""));
+  }
+}
+
+void Lexer::apply_magic_comment(Span comment, std::string key, std::string_view value) {
+  std::ranges::replace(key, '-', '_');
+  if (!equals_ignoring_case(key, "frozen_string_literal") || value.find(' ') != std::string_view::npos) return;
+  if (seen_token_) {
+    tree_.diagnostics.warn_if_verbose(comment, "'frozen_string_literal' is ignored after any tokens");
+  } else if (equals_ignoring_case(value, "true") || equals_ignoring_case(value, "false")) {
+    tree_.frozen_string_literal = equals_ignoring_case(value, "true");
+  } else {
+    tree_.diagnostics.warn_if_verbose(comment, fmt::format("invalid magic comment value for {}: {}", key, value));
+  }
+}
+
+// `coding: name` or `coding=name`, anywhere in a comment on the first line, or on the second after `#!`.
+void Lexer::read_encoding_comment(Span comment) {
+  const int line = tree_.source.line_at(comment.begin) - tree_.source.first_line();
+  if (line != (text_.starts_with("#!") ? 1 : 0)) return;
+  constexpr std::string_view kKey = "coding";
+  for (std::string_view text = tree_.source.text(comment); !text.empty(); text.remove_prefix(1)) {
+    if (!equals_ignoring_case(text.substr(0, kKey.size()), kKey)) continue;
+    std::string_view name = trim(text.substr(kKey.size()));
+    if (!name.starts_with(':') && !name.starts_with('=')) continue;
+    name = trim(name.substr(1), " \t\"");
+    const auto ends_name = [](char c) { return !is_name_part(c) && c != '-'; };
+    name = name.substr(0, std::ranges::find_if(name, ends_name) - name.begin());
+    for (const std::string_view line_ending : {"-unix", "-dos", "-mac"}) {
+      if (name.ends_with(line_ending) && !equals_ignoring_case(name, "utf8-mac"))
+        name.remove_suffix(line_ending.size());
+    }
+    if (name.empty()) return;
+    tree_.encoding = name;
+    character_set_ = character_set_of(name);
+    return;
+  }
+}
+
+Offset Lexer::line_end(Offset from) const {
+  return static_cast<Offset>(std::min(text_.find('\n', from), text_.size()));
+}
+
+Offset Lexer::newline_length(Offset offset) const {
+  if (at(offset) == '\n') return 1;
+  return at(offset) == '\r' && at(offset + 1) == '\n' ? 2 : 0;
+}
+
+bool Lexer::has_word_at(Offset offset, std::string_view word) const {
+  const Offset end = offset + word.size();
+  return text_.substr(offset).starts_with(word) && (end == text_.size() || is_space(at(end)));
+}
+
+}  // namespace rvm::syntax

@@ -1,0 +1,240 @@
+// Operators, from `and` and `or` down to the unary ones.
+#include <fmt/core.h>
+
+#include "gen/syntax/parser.h"
+
+namespace rvm::syntax {
+namespace {
+
+Precedence precedence_of(TokenKind kind) {
+  switch (kind) {
+    case TokenKind::Question: return Precedence::Conditional;
+    case TokenKind::Dot2:
+    case TokenKind::Dot3: return Precedence::Range;
+    case TokenKind::OrOr: return Precedence::Or;
+    case TokenKind::AndAnd: return Precedence::And;
+    case TokenKind::Compare:
+    case TokenKind::Equal:
+    case TokenKind::CaseEqual:
+    case TokenKind::NotEqual:
+    case TokenKind::Match:
+    case TokenKind::NotMatch: return Precedence::Equality;
+    case TokenKind::Less:
+    case TokenKind::LessEqual:
+    case TokenKind::Greater:
+    case TokenKind::GreaterEqual: return Precedence::Comparison;
+    case TokenKind::Pipe:
+    case TokenKind::Caret: return Precedence::BitOr;
+    case TokenKind::Ampersand: return Precedence::BitAnd;
+    case TokenKind::ShiftLeft:
+    case TokenKind::ShiftRight: return Precedence::Shift;
+    case TokenKind::Plus:
+    case TokenKind::Minus: return Precedence::Sum;
+    case TokenKind::Star:
+    case TokenKind::Slash:
+    case TokenKind::Percent: return Precedence::Product;
+    case TokenKind::Power: return Precedence::Power;
+    default: return Precedence::None;
+  }
+}
+
+Precedence tighter_than(Precedence precedence) { return static_cast<Precedence>(static_cast<int>(precedence) + 1); }
+
+// The names in a pattern's `(?<name>` and `(?'name'` groups.
+std::vector<Text> group_names(Text pattern, bool is_extended) {
+  std::vector<Text> names;
+  int class_depth = 0;
+  for (size_t index = 0; index < pattern.size(); ++index) {
+    const Text rest = pattern.substr(index);
+    if (rest[0] == '\\') {
+      ++index;
+    } else if (rest[0] == '[') {
+      ++class_depth;
+    } else if (class_depth > 0) {
+      if (rest[0] == ']') --class_depth;
+    } else if ((is_extended && rest[0] == '#') || rest.starts_with("(?#")) {
+      index += rest.substr(0, rest.find(rest[0] == '#' ? '\n' : ')')).size();
+    } else if (rest.starts_with("(?<") || rest.starts_with("(?'")) {
+      size_t end = 3;
+      while (end < rest.size() && is_name_part(rest[end])) ++end;
+      if (end > 3 && end < rest.size() && is_one_of(rest[end], ">'")) names.push_back(rest.substr(3, end - 3));
+    }
+  }
+  return names;
+}
+
+}  // namespace
+
+Node* Parser::parse_expression(Allow allow) {
+  Node* left = parse_negation(allow);
+  while (at(Kind::And) || at(Kind::Or)) {
+    const Token operation = advance();
+    left = make_operation(left, operation, parse_negation(Allow::Command));
+  }
+  return left;
+}
+
+Node* Parser::parse_negation(Allow allow) {
+  if (at(Kind::Not) && lexer_.peek() != '(') {
+    const Nested nested(*this);
+    const Offset begin = advance(LexState::Begin).span.begin;
+    return make_not(begin, parse_negation(Allow::Command));
+  }
+  if (allow == Allow::Statement && at(Kind::Star)) return parse_multiple_assignment(nullptr);
+  Node* value = parse_argument(allow);
+  return at(Kind::Arrow) || (at(Kind::In) && !reserved_.in_keyword) ? parse_match(value) : value;
+}
+
+Node* Parser::parse_argument(Allow allow) { return parse_binary(Precedence::Conditional, allow); }
+
+Node* Parser::parse_binary(Precedence lowest, Allow allow) {
+  const Nested nested(*this);
+  Node* left = parse_unary(allow);
+  return left == string_label_ ? left : parse_operators(left, lowest);
+}
+
+Node* Parser::parse_operators(Node* left, Precedence lowest) {
+  for (Precedence level = precedence_of(token_.kind); level >= lowest; level = precedence_of(token_.kind)) {
+    const Kind kind = token_.kind;
+    if (level == Precedence::Conditional) {
+      left = parse_conditional(left);
+    } else if (level == Precedence::Range) {
+      left = parse_range(left);
+    } else {
+      const Token operation = advance();
+      if (!at_operand()) fail_unexpected("an expression after the operator");
+      left = make_operation(left, operation, parse_binary(level == Precedence::Power ? level : tighter_than(level)));
+    }
+    if ((level == Precedence::Equality || level == Precedence::Range) && precedence_of(token_.kind) == level) {
+      tree_.diagnostics.fail(token_.span, fmt::format("unexpected {}; {} is a non-associative operator",
+                                                      describe(token_.kind), describe(kind)));
+    }
+  }
+  return left;
+}
+
+Node* Parser::parse_conditional(Node* condition) {
+  advance();
+  Node* then_branch = parse_argument();
+  skip_newlines();
+  if (at(Kind::Symbol) || at(Kind::SymbolBegin)) {
+    lexer_.move_to(here() + 1);  // The colon was taken for the start of a symbol.
+  } else {
+    require(Kind::Colon, "a `:` after the true expression of a ternary operator");
+  }
+  advance(LexState::Begin);
+  Node* else_branch = parse_argument();
+  return make<If>(since(condition->span.begin), to_condition(condition), then_branch, else_branch);
+}
+
+Node* Parser::parse_range(Node* left) {
+  const Token dots = advance();
+  Node* right = !left || at_operand() ? parse_binary(tighter_than(Precedence::Range)) : nullptr;
+  return make<Range>(since(left ? left->span.begin : dots.span.begin), left, right, dots.kind == Kind::Dot3);
+}
+
+Node* Parser::parse_unary(Allow allow) {
+  const Offset begin = here();
+  Node* operand = nullptr;
+  switch (token_.kind) {
+    case Kind::Bang:
+      advance();
+      return make_not(begin, parse_binary(Precedence::Unary, allow == Allow::Argument ? allow : Allow::Command));
+    case Kind::Tilde: advance(); return make_call(begin, parse_binary(Precedence::Unary), "~", {});
+    case Kind::Plus:
+    case Kind::Minus:
+      if (is_digit(lexer_.peek())) {
+        operand = parse_signed_number(allow);
+        break;
+      }
+      if (advance().kind == Kind::Plus) return make_call(begin, parse_binary(Precedence::Unary), "+@", {});
+      return make_call(begin, parse_binary(Precedence::Power), "-@", {});
+    case Kind::Dot2:
+    case Kind::Dot3: return parse_range(nullptr);
+    default:
+      operand = parse_primary(allow);
+      if (operand == string_label_) return operand;
+      operand = parse_postfix(operand, allow);
+  }
+  if (at(Kind::Assign) || at(Kind::OperatorAssign)) return parse_assignment(operand, allow);
+  return allow == Allow::Statement && at(Kind::Comma) ? parse_multiple_assignment(operand) : operand;
+}
+
+// The sign belongs to the literal, except that `-2 ** 2` is `-(2 ** 2)`.
+Node* Parser::parse_signed_number(Allow allow) {
+  const Token sign = advance();
+  Offset gap = 0;
+  while (lexer_.peek(gap) == ' ' || lexer_.peek(gap) == '\t') ++gap;
+  if (sign.kind == Kind::Minus && lexer_.peek(gap) == '*' && lexer_.peek(gap + 1) == '*') {
+    return make_call(sign.span.begin, parse_binary(Precedence::Power), "-@", {});
+  }
+  return parse_postfix(parse_number(sign.span.begin, sign.kind == Kind::Minus), allow);
+}
+
+// `defined?`, and `not` where it looks like a call.
+Node* Parser::parse_keyword_operator() {
+  const Token keyword = advance(LexState::Begin);
+  if (keyword.kind == Kind::Not && !at(Kind::LeftParen)) fail_unexpected("a `(` after `not`");
+  Node* operand = nullptr;
+  if (at_call_parenthesis() || keyword.kind == Kind::Not) {
+    operand = parse_parentheses();
+    if (operand->is<Parentheses>() && operand->as<Parentheses>().body) operand = operand->as<Parentheses>().body;
+  } else {
+    operand = parse_argument();
+  }
+  if (keyword.kind == Kind::Not) return make_not(keyword.span.begin, operand);
+  return make<Defined>(since(keyword.span.begin), operand);
+}
+
+Node* Parser::make_operation(Node* left, const Token& operation, Node* right) {
+  const Offset begin = left->span.begin;
+  if (operation.kind == Kind::And || operation.kind == Kind::AndAnd) return make<And>(since(begin), left, right);
+  if (operation.kind == Kind::Or || operation.kind == Kind::OrOr) return make<Or>(since(begin), left, right);
+  Call* call = make_call(begin, left, operation.text, {right});
+  call->name_offset = operation.span.begin;
+  return operation.kind == Kind::Match ? bind_named_captures(call) : call;
+}
+
+Node* Parser::make_not(Offset begin, Node* operand) {
+  const Node* inner = without_parentheses(operand);
+  const bool changes_meaning = inner->is<Regexp>() || inner->is<Range>();
+  return make_call(begin, changes_meaning ? to_condition(operand) : operand, "!", {});
+}
+
+// `/(?<name>.)/ =~ text` assigns a local for each group that is named like one.
+Node* Parser::bind_named_captures(Call* match) {
+  const auto* regexp = node_cast<Regexp>(without_parentheses(match->receiver));
+  if (!regexp || !regexp->source->is<String>()) return match;
+  Nodes targets;
+  NameSet seen;
+  for (const Text name : group_names(regexp->source->as<String>().bytes, is_one_of('x', regexp->flags))) {
+    if (is_digit(name[0]) || starts_with_capital(lexer_.character_set(), name) || !seen.insert(name).second) continue;
+    targets.push_back(declare_local(regexp->span, name));
+  }
+  if (targets.empty()) return match;
+  return make<NamedCaptures>(match->span, match, list(targets));
+}
+
+bool Parser::at_operand() const {
+  switch (token_.kind) {
+    case Kind::Plus:
+    case Kind::Minus:
+    case Kind::Dot2:
+    case Kind::Dot3:
+    case Kind::Scope:
+    case Kind::LeftBracket:
+    case Kind::LeftBrace:
+    case Kind::LeftParen:
+    case Kind::If:
+    case Kind::Unless:
+    case Kind::While:
+    case Kind::Until: return true;
+    case Kind::Label:
+    case Kind::Star:
+    case Kind::Power:
+    case Kind::Ampersand: return false;
+    default: return at_command_argument(Allow::Command);
+  }
+}
+
+}  // namespace rvm::syntax

@@ -1,0 +1,28 @@
+// The table that turns byte offsets into line numbers.
+#include "gen/syntax/source.h"
+
+#include <algorithm>
+
+namespace rvm::syntax {
+
+Source::Source(std::string file, std::string_view text, int first_line)
+    : file_(std::move(file)), text_(text), first_line_(first_line), line_starts_{0} {
+  for (size_t at = text.find('\n'); at != std::string_view::npos; at = text.find('\n', at + 1)) {
+    line_starts_.push_back(static_cast<Offset>(at + 1));
+  }
+}
+
+int Source::line_at(Offset offset) const {
+  const auto next_line = std::upper_bound(line_starts_.begin(), line_starts_.end(), offset);
+  return static_cast<int>(first_line_ + (next_line - line_starts_.begin() - 1));
+}
+
+Span Source::line_span(int line) const {
+  const size_t index = static_cast<unsigned>(line) - static_cast<unsigned>(first_line_);
+  const Offset begin = line_starts_[index];
+  Offset end = index + 1 < line_starts_.size() ? line_starts_[index + 1] - 1 : static_cast<Offset>(text_.size());
+  if (end > begin && text_[end - 1] == '\r') --end;
+  return {begin, end};
+}
+
+}  // namespace rvm::syntax

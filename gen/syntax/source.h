@@ -1,0 +1,40 @@
+// A program's text, and positions in it.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace rvm::syntax {
+
+using Offset = uint32_t;
+
+// The bytes from `begin` up to, but not including, `end`.
+struct Span {
+  Offset begin = 0;
+  Offset end = 0;
+};
+
+class Source {
+ public:
+  Source(std::string file, std::string_view text, int first_line);
+
+  const std::string& file() const { return file_; }
+  std::string_view text() const { return text_; }
+  std::string_view text(Span span) const { return text_.substr(span.begin, span.end - span.begin); }
+
+  int first_line() const { return first_line_; }
+  int last_line() const { return line_at(static_cast<Offset>(text_.size())); }
+  int line_at(Offset offset) const;
+  // A line without its line break.
+  Span line_span(int line) const;
+
+ private:
+  std::string file_;
+  std::string_view text_;
+  int first_line_;
+  std::vector<Offset> line_starts_;
+};
+
+}  // namespace rvm::syntax
