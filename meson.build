@@ -22,5 +22,6 @@ fmt = dependency('fmt')
 threads = dependency('threads')
 
 subdir('gen')
+subdir('runtime')
 subdir('jit')
 subdir('test')

@@ -7,6 +7,8 @@ unit_test_sources = files('unit_main.cpp')
 unit_test_deps = [dependency('catch2'), fmt]
 
 # One subdir() line for each folder of C++ tests.
+subdir('jit/manager')
+subdir('runtime/cli')
 
 unit_tests = executable(
   'unit_tests',

@@ -1,0 +1,75 @@
+// The Ruby thread's side of background compilation: when the workers start and stop, and what a fork does to them.
+#include "jit/manager/compile_service.h"
+
+#include <cstdio>
+
+#include "jit/manager/job_queue.h"
+#include "jit/manager/toolchain.h"
+#include "jit/manager/workers.h"
+
+namespace rvm::jit {
+
+CompileService::CompileService(const JitOptions& options, std::string_view header, void (*notify)())
+    : settings_(new ToolchainSettings{options, header, {}}), queue_(std::make_unique<JobQueue>(notify)) {}
+
+CompileService::~CompileService() { shutdown(); }
+
+void CompileService::warm_up() {
+  if (workers_) return;
+  queue_->request_warm_up();
+  start();
+}
+
+void CompileService::submit(UnitId id, std::string c_source, int level, double priority) {
+  queue_->add(id, std::move(c_source), level, priority);
+  start();
+}
+
+void CompileService::set_priority(UnitId id, double priority) { queue_->set_priority(id, priority); }
+void CompileService::cancel(UnitId id) { queue_->cancel(id); }
+void CompileService::wait_for(UnitId id) { queue_->wait_for(id); }
+size_t CompileService::pending_count() const { return queue_->pending_count(); }
+bool CompileService::broken() const { return queue_->is_broken(); }
+
+std::vector<CompileResult> CompileService::take_finished() {
+  std::vector<CompileResult> results = queue_->take_finished();
+  print_messages();
+  return results;
+}
+
+void CompileService::before_fork() {
+  queue_->freeze();
+  SharedObject::pause_loading();
+}
+
+void CompileService::after_fork_parent() {
+  SharedObject::resume_loading();
+  queue_->thaw();
+}
+
+// The threads did not survive the fork, and their locks, folder and spawners are the parent's. So the old objects are
+// abandoned, not destroyed.
+void CompileService::after_fork_child() {
+  SharedObject::resume_loading();
+  if (!workers_) return queue_->thaw();
+  static_cast<void>(workers_.release());
+  queue_ = queue_.release()->successor();
+  if (pending_count() > 0) start();
+}
+
+void CompileService::shutdown() {
+  queue_->close();
+  workers_.reset();
+  print_messages();
+}
+
+void CompileService::start() {
+  if (!workers_ && queue_->is_open()) workers_ = std::make_unique<Workers>(*settings_, *queue_);
+}
+
+void CompileService::print_messages() {
+  const std::string messages = queue_->take_messages();
+  std::fwrite(messages.data(), 1, messages.size(), stderr);
+}
+
+}  // namespace rvm::jit

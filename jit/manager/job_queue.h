@@ -1,0 +1,87 @@
+// All that the Ruby thread and the workers share: jobs going out, and results and messages coming back.
+//
+// A job waits in two lines in turn: to be looked up in the store and, if it is not there, to be compiled. Different
+// threads serve them, so stored code never waits for a compiler.
+#pragma once
+
+#include <atomic>
+#include <condition_variable>
+#include <memory>
+#include <mutex>
+#include <set>
+#include <unordered_map>
+
+#include "jit/manager/compile_service.h"
+
+namespace rvm::jit {
+
+struct Job {
+  UnitId id = 0;
+  std::string source;
+  int level = 1;
+  double priority = 0;  // Read and written under the queue's lock.
+  uint64_t serial = 0;
+  bool is_warm_up = false;  // Only precompiles the header, and has no result.
+  std::atomic<bool> abandoned = false;
+};
+
+class JobQueue {
+ public:
+  using JobPointer = std::shared_ptr<Job>;
+  enum Line { kLookUp, kCompile, kLineCount };
+
+  explicit JobQueue(void (*notify)());
+
+  // For the Ruby thread.
+  void request_warm_up();
+  void add(UnitId id, std::string source, int level, double priority);
+  void set_priority(UnitId id, double priority);
+  void cancel(UnitId id);
+  void wait_for(UnitId id);
+  size_t pending_count();
+  std::vector<CompileResult> take_finished();
+  std::string take_messages();
+  bool is_open();
+  bool is_broken() const { return broken_; }
+  void close();
+
+  // Around a fork. The child calls successor() on the frozen queue for a new one with the same jobs and results.
+  void freeze() { mutex_.lock(); }
+  void thaw() { mutex_.unlock(); }
+  std::unique_ptr<JobQueue> successor();
+
+  // For the workers. take() blocks, and returns null once the queue is closed.
+  JobPointer take(Line line);
+  void pass_to_compiler(const JobPointer& job);
+  void finish(const Job& job, CompileResult result);
+  void tell_user(std::string_view text);
+  // Fails every job, now and from now on, with one warning.
+  void give_up(const std::string& reason);
+
+ private:
+  struct MostUrgentFirst {
+    bool operator()(const JobPointer& left, const JobPointer& right) const {
+      return left->priority != right->priority ? left->priority > right->priority : left->serial < right->serial;
+    }
+  };
+
+  void enqueue(Line line, const JobPointer& job);
+  void forget(UnitId id);
+  void fail(UnitId id);
+  void close_locked(const std::string& reason);
+
+  void (*notify_)();
+  std::mutex mutex_;
+  std::condition_variable line_changed_[kLineCount];
+  std::condition_variable job_ended_;
+  std::set<JobPointer, MostUrgentFirst> lines_[kLineCount];
+  std::unordered_map<UnitId, JobPointer> pending_;
+  JobPointer warm_up_;
+  std::vector<CompileResult> finished_;
+  std::string messages_;
+  std::string closed_because_;
+  std::atomic<bool> broken_ = false;
+  uint64_t last_serial_ = 0;
+};
+
+}  // namespace rvm::jit

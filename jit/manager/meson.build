@@ -1,0 +1,15 @@
+manager_sources = files(
+  'code_store.cpp',
+  'compile_service.cpp',
+  'compiler.cpp',
+  'files.cpp',
+  'job_queue.cpp',
+  'launch_environment.cpp',
+  'shared_object.cpp',
+  'spawner.cpp',
+  'spawner_process.cpp',
+  'toolchain.cpp',
+  'trust.cpp',
+  'workers.cpp',
+  'workspace.cpp',
+)

@@ -1,0 +1,11 @@
+cli_sources = files(
+  'help.cpp',
+  'option_table.cpp',
+  'option_values.cpp',
+  'options.cpp',
+)
+
+cli = declare_dependency(
+  link_with: static_library('cli', cli_sources, include_directories: root_include, dependencies: fmt),
+  dependencies: fmt,
+)
