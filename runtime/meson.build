@@ -1,1 +1,37 @@
 subdir('cli')
+runtime_sources = []
+# Ruby files of the core library: those that run at start-up, in this order, and those that `load_embedded` runs.
+boot_ruby_sources = []
+on_demand_ruby_sources = []
+
+runtime_deps = [
+  gen_dep,
+  fmt,
+  threads,
+  dependency('gmp'),
+  dependency('libxxhash'),
+  dependency('oniguruma'),
+  dependency('libutf8proc'),
+  dependency('boost', modules: ['context'], static: true),
+]
+
+subdir('heap')
+subdir('object')
+subdir('interp')
+subdir('core')
+
+embed = executable('embed', 'core/embed.cpp', dependencies: [gen_dep, fmt], include_directories: root_include)
+embedded_core = custom_target(
+  'embedded_core',
+  output: 'embedded_core.cpp',
+  command: [embed, '@OUTPUT@', boot_ruby_sources, '--on-demand', on_demand_ruby_sources],
+)
+
+runtime_lib = static_library(
+  'runtime',
+  runtime_sources,
+  embedded_core,
+  dependencies: runtime_deps,
+  include_directories: root_include,
+  implicit_include_directories: false,
+)

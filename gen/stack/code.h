@@ -141,10 +141,12 @@ struct CaseTable {
 
 enum class CodeKind : uint8_t { File, Eval, Method, Block, ClassBody, ModuleBody, SingletonClassBody };
 
+struct Code;
+
 // A nested code. One that came from `deserialise` is decoded when first asked for, which keeps start-up short.
 class Child {
  public:
-  explicit Child(std::unique_ptr<struct Code> code);
+  explicit Child(std::unique_ptr<Code> code);
   Child(std::string name, std::string_view serialised);
 
   const std::string& name() const { return name_; }

@@ -1,0 +1,55 @@
+#include "runtime/core/boot.h"
+
+#include <vector>
+
+#include "runtime/core/embedded.h"
+#include "runtime/interp/call.h"
+#include "runtime/interp/code.h"
+#include "runtime/interp/execution.h"
+#include "runtime/interp/interpreter.h"
+#include "runtime/object/module.h"
+
+namespace rvm {
+namespace {
+
+Value main_instance;
+
+void run_embedded(const EmbeddedFile& file) {
+  auto& script = make_internal<Script>();
+  script.code = stack::deserialise(file.serialised);
+  script.path = fmt::format("<internal:{}>", file.path);
+  script.core = true;
+  checked(run_file(script, make_internal<Scope>(*classes.Object, nullptr), main_instance));
+}
+
+}  // namespace
+
+Value main_object() { return main_instance; }
+
+void boot_core_library() {
+  make_builtin_classes();
+  main_instance = allocate_object(*classes.Object);
+  heap::pin(main_instance);
+  define_interpreter_methods();
+  define_kernel_area();
+  for (const EmbeddedFile& file : embedded_files()) {
+    if (file.run_at_boot) run_embedded(file);
+  }
+  note_basic_operators();
+}
+
+bool load_embedded(std::string_view path) {
+  static std::vector<bool> loaded(embedded_files().size());
+  for (size_t index = 0; index < loaded.size(); ++index) {
+    const EmbeddedFile& file = embedded_files()[index];
+    if (file.run_at_boot || file.path != path) continue;
+    if (!loaded[index]) {
+      loaded[index] = true;
+      run_embedded(file);
+    }
+    return true;
+  }
+  return false;
+}
+
+}  // namespace rvm

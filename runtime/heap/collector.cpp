@@ -1,0 +1,247 @@
+// Marking, and the decision when to collect.
+//
+// Marks are sticky: a marked object is old, and a minor collection stops at it. Old objects that were stored into
+// are remembered and traced again. A major collection switches to the other mark, which unmarks everything at once.
+#include "runtime/heap/collector.h"
+
+#include <algorithm>
+#include <cstdio>
+#include <cstdlib>
+#include <ctime>
+#include <vector>
+
+#include "runtime/heap/object.h"
+#include "runtime/heap/pages.h"
+
+RvmMachine rvm_machine;
+
+namespace rvm {
+
+const NativeType kUnconstructedType = {[](Native&, Tracer&) {}, nullptr, true};
+
+class Collector {
+ public:
+  static constexpr size_t kSmallestNursery = 4 << 20;
+  static constexpr size_t kLargestNursery = 128 << 20;
+  static constexpr size_t kSmallestOldLimit = 6 << 20;
+
+  Collector() { heap::usage.budget = kSmallestNursery; }
+
+  void collect(bool major);
+  uint8_t current_mark() const { return tracer.current_mark_; }
+
+  Tracer tracer;
+  std::vector<HeapObject*> unscanned;
+  std::vector<HeapObject*> remembered;
+  std::vector<Native*> finalised;
+  size_t old_finalised = 0;  // How many of those have survived a collection.
+
+  std::vector<Value> pinned;
+  std::vector<const Value*> root_variables;
+  std::vector<void (*)(Tracer&)> root_tracers;
+  std::vector<void (*)(Tracer&)> ephemeron_tracers;
+  std::vector<void (*)()> weak_cleaners;
+
+  heap::Statistics statistics;
+  size_t old_limit = kSmallestOldLimit;
+  bool enabled = true;
+  unsigned stress = 0;
+  size_t stress_polls = 0;
+
+ private:
+  void mark_roots();
+  void drain();
+  void check_barriers();
+  void run_destructors(bool major);
+};
+
+namespace {
+
+Collector collector;
+
+double now() {
+  timespec time{};
+  clock_gettime(CLOCK_MONOTONIC, &time);
+  return static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_nsec) * 1e-9;
+}
+
+bool lacks_barriers(const HeapObject& object) {
+  return object.kind() == Kind::Native && !static_cast<const Native&>(object).type->has_barriers;
+}
+
+}  // namespace
+
+void Tracer::mark_new(HeapObject& object) {
+  object.header.gc = (object.header.gc & ~RVM_GC_MARKS) | current_mark_ | RVM_GC_WATCHED;
+  if ((object.header.gc & RVM_GC_LARGE) == 0) heap::Page::containing(&object).mark(&object);
+  if (object.kind() >= Kind::String) collector.unscanned.push_back(&object);
+}
+
+__attribute__((no_sanitize("address"))) void Tracer::mark_conservatively(const void* begin, const void* end) {
+  for (const auto* word = static_cast<const uintptr_t*>(begin); word < end; ++word) {
+    HeapObject* object = heap::find_object(*word);
+    if (object == nullptr || (object->header.gc & current_mark_) != 0) continue;
+    mark_new(*object);
+    // The C++ compiler may have dropped the array and kept only a pointer to its elements.
+    if (object->kind() == Kind::Buffer && object->header.flags == Buffer::kHoldsValues) {
+      collector.unscanned.push_back(object);
+    }
+  }
+}
+
+void Collector::drain() {
+  while (!unscanned.empty()) {
+    HeapObject& object = *unscanned.back();
+    unscanned.pop_back();
+    if (object.kind() == Kind::Buffer) {
+      tracer.mark_conservatively(&object + 1, reinterpret_cast<char*>(&object) + (heap::size_of(object) & ~size_t{7}));
+      continue;
+    }
+    trace_object(object, tracer);
+    if (lacks_barriers(object)) {
+      object.header.gc &= ~RVM_GC_WATCHED;
+      remembered.push_back(&object);
+    }
+  }
+}
+
+void Collector::mark_roots() {
+  tracer.mark(pinned);
+  for (const Value* variable : root_variables) tracer.mark(*variable);
+  drain();
+  for (const auto trace : root_tracers) {
+    trace(tracer);
+    drain();
+  }
+  for (bool changed = true; changed;) {
+    for (const auto trace : ephemeron_tracers) trace(tracer);
+    changed = !unscanned.empty();
+    drain();
+  }
+}
+
+// After marking, no marked object may refer to an unmarked one.
+void Collector::check_barriers() {
+  heap::each_allocated(
+      [](HeapObject& object, void*) {
+        if (!heap::is_marked(object) || lacks_barriers(object)) return;
+        trace_object(object, collector.tracer);
+        if (collector.unscanned.empty()) return;
+        std::fprintf(stderr, "rvm: missed write barrier: an object of kind %d and shape %u holds one of kind %d\n",
+                     object.header.kind, object.header.shape, collector.unscanned.back()->header.kind);
+        std::abort();
+      },
+      nullptr);
+}
+
+void Collector::run_destructors(bool major) {
+  const auto first = finalised.begin() + static_cast<ptrdiff_t>(major ? 0 : old_finalised);
+  const auto destroy_if_dead = [](Native* object) {
+    if (heap::is_marked(object)) return false;
+    if (object->type->destroy != nullptr) object->type->destroy(*object);
+    return true;
+  };
+  finalised.erase(std::remove_if(first, finalised.end(), destroy_if_dead), finalised.end());
+  old_finalised = finalised.size();
+}
+
+void Collector::collect(bool major) {
+  const double start = now();
+  heap::close_runs();
+  if (major) {
+    tracer.current_mark_ ^= RVM_GC_MARKS;
+    heap::clear_marks();
+  } else {
+    for (HeapObject* object : remembered) object->header.gc |= RVM_GC_WATCHED;
+    unscanned = remembered;
+  }
+  remembered.clear();
+  mark_roots();
+  if (stress != 0 && !major && statistics.minor_collections % 64 == 1) check_barriers();
+  for (const auto clean : weak_cleaners) clean();
+  run_destructors(major);
+  statistics.old_bytes = heap::reclaim(major, tracer.current_mark_);
+
+  if (major) old_limit = std::max(kSmallestOldLimit, statistics.old_bytes + statistics.old_bytes * 3 / 4);
+  // A nursery in proportion to the heap keeps the cost of rescanning big old arrays linear.
+  heap::usage.budget = std::clamp(statistics.old_bytes / 3, kSmallestNursery, kLargestNursery);
+  ++(major ? statistics.major_collections : statistics.minor_collections);
+  statistics.seconds += now() - start;
+}
+
+void HeapObject::write_barrier_for_all() const {
+  if ((header.gc & RVM_GC_WATCHED) == 0) return;
+  auto* self = const_cast<HeapObject*>(this);
+  self->header.gc &= ~RVM_GC_WATCHED;
+  collector.remembered.push_back(self);
+}
+
+Buffer& Buffer::make(size_t bytes, unsigned flags) {
+  return *static_cast<Buffer*>(heap::allocate(sizeof(Buffer) + bytes, RVM_SHAPE_INTERNAL, kKind, flags));
+}
+
+extern "C" void rvm_remember(RvmValue owner, RvmValue stored) {
+  if (!heap::is_marked(Value::from_bits(stored))) Value::from_bits(owner).heap()->write_barrier_for_all();
+}
+
+extern "C" RvmValue rvm_heap_float(double number) {
+  void* cell = heap::allocate(sizeof(HeapObject) + sizeof number, RVM_SHAPE_FLOAT, Kind::Float);
+  *RVM_FIELDS(double, cell) = number;
+  return reinterpret_cast<RvmValue>(cell);
+}
+
+namespace heap {
+
+void* allocate_finalised(size_t bytes, RvmValue header) {
+  void* cell = allocate_uncommon_size(bytes, header);
+  collector.finalised.push_back(static_cast<Native*>(cell));
+  return cell;
+}
+
+void pin(Value value) { collector.pinned.push_back(value); }
+void add_root(const Value* variable) { collector.root_variables.push_back(variable); }
+void add_roots(void (*trace)(Tracer&)) { collector.root_tracers.push_back(trace); }
+void add_weak_cleaner(void (*clean)()) { collector.weak_cleaners.push_back(clean); }
+void add_ephemeron_tracer(void (*trace)(Tracer&)) { collector.ephemeron_tracers.push_back(trace); }
+
+bool is_marked(Value value) { return !value.is_heap() || (value.heap()->header.gc & collector.current_mark()) != 0; }
+
+void collect(Collection collection) { collector.collect(collection == Collection::Major); }
+
+void collect_as_needed() {
+  constexpr size_t kStressCollectionsPerMajor = 256;
+  if (!collector.enabled) return;
+  bool major = collector.statistics.old_bytes > collector.old_limit;
+  if (usage.bytes_since_collection < usage.budget) {
+    if (collector.stress == 0 || ++collector.stress_polls % collector.stress != 0) return;
+    major = major || collector.stress_polls / collector.stress % kStressCollectionsPerMajor == 0;
+  }
+  collector.collect(major);
+}
+
+bool set_enabled(bool enabled) { return std::exchange(collector.enabled, enabled); }
+
+void set_stress(unsigned every_nth_poll) {
+  close_runs();
+  collector.stress = every_nth_poll;
+  usage.single_cell_runs = every_nth_poll != 0;
+}
+
+unsigned stress() { return collector.stress; }
+
+void each_object(void (*visit)(HeapObject&, void* context), void* context) {
+  close_runs();
+  each_allocated(visit, context);
+}
+
+Statistics statistics() {
+  close_runs();
+  Statistics result = collector.statistics;
+  result.allocated_bytes = usage.total_bytes;
+  result.allocated_objects = usage.total_objects;
+  result.pages = usage.pages;
+  return result;
+}
+
+}  // namespace heap
+}  // namespace rvm

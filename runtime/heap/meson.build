@@ -1,0 +1,4 @@
+runtime_sources += files(
+  'collector.cpp',
+  'pages.cpp',
+)

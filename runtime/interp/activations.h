@@ -1,0 +1,48 @@
+// Looking at the call stack, the same whether its code is interpreted, compiled or native.
+#pragma once
+
+#include "runtime/interp/env.h"
+
+namespace rvm {
+
+struct Insn;
+
+struct Activation {
+  Method* native = nullptr;  // A native method; the other fields are then empty.
+  Code* code = nullptr;
+  const Insn* instruction = nullptr;  // For Code::line_at.
+  // Null in compiled code, unless the method needs one: because it reads $~ or $_, or calls a method declared with
+  // Effects::CallerFrame. The environment of a compiled block may be that of the code around it.
+  Env* env = nullptr;
+};
+
+// Walks from the innermost activation outwards: `for (ActivationWalker walker; walker.next();) use(*walker);`
+class ActivationWalker {
+ public:
+  explicit ActivationWalker(RvmLink* top = rvm_machine.frame) : link_(top) {}
+
+  bool next();
+  const Activation& operator*() const { return activation_; }
+  const Activation* operator->() const { return &activation_; }
+
+ private:
+  RvmLink* link_;
+  uint32_t inlined_ = 0;
+  Activation activation_;
+};
+
+// The innermost activation of Ruby code outside the core library: what CRuby's natives see as their caller.
+Activation caller_activation();
+// The innermost activation of Ruby code of any kind: for a primitive, the code that it is part of.
+Activation current_activation();
+
+// $~ and $_ of the caller. Setting does nothing if the caller cannot look.
+Value last_match();
+void set_last_match(Value match);
+Value last_line();
+void set_last_line(Value line);
+
+// $!: the exception of the innermost running rescue or ensure clause, or nil.
+Value current_exception(RvmLink* top = rvm_machine.frame);
+
+}  // namespace rvm

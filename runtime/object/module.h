@@ -1,0 +1,79 @@
+// Classes and modules: their ancestors, methods and constants.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "runtime/object/builtin_classes.h"
+#include "runtime/object/method.h"
+#include "runtime/object/shape.h"
+#include "runtime/object/symbol.h"
+
+namespace rvm {
+
+struct ModuleDetails;  // Constants, class variables, names, mixins: see module_details.h.
+
+class Module : public Native {
+ public:
+  static constexpr bool kHasBarriers = true;
+  static constexpr const char* kName = "Module";
+  using Allocator = Value (*)(Module& klass);
+
+  enum class Role : uint8_t { Module, Class, SingletonClass };
+
+  Module(Role role, Module* superclass);
+  ~Module();
+  void trace(Tracer& tracer);
+
+  bool is_class() const { return role != Role::Module; }
+  bool is_singleton() const { return role == Role::SingletonClass; }
+
+  Role role;
+  Module* superclass;
+  std::vector<Module*> ancestors;  // In the order of method lookup, this module among them.
+  SymbolMap<Method*> methods;
+  Value attached;                 // Of a singleton class.
+  Allocator allocator = nullptr;  // Inherited when the class is made. Null if instances cannot be allocated.
+
+  std::vector<Shape*> root_shapes;
+  Shape* instance_shape = nullptr;  // What `allocate_object` starts from.
+
+  ModuleDetails* details;
+};
+
+Value allocate_plain_object(Module& klass);  // BasicObject's allocator.
+Value allocate_instance(Module& klass);      // Raises TypeError if the class has no allocator.
+
+// A class has its singleton class from the start. These call no hooks.
+Module& make_class(Module& superclass);
+Module& make_module();
+Module& define_class(Module& outer, std::string_view name, Module& superclass);
+Module& define_module(Module& outer, std::string_view name);
+void include_module(Module& target, Module& mixin);
+void prepend_module(Module& target, Module& mixin);
+
+Module& singleton_class(Value object);  // Made on demand; raises TypeError for numbers and symbols.
+Module& real_class_of(Value object);
+bool inherits(const Module& module, const Module& ancestor);
+bool is_kind_of(Value object, const Module& module);
+
+std::string module_name(Module& module);  // As Module#to_s has it; runs no Ruby code.
+std::string class_name_of(Value object);
+
+// Lookup runs no Ruby code. It gives null for a missing or undefined method, and never one of kind Inherited: that
+// becomes a copy of its target with the new visibility.
+Method* find_method(Module& klass, Symbol name);
+Method* find_super_method(Module& receiver_class, const Method& current);
+void add_method(Module& module, Method& method);  // Under its name; calls no hooks.
+
+Value find_own_constant(Module& module, Symbol name);  // Unset if there is none. Loads nothing.
+Value get_constant(Module& module, Symbol name);       // Module#const_get: inherits, autoloads, calls const_missing.
+void define_constant(Module& module, std::string_view name, Value value);
+
+// Every change to the result of a lookup has to be announced before more Ruby code runs. The interpreter implements
+// these: it clears its caches for the name, and cancels compiled code that relied on the old result.
+void method_changed(Symbol name);
+void constant_changed(Symbol name);
+void ancestors_changed();
+
+}  // namespace rvm

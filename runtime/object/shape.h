@@ -1,0 +1,66 @@
+// Shapes, and the instance variables and frozenness that they describe.
+//
+// A shape belongs to one class and dies with it. Its number is never used again, so a cache that names a dead shape
+// simply never hits. Names that do not start with '@', or start with "@__", are hidden from reflection.
+#pragma once
+
+#include <vector>
+
+#include "runtime/heap/object.h"
+#include "runtime/object/symbol_map.h"
+
+namespace rvm {
+
+struct Shape {
+  static constexpr uint32_t kAbsent = UINT32_MAX;
+
+  ShapeId id = 0;
+  Module* klass = nullptr;
+  Shape* parent = nullptr;
+  Symbol last_name;  // The variable that this shape adds to its parent, if any.
+  uint32_t ivar_count = 0;
+  uint32_t inline_capacity = 0;
+  bool frozen = false;
+  bool stable = true;  // No object has ever left this shape, so compiled code checks it only once.
+  SymbolMap<Shape*> transitions;
+  Shape* frozen_twin = nullptr;
+
+  uint32_t index_of(Symbol name) const;
+  Shape& with_ivar(Symbol name);
+  Shape& with_frozen();
+  std::vector<Symbol> ivar_names() const;
+};
+
+extern Shape** shape_table;  // By id; null for a dead shape.
+
+inline Shape& shape_of(Value value) { return *shape_table[value.shape_id()]; }
+inline Module& class_of(Value value) { return *shape_of(value).klass; }  // The singleton class, if there is one.
+inline bool is_frozen(Value value) { return shape_of(value).frozen; }
+
+// The shape without variables for instances of `klass` that have this many inline slots.
+Shape& root_shape(Module& klass, uint32_t inline_capacity);
+void make_fixed_shapes();           // Once the classes that headers/layout.h names exist, and before any other shape.
+void forget_shapes(Module& klass);  // When the class dies.
+void leave_shape(Shape& shape);     // Before any object changes from this shape to another.
+
+// A plain object of this class, with as many inline slots as its methods seem to need.
+Object& allocate_object(Module& klass);
+Object& allocate_object(const Shape& root);
+Shape& instance_shape(Module& klass);
+
+void set_class(HeapObject& object, Module& klass);  // Keeps its variables and frozenness.
+void freeze(Value value);
+[[noreturn]] void raise_frozen(Value value);
+inline void check_not_frozen(Value value) {
+  if (is_frozen(value)) raise_frozen(value);
+}
+
+Value find_ivar(Value object, Symbol name);  // Unset if there is none.
+Value get_ivar(Value object, Symbol name);   // Nil if there is none.
+void set_ivar(Value object, Symbol name, Value value);
+void set_ivar_even_if_frozen(Value object, Symbol name, Value value);
+Value remove_ivar(Value object, Symbol name);  // Its value, or unset.
+void copy_ivars(Value to, Value from);
+bool is_hidden_ivar(Symbol name);
+
+}  // namespace rvm

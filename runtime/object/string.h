@@ -1,0 +1,68 @@
+// The storage of a String: bytes, an encoding and a cached code range. Nothing here checks frozenness.
+#pragma once
+
+#include <string_view>
+
+#include "runtime/heap/heap.h"
+#include "runtime/object/symbol.h"
+
+namespace rvm {
+
+class Module;
+
+enum class CodeRange : uint16_t {
+  Unknown = 0,
+  Ascii = RVM_STRING_ASCII,
+  Valid = RVM_STRING_VALID,
+  Broken = RVM_STRING_BROKEN,
+};
+
+class String : public HeapObject, private RvmString {
+ public:
+  static constexpr Kind kKind = Kind::String;
+  static constexpr long kMaxLength = (1L << 31) - 1;
+
+  static String& make(std::string_view text, EncodingId encoding = EncodingId::Utf8);
+  static String& with_capacity(long bytes, EncodingId encoding = EncodingId::Utf8);
+  static String& make(Module& klass);
+
+  long byte_count() const { return length; }
+  bool empty() const { return length == 0; }
+  // Valid until the string changes, and not terminated.
+  std::string_view view() const { return {bytes, length}; }
+
+  EncodingId encoding() const { return static_cast<EncodingId>(header.flags & RVM_STRING_ENCODING); }
+  void set_encoding(EncodingId encoding) {
+    header.flags = (header.flags & ~(RVM_STRING_ENCODING | kCodeRangeBits)) | static_cast<uint16_t>(encoding);
+  }
+  CodeRange cached_code_range() const { return static_cast<CodeRange>(header.flags & kCodeRangeBits); }
+  void cache_code_range(CodeRange range) {
+    header.flags = (header.flags & ~kCodeRangeBits) | static_cast<uint16_t>(range);
+  }
+  bool chilled() const { return (header.flags & RVM_STRING_CHILLED) != 0; }
+  void set_chilled(bool chilled) {
+    header.flags = (header.flags & ~RVM_STRING_CHILLED) | (chilled ? RVM_STRING_CHILLED : 0);
+  }
+
+  // All of these forget the code range, but `reserve`.
+  void reserve(long wanted);  // Makes the bytes this string's own, with room for at least this many.
+  char* writable_bytes();
+  void resize(long new_length);        // New bytes are not cleared.
+  void append(std::string_view text);  // `text` may be part of this string, here and below.
+  void splice(long start, long count, std::string_view text);
+
+  // Plain unfrozen Strings in the same encoding. Long ones share the buffer.
+  String& slice(long start, long count);
+  String& copy() { return slice(0, length); }
+  void replace(String& other);  // Takes its bytes and encoding.
+
+  void trace(Tracer& tracer) const {
+    if ((header.flags & RVM_STRING_EMBEDDED) == 0) tracer.mark(Value::from_bits(storage));
+  }
+
+ private:
+  static constexpr uint16_t kCodeRangeBits = RVM_STRING_ASCII | RVM_STRING_VALID | RVM_STRING_BROKEN;
+  static String& allocate(long capacity, ShapeId shape, unsigned flags);
+};
+
+}  // namespace rvm

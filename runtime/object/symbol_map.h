@@ -1,0 +1,72 @@
+// A small table from symbols to T, in insertion order: methods, constants, shape transitions.
+#pragma once
+
+#include <vector>
+
+#include "runtime/heap/value.h"
+
+namespace rvm {
+
+template <class T>
+class SymbolMap {
+ public:
+  struct Entry {
+    Symbol name;
+    T value;
+  };
+
+  // Valid until the next insertion or removal.
+  T* find(Symbol name) {
+    if (index_.empty()) {
+      for (Entry& entry : entries_) {
+        if (entry.name == name) return &entry.value;
+      }
+      return nullptr;
+    }
+    const uint32_t position = slot_for(name);
+    return position == 0 ? nullptr : &entries_[position - 1].value;
+  }
+
+  T& operator[](Symbol name) {
+    if (T* found = find(name)) return *found;
+    entries_.push_back({name, T{}});
+    if (entries_.size() > kLinearLimit) {
+      if (entries_.size() * 2 > index_.size()) rebuild_index();
+      slot_for(name) = static_cast<uint32_t>(entries_.size());
+    }
+    return entries_.back().value;
+  }
+
+  bool erase(Symbol name) {
+    if (std::erase_if(entries_, [&](const Entry& entry) { return entry.name == name; }) == 0) return false;
+    if (!index_.empty()) rebuild_index();
+    return true;
+  }
+
+  size_t size() const { return entries_.size(); }
+  auto begin() { return entries_.begin(); }
+  auto end() { return entries_.end(); }
+
+ private:
+  static constexpr size_t kLinearLimit = 8;
+
+  uint32_t& slot_for(Symbol name) {
+    const size_t mask = index_.size() - 1;
+    size_t slot = (name.id * 0x9e3779b1U >> 8) & mask;
+    while (index_[slot] != 0 && entries_[index_[slot] - 1].name != name) slot = (slot + 1) & mask;
+    return index_[slot];
+  }
+
+  void rebuild_index() {
+    size_t size = 4 * kLinearLimit;
+    while (size < entries_.size() * 3) size *= 2;
+    index_.assign(size, 0);
+    for (uint32_t position = 0; position < entries_.size(); ++position)
+      slot_for(entries_[position].name) = position + 1;
+  }
+
+  std::vector<Entry> entries_;
+  std::vector<uint32_t> index_;  // Open addressing; positions count from 1.
+};
+
+}  // namespace rvm
