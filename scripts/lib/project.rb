@@ -19,6 +19,11 @@ module Project
     File.join(home, "rvm-development", *names).tap { |folder| FileUtils.mkdir_p(folder) }
   end
 
+  # Brings the targets up to date, or ends the script.
+  def self.build(*arguments)
+    system(File.join(ROOT, "scripts/build"), *arguments) or abort "The build failed."
+  end
+
   # A bare name is left for the PATH search; a path must survive a change of folder.
   def self.executable(name) = name.include?("/") ? File.expand_path(name) : name
 end

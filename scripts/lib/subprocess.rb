@@ -20,9 +20,12 @@ module Subprocess
   # Stops a process that prints in an endless loop before it fills the disk.
   FILE_SIZE_LIMIT = 256 << 20
 
+  # Read once, because tests change TMPDIR and look at what appears in it.
+  TEMP_FOLDER = Dir.tmpdir
+
   # The streams are files rather than pipes, so that a descendant that outlives the command cannot hold us up.
   def self.run(command, timeout:, env: {}, stdin: "", chdir: Dir.pwd)
-    Dir.mktmpdir("rvm-streams") do |folder|
+    Dir.mktmpdir("rvm-streams", TEMP_FOLDER) do |folder|
       streams = %i[in out err].to_h { |name| [name, File.join(folder, name.to_s)] }
       File.binwrite(streams[:in], stdin)
       program, *arguments = command
