@@ -1,0 +1,161 @@
+#include "runtime/object/shape.h"
+
+#include <algorithm>
+#include <array>
+
+#include "runtime/interp/code.h"
+#include "runtime/interp/jit_interface.h"
+#include "runtime/object/module.h"
+
+namespace rvm {
+namespace {
+
+constexpr uint32_t kMostInlineSlots = 250;
+
+Shape internal_shape;
+std::vector<Shape*>& shapes = *new std::vector<Shape*>{&internal_shape};
+
+Shape& register_shape(Module* klass, Shape* parent) {
+  auto* shape = new Shape;
+  shape->id = static_cast<ShapeId>(shapes.size());
+  shape->klass = klass;
+  shape->parent = parent;
+  if (parent != nullptr) {
+    shape->ivar_count = parent->ivar_count;
+    shape->inline_capacity = parent->inline_capacity;
+  }
+  shapes.push_back(shape);
+  shape_table = shapes.data();
+  return *shape;
+}
+
+void collect_assigned_ivars(const stack::Code& code, std::vector<std::string_view>& names) {
+  for (const stack::Instruction& instruction : code.instructions) {
+    if (instruction.opcode == stack::Opcode::SetIvar) names.push_back(code.names[instruction.a]);
+  }
+  for (const stack::Call& call : code.calls) {
+    if (call.block != stack::kNone) collect_assigned_ivars(code.children[call.block].get(), names);
+  }
+}
+
+// How many variables the methods of the class assign. What every object inherits is no evidence.
+uint32_t expected_ivar_count(Module& klass) {
+  std::vector<std::string_view> names;
+  for (Module* ancestor : klass.ancestors) {
+    if (ancestor == classes.Object) break;
+    for (const auto& entry : ancestor->methods) {
+      const Method& method = *entry.value;
+      if (method.ivar) names.push_back(name_of(method.ivar));
+      if (method.code != nullptr && ancestor != classes.Enumerable)
+        collect_assigned_ivars(method.code->source(), names);
+    }
+  }
+  std::ranges::sort(names);
+  return static_cast<uint32_t>(std::unique(names.begin(), names.end()) - names.begin());
+}
+
+}  // namespace
+
+Shape** shape_table = shapes.data();
+
+uint32_t Shape::index_of(Symbol name) const {
+  struct Entry {
+    ShapeId shape;
+    Symbol name;
+    uint32_t index;
+  };
+  static std::array<Entry, 1024> cache;
+  Entry& entry = cache[(id * 31 + name.id) % cache.size()];
+  if (entry.shape != id || entry.name != name) {
+    const Shape* shape = this;
+    while (shape != nullptr && shape->last_name != name) shape = shape->parent;
+    entry = {id, name, shape == nullptr ? kAbsent : shape->ivar_count - 1};
+  }
+  return entry.index;
+}
+
+Shape& Shape::with_ivar(Symbol name) {
+  Shape*& next = transitions[name];
+  if (next == nullptr) {
+    next = &register_shape(klass, this);
+    next->last_name = name;
+    next->frozen = frozen;
+    ++next->ivar_count;
+  }
+  return *next;
+}
+
+Shape& Shape::with_frozen() {
+  if (frozen) return *this;
+  if (frozen_twin == nullptr) {
+    frozen_twin = &register_shape(klass, this);
+    frozen_twin->frozen = true;
+  }
+  return *frozen_twin;
+}
+
+std::vector<Symbol> Shape::ivar_names() const {
+  std::vector<Symbol> names(ivar_count);
+  for (const Shape* shape = this; shape != nullptr; shape = shape->parent) {
+    if (shape->last_name) names[shape->ivar_count - 1] = shape->last_name;
+  }
+  return names;
+}
+
+Shape& root_shape(Module& klass, uint32_t inline_capacity) {
+  for (Shape* root : klass.root_shapes) {
+    if (root->inline_capacity == inline_capacity) return *root;
+  }
+  Shape& root = register_shape(&klass, nullptr);
+  root.inline_capacity = inline_capacity;
+  klass.root_shapes.push_back(&root);
+  return root;
+}
+
+ShapeId initial_shape(Module& klass) { return root_shape(klass, 0).id; }
+
+void make_fixed_shapes() {
+  for (Module* klass : {classes.Integer, classes.Integer, classes.Float, classes.Symbol, classes.NilClass,
+                        classes.TrueClass, classes.FalseClass}) {
+    register_shape(klass, nullptr).frozen = true;
+  }
+  for (Module* klass : {classes.Array, classes.String, classes.Hash, classes.Range})
+    root_shape(*klass, 0).with_frozen();
+  root_shape(*classes.Proc, 0);
+}
+
+void forget_shapes(Module& klass) {
+  std::vector<Shape*> dead = std::move(klass.root_shapes);
+  while (!dead.empty()) {
+    const std::unique_ptr<Shape> shape(dead.back());
+    dead.pop_back();
+    shapes[shape->id] = nullptr;
+    for (const auto& transition : shape->transitions) dead.push_back(transition.value);
+    if (shape->frozen_twin != nullptr) dead.push_back(shape->frozen_twin);
+  }
+}
+
+void leave_shape(Shape& shape) {
+  if (!shape.stable) return;
+  shape.stable = false;
+  if (active_jit != nullptr) active_jit->assumption_broken({Assumption::Kind::StableShape, shape.id});
+}
+
+Shape& instance_shape(Module& klass) {
+  if (klass.instance_shape == nullptr) {
+    const uint32_t expected = expected_ivar_count(klass);
+    klass.instance_shape = &root_shape(klass, expected == 0 ? 2 : std::min(expected, kMostInlineSlots));
+  }
+  return *klass.instance_shape;
+}
+
+Object& allocate_object(const Shape& root) {
+  const size_t bytes = sizeof(Object) + root.inline_capacity * sizeof(Value);
+  auto& object = *static_cast<Object*>(heap::allocate(bytes, root.id, Kind::Object));
+  object.overflow = nullptr;
+  return object;
+}
+
+Object& allocate_object(Module& klass) { return allocate_object(instance_shape(klass)); }
+
+}  // namespace rvm

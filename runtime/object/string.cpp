@@ -1,0 +1,124 @@
+#include "runtime/object/string.h"
+
+#include <algorithm>
+#include <cstring>
+
+#include "runtime/heap/object.h"
+#include "runtime/object/error.h"
+
+namespace rvm {
+namespace {
+
+constexpr long kFixedBytes = sizeof(String) - sizeof(RvmValue);
+constexpr long kMaxEmbedded = RVM_MAX_INLINE_WORDS * 8L - kFixedBytes;
+// Below this, copying costs less than unsharing later does.
+constexpr long kShortestSharedSlice = 256;
+
+}  // namespace
+
+String& String::allocate(long capacity, ShapeId shape, unsigned flags) {
+  const bool embedded = capacity <= kMaxEmbedded;
+  const size_t size = heap::rounded_size(std::max<size_t>(kFixedBytes + (embedded ? capacity : 0), sizeof(String)));
+  auto& string = *static_cast<String*>(heap::allocate(size, shape, kKind, flags | RVM_STRING_EMBEDDED));
+  string.bytes = reinterpret_cast<char*>(&string.storage);
+  string.length = 0;
+  string.capacity = static_cast<unsigned>(size - kFixedBytes);
+  if (!embedded) string.reserve(capacity);
+  return string;
+}
+
+String& String::with_capacity(long bytes, EncodingId encoding) {
+  return allocate(bytes, RVM_SHAPE_STRING, static_cast<unsigned>(encoding));
+}
+
+String& String::make(std::string_view text, EncodingId encoding) {
+  String& string = with_capacity(static_cast<long>(text.size()), encoding);
+  string.length = static_cast<unsigned>(text.copy(string.bytes, text.size()));
+  return string;
+}
+
+String& String::make(Module& klass) {
+  return allocate(16, initial_shape(klass), static_cast<unsigned>(EncodingId::Binary));
+}
+
+void String::reserve(long wanted) {
+  wanted = std::max<long>(wanted, length);
+  if (capacity != 0 && wanted <= capacity) return;
+  if (wanted > kMaxLength) raise_no_memory();
+  const long grown = wanted > length ? std::min(2L * length, kMaxLength) : 0;
+  const size_t room = heap::rounded_size(sizeof(Buffer) + std::max({wanted, grown, 24L})) - sizeof(Buffer);
+  Buffer& buffer = Buffer::make(room);
+  std::memcpy(buffer.data<char>(), bytes, length);
+  bytes = buffer.data<char>();
+  capacity = static_cast<unsigned>(room);
+  // Embedded bytes that a caller still views are overwritten here; `splice` allows for that.
+  storage = Value(buffer).bits();
+  header.flags &= ~RVM_STRING_EMBEDDED;
+  write_barrier(buffer);
+}
+
+char* String::writable_bytes() {
+  if (capacity == 0) reserve(length);
+  cache_code_range(CodeRange::Unknown);
+  return bytes;
+}
+
+void String::resize(long new_length) {
+  if (new_length > length) reserve(new_length);
+  length = static_cast<unsigned>(new_length);
+  cache_code_range(CodeRange::Unknown);
+}
+
+void String::append(std::string_view text) {
+  if (length + text.size() > capacity) return splice(length, 0, text);
+  length += static_cast<unsigned>(text.copy(bytes + length, text.size()));
+  cache_code_range(CodeRange::Unknown);
+}
+
+void String::splice(long start, long count, std::string_view text) {
+  if (text.data() >= bytes && text.data() < bytes + length) text = make(text).view();
+  const auto inserted = static_cast<long>(text.size());
+  const long new_length = length - count + inserted;
+  reserve(new_length);
+  std::memmove(bytes + start + inserted, bytes + start + count, length - start - count);
+  text.copy(bytes + start, text.size());
+  length = static_cast<unsigned>(new_length);
+  cache_code_range(CodeRange::Unknown);
+}
+
+String& String::slice(long start, long count) {
+  const bool keeps_range = count == length || cached_code_range() == CodeRange::Ascii;
+  const unsigned flags = header.flags & (RVM_STRING_ENCODING | (keeps_range ? kCodeRangeBits : 0));
+  // A small part would keep the whole buffer alive, and make the next write copy all of it.
+  const bool shares = count >= kShortestSharedSlice && (count >= length / 4 || capacity == 0);
+  String& part = allocate(shares ? 0 : count, RVM_SHAPE_STRING, flags);
+  part.length = static_cast<unsigned>(count);
+  if (!shares) {
+    std::memcpy(part.bytes, bytes + start, count);
+    return part;
+  }
+  part.header.flags &= ~RVM_STRING_EMBEDDED;
+  part.bytes = bytes + start;
+  part.storage = storage;
+  part.capacity = capacity = 0;
+  return part;
+}
+
+void String::replace(String& other) {
+  if (&other == this) return;
+  if (other.length < kShortestSharedSlice) {
+    length = 0;
+    append(other.view());
+  } else {
+    header.flags &= ~RVM_STRING_EMBEDDED;
+    bytes = other.bytes;
+    length = other.length;
+    storage = other.storage;
+    capacity = other.capacity = 0;
+    write_barrier(Value::from_bits(storage));
+  }
+  set_encoding(other.encoding());
+  cache_code_range(other.cached_code_range());
+}
+
+}  // namespace rvm
