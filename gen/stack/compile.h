@@ -30,6 +30,9 @@ struct CompileOptions {
   bool print_lines = false;
   bool split_lines = false;
   bool chomp_lines = false;
+
+  // Says what is wrong with a Regexp literal, or nothing. Without it, patterns are not checked.
+  std::string (*check_regexp)(const Literal& regexp) = nullptr;
 };
 
 struct CompileWarning {

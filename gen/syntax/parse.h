@@ -34,8 +34,6 @@ struct ParseOptions {
   bool inside_method = false;             // For eval: `yield` is allowed.
   std::vector<std::string> outer_locals;  // For eval: the variables of all enclosing scopes.
   std::optional<LineLoop> line_loop;
-  // Says what is wrong with a regexp literal, or nothing. Without it, patterns are not checked.
-  std::string (*check_regexp)(std::string_view source, std::string_view flags, std::string_view encoding) = nullptr;
 };
 
 struct Tree {

@@ -28,6 +28,9 @@ Node* Parser::parse_def() {
   }
   const bool is_endless = at(Kind::Assign);
   Node* body = is_endless ? parse_endless_body(name) : parse_body();
+  if (auto* list = node_cast<Parameters>(parameters); list && list->block) {
+    list->block_is_assigned = scopes_.current().variables[list->block->as<Parameter>().name].reassigned;
+  }
   const Names locals = close_scope();
   if (!is_endless) expect(Kind::End, "an `end` to close the `def` statement");
   return make<Def>(since(begin), singleton, name.text, locals, parameters, body);

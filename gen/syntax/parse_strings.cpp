@@ -81,10 +81,6 @@ Node* Parser::parse_regexp() {
   if (!unknown.empty())
     error(span, fmt::format("unknown regexp option{} - {}", unknown.size() > 1 ? "s" : "", unknown));
   Node* source = join(span, pieces);
-  if (options_.check_regexp && source->is<String>()) {
-    std::string problem = options_.check_regexp(source->as<String>().bytes, flags, tree_.encoding);
-    if (!problem.empty()) error(span, std::move(problem));
-  }
   finish_literal();
   return make<Regexp>(span, source, flags);
 }

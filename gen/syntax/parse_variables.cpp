@@ -71,7 +71,11 @@ Node* Parser::read_anonymous_parameter(Span span, Text name) {
 
 Node* Parser::declare_local(Span span, Text name) {
   reject_numbered_parameter(span, name);
-  if (!scopes_.owner_of(name)) scopes_.add(name, {span});
+  if (Scope* owner = scopes_.owner_of(name)) {
+    owner->variables[name].reassigned = true;
+  } else {
+    scopes_.add(name, {span});
+  }
   return make<LocalVariable>(span, name);
 }
 

@@ -16,6 +16,7 @@ struct Scope {
   struct Variable {
     Span declaration;
     bool used = false;
+    bool reassigned = false;
   };
 
   ScopeKind kind = ScopeKind::Program;

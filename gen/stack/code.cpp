@@ -1,0 +1,67 @@
+// What each instruction does to the depth of the stack.
+#include "gen/stack/code.h"
+
+namespace rvm::stack {
+namespace {
+
+uint32_t operand_count(const Call& call) {
+  const uint32_t keywords = call.flags & kCallKeywordSplat ? 1 : static_cast<uint32_t>(call.keywords.size());
+  return call.positional_count + keywords + (call.flags & kCallBlockArgument ? 1 : 0);
+}
+
+}  // namespace
+
+StackEffect stack_effect(const Code& code, const Instruction& instruction) {
+  using enum Opcode;
+  const uint32_t a = instruction.a;
+  switch (instruction.opcode) {
+    case PushNil:
+    case PushTrue:
+    case PushFalse:
+    case PushSelf:
+    case PushLiteral:
+    case PushString:
+    case GetLocal:
+    case GetIvar:
+    case GetGlobal:
+    case GetConstant:
+    case BlockGiven:
+    case MakeLambda:
+    case DefineMethod: return {0, 1};
+    case Pop:
+    case SetLocal:
+    case SetIvar:
+    case SetGlobal:
+    case JumpIf:
+    case JumpUnless:
+    case JumpIfNil:
+    case Leave:
+    case Break:
+    case Return: return {1, 0};
+    case GetScopedConstant:
+    case ToString:
+    case ToArray:
+    case ArrayElement:
+    case CaseJump:
+    case DefineSingletonMethod:
+    case RunBody: return {1, 1};
+    case Pick: return {a + 1, a + 2};
+    case Poke: return {a + 1, a + 1};
+    case DropUnder: return {a + 1, 1};
+    case NewArray:
+    case NewHash:
+    case Interpolate: return {a, 1};
+    case NewRange: return {2, 1};
+    case Send:
+    case Super: return {1 + operand_count(code.calls[a]), 1};
+    case Yield: return {operand_count(code.calls[a]), 1};
+    case Primitive: return {instruction.b, 1};
+    case Jump:
+    case Loop:
+    case JumpIfGiven:
+    case Rethrow: break;
+  }
+  return {};
+}
+
+}  // namespace rvm::stack

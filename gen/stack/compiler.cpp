@@ -1,0 +1,147 @@
+// The dispatch on a node's kind.
+#include "gen/stack/compiler.h"
+
+namespace rvm::stack {
+
+using syntax::NodeKind;
+
+namespace {
+
+// An ensure clause is copied into each way out of its body, so clauses nested in one another multiply.
+constexpr size_t kMostNodesInEnsures = 4'000'000;
+
+}  // namespace
+
+Compiler::Compiler(Unit& unit, Compiler* parent, CodeKind kind, const Node& node)
+    : unit_(unit), parent_(parent), kind_(kind), body_start_(out_.new_label()) {
+  Code& code = out_.code();
+  code.kind = kind;
+  code.first_line = unit.tree.source.line_at(node.span.begin);
+  code.last_line = unit.tree.source.line_at(node.span.end);
+  out_.set_line(code.first_line);
+}
+
+Compiler::Temporary::Temporary(Compiler& compiler) : compiler_(compiler) {
+  if (compiler.free_temporaries_.empty()) compiler.free_temporaries_.push_back(compiler.out_.add_hidden_local());
+  index_ = compiler.free_temporaries_.back();
+  compiler.free_temporaries_.pop_back();
+}
+
+// A missing node is nil. The current line is the node's while it is compiled, and the enclosing node's again after.
+void Compiler::compile(const Node* node, Use use) {
+  if (!node) {
+    if (use == Use::Value) out_.emit(Opcode::PushNil);
+    return;
+  }
+  if (unit_.ensure_nesting > 0 && ++unit_.nodes_in_ensures > kMostNodesInEnsures) {
+    unit_.tree.diagnostics.fail(node->span, "ensure clauses nested too deep");
+  }
+  const int32_t outer_line = out_.line();
+  set_line(node->span.begin);
+  if (!compile_for_use(*node, use)) {
+    compile_value(*node);
+    finish_value(use);
+  }
+  out_.set_line(outer_line);
+}
+
+void Compiler::statements(const Node* node, Use use) {
+  if (node) out_.start_statement();
+  compile(node, use);
+}
+
+void Compiler::finish_value(Use use) {
+  if (use == Use::Effect) out_.emit(Opcode::Pop);
+}
+
+void Compiler::set_line(syntax::Offset offset) { out_.set_line(unit_.tree.source.line_at(offset)); }
+
+// The nodes that compile to less when their value is not wanted. False for any other.
+bool Compiler::compile_for_use(const Node& node, Use use) {
+  switch (node.kind) {
+    case NodeKind::Sequence: {
+      const List list = node.as<syntax::Sequence>().statements;
+      for (const Node* statement : list.first(list.size() - 1)) statements(statement, Use::Effect);
+      statements(list.back(), use);
+      break;
+    }
+    case NodeKind::Parentheses: compile(node.as<syntax::Parentheses>().body, use); break;
+    case NodeKind::Assign: compile_assign(node.as<syntax::Assign>(), use); break;
+    case NodeKind::OperatorAssign: compile_operator_assign(node.as<syntax::OperatorAssign>(), use); break;
+    case NodeKind::And: compile_logical(node.as<syntax::And>().left, node.as<syntax::And>().right, false, use); break;
+    case NodeKind::Or: compile_logical(node.as<syntax::Or>().left, node.as<syntax::Or>().right, true, use); break;
+    case NodeKind::If: compile_if(node.as<syntax::If>(), use); break;
+    case NodeKind::While: compile_while(node.as<syntax::While>(), use); break;
+    case NodeKind::Case: compile_case(node.as<syntax::Case>(), use); break;
+    case NodeKind::CaseIn: compile_case_in(node.as<syntax::CaseIn>(), use); break;
+    case NodeKind::Begin: compile_begin(node.as<syntax::Begin>(), use); break;
+    default: return false;
+  }
+  return true;
+}
+
+void Compiler::compile_value(const Node& node) {
+  switch (node.kind) {
+    case NodeKind::Nil: return out_.emit(Opcode::PushNil);
+    case NodeKind::True: return out_.emit(Opcode::PushTrue);
+    case NodeKind::False: return out_.emit(Opcode::PushFalse);
+    case NodeKind::Self: return out_.emit(Opcode::PushSelf);
+    case NodeKind::SourceEncoding:
+    case NodeKind::Integer:
+    case NodeKind::Float:
+    case NodeKind::Rational:
+    case NodeKind::Imaginary:
+    case NodeKind::Symbol: return out_.emit(Opcode::PushLiteral, *constant_literal(node));
+    case NodeKind::SourceFile: return compile_string(unit_.options.path, syntax::Escapes::Unicode);
+    case NodeKind::String: return compile_string(node.as<syntax::String>().bytes, node.as<syntax::String>().escapes);
+    case NodeKind::InterpolatedString: return compile_interpolation(node.as<syntax::InterpolatedString>().parts);
+    case NodeKind::InterpolatedSymbol:
+      compile_interpolation(node.as<syntax::InterpolatedSymbol>().parts);
+      return out_.emit(Primitive::string_to_symbol);
+    case NodeKind::ShellCommand:
+      out_.emit(Opcode::PushSelf);
+      frozen_value(node.as<syntax::ShellCommand>().command);
+      return send("`", 1, kCallFunction);
+    case NodeKind::Regexp: return compile_regexp(node.as<syntax::Regexp>());
+    case NodeKind::Array: return compile_array(node.as<syntax::Array>().elements);
+    case NodeKind::Hash: return compile_hash(node.as<syntax::Hash>().elements);
+    case NodeKind::Range: return compile_range(node.as<syntax::Range>());
+    case NodeKind::NamedCaptures: return compile_named_captures(node.as<syntax::NamedCaptures>());
+    case NodeKind::Call: return compile_call(node.as<syntax::Call>());
+    case NodeKind::Super: return compile_super(node.as<syntax::Super>());
+    case NodeKind::Yield: return compile_yield(node.as<syntax::Yield>().arguments, 0);
+    case NodeKind::Lambda:
+      return out_.emit(Opcode::MakeLambda, compile_block(node.as<syntax::Lambda>().block->as<syntax::Block>(), true));
+    case NodeKind::Defined: return compile_defined(node.as<syntax::Defined>().operand);
+    case NodeKind::FlipFlop: return compile_flip_flop(node.as<syntax::FlipFlop>());
+    case NodeKind::For: return compile_for(node.as<syntax::For>());
+    case NodeKind::Break:
+    case NodeKind::Next:
+    case NodeKind::Return:
+    case NodeKind::Redo:
+    case NodeKind::Retry: return compile_jump(node);
+    case NodeKind::MatchPattern: return compile_match_pattern(node.as<syntax::MatchPattern>());
+    case NodeKind::Def: return compile_def(node.as<syntax::Def>());
+    case NodeKind::Class: {
+      const auto& definition = node.as<syntax::Class>();
+      return compile_module(node, *definition.path, definition.superclass, definition.locals, definition.body);
+    }
+    case NodeKind::Module: {
+      const auto& definition = node.as<syntax::Module>();
+      return compile_module(node, *definition.path, nullptr, definition.locals, definition.body);
+    }
+    case NodeKind::SingletonClass: {
+      const auto& definition = node.as<syntax::SingletonClass>();
+      value(definition.object);
+      out_.emit(Primitive::open_singleton_class);
+      return run_body(CodeKind::SingletonClassBody, node, "", definition.locals, definition.body);
+    }
+    case NodeKind::Alias:
+    case NodeKind::GlobalAlias:
+    case NodeKind::Undef: return compile_renaming(node);
+    case NodeKind::AtExit: return compile_at_exit(node.as<syntax::AtExit>());
+    default: return compile_variable(node);
+  }
+}
+
+}  // namespace rvm::stack

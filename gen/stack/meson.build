@@ -1,0 +1,18 @@
+gen_sources += files(
+  'builder.cpp',
+  'code.cpp',
+  'compile.cpp',
+  'compile_assignments.cpp',
+  'compile_branches.cpp',
+  'compile_calls.cpp',
+  'compile_defined.cpp',
+  'compile_definitions.cpp',
+  'compile_handlers.cpp',
+  'compile_jumps.cpp',
+  'compile_literals.cpp',
+  'compile_patterns.cpp',
+  'compile_variables.cpp',
+  'compiler.cpp',
+  'disassemble.cpp',
+  'serialise.cpp',
+)
