@@ -24,4 +24,15 @@ threads = dependency('threads')
 subdir('gen')
 subdir('runtime')
 subdir('jit')
+
+# mimalloc replaces malloc by being linked first, though nothing names it.
+mimalloc = meson.get_compiler('cpp').find_library('mimalloc')
+executable(
+  'rvm',
+  'runtime/cli/main.cpp',
+  link_whole: runtime_lib,
+  dependencies: [get_option('b_sanitize') == 'none' ? mimalloc : [], cli, toolchain, runtime_deps],
+  install: true,
+)
+
 subdir('test')

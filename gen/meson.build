@@ -1,6 +1,7 @@
 gen_sources = []
 subdir('syntax')
 subdir('stack')
+subdir('rtl')
 
 gen_deps = [fmt, dependency('libutf8proc')]
 gen_lib = static_library('gen', gen_sources, include_directories: root_include, dependencies: gen_deps)

@@ -1,4 +1,3 @@
-subdir('cli')
 runtime_sources = []
 # Ruby files of the core library: those that run at start-up, in this order, and those that `load_embedded` runs.
 boot_ruby_sources = []
@@ -12,13 +11,18 @@ runtime_deps = [
   dependency('libxxhash'),
   dependency('oniguruma'),
   dependency('libutf8proc'),
+  dependency('libmd'),
+  dependency('yaml-0.1'),
+  dependency('zlib'),
   dependency('boost', modules: ['context'], static: true),
 ]
 
+subdir('cli')
 subdir('heap')
 subdir('object')
 subdir('interp')
 subdir('core')
+subdir('ext')
 
 embed = executable('embed', 'core/embed.cpp', dependencies: [gen_dep, fmt], include_directories: root_include)
 embedded_core = custom_target(

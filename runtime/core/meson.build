@@ -1,3 +1,9 @@
 runtime_sources += files(
   'boot.cpp',
 )
+subdir('kernel')
+subdir('numeric')
+subdir('collection')
+subdir('text')
+subdir('concurrency')
+subdir('system')

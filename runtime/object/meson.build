@@ -1,2 +1,6 @@
 runtime_sources += files(
+  'ivars.cpp',
+  'shape.cpp',
+  'string.cpp',
+  'symbol.cpp',
 )

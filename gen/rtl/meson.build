@@ -1,0 +1,4 @@
+gen_sources += files(
+  'code.cpp',
+  'translate.cpp',
+)

@@ -1,0 +1,4 @@
+runtime_sources += files(
+)
+boot_ruby_sources += files(
+)

@@ -1,0 +1,1 @@
+# One subdir() for each library that `require` finds inside the binary.
