@@ -1,0 +1,119 @@
+// Encodings, the characters of a String, and the operations on Strings that other classes need.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "runtime/object/shape.h"
+#include "runtime/object/string.h"
+
+namespace rvm {
+
+// How an encoding divides bytes into characters.
+enum class EncodingFamily : uint8_t {
+  Ascii,
+  SingleByte,
+  Utf8,
+  EucJp,
+  Euc,
+  EucTw,
+  ShiftJis,
+  DoubleByte,
+  Gb18030,
+  Mule,
+  Utf16Be,  // This family and those below are not ASCII-compatible.
+  Utf16Le,
+  Utf32Be,
+  Utf32Le,
+  Dummy,
+};
+
+struct EncodingInfo {
+  std::string_view name;
+  std::string_view aliases;  // Separated by spaces.
+  EncodingFamily family;
+};
+
+extern const EncodingInfo kEncodings[];
+extern const int kEncodingCount;
+
+constexpr EncodingId kUtf16Be{3}, kUtf16Le{4}, kUtf32Be{5}, kUtf32Le{6}, kUtf16{7}, kUtf32{8};
+constexpr EncodingId kEucJp{10}, kWindows31J{11};
+
+inline EncodingFamily family_of(EncodingId encoding) { return kEncodings[static_cast<int>(encoding)].family; }
+inline std::string_view encoding_name(EncodingId encoding) { return kEncodings[static_cast<int>(encoding)].name; }
+std::string_view encoding_display_name(EncodingId encoding);  // As errors have it: "BINARY (ASCII-8BIT)".
+inline bool is_ascii_compatible(EncodingId encoding) { return family_of(encoding) < EncodingFamily::Utf16Be; }
+inline bool is_dummy(EncodingId encoding) { return family_of(encoding) == EncodingFamily::Dummy; }
+bool is_unicode(EncodingId encoding);
+int min_character_length(EncodingId encoding);
+
+std::optional<EncodingId> find_encoding(std::string_view name);  // Ignores case; knows "external" and its like.
+EncodingId to_encoding(Value encoding_or_name);                  // Raises ArgumentError for an unknown name.
+EncodingId locale_encoding();
+EncodingId default_external_encoding();
+std::optional<EncodingId> default_internal_encoding();
+void set_default_external_encoding(EncodingId encoding);
+void set_default_internal_encoding(std::optional<EncodingId> encoding);
+
+// Characters. `text` is not empty and starts at a character.
+constexpr int kInvalidCharacter = 0;
+constexpr int kIncompleteCharacter = -1;
+int valid_character_length(std::string_view text, EncodingId encoding);   // Or one of the two above.
+int character_length(std::string_view text, EncodingId encoding);         // An invalid byte is a character too.
+uint32_t code_point_of(std::string_view character, EncodingId encoding);  // Exactly one valid character.
+std::string encode_code_point(uint32_t code_point, EncodingId encoding);  // Empty if there is no such character.
+String& character_string(long code_point, EncodingId encoding);           // Integer#chr; raises RangeError.
+
+bool is_ascii_text(std::string_view text);
+CodeRange scan_code_range(std::string_view text, EncodingId encoding);
+inline CodeRange code_range(String& string) {
+  if (string.cached_code_range() == CodeRange::Unknown) {
+    string.cache_code_range(scan_code_range(string.view(), string.encoding()));
+  }
+  return string.cached_code_range();
+}
+inline bool is_ascii_only(String& string) { return code_range(string) == CodeRange::Ascii; }
+// Whether every character is one byte.
+inline bool is_single_byte(String& string) {
+  return family_of(string.encoding()) <= EncodingFamily::SingleByte || is_ascii_only(string);
+}
+long character_count(String& string);
+
+String& make_ascii_string(std::string_view text);  // In US-ASCII, for text known to be so.
+String& make_external_string(std::string_view text);
+String& symbol_to_string(Symbol symbol);  // A new String.
+Symbol string_to_symbol(String& string);  // Raises EncodingError if it is broken.
+
+// Raises FrozenError for a frozen String, and warns about a chilled one.
+void unchill(String& string);
+inline void check_writable(String& string) {
+  check_not_frozen(string);
+  if (string.chilled()) unchill(string);
+}
+
+std::optional<EncodingId> compatible_encoding(String& left, String& right);
+EncodingId check_compatible(String& left, String& right);  // Raises Encoding::CompatibilityError.
+// String#<< without the frozen check: reconciles the encodings and keeps the code range.
+void append_string(String& target, String& addition);
+// Appends ASCII characters to a String in any encoding.
+void append_ascii(String& target, std::string_view text);
+// For the `inspect` of a container. Start from `inspect_buffer`, and add each element's own with `append_inspected`,
+// which sends `inspect` and escapes a result in a foreign encoding.
+String& inspect_buffer(std::string_view opening);
+void append_inspected(String& target, Value value);
+String& inspect_to_string(Value value);
+
+uint64_t string_hash(String& string);
+bool strings_equal(String& left, String& right);
+int compare_strings(String& left, String& right);  // -1, 0 or 1.
+
+String& inspect_string(String& string);
+String& inspect_symbol(Symbol symbol);
+bool is_plain_symbol(Symbol symbol);  // Whether `inspect` writes it without quotes.
+bool is_label_symbol(Symbol symbol);  // Whether Hash#inspect writes it as `name:` without quotes.
+
+String& format_string(String& format, Values arguments);  // Kernel#format.
+String& successor(String& string);                        // String#succ.
+
+}  // namespace rvm
