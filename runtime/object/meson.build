@@ -1,6 +1,18 @@
 runtime_sources += files(
+  'ancestry.cpp',
+  'backtrace.cpp',
+  'builtin_classes.cpp',
+  'class_variables.cpp',
+  'constants.cpp',
+  'definitions.cpp',
+  'error.cpp',
+  'globals.cpp',
   'ivars.cpp',
+  'method.cpp',
+  'module.cpp',
+  'name_error.cpp',
   'shape.cpp',
   'string.cpp',
   'symbol.cpp',
+  'warnings.cpp',
 )

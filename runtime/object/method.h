@@ -87,6 +87,7 @@ class Method : public Native {
   Visibility visibility = Visibility::Public;
   bool builtin = false;  // Defined by the core library, under this name or another.
   bool ruby2_keywords = false;
+  uint8_t occurrence = 0;  // Which appearance of its owner among the receiver's ancestors `super` goes on from.
   Symbol name;
   Symbol original_name;
   Module* owner;
@@ -96,6 +97,7 @@ class Method : public Native {
   Symbol ivar;
   NativeFunction native;
   Value location;  // [file, line] of an attribute.
+  Value derived;   // Copies that lookup has made of this entry.
 };
 
 }  // namespace rvm

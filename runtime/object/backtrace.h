@@ -1,0 +1,30 @@
+// Backtraces. Capturing one only notes each activation; files, lines and labels are worked out if somebody asks.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "runtime/interp/activations.h"
+
+namespace rvm {
+
+class Array;
+class Script;
+
+// An opaque Array. It ends once it has `limit` frames that a program would be shown.
+Array& capture_backtrace(RvmLink* top = rvm_machine.frame, long limit = Value::kMaxFixnum);
+
+struct BacktraceFrame {
+  Value subject;             // The Code, or the native Method.
+  Script* script = nullptr;  // A core method is placed where it was called, if anywhere.
+  int line = 0;
+
+  std::string label() const;
+  std::string base_label() const;
+  std::string text() const;
+};
+
+// Innermost first, without the inner workings of the core library. The frames live as long as `captured`.
+std::vector<BacktraceFrame> resolve_backtrace(Array& captured);
+
+}  // namespace rvm

@@ -1,0 +1,156 @@
+// Making and raising exceptions.
+//
+// An exception is a plain object with hidden instance variables: @__message, @__cause, @__backtrace for one that has
+// been formatted or set, and @__frames for the one that was captured.
+#include "runtime/object/error.h"
+
+#include "runtime/interp/call.h"
+#include "runtime/interp/convert.h"
+#include "runtime/interp/semantics.h"
+#include "runtime/interp/unwind.h"
+#include "runtime/object/array.h"
+#include "runtime/object/backtrace.h"
+#include "runtime/object/module.h"
+#include "runtime/object/raising.h"
+#include "runtime/object/string.h"
+
+namespace rvm {
+namespace {
+
+// A class may supply its own backtrace.
+bool has_backtrace(Value exception) {
+  if (get_ivar(exception, "@__frames"_sym).truthy() || get_ivar(exception, "@__backtrace"_sym).truthy()) return true;
+  if (has_builtin_method(exception, "backtrace"_sym)) return false;
+  const Value own = try_call(exception, "backtrace"_sym, {});
+  return own.truthy() && !own.is_unwind();
+}
+
+bool is_among_causes(Value exception, Value first) {
+  for (Value cause = first; !cause.is_nil(); cause = get_ivar(cause, "@__cause"_sym)) {
+    if (cause == exception) return true;
+  }
+  return false;
+}
+
+Value exception_from(Value source, const Value* message, bool has_keywords) {
+  if (message == nullptr && source.is<String>()) {
+    const Value error = allocate_object(*classes.RuntimeError);
+    set_ivar(error, "@__message"_sym, source);
+    return error;
+  }
+  if (find_method(class_of(source), "exception"_sym) == nullptr && !responds_to(source, "exception"_sym, true)) {
+    String* text = message == nullptr ? try_to_string(source) : nullptr;
+    if (text == nullptr) raise_error(classes.TypeError, "exception class/object expected");
+    return exception_from(text, nullptr, false);
+  }
+  const Value error = checked(try_call(source, "exception"_sym, {Values(message, message ? 1 : 0), has_keywords}));
+  if (!is_kind_of(error, *classes.Exception)) raise_error(classes.TypeError, "exception object expected");
+  return error;
+}
+
+}  // namespace
+
+void (*raise_observer)(Value exception) = nullptr;
+
+Value make_exception(Module* klass, std::string_view message) {
+  const Value exception = allocate_object(*klass);
+  set_ivar(exception, "@__message"_sym, String::make(message));
+  return exception;
+}
+
+Value exception_to_raise(Values arguments, bool has_keywords) {
+  if (arguments.size() > 3) raise_argument_count(arguments.size(), 0, 3);
+  if (arguments.empty()) {
+    const Value current = current_exception();
+    return current.is_nil() ? make_exception(classes.RuntimeError, "unhandled exception") : current;
+  }
+  const Value* message = arguments.size() > 1 ? &arguments[1] : nullptr;
+  const Value exception = exception_from(arguments[0], message, has_keywords && arguments.size() == 2);
+  if (arguments.size() == 3) call(exception, "set_backtrace"_sym, arguments[2]);
+  return exception;
+}
+
+void set_cause(Value exception, Value cause) {
+  if (!cause.is_nil() && !is_kind_of(cause, *classes.Exception)) {
+    raise_error(classes.TypeError, "exception object expected");
+  }
+  if (cause == exception) return;
+  if (is_among_causes(exception, cause)) raise_error(classes.ArgumentError, "circular causes");
+  if (!is_frozen(exception)) set_ivar(exception, "@__cause"_sym, cause);
+}
+
+void set_default_cause(Value exception) {
+  if (is_frozen(exception) || !find_ivar(exception, "@__cause"_sym).is_unset()) return;
+  const Value cause = current_exception();
+  if (cause != exception) set_ivar(exception, "@__cause"_sym, is_among_causes(exception, cause) ? Value() : cause);
+}
+
+Value begin_raise(Value exception) {
+  set_default_cause(exception);
+  if (!is_frozen(exception) && !has_backtrace(exception)) set_ivar(exception, "@__frames"_sym, capture_backtrace());
+  if (raise_observer != nullptr) {
+    const Value observed = protect([&] {
+      raise_observer(exception);
+      return Value::nil();
+    });
+    if (observed.is_unwind()) return observed;
+  }
+  return begin_unwind({Unwind::Reason::Raise, exception, {}});
+}
+
+void raise_exception(Value exception) {
+  begin_raise(exception);
+  throw Unwinding{};
+}
+
+void raise_formatted(Module* klass, fmt::string_view format, fmt::format_args arguments) {
+  raise_exception(make_exception(klass, fmt::vformat(format, arguments)));
+}
+
+void raise_argument_count(size_t given, int least, int most) {
+  const std::string range = most == kUnlimited ? "+" : most == least ? "" : fmt::format("..{}", most);
+  raise_error(classes.ArgumentError, "wrong number of arguments (given {}, expected {}{})", given, least, range);
+}
+
+void raise_wrong_type(Value given, const char* expected) {
+  const bool is_literal = given.is_nil() || given.is_true() || given.is_false();
+  raise_error(classes.TypeError, "wrong argument type {} (expected {})",
+              is_literal ? inspect(given) : class_name_of(given), expected);
+}
+
+void raise_no_memory() { raise_error(classes.NoMemoryError, "failed to allocate memory"); }
+
+// Runs no Ruby code, since there is no room for any.
+void raise_stack_overflow() {
+  const Value exception = make_exception(classes.SystemStackError, "stack level too deep");
+  set_ivar(exception, "@__frames"_sym, capture_backtrace());
+  begin_unwind({Unwind::Reason::Raise, exception, {}});
+  throw Unwinding{};
+}
+
+void raise_frozen(Value value) {
+  // An `inspect` that changes its receiver would come back here for ever.
+  static Value being_described = Value::unset();
+  std::string description = " ...";
+  if (being_described != value) {
+    being_described = value;
+    const Value inspected = try_call(value, "inspect"_sym, {});
+    being_described = Value::unset();
+    description = stringify(checked(inspected)).view();
+  }
+  const Value error = make_exception(
+      classes.FrozenError, fmt::format("can't modify frozen {}: {}", module_name(class_of(value)), description));
+  set_ivar(error, "@__receiver"_sym, value);
+  raise_exception(error);
+}
+
+void raise_local_jump(std::string_view message, Symbol reason, Value value) {
+  const Value error = make_exception(classes.LocalJumpError, message);
+  set_ivar(error, "@__reason"_sym, reason);
+  set_ivar(error, "@__exit_value"_sym, value);
+  raise_exception(error);
+}
+
+std::string inspect(Value value) { return std::string(stringify(call(value, "inspect"_sym)).view()); }
+
+}  // namespace rvm

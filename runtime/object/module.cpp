@@ -1,0 +1,179 @@
+// Making classes, modules and singleton classes, and naming them.
+#include "runtime/object/module.h"
+
+#include <algorithm>
+
+#include "runtime/interp/code.h"
+#include "runtime/interp/convert.h"
+#include "runtime/object/array.h"
+#include "runtime/object/error.h"
+#include "runtime/object/module_details.h"
+#include "runtime/object/string.h"
+
+namespace rvm {
+namespace {
+
+ModuleDetails& module_list = *new ModuleDetails;
+
+Module& attach_singleton_class(HeapObject& object, Module& superclass) {
+  auto& singleton = make<Module>(class_of(superclass), Module::Role::SingletonClass, &superclass);
+  singleton.attached = object;
+  singleton.allocator = nullptr;
+  set_class(object, singleton);
+  if (is_frozen(object)) freeze(singleton);
+  return singleton;
+}
+
+void set_name(Module& module, std::string_view text, EncodingId encoding) {
+  const bool is_ascii = std::ranges::all_of(text, [](char byte) { return byte >= 0; });
+  String& name = String::make(text, is_ascii ? EncodingId::UsAscii : encoding);
+  freeze(name);
+  module.details->name = &name;
+  module.write_barrier(name);
+}
+
+}  // namespace
+
+Module::Module(Role role, Module* superclass) : role(role), superclass(superclass), details(new ModuleDetails) {
+  details->module = this;
+  details->previous = module_list.previous;
+  details->next = &module_list;
+  details->previous->next = module_list.previous = details;
+  details->segment.push_back(this);
+  ancestors.push_back(this);
+  if (superclass != nullptr) {
+    ancestors.insert(ancestors.end(), superclass->ancestors.begin(), superclass->ancestors.end());
+    allocator = superclass->allocator;
+    superclass->details->has_dependents = true;
+  }
+  heap::note_external_growth(sizeof(ModuleDetails) + sizeof(Shape));
+}
+
+Module::~Module() {
+  details->previous->next = details->next;
+  details->next->previous = details->previous;
+  forget_shapes(*this);
+  forget_lookups();
+  delete details;
+}
+
+void Module::trace(Tracer& tracer) {
+  for (Module* ancestor : ancestors) tracer.mark(ancestor);
+  for (const auto& entry : methods) tracer.mark(entry.value);
+  for (const auto& entry : details->class_variables) tracer.mark(entry.value);
+  for (const auto& entry : details->constants) {
+    tracer.mark(entry.value.value);
+    tracer.mark(entry.value.autoload);
+    tracer.mark(entry.value.loader);
+    tracer.mark(entry.value.script);
+  }
+  tracer.mark(attached);
+  tracer.mark(details->name);
+  tracer.mark(details->refinements);
+  tracer.mark(details->refined);
+  tracer.mark(details->refiner);
+}
+
+std::vector<Module*> all_modules() {
+  std::vector<Module*> modules;
+  for (auto* details = module_list.next; details != &module_list; details = details->next) {
+    modules.push_back(details->module);
+  }
+  return modules;
+}
+
+Value allocate_plain_object(Module& klass) { return allocate_object(klass); }
+
+Value allocate_instance(Module& klass) {
+  if (klass.allocator != nullptr) return klass.allocator(klass);
+  if (klass.is_singleton()) raise_error(classes.TypeError, "can't create instance of singleton class");
+  if (!klass.details->initialised) raise_error(classes.TypeError, "can't instantiate uninitialized class");
+  raise_error(classes.TypeError, "allocator undefined for {}", module_name(klass));
+}
+
+Module& make_class(Module& superclass) {
+  auto& klass = make<Module>(*classes.Class, Module::Role::Class, &superclass);
+  singleton_class(klass);
+  return klass;
+}
+
+void set_superclass(Module& klass, Module& superclass) {
+  klass.superclass = &superclass;
+  klass.allocator = superclass.allocator;
+  klass.details->initialised = true;
+  superclass.details->has_dependents = true;
+  rebuild_ancestors(klass);
+  attach_singleton_class(klass, singleton_class(superclass));
+}
+
+Module& make_module() { return make<Module>(*classes.Module, Module::Role::Module, nullptr); }
+
+Module& define_class(Module& outer, std::string_view name, Module& superclass) {
+  if (auto* existing = find_own_constant(outer, intern(name)).try_as<Module>()) return *existing;
+  Module& klass = make_class(superclass);
+  heap::pin(klass);
+  define_constant(outer, name, klass);
+  return klass;
+}
+
+Module& define_module(Module& outer, std::string_view name) {
+  if (auto* existing = find_own_constant(outer, intern(name)).try_as<Module>()) return *existing;
+  Module& module = make_module();
+  heap::pin(module);
+  define_constant(outer, name, module);
+  return module;
+}
+
+Module* existing_singleton_class(Value object) {
+  Module& klass = class_of(object);
+  return klass.is_singleton() && klass.attached == object ? &klass : nullptr;
+}
+
+Module& singleton_class(Value object) {
+  if (object.is_nil() || object.is_true() || object.is_false()) return class_of(object);
+  if (!object.is_heap() || object.heap()->kind() < Kind::String)
+    raise_error(classes.TypeError, "can't define singleton");
+  if (Module* existing = existing_singleton_class(object)) return *existing;
+  const auto* klass = object.try_as<Module>();
+  const bool follows_superclass = klass != nullptr && klass->superclass != nullptr;
+  return attach_singleton_class(*object.heap(),
+                                follows_superclass ? singleton_class(klass->superclass) : class_of(object));
+}
+
+Module& real_class_of(Value object) {
+  Module* klass = &class_of(object);
+  while (klass->is_singleton()) klass = klass->superclass;
+  return *klass;
+}
+
+void name_module(Module& module, Module& outer, Symbol name) {
+  ModuleDetails& details = *module.details;
+  const bool permanent = &outer == classes.Object || outer.details->name_is_permanent;
+  if (details.name_is_permanent || (details.name != nullptr && !permanent)) return;
+  const std::string prefix = &outer == classes.Object ? "" : module_name(outer) + "::";
+  const bool is_ascii = encoding_of(name) == EncodingId::UsAscii && outer.details->name != nullptr;
+  set_name(module, prefix + std::string(name_of(name)), is_ascii ? outer.details->name->encoding() : encoding_of(name));
+  details.name_is_permanent = permanent;
+  if (!permanent) return;
+  for (const auto& entry : details.constants) {
+    if (auto* inner = entry.value.value.try_as<Module>()) name_module(*inner, module, entry.name);
+  }
+}
+
+std::string module_name(Module& module) {
+  const ModuleDetails& details = *module.details;
+  if (details.name != nullptr) return std::string(details.name->view());
+  if (module.is_singleton()) {
+    auto* attached = module.attached.try_as<Module>();
+    return fmt::format("#<Class:{}>",
+                       attached != nullptr ? module_name(*attached) : default_to_s(module.attached).view());
+  }
+  if (details.refined != nullptr) {
+    return fmt::format("#<refinement:{}@{}>", module_name(*details.refined), module_name(*details.refiner));
+  }
+  return fmt::format("#<{}:{:#018x}>", class_name_of(module), Value(module).bits());
+}
+
+std::string class_name_of(Value object) { return module_name(real_class_of(object)); }
+
+}  // namespace rvm

@@ -1,0 +1,60 @@
+// The parts of a module that only the object model and reflection need.
+#pragma once
+
+#include "runtime/object/module.h"
+
+namespace rvm {
+
+class Array;
+class Script;
+class String;
+
+struct Constant {
+  Value value = Value::unset();  // Unset until an autoload has defined it.
+  Value autoload;                // The feature to require, or a Symbol naming an embedded file.
+  Value loader;                  // The thread that is running the autoload.
+  Script* script = nullptr;      // Where it was defined, unless that was in the core library.
+  int line = 0;
+  bool is_private = false;
+  bool deprecated = false;
+};
+
+struct ModuleDetails {
+  std::vector<Module*> segment;  // Its own part of the ancestors: prepended modules, itself, included modules.
+  SymbolMap<Constant> constants;
+  SymbolMap<Value> class_variables;
+
+  String* name = nullptr;
+  bool name_is_permanent = false;
+  bool name_was_chosen = false;  // By set_temporary_name.
+  bool initialised = true;
+  bool has_dependents = false;  // It has been subclassed or mixed in.
+  bool was_searched = false;    // Some cache may hold the result of a lookup in it.
+
+  Array* refinements = nullptr;  // Those that it defines.
+  Module* refined = nullptr;     // Of a Refinement: its target, and the module that defines it.
+  Module* refiner = nullptr;
+
+  // All live modules are on one list, oldest first.
+  Module* module = nullptr;
+  ModuleDetails* previous = this;
+  ModuleDetails* next = this;
+};
+
+// No collection may happen while the result is in use.
+std::vector<Module*> all_modules();
+
+void set_superclass(Module& klass, Module& superclass);  // For a class that was allocated without one.
+void rebuild_ancestors(Module& module);
+Module* existing_singleton_class(Value object);
+
+// Names a module after the constant that it was assigned to, unless it has a permanent name.
+void name_module(Module& module, Module& outer, Symbol name);
+
+// Lookup that leaves no trace in any cache. `start` is an index into the ancestors.
+Method* search_method(Module& klass, Symbol name, size_t start = 0);
+Method& copy_method(const Method& method, Symbol name, Module& owner);
+void remove_method_entry(Module& module, Symbol name);
+void forget_lookups();
+
+}  // namespace rvm
