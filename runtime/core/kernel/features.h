@@ -1,0 +1,20 @@
+// Libraries and core classes that are inside the binary but cost nothing until a program wants them.
+//
+// `require "a"` runs the on-demand file runtime/ext/a/a.rb, and `require "a/b"` runs runtime/ext/a/b.rb, with no
+// registration. They are found before anything on $LOAD_PATH.
+#pragma once
+
+#include <string_view>
+
+namespace rvm {
+
+class Module;
+
+// Gives the feature a native half, which is defined just before its Ruby file, if it has one, runs.
+void define_feature(const char* name, void (*define)());
+
+// Runs the embedded file, as "core/collection/set.rb", when the constant is first used.
+// Core Ruby files write `Primitive.autoload_embedded(Object, :Set, "core/collection/set.rb")`.
+void autoload_embedded(Module& outer, std::string_view constant, std::string_view path);
+
+}  // namespace rvm
