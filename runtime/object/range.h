@@ -12,6 +12,7 @@ class Range : public HeapObject, public RvmObject, private RvmRange {
 
   // A frozen Range. Raises ArgumentError unless the ends can be compared, which may run Ruby code.
   static Range& make(Value first, Value last, bool exclusive);
+  static void check_ends(Value first, Value last);
   static Range& allocate(ShapeId shape) {
     auto& range = *static_cast<Range*>(heap::allocate(sizeof(Range), shape, kKind));
     range.overflow = nullptr;

@@ -1,0 +1,117 @@
+// Float's arithmetic, comparisons and constants.
+#include <cfloat>
+
+#include "runtime/core/numeric/arithmetic.h"
+#include "runtime/core/numeric/number_text.h"
+#include "runtime/core/text/encoding.h"
+#include "runtime/object/array.h"
+#include "runtime/object/hash_keys.h"
+
+namespace rvm {
+namespace {
+
+template <SymbolSpelling kName, class Operation>
+Value arithmetic(Value self, Value other) {
+  if (!is_real_primitive(other)) return coerce_and_apply(self, operator""_sym<kName>(), other);
+  return native::to_value(Operation{}(self.as_float(), primitive_to_double(other)));
+}
+
+template <auto kFunction>
+struct Calling {
+  auto operator()(double left, double right) const { return kFunction(left, right); }
+};
+
+Value compare(Value self, Value other) {
+  if (is_real_primitive(other)) {
+    const double order = real_order(self, other);
+    return std::isnan(order) ? Value::nil() : Value::fixnum((order > 0) - (order < 0));
+  }
+  const double number = self.as_float();
+  const Value infinite = std::isinf(number) ? call_if_responds(other, "infinite?"_sym) : Value::unset();
+  if (infinite.is_unset()) return coerce_and_compare(self, other);
+  const int sign = number > 0 ? 1 : -1;
+  return Value::fixnum(infinite.truthy() && comparison_sign(infinite, self, other) == sign ? 0 : sign);
+}
+
+std::optional<int> infinite(double self) {
+  if (!std::isinf(self)) return std::nullopt;
+  return self < 0 ? -1 : 1;
+}
+
+// CRuby goes round the unit circle in half turns, so that whole and half ones are exact.
+Value polar_half_turns(double radius, double turns) {
+  double whole = 0;
+  const double fraction = std::modf(turns, &whole);
+  if (std::fabs(fraction) == 0.5) {
+    const bool downwards = (std::fmod(whole, 2) != 0) != (fraction < 0);
+    return make_complex(Value::real(0), Value::real(downwards ? -radius : radius));
+  }
+  return make_complex(Value::real(radius * std::cos(turns * M_PI)), Value::real(radius * std::sin(turns * M_PI)));
+}
+
+void define_constants(ClassBuilder& klass) {
+  const std::pair<const char*, double> reals[] = {
+      {"INFINITY", HUGE_VAL}, {"NAN", NAN}, {"EPSILON", DBL_EPSILON}, {"MAX", DBL_MAX}, {"MIN", DBL_MIN}};
+  for (const auto& [name, number] : reals) klass.constant(name, Value::real(number));
+  const std::pair<const char*, int> integers[] = {
+      {"DIG", DBL_DIG},         {"MANT_DIG", DBL_MANT_DIG},     {"RADIX", FLT_RADIX},          {"MAX_EXP", DBL_MAX_EXP},
+      {"MIN_EXP", DBL_MIN_EXP}, {"MAX_10_EXP", DBL_MAX_10_EXP}, {"MIN_10_EXP", DBL_MIN_10_EXP}};
+  for (const auto& [name, number] : integers) klass.constant(name, Value::fixnum(number));
+}
+
+}  // namespace
+
+double float_modulo(double left, double right) {
+  if (right == 0) raise_error(classes.ZeroDivisionError, "divided by 0");
+  const double rest = std::fmod(left, right);
+  return right * rest < 0 ? rest + right : rest;
+}
+
+Value float_divmod(double left, double right) {
+  const double rest = float_modulo(left, right);
+  double quotient = std::round((left - rest) / right);
+  if (std::isinf(left) && !std::isinf(right) && !std::isnan(right)) quotient = left;
+  if (std::isinf(right) && std::isfinite(left)) quotient = left * right < 0 ? -1 : 0;
+  return Array::of(integer_from_double(quotient), Value::real(rest));
+}
+
+Value float_power(double base, double exponent) {
+  if (exponent == 2) return Value::real(base * base);
+  if (base < 0 && std::isfinite(exponent) && exponent != std::round(exponent)) {
+    return polar_half_turns(std::pow(-base, exponent), exponent);
+  }
+  return Value::real(std::pow(base, exponent));
+}
+
+void define_float() {
+  constexpr Effects kPure = Effects::Pure;
+  ClassBuilder real(classes.Float);
+  define_constants(real);
+  define_real_comparisons(real);
+  real.method("<=>", compare, kPure);
+  real.method("eql?", [](double self, Value other) { return other.is_float() && self == other.as_float(); }, kPure);
+  real.method("hash", hash_number, kPure);
+  real.method("+", arithmetic<"+", std::plus<>>, kPure);
+  real.method("-", arithmetic<"-", std::minus<>>, kPure);
+  real.method("*", arithmetic<"*", std::multiplies<>>, kPure);
+  real.method("/", arithmetic<"/", std::divides<>>, kPure);
+  real.method("%", arithmetic<"%", Calling<float_modulo>>, kPure);
+  real.alias("modulo", "%");
+  real.method("divmod", arithmetic<"divmod", Calling<float_divmod>>, kPure);
+  real.method("**", arithmetic<"**", Calling<float_power>>, kPure);
+  real.method("-@", [](double self) { return -self; }, kPure);
+  real.method("abs", [](double self) { return std::fabs(self); }, kPure);
+  real.alias("magnitude", "abs");
+  real.method("nan?", [](double self) { return std::isnan(self); }, kPure);
+  real.method("finite?", [](double self) { return std::isfinite(self); }, kPure);
+  real.method("infinite?", infinite, kPure);
+  real.method("next_float", [](double self) { return std::nextafter(self, HUGE_VAL); }, kPure);
+  real.method("prev_float", [](double self) { return std::nextafter(self, -HUGE_VAL); }, kPure);
+  real.method("to_i", integer_from_double, kPure);
+  real.alias("to_int", "to_i");
+  real.method("to_s", [](double self) { return Value(make_ascii_string(float_to_text(self))); }, kPure);
+  real.alias("inspect", "to_s");
+  define_primitive("sign_bit?", [](double number) { return std::signbit(number); }, kPure);
+}
+
+}  // namespace rvm

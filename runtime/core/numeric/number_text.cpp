@@ -1,0 +1,204 @@
+#include "runtime/core/numeric/number_text.h"
+
+#include <charconv>
+#include <cmath>
+
+#include "runtime/core/numeric/numeric.h"
+#include "runtime/core/text/encoding.h"
+#include "runtime/interp/unwind.h"
+#include "runtime/object/module.h"
+
+namespace rvm {
+namespace {
+
+int digit_value(char character) {
+  if (character >= '0' && character <= '9') return character - '0';
+  const int letter = character | 0x20;
+  return letter >= 'a' && letter <= 'z' ? letter - 'a' + 10 : INT8_MAX;
+}
+
+// Reads a number from the front of some text, and collects its characters without underscores.
+struct Scanner {
+  char peek(size_t ahead = 0) const { return ahead < rest.size() ? rest[ahead] : '\0'; }
+  bool at_letter(char lower, size_t ahead = 0) const { return (peek(ahead) | 0x20) == lower; }
+  bool at_digit(int base, size_t ahead = 0) const { return digit_value(peek(ahead)) < base; }
+  bool at_sign(size_t ahead = 0) const { return peek(ahead) == '+' || peek(ahead) == '-'; }
+
+  void skip_spaces() {
+    while (peek() == ' ' || (peek() >= '\t' && peek() <= '\r')) rest.remove_prefix(1);
+  }
+  void take() {
+    if (peek() != '+') clean += peek();
+    rest.remove_prefix(1);
+  }
+  bool take_digits(int base) {
+    if (!at_digit(base)) return false;
+    while (at_digit(base)) {
+      take();
+      if (peek() == '_' && at_digit(base, 1)) rest.remove_prefix(1);
+    }
+    return true;
+  }
+  bool at_exponent(char letter, size_t ahead = 0) const {
+    return at_letter(letter, ahead) && at_digit(10, ahead + (at_sign(ahead + 1) ? 2 : 1));
+  }
+  bool finished() {
+    skip_spaces();
+    return rest.empty();
+  }
+
+  std::string_view rest;
+  std::string clean = {};
+};
+
+int prefixed_base(const Scanner& scanner) {
+  if (scanner.peek() != '0') return 0;
+  if (scanner.at_letter('x', 1)) return 16;
+  if (scanner.at_letter('b', 1)) return 2;
+  if (scanner.at_letter('o', 1)) return 8;
+  return scanner.at_letter('d', 1) ? 10 : 0;
+}
+
+std::string_view number_source(String& string) {
+  if (!is_ascii_compatible(string.encoding())) {
+    raise_error(&get_constant(*classes.Encoding, "CompatibilityError"_sym).as<Module>(),
+                "ASCII incompatible encoding: {}", encoding_name(string.encoding()));
+  }
+  return string.view();
+}
+
+Value string_to_integer(String& string, int base) {
+  const Value integer = parse_integer(number_source(string), base, true);
+  if (!integer.is_nil()) return integer;
+  if (string.view().find('\0') != std::string_view::npos) raise_error(classes.ArgumentError, "string contains null byte");
+  raise_error(classes.ArgumentError, "invalid value for Integer(): {}", inspect_string(string).view());
+}
+
+double string_to_float(String& string) {
+  if (const std::optional<double> number = parse_float(number_source(string), true)) return *number;
+  if (string.view().find('\0') != std::string_view::npos) {
+    raise_error(classes.ArgumentError, "string for Float contains null byte");
+  }
+  raise_error(classes.ArgumentError, "invalid value for Float(): {}", inspect_string(string).view());
+}
+
+// For an Integer or a Float: sends an explicit conversion such as `to_i`, and checks what it gives.
+Value convert_explicitly(Value value, Module& target, Symbol name) {
+  const std::string source = value.is_heap() ? class_name_of(value) : inspect(value);
+  const Value result = value.is_nil() ? Value::unset() : call_if_responds(value, name);
+  if (result.is_unset()) raise_error(classes.TypeError, "can't convert {} into {}", source, module_name(target));
+  if (is_kind_of(result, target)) return result;
+  raise_error(classes.TypeError, "can't convert {0} to {1} ({0}#{2} gives {3})", source, module_name(target),
+              name_of(name), class_name_of(result));
+}
+
+bool raised_error(Value result) { return result.is_unwind() && pending_unwind.reason == Unwind::Reason::Raise; }
+
+// Runs a conversion as its `exception:` keyword asks.
+template <class Conversion>
+Value convert_with(Keywords keywords, const Conversion& conversion) {
+  if (keywords.hash == nullptr) return conversion();
+  keywords.allow_only({"exception"_sym});
+  const Value wanted = keywords.get("exception"_sym);
+  if (wanted.is_true()) return conversion();
+  if (!wanted.is_false()) raise_error(classes.ArgumentError, "expected true or false as exception: {}", inspect(wanted));
+  const Value result = protect(conversion);
+  return raised_error(result) ? Value::nil() : result;
+}
+
+Value kernel_integer(Value value, std::optional<Value> base, Keywords keywords) {
+  const Value radix = base ? try_convert(*base, *classes.Integer, "to_int"_sym) : Value::nil();
+  return convert_with(keywords, [&] {
+    if (radix.is_nil()) return convert_to_integer(value);
+    String* string = try_to_string(value);
+    if (string == nullptr) raise_error(classes.ArgumentError, "base specified for non string value");
+    return string_to_integer(*string, to_int32(radix));
+  });
+}
+
+Value kernel_float(Value value, Keywords keywords) {
+  return value.is_float() ? value : convert_with(keywords, [&] { return Value::real(convert_to_float(value)); });
+}
+
+}  // namespace
+
+Value parse_integer(std::string_view text, int base, bool strict) {
+  if (base == 1 || base > 36 || base < -36) raise_error(classes.ArgumentError, "invalid radix {}", std::abs(base));
+  Scanner scanner{text};
+  scanner.skip_spaces();
+  if (scanner.at_sign()) scanner.take();
+  const int prefixed = prefixed_base(scanner);
+  if (prefixed != 0 && (base <= 0 || base == prefixed)) {
+    base = prefixed;
+    scanner.rest.remove_prefix(2);
+  } else if (base <= 0) {
+    base = scanner.peek() == '0' ? 8 : (base < -1 ? -base : 10);
+  }
+  if (!scanner.take_digits(base)) return strict ? Value::nil() : Value::fixnum(0);
+  if (strict && !scanner.finished()) return Value::nil();
+  return integer_from_digits(scanner.clean, base);
+}
+
+std::optional<double> parse_float(std::string_view text, bool strict) {
+  Scanner scanner{text};
+  scanner.skip_spaces();
+  if (scanner.at_sign()) scanner.take();
+  const bool hexadecimal = strict && prefixed_base(scanner) == 16 && scanner.at_digit(16, 2);
+  const int base = hexadecimal ? 16 : 10;
+  const char exponent_letter = hexadecimal ? 'p' : 'e';
+  if (hexadecimal) {
+    scanner.take();
+    scanner.take();
+  }
+  bool has_digits = scanner.take_digits(base);
+  if (scanner.peek() == '.') {
+    scanner.take();
+    has_digits = scanner.take_digits(base) || has_digits;
+  }
+  if (has_digits && scanner.at_exponent(exponent_letter)) {
+    scanner.take();
+    if (scanner.at_sign()) scanner.take();
+    scanner.take_digits(10);
+  }
+  if (strict && (!has_digits || !scanner.finished())) return std::nullopt;
+  const std::string& clean = scanner.clean;
+  double number = 0;
+  if (!hexadecimal && std::from_chars(clean.data(), clean.data() + clean.size(), number).ec == std::errc{}) return number;
+  return std::strtod(clean.c_str(), nullptr);
+}
+
+std::string float_to_text(double number) {
+  if (std::isnan(number)) return "NaN";
+  if (std::isinf(number)) return number < 0 ? "-Infinity" : "Infinity";
+  const double magnitude = std::fabs(number);
+  const bool fixed = magnitude == 0 || (magnitude >= 1e-4 && magnitude < 1e16);
+  char buffer[40];
+  const auto format = fixed ? std::chars_format::fixed : std::chars_format::scientific;
+  std::string text(buffer, std::to_chars(buffer, std::end(buffer), number, format).ptr);
+  if (text.find('.') == std::string::npos) text.insert(fixed ? text.size() : text.find('e'), ".0");
+  return text;
+}
+
+Value convert_to_integer(Value value) {
+  if (value.is_integer()) return value;
+  if (value.is_float()) return integer_from_double(value.as_float());
+  if (value.is<String>()) return string_to_integer(value.as<String>(), 0);
+  const Value implicit = protect([&] { return call_if_responds(value, "to_int"_sym); });
+  if (!raised_error(implicit) && checked(implicit).is_integer()) return implicit;
+  if (String* string = try_to_string(value)) return string_to_integer(*string, 0);
+  return convert_explicitly(value, *classes.Integer, "to_i"_sym);
+}
+
+double convert_to_float(Value value) {
+  if (is_real_primitive(value)) return primitive_to_double(value);
+  if (String* string = try_to_string(value)) return string_to_float(*string);
+  return convert_explicitly(value, *classes.Float, "to_f"_sym).as_float();
+}
+
+void define_number_text() {
+  ClassBuilder kernel(classes.Kernel);
+  kernel.module_function("Integer", kernel_integer);
+  kernel.module_function("Float", kernel_float);
+}
+
+}  // namespace rvm

@@ -1,0 +1,112 @@
+# Counting from one number towards another: Numeric#step, and what Range#step and arithmetic sequences share with it.
+class Numeric
+  module Steps
+    def self.floats?(first, limit, unit) = Primitive.float?(first) || Primitive.float?(limit) || Primitive.float?(unit)
+
+    # Allows for the rounding error that the three numbers may carry.
+    def self.float_count(first, limit, unit, exclusive)
+      return Float::INFINITY if unit == 0
+      return (unit > 0 ? first <= limit : first >= limit) ? 1 : 0 if unit.infinite?
+      steps = (limit - first) / unit
+      return steps > 0 ? steps : 0 unless steps.finite?
+      error = (first.abs + limit.abs + (limit - first).abs) / unit.abs * Float::EPSILON
+      error = 0.5 if error > 0.5
+      return steps < 0 ? 0 : (steps + error).floor + 1 unless exclusive
+      return 0 if steps <= 0
+      whole = steps < 1 ? 0 : (steps - error).floor
+      beyond = (whole + 1) * unit + first
+      (first < limit ? beyond < limit : beyond > limit) ? whole + 2 : whole + 1
+    end
+
+    def self.float_limit(limit, unit)
+      return Primitive.to_float(limit) unless limit.nil?
+      unit < 0 ? -Float::INFINITY : Float::INFINITY
+    end
+
+    def self.each_float(first, limit, unit, exclusive)
+      first = Primitive.to_float(first)
+      unit = Primitive.to_float(unit)
+      limit = float_limit(limit, unit)
+      count = float_count(first, limit, unit, exclusive)
+      return count > 0 && yield(first) if unit.infinite?
+      index = 0
+      while index < count
+        number = index * unit + first
+        number = limit if !exclusive && (unit >= 0 ? limit < number : number < limit)
+        yield number
+        index += 1
+      end
+    end
+
+    def self.each(number, limit, unit, exclusive, &block)
+      return each_float(number, limit, unit, exclusive, &block) if floats?(number, limit, unit)
+      ascending = unit > 0
+      until !limit.nil? && ((ascending ? number > limit : number < limit) || (exclusive && number == limit))
+        yield number
+        number += unit
+      end
+    end
+
+    def self.count(first, limit, unit, exclusive)
+      if floats?(first, limit, unit)
+        unit = Primitive.to_float(unit)
+        return float_count(Primitive.to_float(first), float_limit(limit, unit), unit, exclusive)
+      end
+      return Float::INFINITY if limit.nil? || unit == 0
+      return 0 if unit > 0 ? first > limit : first < limit
+      steps = (limit - first).div(unit)
+      exclusive && first + steps * unit == limit ? steps : steps + 1
+    end
+
+    def self.counting_enumerator(first, name, limit, unit)
+      Primitive.enumerator_with_size(first, name, proc { first > limit && unit > 0 ? 0 : count(first, limit, unit, false) }, limit)
+    end
+
+    def self.start(first, arguments, keywords, &block)
+      limit, unit = bounds(arguments, keywords)
+      raise ArgumentError, "step can't be 0" if unit == 0
+      if block
+        raise TypeError, "step must be numeric" if arguments.size == 2 && unit.nil?
+        unit = 1 if unit.nil?
+        unit > 0 if floats?(first, limit, unit)
+        each(first, limit, unit, false, &block)
+        return first
+      end
+      unit = 1 if unit.nil?
+      if Primitive.kind_of?(unit, Numeric) && (limit.nil? || Primitive.kind_of?(limit, Numeric))
+        return Enumerator::ArithmeticSequence.__send__(:between, first, limit, unit, false, [first, :step, arguments, keywords])
+      end
+      Primitive.make_enumerator(first, :step, arguments, keywords, proc { unit > 0 && count(first, limit, unit, false) })
+    end
+
+    def self.bounds(arguments, keywords)
+      raise ArgumentError, "to is given twice" if keywords.key?(:to) && arguments.size > 0
+      raise ArgumentError, "step is given twice" if keywords.key?(:by) && arguments.size > 1
+      [keywords.fetch(:to, arguments[0]), keywords.fetch(:by, arguments.fetch(1, 1))]
+    end
+  end
+  private_constant :Steps
+
+  def step(limit = (no_limit = true; nil), unit = (no_unit = true; 1), to: (no_to = true; nil), by: (no_by = true; nil))
+    if no_to && no_by && block_given? && Primitive.integer?(self) && Primitive.integer?(limit) && Primitive.integer?(unit) && unit != 0
+      number = self
+      if unit > 0
+        while number <= limit
+          yield number
+          number += unit
+        end
+      else
+        while number >= limit
+          yield number
+          number += unit
+        end
+      end
+      return self
+    end
+    arguments = no_limit ? [] : no_unit ? [limit] : [limit, unit]
+    keywords = {}
+    keywords[:by] = by unless no_by
+    keywords[:to] = to unless no_to
+    Steps.start(self, arguments, keywords, &Primitive.block_as_proc)
+  end
+end
