@@ -25,7 +25,8 @@ void move_values(RvmValue* to, const void* from, size_t count) {
 
 Array& allocate(long capacity, ShapeId shape) {
   const long embedded = capacity > Array::kMaxEmbedded ? 1 : std::max(capacity, 1L);
-  auto& array = *static_cast<Array*>(heap::allocate(kFixedBytes + embedded * kWord, shape, Kind::Array, RVM_ARRAY_EMBEDDED));
+  auto& array =
+      *static_cast<Array*>(heap::allocate(kFixedBytes + embedded * kWord, shape, Kind::Array, RVM_ARRAY_EMBEDDED));
   RvmArray& fields = fields_of(array);
   fields.elements = &fields.storage;
   fields.length = 0;
@@ -147,7 +148,8 @@ void Array::splice(long start, long count, Values values) {
 
 Array& Array::slice(long start, long count) {
   // A small part would keep the whole buffer alive, and make the next write copy all of it.
-  if (count < kShortestSharedSlice || (count < length / 4 && capacity != 0)) return from(values().subspan(start, count));
+  if (count < kShortestSharedSlice || (count < length / 4 && capacity != 0))
+    return from(values().subspan(start, count));
   Array& part = make(1);
   share(part, *this, start, count);
   return part;

@@ -156,14 +156,16 @@ Value integer_divide(Value left, Value right) {
   check_divisor(right);
   if (left.is_fixnum() && right.is_fixnum()) return Value::integer(floor_divide(left.as_fixnum(), right.as_fixnum()));
   Wide first = 0, second = 0;
-  return narrow(left, first) && narrow(right, second) ? box(floor_divide(first, second)) : apply(mpz_fdiv_q, left, right);
+  return narrow(left, first) && narrow(right, second) ? box(floor_divide(first, second))
+                                                      : apply(mpz_fdiv_q, left, right);
 }
 
 Value integer_modulo(Value left, Value right) {
   check_divisor(right);
   if (left.is_fixnum() && right.is_fixnum()) return Value::fixnum(floor_modulo(left.as_fixnum(), right.as_fixnum()));
   Wide first = 0, second = 0;
-  return narrow(left, first) && narrow(right, second) ? box(floor_modulo(first, second)) : apply(mpz_fdiv_r, left, right);
+  return narrow(left, first) && narrow(right, second) ? box(floor_modulo(first, second))
+                                                      : apply(mpz_fdiv_r, left, right);
 }
 
 Value integer_remainder(Value left, Value right) {

@@ -116,7 +116,8 @@ bool Hash::insert(Value key, Value value) {
 void Hash::append(Value key, Value value, long code) {
   if (iterations != 0) raise_error(classes.RuntimeError, "can't add a new key into hash during iteration");
   if (!by_identity_) key = storable_key(key);
-  if (used_ == capacity_) rebuild(std::max(kFirstCapacity, static_cast<long>(std::bit_ceil(count_ + count_ / 2 + 1UL))));
+  if (used_ == capacity_)
+    rebuild(std::max(kFirstCapacity, static_cast<long>(std::bit_ceil(count_ + count_ / 2 + 1UL))));
   entries_[used_] = {key, value, code};
   if (capacity_ > kLinearLimit) add_to_index(used_);
   ++used_;

@@ -89,7 +89,8 @@ void define_float() {
   define_constants(real);
   define_real_comparisons(real);
   real.method("<=>", compare, kPure);
-  real.method("eql?", [](double self, Value other) { return other.is_float() && self == other.as_float(); }, kPure);
+  real.method(
+      "eql?", [](double self, Value other) { return other.is_float() && self == other.as_float(); }, kPure);
   real.method("hash", hash_number, kPure);
   real.method("+", arithmetic<"+", std::plus<>>, kPure);
   real.method("-", arithmetic<"-", std::minus<>>, kPure);
@@ -99,19 +100,27 @@ void define_float() {
   real.alias("modulo", "%");
   real.method("divmod", arithmetic<"divmod", Calling<float_divmod>>, kPure);
   real.method("**", arithmetic<"**", Calling<float_power>>, kPure);
-  real.method("-@", [](double self) { return -self; }, kPure);
-  real.method("abs", [](double self) { return std::fabs(self); }, kPure);
+  real.method(
+      "-@", [](double self) { return -self; }, kPure);
+  real.method(
+      "abs", [](double self) { return std::fabs(self); }, kPure);
   real.alias("magnitude", "abs");
-  real.method("nan?", [](double self) { return std::isnan(self); }, kPure);
-  real.method("finite?", [](double self) { return std::isfinite(self); }, kPure);
+  real.method(
+      "nan?", [](double self) { return std::isnan(self); }, kPure);
+  real.method(
+      "finite?", [](double self) { return std::isfinite(self); }, kPure);
   real.method("infinite?", infinite, kPure);
-  real.method("next_float", [](double self) { return std::nextafter(self, HUGE_VAL); }, kPure);
-  real.method("prev_float", [](double self) { return std::nextafter(self, -HUGE_VAL); }, kPure);
+  real.method(
+      "next_float", [](double self) { return std::nextafter(self, HUGE_VAL); }, kPure);
+  real.method(
+      "prev_float", [](double self) { return std::nextafter(self, -HUGE_VAL); }, kPure);
   real.method("to_i", integer_from_double, kPure);
   real.alias("to_int", "to_i");
-  real.method("to_s", [](double self) { return Value(make_ascii_string(float_to_text(self))); }, kPure);
+  real.method(
+      "to_s", [](double self) { return Value(make_ascii_string(float_to_text(self))); }, kPure);
   real.alias("inspect", "to_s");
-  define_primitive("sign_bit?", [](double number) { return std::signbit(number); }, kPure);
+  define_primitive(
+      "sign_bit?", [](double number) { return std::signbit(number); }, kPure);
 }
 
 }  // namespace rvm

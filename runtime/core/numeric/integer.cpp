@@ -197,20 +197,30 @@ void define_integer() {
   integer.method("-@", integer_negate, kPure);
   integer.method("abs", integer_abs, kPure);
   integer.alias("magnitude", "abs");
-  integer.method("gcd", [](Value self, Value other) { return integer_gcd(self, expect_integer(other)); }, kPure);
+  integer.method(
+      "gcd", [](Value self, Value other) { return integer_gcd(self, expect_integer(other)); }, kPure);
   integer.method("lcm", lcm, kPure);
   integer.singleton_function("sqrt", square_root, kPure);
-  integer.singleton_function("try_convert", [](Value value) { return try_convert(value, *classes.Integer, "to_int"_sym); });
+  integer.singleton_function("try_convert",
+                             [](Value value) { return try_convert(value, *classes.Integer, "to_int"_sym); });
 
   integer.method("&", bitwise<"&", integer_and>, kPure);
   integer.method("|", bitwise<"|", integer_or>, kPure);
   integer.method("^", bitwise<"^", integer_xor>, kPure);
-  integer.method("~", [](Value self) { return integer_subtract(Value::fixnum(-1), self); }, kPure);
-  integer.method("<<", [](Value self, Value count) { return integer_shift_left(self, bit_count(count)); }, kPure);
-  integer.method(">>", [](Value self, Value count) { return integer_shift_left(self, -bit_count(count)); }, kPure);
+  integer.method(
+      "~", [](Value self) { return integer_subtract(Value::fixnum(-1), self); }, kPure);
+  integer.method(
+      "<<", [](Value self, Value count) { return integer_shift_left(self, bit_count(count)); }, kPure);
+  integer.method(
+      ">>", [](Value self, Value count) { return integer_shift_left(self, -bit_count(count)); }, kPure);
   integer.method("[]", bits_at, kPure);
   integer.method("bit_length", integer_bit_length, kPure);
-  integer.method("size", [](Value self) { return self.is_fixnum() ? sizeof(long) : std::max(sizeof(long), integer_to_bytes(self).size()); }, kPure);
+  integer.method(
+      "size",
+      [](Value self) {
+        return self.is_fixnum() ? sizeof(long) : std::max(sizeof(long), integer_to_bytes(self).size());
+      },
+      kPure);
 
   integer.method("to_f", integer_to_double, kPure);
   integer.method("to_s", to_s, kPure);

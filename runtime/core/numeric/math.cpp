@@ -14,7 +14,8 @@ Module* domain_error = nullptr;
 double real_from(Value value) {
   if (is_real_primitive(value)) return primitive_to_double(value);
   if (!is_kind_of(value, *classes.Numeric)) {
-    raise_error(classes.TypeError, "can't convert {} into Float", value.is_heap() ? class_name_of(value) : inspect(value));
+    raise_error(classes.TypeError, "can't convert {} into Float",
+                value.is_heap() ? class_name_of(value) : inspect(value));
   }
   return to_double(value);
 }
@@ -116,9 +117,12 @@ void define_math() {
   math.module_function("log", log_in_base, Effects::Pure);
   math.module_function("lgamma", log_gamma, Effects::Pure);
   math.module_function("frexp", split_exponent, Effects::Pure);
-  math.module_function("ldexp", [](Value value, int exponent) { return std::ldexp(real_from(value), exponent); }, Effects::Pure);
-  math.module_function("atan2", [](Value y, Value x) { return std::atan2(real_from(y), real_from(x)); }, Effects::Pure);
-  math.module_function("hypot", [](Value x, Value y) { return std::hypot(real_from(x), real_from(y)); }, Effects::Pure);
+  math.module_function(
+      "ldexp", [](Value value, int exponent) { return std::ldexp(real_from(value), exponent); }, Effects::Pure);
+  math.module_function(
+      "atan2", [](Value y, Value x) { return std::atan2(real_from(y), real_from(x)); }, Effects::Pure);
+  math.module_function(
+      "hypot", [](Value x, Value y) { return std::hypot(real_from(x), real_from(y)); }, Effects::Pure);
 }
 
 }  // namespace rvm

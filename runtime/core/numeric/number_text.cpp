@@ -70,7 +70,8 @@ std::string_view number_source(String& string) {
 Value string_to_integer(String& string, int base) {
   const Value integer = parse_integer(number_source(string), base, true);
   if (!integer.is_nil()) return integer;
-  if (string.view().find('\0') != std::string_view::npos) raise_error(classes.ArgumentError, "string contains null byte");
+  if (string.view().find('\0') != std::string_view::npos)
+    raise_error(classes.ArgumentError, "string contains null byte");
   raise_error(classes.ArgumentError, "invalid value for Integer(): {}", inspect_string(string).view());
 }
 
@@ -101,7 +102,8 @@ Value convert_with(Keywords keywords, const Conversion& conversion) {
   keywords.allow_only({"exception"_sym});
   const Value wanted = keywords.get("exception"_sym);
   if (wanted.is_true()) return conversion();
-  if (!wanted.is_false()) raise_error(classes.ArgumentError, "expected true or false as exception: {}", inspect(wanted));
+  if (!wanted.is_false())
+    raise_error(classes.ArgumentError, "expected true or false as exception: {}", inspect(wanted));
   const Value result = protect(conversion);
   return raised_error(result) ? Value::nil() : result;
 }
@@ -163,7 +165,8 @@ std::optional<double> parse_float(std::string_view text, bool strict) {
   if (strict && (!has_digits || !scanner.finished())) return std::nullopt;
   const std::string& clean = scanner.clean;
   double number = 0;
-  if (!hexadecimal && std::from_chars(clean.data(), clean.data() + clean.size(), number).ec == std::errc{}) return number;
+  if (!hexadecimal && std::from_chars(clean.data(), clean.data() + clean.size(), number).ec == std::errc{})
+    return number;
   return std::strtod(clean.c_str(), nullptr);
 }
 

@@ -226,7 +226,8 @@ void define_random() {
     check_not_frozen(self);
     self.start(seed ? to_integer(*seed) : new_seed());
   });
-  random.method("seed", [](Generator& self) { return self.seed.get(); }, Effects::Pure);
+  random.method(
+      "seed", [](Generator& self) { return self.seed.get(); }, Effects::Pure);
   random.method("bytes", random_bytes, Effects::WritesReceiver);
   random.private_method("marshal_dump", dump_state);
   random.singleton_function("new_seed", new_seed);
@@ -238,11 +239,17 @@ void define_random() {
   kernel.module_function("rand", kernel_rand, Effects::WritesReceiver);
   kernel.module_function("srand", kernel_srand);
 
-  define_primitive("default_random", [] { return Value(default_generator()); }, Effects::WritesReceiver);
+  define_primitive(
+      "default_random", [] { return Value(default_generator()); }, Effects::WritesReceiver);
   define_primitive("random_load_state", load_state);
-  define_primitive("random_real", [](Generator& self) { return self.next_real(); }, Effects::WritesReceiver);
-  define_primitive("random_real_including_one", [](Generator& self) { return self.next_real_including_one(); }, Effects::WritesReceiver);
-  define_primitive("random_integer", [](Generator& self, Value limit) { return self.next_integer_up_to(limit); }, Effects::WritesReceiver);
+  define_primitive(
+      "random_real", [](Generator& self) { return self.next_real(); }, Effects::WritesReceiver);
+  define_primitive(
+      "random_real_including_one", [](Generator& self) { return self.next_real_including_one(); },
+      Effects::WritesReceiver);
+  define_primitive(
+      "random_integer", [](Generator& self, Value limit) { return self.next_integer_up_to(limit); },
+      Effects::WritesReceiver);
 }
 
 }  // namespace rvm

@@ -39,7 +39,8 @@ void define_rational() {
   define_primitive("make_rational", make_rational, Effects::Pure);
   define_primitive("make_complex", make_complex, Effects::Pure);
   define_primitive("rational?", is_rational, Effects::Pure);
-  define_primitive("complex?", [](Value value) { return &class_of(value) == classes.Complex; }, Effects::Pure);
+  define_primitive(
+      "complex?", [](Value value) { return &class_of(value) == classes.Complex; }, Effects::Pure);
 }
 
 }  // namespace rvm

@@ -66,7 +66,8 @@ Value round_rational(Value self, std::optional<Value> digits, Mode mode) {
 double count_steps(double number, double scale, Mode mode) {
   const double scaled = number * scale;
   if (mode == Mode::Truncate) mode = number < 0 ? Mode::Ceil : Mode::Floor;
-  if (mode == Mode::Floor) return (std::floor(scaled) + 1) / scale <= number ? std::floor(scaled) + 1 : std::floor(scaled);
+  if (mode == Mode::Floor)
+    return (std::floor(scaled) + 1) / scale <= number ? std::floor(scaled) + 1 : std::floor(scaled);
   if (mode == Mode::Ceil) return -count_steps(-number, scale, Mode::Floor);
   if (number < 0) return -count_steps(-number, scale, mode);
   const double below = std::floor(scaled);
@@ -107,10 +108,15 @@ template <Value (*kRound)(Value, std::optional<Value>, Mode)>
 void define_for(Module* module) {
   using Digits = std::optional<Value>;
   ClassBuilder klass(module);
-  klass.method("floor", [](Value self, Digits digits) { return kRound(self, digits, Mode::Floor); }, Effects::Pure);
-  klass.method("ceil", [](Value self, Digits digits) { return kRound(self, digits, Mode::Ceil); }, Effects::Pure);
-  klass.method("truncate", [](Value self, Digits digits) { return kRound(self, digits, Mode::Truncate); }, Effects::Pure);
-  klass.method("round", [](Value self, Digits digits, Keywords keywords) { return kRound(self, digits, mode_from(keywords)); }, Effects::Pure);
+  klass.method(
+      "floor", [](Value self, Digits digits) { return kRound(self, digits, Mode::Floor); }, Effects::Pure);
+  klass.method(
+      "ceil", [](Value self, Digits digits) { return kRound(self, digits, Mode::Ceil); }, Effects::Pure);
+  klass.method(
+      "truncate", [](Value self, Digits digits) { return kRound(self, digits, Mode::Truncate); }, Effects::Pure);
+  klass.method(
+      "round", [](Value self, Digits digits, Keywords keywords) { return kRound(self, digits, mode_from(keywords)); },
+      Effects::Pure);
 }
 
 }  // namespace

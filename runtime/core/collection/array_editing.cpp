@@ -1,0 +1,224 @@
+// Making Arrays, and changing them as a whole.
+#include <algorithm>
+
+#include "runtime/core/collection/collection.h"
+#include "runtime/core/numeric/random.h"
+#include "runtime/object/module.h"
+
+namespace rvm {
+namespace {
+
+Array& copy_of(Array& self) { return Array::from(self.values()); }
+
+Value bracket_constructor(Module& klass, Values values) {
+  Array& array = Array::make(klass);
+  array.append(values);
+  return array;
+}
+
+// Empties the array and makes room, for Array#initialize.
+long prepare(Array& self, long size) {
+  if (size < 0) raise_error(classes.ArgumentError, "negative array size");
+  if (size >= kImpossibleLength) raise_error(classes.ArgumentError, "array size too big");
+  writable(self).resize(0);
+  self.reserve(size);
+  return size;
+}
+
+Value initialise_filled(Array& self, long size, Value value) {
+  self.resize(prepare(self, size));
+  if (!value.is_nil()) std::ranges::fill(self.writable_values(), value);
+  return self;
+}
+
+Value push(Array& self, Values values) {
+  writable(self);
+  for (const Value value : values) self.push(value);
+  return self;
+}
+
+Value push_one(Array& self, Value value) {
+  writable(self).push(value);
+  return self;
+}
+
+Value unshift(Array& self, Values values) {
+  writable(self);
+  for (size_t index = values.size(); index-- > 0;) self.push_front(values[index]);
+  return self;
+}
+
+Value concat(Array& self, Values others) {
+  writable(self);
+  Array& additions = others.size() == 1 ? to_array(others[0]) : Array::make();
+  if (others.size() > 1) {
+    for (const Value other : others) additions.append(to_array(other).values());
+  }
+  self.append(additions.values());
+  return self;
+}
+
+Value replace(Array& self, Value other) {
+  writable(self).replace(to_array(other));
+  return self;
+}
+
+Value clear(Array& self) {
+  writable(self).resize(0);
+  return self;
+}
+
+Value plus(Array& self, Array& other) {
+  Array& result = Array::make(self.size() + other.size());
+  result.append(self.values());
+  result.append(other.values());
+  return result;
+}
+
+Value times(Array& self, Value operand) {
+  if (const String* separator = operand.is_fixnum() ? nullptr : try_to_string(operand)) {
+    return join_array(self, separator);
+  }
+  const long count = to_long(operand);
+  if (count < 0) raise_error(classes.ArgumentError, "argument must be non-negative");
+  if (count == 0 || self.empty()) return Array::make();
+  if (count >= kImpossibleLength / self.size()) raise_error(classes.ArgumentError, "argument too big");
+  Array& result = Array::make(count * self.size());
+  result.resize(count * self.size());
+  const std::span<Value> values = result.writable_values();
+  std::ranges::copy(self.values(), values.begin());
+  for (size_t done = self.size(); done < values.size(); done *= 2) {
+    std::copy_n(values.begin(), std::min(done, values.size() - done), &values[done]);
+  }
+  return result;
+}
+
+Value reverse_in_place(Array& self) {
+  std::ranges::reverse(writable(self).writable_values());
+  return self;
+}
+
+long rotation(const Array& self, std::optional<long> count) {
+  return self.empty() ? 0 : (count.value_or(1) % self.size() + self.size()) % self.size();
+}
+
+Value rotate(Array& self, std::optional<long> count) {
+  const long middle = rotation(self, count);
+  Array& result = Array::make(self.size());
+  result.append(self.values().subspan(middle));
+  result.append(self.values().first(middle));
+  return result;
+}
+
+Value rotate_in_place(Array& self, std::optional<long> count) {
+  constexpr long kLongestSaved = 32;
+  const long middle = rotation(self, count);
+  const std::span<Value> values = writable(self).writable_values();
+  if (middle > kLongestSaved) {
+    std::ranges::rotate(values, values.begin() + middle);
+    return self;
+  }
+  RvmValue saved[kLongestSaved];
+  for (long index = 0; index < middle; ++index) saved[index] = values[index].bits();
+  std::transform(saved, saved + middle, std::shift_left(values.begin(), values.end(), middle), Value::from_bits);
+  return self;
+}
+
+Array* compact_in_place(Array& self) {
+  const auto removed = static_cast<long>(std::ranges::remove(writable(self).writable_values(), Value::nil()).size());
+  self.resize(self.size() - removed);
+  return removed == 0 ? nullptr : &self;
+}
+
+Value compact(Array& self) {
+  Array& result = copy_of(self);
+  compact_in_place(result);
+  return result;
+}
+
+Value generator_from(Keywords keywords) {
+  keywords.allow_only({"random"_sym});
+  return keywords.get("random"_sym);
+}
+
+Value shuffle_in_place(Array& self, Keywords keywords) {
+  const Value generator = generator_from(keywords);
+  const long size = writable(self).size();
+  for (long index = size - 1; index > 0; --index) {
+    const long other = random_index(generator, index + 1);
+    if (self.size() != size) raise_error(classes.RuntimeError, "modified during shuffle");
+    const Value moved = self[index];
+    self.set(index, self[other]);
+    self.set(other, moved);
+  }
+  return self;
+}
+
+// A few draws each count only the positions not yet taken; many are the start of a shuffle.
+Value sample(Array& self, std::optional<long> count, Keywords keywords) {
+  constexpr long kFewDraws = 10;
+  const Value generator = generator_from(keywords);
+  const long size = self.size();
+  if (!count) return self.at(size < 2 ? 0 : random_index(generator, size));
+  if (*count < 0) raise_error(classes.ArgumentError, "negative sample number");
+  const long wanted = std::min(*count, size);
+  Array& result = Array::make(wanted);
+  std::vector<long> taken;
+  Hash& swapped = Hash::make();
+  const auto position_at = [&](long index) {
+    const Value found = swapped.find(Value::fixnum(index));
+    return found.is_unset() ? Value::fixnum(index) : found;
+  };
+  for (long drawn = 0; drawn < wanted; ++drawn) {
+    long index = random_index(generator, size - drawn);
+    if (wanted > kFewDraws) {
+      result.push(self.at(position_at(index + drawn).as_fixnum()));
+      swapped.store(Value::fixnum(index + drawn), position_at(drawn));
+      continue;
+    }
+    auto place = taken.begin();
+    for (; place != taken.end() && *place <= index; ++place) ++index;
+    taken.insert(place, index);
+    result.push(self.at(index));
+  }
+  return result;
+}
+
+}  // namespace
+
+void define_array_editing() {
+  constexpr Effects kPure = Effects::Pure;
+  constexpr Effects kWrites = Effects::WritesReceiver;
+  ClassBuilder array(classes.Array);
+  array.allocator([](Module& klass) -> Value { return Array::make(klass); });
+  array.singleton().method("[]", bracket_constructor, kPure);
+  array.singleton_function("try_convert", try_to_array);
+  define_primitive("array_prepare", prepare, kWrites);
+  define_primitive("array_initialise_filled", initialise_filled, kWrites);
+  define_primitive("array_copy", copy_of, kPure);
+  define_primitive("array_replace", replace, kWrites);
+
+  array.method("<<", push_one, kWrites);
+  array.method("push", push, kWrites);
+  array.alias("append", "push");
+  array.method("unshift", unshift, kWrites);
+  array.alias("prepend", "unshift");
+  array.method("concat", concat, kWrites);
+  array.method("replace", replace, kWrites);
+  array.private_method("initialize_copy", replace, kWrites);
+  array.method("clear", clear, kWrites);
+  array.method("+", plus, kPure);
+  array.method("*", times);
+  array.method(
+      "reverse", [](Array& self) { return reverse_in_place(copy_of(self)); }, kPure);
+  array.method("reverse!", reverse_in_place, kWrites);
+  array.method("rotate", rotate, kPure);
+  array.method("rotate!", rotate_in_place, kWrites);
+  array.method("compact", compact, kPure);
+  array.method("compact!", compact_in_place, kWrites);
+  array.method("shuffle", [](Array& self, Keywords keywords) { return shuffle_in_place(copy_of(self), keywords); });
+  array.method("shuffle!", shuffle_in_place);
+  array.method("sample", sample);
+}
+
+}  // namespace rvm

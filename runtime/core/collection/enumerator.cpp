@@ -1,0 +1,41 @@
+// An Enumerator is a plain object with hidden variables; enumerator.rb has its methods.
+#include "runtime/core/collection/enumerator.h"
+
+#include "runtime/core/collection/collection.h"
+
+namespace rvm {
+namespace {
+
+Value assemble(Value receiver, Value name, Value arguments, Value keywords, Value size) {
+  const Value enumerator = allocate_object(*classes.Enumerator);
+  set_ivar(enumerator, "@__receiver"_sym, receiver);
+  set_ivar(enumerator, "@__method"_sym, name);
+  set_ivar(enumerator, "@__arguments"_sym, arguments);
+  set_ivar(enumerator, "@__keywords"_sym, keywords);
+  set_ivar(enumerator, "@__size"_sym, size);
+  return enumerator;
+}
+
+}  // namespace
+
+Value make_enumerator(Value receiver, Symbol name, Values arguments, Value size) {
+  return assemble(receiver, name, Array::from(arguments), Value::nil(), size);
+}
+
+// A Symbol as the size names the method of the receiver that knows it.
+Value make_sized_enumerator(Value receiver, Symbol name, Values arguments) {
+  return make_enumerator(receiver, name, arguments, "size"_sym);
+}
+
+void define_enumerator() {
+  define_primitive("make_enumerator", assemble);
+  define_primitive("sized_enumerator", make_sized_enumerator);
+  define_primitive("enumerator", [](Value receiver, Symbol name, Values arguments) {
+    return make_enumerator(receiver, name, arguments);
+  });
+  define_primitive("enumerator_with_size", [](Value receiver, Symbol name, Value size, Values arguments) {
+    return make_enumerator(receiver, name, arguments, size);
+  });
+}
+
+}  // namespace rvm

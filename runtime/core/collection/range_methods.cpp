@@ -1,0 +1,99 @@
+// Making Ranges, testing what they cover, and using them as indices.
+#include <algorithm>
+#include <bit>
+#include <climits>
+
+#include "runtime/core/collection/collection.h"
+#include "runtime/core/numeric/arithmetic.h"
+#include "runtime/object/module.h"
+
+namespace rvm {
+namespace {
+
+void initialise(Range& self, Value first, Value last, std::optional<bool> exclusive) {
+  check_not_frozen(self);
+  if (self.initialised()) raise_error(classes.NameError, "'initialize' called twice");
+  Range::check_ends(first, last);
+  self.initialise(first, last, exclusive.value_or(false));
+  if (&class_of(self) == classes.Range) freeze(self);
+}
+
+Value initialise_copy(Range& self, Range& other) {
+  if (&self == &other) return self;
+  check_not_frozen(self);
+  self.initialise(other.first(), other.last(), other.exclusive());
+  if (&class_of(self) == classes.Range) freeze(self);
+  return self;
+}
+
+// The sign of `left <=> right`, or NaN if they cannot be compared.
+double loose_order(Value left, Value right) {
+  if (is_real_primitive(left) && is_real_primitive(right)) return real_order(left, right);
+  const Value order = call(left, "<=>"_sym, right);
+  return order.is_nil() ? NAN : static_cast<double>(comparison_sign(order, left, right));
+}
+
+bool covers(Range& self, Value value) {
+  if (!self.first().is_nil() && !(loose_order(self.first(), value) <= 0)) return false;
+  if (self.last().is_nil()) return true;
+  const double order = loose_order(value, self.last());
+  return self.exclusive() ? order < 0 : order <= 0;
+}
+
+// Null unless both ends are fixnums.
+Array* list_fixnums(Range& self) {
+  if (!self.first().is_fixnum() || !self.last().is_fixnum() || !has_builtin_method(self, "each"_sym)) return nullptr;
+  const long end = self.last().as_fixnum() + (self.exclusive() ? 0 : 1);
+  Array& numbers = Array::make(std::max(end - self.first().as_fixnum(), 0L));
+  for (long number = self.first().as_fixnum(); number < end; ++number) numbers.push(Value::fixnum(number));
+  return &numbers;
+}
+
+// Floats in their order, as Integers, so that a search can halve the number of those left.
+long float_to_ordinal(double number) {
+  const auto magnitude = std::bit_cast<long>(std::fabs(number));
+  return number < 0 ? -magnitude : magnitude;
+}
+
+double ordinal_to_float(long ordinal) {
+  return ordinal < 0 ? -std::bit_cast<double>(-ordinal) : std::bit_cast<double>(ordinal);
+}
+
+}  // namespace
+
+Stretch stretch_of(const Range& range, long length) {
+  long start = range.first().is_nil() ? 0 : to_long(range.first());
+  long end = range.last().is_nil() ? -1 : to_long(range.last());
+  if (start < 0) start += length;
+  if (start < 0) return {start, 0};
+  if (end < 0) end += length;
+  if ((!range.exclusive() || range.last().is_nil()) && end < LONG_MAX) ++end;
+  return {start, end > start ? end - start : 0};
+}
+
+Stretch checked_stretch_of(const Range& range, long length) {
+  const Stretch stretch = stretch_of(range, length);
+  if (stretch.start < 0) raise_error(classes.RangeError, "{} out of range", inspect(range));
+  return stretch;
+}
+
+void define_range() {
+  ClassBuilder range(classes.Range);
+  range.allocator([](Module& klass) -> Value { return Range::allocate(initial_shape(klass)); });
+  range.private_method("initialize", initialise);
+  range.private_method("initialize_copy", initialise_copy);
+  range.method(
+      "begin", [](Range& self) { return self.first(); }, Effects::Pure);
+  range.method(
+      "end", [](Range& self) { return self.last(); }, Effects::Pure);
+  range.method(
+      "exclude_end?", [](Range& self) { return self.exclusive(); }, Effects::Pure);
+  range.method("===", covers);
+  define_primitive("range_covers?", covers);
+  define_primitive("range_fixnums", list_fixnums, Effects::Pure);
+  define_primitive("loose_order", loose_order);
+  define_primitive("float_to_ordinal", float_to_ordinal, Effects::Pure);
+  define_primitive("ordinal_to_float", ordinal_to_float, Effects::Pure);
+}
+
+}  // namespace rvm
