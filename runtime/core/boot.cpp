@@ -32,6 +32,8 @@ void boot_core_library() {
   heap::pin(main_instance);
   define_interpreter_methods();
   define_kernel_area();
+  define_numeric_area();
+  define_collection_area();
   for (const EmbeddedFile& file : embedded_files()) {
     if (file.run_at_boot) run_embedded(file);
   }

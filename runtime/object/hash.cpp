@@ -6,7 +6,7 @@
 
 #include "runtime/interp/call.h"
 #include "runtime/object/hash_keys.h"
-#include "runtime/object/shape.h"
+#include "runtime/object/module.h"
 
 namespace rvm {
 namespace {
@@ -29,8 +29,7 @@ size_t first_slot(long code) { return static_cast<uint64_t>(code) * (kHashSeed |
 bool is_unique(Value key) { return key.is_flonum() ? key.as_float() != 0 : !key.is_heap(); }
 
 Value storable_key(Value key) {
-  if (!key.is<String>() || is_frozen(key)) return key;
-  if (!is_plain_string(key) && call(key, "class"_sym) != Value(classes.String)) return key;
+  if (!key.is<String>() || is_frozen(key) || &real_class_of(key) != classes.String) return key;
   String& copy = key.as<String>().copy();
   copy.header.shape = RVM_SHAPE_FROZEN_STRING;
   return copy;

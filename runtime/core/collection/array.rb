@@ -94,7 +94,7 @@ class Array
   end
 
   def find(if_none = nil)
-    return Primitive.enumerator(self, :find, *[if_none].compact) unless block_given?
+    return Primitive.make_enumerator(self, :find, [if_none].compact, nil, nil) unless block_given?
     index = 0
     while index < Primitive.array_length(self)
       element = Primitive.array_at(self, index)
@@ -106,7 +106,7 @@ class Array
   alias detect find
 
   def rfind(if_none = nil)
-    return Primitive.enumerator(self, :rfind, *[if_none].compact) unless block_given?
+    return Primitive.make_enumerator(self, :rfind, [if_none].compact, nil, nil) unless block_given?
     reverse_each { |element| return element if yield element }
     if_none&.call
   end

@@ -44,7 +44,7 @@ class Array
   def permutation(length = nil)
     count = Primitive.to_long(length) unless length.nil?
     unless block_given?
-      return Primitive.enumerator_with_size(self, :permutation, proc { Choices.arrangements(size, count || size) }, *count)
+      return Primitive.make_enumerator(self, :permutation, [count].compact, nil, proc { Choices.arrangements(size, count || size) })
     end
     count ||= size
     Choices.each(Primitive.array_copy(self), count, nil, []) { |choice| yield choice } if count <= size

@@ -11,13 +11,13 @@ module Enumerable
   alias entries to_a
 
   def each_entry(*arguments)
-    return Primitive.sized_enumerator(self, :each_entry, *arguments) unless block_given?
+    return Primitive.make_enumerator(self, :each_entry, arguments, nil, :size) unless block_given?
     each(*arguments) { |*values| yield Each.pack(values) }
     self
   end
 
   def each_with_index(*arguments)
-    return Primitive.sized_enumerator(self, :each_with_index, *arguments) unless block_given?
+    return Primitive.make_enumerator(self, :each_with_index, arguments, nil, :size) unless block_given?
     index = -1
     if arguments.empty?
       Each.element(self) { |element| yield element, index += 1 }
@@ -34,7 +34,7 @@ module Enumerable
   end
 
   def reverse_each(*arguments)
-    return Primitive.sized_enumerator(self, :reverse_each, *arguments) unless block_given?
+    return Primitive.make_enumerator(self, :reverse_each, arguments, nil, :size) unless block_given?
     entries(*arguments).reverse_each { |element| yield element }
     self
   end
@@ -131,7 +131,7 @@ module Enumerable
   end
 
   def find(if_none = nil)
-    return Primitive.enumerator(self, :find, *[if_none].compact) unless block_given?
+    return Primitive.make_enumerator(self, :find, [if_none].compact, nil, nil) unless block_given?
     Each.element(self) { |element| return element if yield element }
     if_none&.call
   end

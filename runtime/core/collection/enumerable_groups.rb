@@ -102,13 +102,13 @@ module Enumerable
   end
 
   def max_by(count = nil)
-    return Primitive.sized_enumerator(self, :max_by, *count) unless block_given?
+    return Primitive.make_enumerator(self, :max_by, [count].compact, nil, :size) unless block_given?
     return Extremes.find_by(self, 1) { |element| yield element } if count.nil?
     Extremes.leading(count, 1) { entries.sort_by { |element| yield element } }
   end
 
   def min_by(count = nil)
-    return Primitive.sized_enumerator(self, :min_by, *count) unless block_given?
+    return Primitive.make_enumerator(self, :min_by, [count].compact, nil, :size) unless block_given?
     return Extremes.find_by(self, -1) { |element| yield element } if count.nil?
     Extremes.leading(count, -1) { entries.sort_by { |element| yield element } }
   end

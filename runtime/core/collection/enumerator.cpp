@@ -2,12 +2,16 @@
 #include "runtime/core/collection/enumerator.h"
 
 #include "runtime/core/collection/collection.h"
+#include "runtime/object/module.h"
 
 namespace rvm {
 namespace {
 
 Value assemble(Value receiver, Value name, Value arguments, Value keywords, Value size) {
-  const Value enumerator = allocate_object(*classes.Enumerator);
+  // What a lazy enumerator makes is lazy too.
+  const bool lazy = receiver.is<Object>() && !find_ivar(receiver, "@__shown"_sym).is_unset();
+  const Value enumerator = allocate_object(lazy ? real_class_of(receiver) : *classes.Enumerator);
+  if (lazy) set_ivar(enumerator, "@__shown"_sym, Array::of(receiver, name, arguments));
   set_ivar(enumerator, "@__receiver"_sym, receiver);
   set_ivar(enumerator, "@__method"_sym, name);
   set_ivar(enumerator, "@__arguments"_sym, arguments);
@@ -30,6 +34,8 @@ Value make_sized_enumerator(Value receiver, Symbol name, Values arguments) {
 void define_enumerator() {
   define_primitive("make_enumerator", assemble);
   define_primitive("sized_enumerator", make_sized_enumerator);
+  define_primitive("allocate_enumerator", allocate_plain_object);
+  define_primitive("set_stop_result", [](Value stop, Value result) { set_ivar(stop, "@__result"_sym, result); });
   define_primitive("enumerator", [](Value receiver, Symbol name, Values arguments) {
     return make_enumerator(receiver, name, arguments);
   });

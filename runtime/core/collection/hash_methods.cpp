@@ -144,6 +144,13 @@ Value flagged_copy(Value value) {
   return copy;
 }
 
+// A Set has its table even if its class's `initialize` never calls `super`.
+Value allocate_set(Module& klass) {
+  const Value set = allocate_object(klass);
+  set_ivar(set, "@__table"_sym, Hash::make());
+  return set;
+}
+
 void define_primitives() {
   constexpr Effects kPure = Effects::Pure;
   constexpr Effects kWrites = Effects::WritesReceiver;
@@ -152,6 +159,9 @@ void define_primitives() {
   define_primitive("hash_get", [](Hash& self, Value key) { return self.get(key); });
   define_primitive(
       "hash_position", [](Hash& self, Value key) { return self.position_of(key); }, kPure);
+  define_primitive("set_install_allocator", [](Module& klass) { klass.allocator = allocate_set; });
+  define_primitive(
+      "hash_iterating?", [](Hash& self) { return self.iterations != 0; }, kPure);
   define_primitive("hash_has_key?", has_key, kPure);
   define_primitive("hash_store", store, kWrites);
   define_primitive(

@@ -131,7 +131,7 @@ module Enumerable
         next size if size.nil? || size == 0
         count.nil? ? Float::INFINITY : size * [Primitive.to_long(count), 0].max
       end
-      Primitive.enumerator_with_size(source, :cycle, counter, *[count].compact)
+      Primitive.make_enumerator(source, :cycle, [count].compact, nil, counter)
     end
   end
 

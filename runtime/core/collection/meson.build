@@ -21,4 +21,13 @@ boot_ruby_sources += files(
   'hash.rb',
   'range.rb',
   'range_bounds.rb',
+  'struct.rb',
+  'enumerator.rb',
+)
+on_demand_ruby_sources += files(
+  'arithmetic_sequence.rb',
+  'enumerator_chain.rb',
+  'enumerator_product.rb',
+  'lazy.rb',
+  'set.rb',
 )

@@ -58,7 +58,7 @@ class Range
         return Enumerator::ArithmeticSequence.__send__(:between, first, last, step, range.exclude_end?, origin)
       end
       raise ArgumentError, "#step #{block ? "iteration for beginless" : "for non-numeric beginless"} ranges is meaningless" if first.nil?
-      return Primitive.enumerator(range, name, *arguments) unless block
+      return Primitive.make_enumerator(range, name, arguments, nil, nil) unless block
       if numeric && numeric_step
         Numeric.const_get(:Steps).each(first, last, step, range.exclude_end?, &block)
       elsif textual && Primitive.fixnum?(step)

@@ -1,5 +1,7 @@
 // The storage of Struct and Data. A member is a hidden instance variable named after its position, so that an accessor
 // is an ordinary attribute and the shared methods need no table of names.
+#include <algorithm>
+#include <array>
 #include <vector>
 
 #include "runtime/core/collection/collection.h"
@@ -43,6 +45,143 @@ void define_accessor(Module& klass, Symbol name, long index, bool writes) {
   call(klass, "method_added"_sym, name);
 }
 
+// The shape that giving an object all its members last led to, for objects that had room for them inline.
+struct Filling {
+  ShapeId before = RVM_SHAPE_INTERNAL;
+  ShapeId after = RVM_SHAPE_INTERNAL;
+  size_t count = 0;
+};
+
+Filling& filling_for(Value object) {
+  static std::array<Filling, 256> fillings;
+  return fillings[object.shape_id() % fillings.size()];
+}
+
+bool fill_as_before(Value object, Values values) {
+  const Filling& filling = filling_for(object);
+  if (filling.before != object.shape_id() || filling.count != values.size()) return false;
+  std::ranges::copy(values, object.as<Object>().inline_slots());
+  object.heap()->header.shape = filling.after;
+  if ((object.heap()->header.gc & RVM_GC_WATCHED) != 0) object.heap()->write_barrier_for_all();
+  return true;
+}
+
+void fill(Value object, Values values, size_t count) {
+  Filling& filling = filling_for(object);
+  const Shape& before = shape_of(object);
+  for (size_t index = 0; index < count; ++index) {
+    set_ivar(object, slot_name(static_cast<long>(index)), index < values.size() ? values[index] : Value::nil());
+  }
+  if (before.ivar_count == 0 && before.inline_capacity >= count) filling = {before.id, object.shape_id(), count};
+}
+
+long member_index(const Array& members, Value key) {
+  const Value name = key.is_symbol() ? key : Value(to_symbol(key));
+  return std::ranges::find(members.values(), name) - members.values().begin();
+}
+
+// The value for each member, `absent` for one that is not given. `unknown` gets the keys that name no member.
+Array& match_keywords(const Array& members, Hash& keywords, Value absent, Array& unknown) {
+  Array& values = Array::make(members.size());
+  while (values.size() < members.size()) values.push(absent);
+  for (const auto entry : keywords) {
+    const long index = member_index(members, entry.key);
+    if (index < members.size()) {
+      values.set(index, entry.value);
+    } else {
+      unknown.push(entry.key);
+    }
+  }
+  return values;
+}
+
+void initialise_struct(Value self, const Arguments& arguments) {
+  Values values = arguments.values;
+  if (!arguments.has_keywords && fill_as_before(self, values)) return;
+  const Array& members = members_of(self);
+  const Value keyword_init = inherited_note(class_of(self), "@__keyword_init"_sym);
+  if (keyword_init.is_true() ? !values.empty()
+                             : keyword_init.is_nil() && arguments.has_keywords && values.size() == 1) {
+    if (values.size() != 1 || !values[0].is<Hash>()) raise_argument_count(values.size(), 0, 0);
+    Array& unknown = Array::make();
+    values = match_keywords(members, values[0].as<Hash>(), Value::nil(), unknown).values();
+    if (!unknown.empty()) {
+      raise_error(classes.ArgumentError, "unknown keywords: {}", join_array(unknown, String::make(", ")).view());
+    }
+  }
+  if (std::ssize(values) > members.size()) raise_error(classes.ArgumentError, "struct size differs");
+  Filling& filling = filling_for(self);
+  fill(self, values, members.size());
+  if (keyword_init.is_true()) filling = {};
+}
+
+void refuse_keywords(const char* complaint, const Array& names) {
+  if (names.empty()) return;
+  const std::string list = inspect(names);
+  raise_error(classes.ArgumentError, "{} keyword{}: {}", complaint, names.size() > 1 ? "s" : "",
+              list.substr(1, list.size() - 2));
+}
+
+void fill_and_freeze(Value object, Values values) {
+  if (!fill_as_before(object, values)) fill(object, values, values.size());
+  freeze(object);
+}
+
+void initialise_data(Value self, Values arguments) {
+  const Array& members = members_of(self);
+  if (arguments.size() > 1 || (arguments.size() == 1 && !arguments[0].is<Hash>())) {
+    raise_argument_count(arguments.size(), 0, 0);
+  }
+  Array& unknown = Array::make();
+  Hash& keywords = arguments.empty() ? Hash::make() : arguments[0].as<Hash>();
+  const Array& values = match_keywords(members, keywords, Value::unset(), unknown);
+  Array& missing = Array::make();
+  for (long index = 0; index < members.size(); ++index) {
+    if (values[index].is_unset()) missing.push(members[index]);
+  }
+  if (keywords.size() >= members.size()) refuse_keywords("unknown", unknown);
+  refuse_keywords("missing", missing);
+  fill_and_freeze(self, values.values());
+}
+
+// Data's `initialize` always receives keywords, however `new` was called.
+Value new_data(Module& klass, const Arguments& arguments) {
+  const Value object = allocate_instance(klass);
+  const Array& members = members_of(object);
+  const long count = std::ssize(arguments.values);
+  Value keywords = arguments.has_keywords ? arguments.values.back() : Value::nil();
+  if (arguments.has_keywords && count > 1) raise_argument_count(count, 0, 0);
+  if (!arguments.has_keywords) {
+    const auto most = static_cast<int>(members.size());
+    if (count > most) raise_argument_count(count, 0, most);
+    if (count == most && has_builtin_method(object, "initialize"_sym)) {
+      fill_and_freeze(object, arguments.values);
+      return object;
+    }
+    keywords = Hash::make(count);
+    for (long index = 0; index < count; ++index) keywords.as<Hash>().store(members[index], arguments.values[index]);
+  }
+  checked(try_call(object, "initialize"_sym, {Values(&keywords, count > 0 ? 1 : 0), count > 0, arguments.block}));
+  return object;
+}
+
+Value make_struct_class(Module& parent, Array& members, Value keyword_init) {
+  Module& klass = make_class(parent);
+  set_ivar(klass, "@__members"_sym, members);
+  set_ivar(klass, "@__keyword_init"_sym, keyword_init);
+  Module& singleton = singleton_class(klass);
+  for (const char* name : {"new", "[]"}) {
+    if (inherits(klass, *classes.Struct)) {
+      auto& constructor = make_internal<Method>(MethodKind::New, intern(name), singleton);
+      constructor.builtin = true;
+      add_method(singleton, constructor);
+    } else {
+      ClassBuilder(singleton).method(name, new_data);
+    }
+  }
+  return klass;
+}
+
 long hash_members(Value object) {
   long code = hash_identity(real_class_of(object));
   for (long index = 0, count = members_of(object).size(); index < count; ++index) {
@@ -54,9 +193,12 @@ long hash_members(Value object) {
 }  // namespace
 
 void define_struct() {
-  define_primitive("struct_make_class", [](Module& parent) { return Value(make_class(parent)); });
+  ClassBuilder(classes.Struct).private_method("initialize", initialise_struct);
+  ClassBuilder(define_class(*classes.Object, "Data", *classes.Object)).private_method("initialize", initialise_data);
+  define_primitive("struct_make_class", make_struct_class);
+  define_primitive("struct_class_name", class_name_of);
+  define_primitive("to_member_name", to_symbol);
   define_primitive("struct_note", inherited_note, Effects::Pure);
-  define_primitive("struct_set_note", [](Value klass, Symbol name, Value note) { set_ivar(klass, name, note); });
   define_primitive("struct_define_accessor", define_accessor);
   define_primitive("struct_members", members_of, Effects::Pure);
   define_primitive("struct_values", values_of, Effects::Pure);

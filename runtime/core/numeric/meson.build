@@ -14,4 +14,7 @@ boot_ruby_sources += files(
   'integer.rb',
   'float.rb',
   'random.rb',
+  'rational.rb',
+  'complex.rb',
+  'conversions.rb',
 )

@@ -1,0 +1,228 @@
+# An Enumerator remembers a call of an iterator. It can repeat the call with a block, or step through it in a Fiber.
+class Enumerator
+  class Yielder
+    def initialize(&block)
+      raise LocalJumpError, "no block given" unless block
+      @__block = block
+      self
+    end
+
+    def yield(*values) = @__block.call(*values)
+
+    def <<(value)
+      @__block.call(value)
+      self
+    end
+
+    def to_proc = method(:yield).to_proc
+  end
+
+  class Generator
+    include Enumerable
+
+    def initialize(&block)
+      raise LocalJumpError, "no block given" unless block
+      @__block = block
+      self
+    end
+
+    def each(*arguments, &block) = @__block.call(Yielder.new(&block), *arguments)
+  end
+
+  class Producer
+    def initialize(initial, step)
+      @__initial = initial
+      @__step = step
+    end
+
+    def each
+      value = @__initial.empty? ? @__step.call : @__initial[0]
+      begin
+        while true
+          yield value
+          value = @__step.call(value)
+        end
+      rescue StopIteration
+        value
+      end
+    end
+
+    def inspect = "#<Enumerator::Producer>"
+  end
+
+  # The state of external enumeration.
+  class Cursor
+    attr_accessor :feed
+
+    def initialize(enumerator)
+      @enumerator = enumerator
+      @fiber = @ahead = @stop = @feed = nil
+    end
+
+    def take
+      values = @ahead || advance
+      @ahead = nil
+      values
+    end
+
+    def peek = @ahead ||= advance
+
+    private
+
+    def advance
+      unless @stop
+        @fiber = start unless @fiber&.alive?
+        values = @fiber.resume
+        return values unless @stop
+      end
+      raise @stop.dup
+    end
+
+    def start
+      Fiber.new(blocking: true) do
+        result = @enumerator.each do |*values|
+          Fiber.yield(values)
+          fed = @feed
+          @feed = nil
+          fed && fed[0]
+        end
+        @stop = StopIteration.new("iteration reached an end")
+        Primitive.set_stop_result(@stop, result)
+      end
+    end
+  end
+
+  module Calls
+    def self.describe(name, arguments, keywords)
+      keywords = arguments[-1] if (keywords.nil? || keywords.empty?) && symbol_keys?(arguments[-1]) && (arguments = arguments[0...-1])
+      parts = arguments.map { |argument| Primitive.inspect(argument) }
+      parts << keywords.inspect[1...-1] if keywords && !keywords.empty?
+      parts.empty? ? name.to_s : "#{name}(#{parts.join(", ")})"
+    end
+
+    def self.symbol_keys?(value) = Primitive.hash?(value) && !value.empty? && value.each_key.all?(Symbol)
+
+    def self.check_size(size)
+      size.nil? || size == Float::INFINITY || Primitive.responds_to?(size, :call) ? size : Primitive.to_int(size)
+    end
+
+    # Yields for the part between "#<Class: " and ">".
+    def self.inspect_enumerator(enumerator, initialised)
+      name = Primitive.class_of(enumerator)
+      return "#<#{name}: uninitialized>" unless initialised
+      return "#<#{name}: ...>" unless Primitive.begin_visit(:inspect, enumerator)
+      begin
+        "#<#{name}: #{yield}>"
+      ensure
+        Primitive.end_visit(:inspect, enumerator)
+      end
+    end
+  end
+  private_constant :Cursor, :Calls
+
+  Primitive.autoload_embedded(self, :Lazy, "core/collection/lazy.rb")
+  Primitive.autoload_embedded(self, :Chain, "core/collection/enumerator_chain.rb")
+  Primitive.autoload_embedded(self, :Product, "core/collection/enumerator_product.rb")
+  Primitive.autoload_embedded(self, :ArithmeticSequence, "core/collection/arithmetic_sequence.rb")
+
+  def self.produce(*initial, size: Float::INFINITY, &step)
+    raise ArgumentError, "no block given" unless step
+    raise ArgumentError, "wrong number of arguments (given #{initial.size}, expected 0..1)" if initial.size > 1
+    Primitive.make_enumerator(Producer.new(initial, step), :each, [], nil, Calls.check_size(size))
+  end
+
+  def self.product(*sources, **keywords, &block)
+    raise ArgumentError, "unknown keywords: #{keywords.keys.map(&:inspect).join(", ")}" unless keywords.empty?
+    product = Product.new(*sources)
+    return product unless block
+    product.each(&block)
+    nil
+  end
+
+  def initialize(size = nil, &block)
+    raise ArgumentError, "no block given" unless block
+    @__receiver = Generator.new(&block)
+    @__method = :each
+    @__arguments = []
+    @__keywords = nil
+    @__size = Calls.check_size(size)
+    self
+  end
+
+  def initialize_copy(original)
+    raise TypeError, "can't copy execution context" if @__cursor && !Primitive.same?(self, original)
+    super
+  end
+
+  def each(*more, &block)
+    raise ArgumentError, "uninitialized enumerator" unless @__method
+    arguments = more.empty? ? @__arguments : @__arguments + more
+    return more.empty? ? self : Primitive.make_enumerator(@__receiver, @__method, arguments, @__keywords, nil) unless block
+    @__keywords ? @__receiver.__send__(@__method, *arguments, **@__keywords, &block) : @__receiver.__send__(@__method, *arguments, &block)
+  end
+
+  def size
+    return Each.size_of(@__receiver) if Primitive.symbol?(@__size)
+    Primitive.responds_to?(@__size, :call) ? @__size.call(*@__arguments, **@__keywords) : @__size
+  end
+
+  def with_index(offset = 0)
+    return Primitive.make_enumerator(self, :with_index, offset == 0 ? [] : [offset], nil, :size) unless block_given?
+    index = (offset.nil? ? 0 : Primitive.to_int(offset)) - 1
+    each { |*values| yield (values.size <= 1 ? values[0] : values), index += 1 }
+  end
+
+  def each_with_index(&block) = block ? with_index(0, &block) : Primitive.sized_enumerator(self, :each_with_index)
+
+  def with_object(memo)
+    return Primitive.sized_enumerator(self, :with_object, memo) unless block_given?
+    each { |*values| yield Each.pack(values), memo }
+    memo
+  end
+  alias each_with_object with_object
+
+  def next_values
+    Primitive.check_frozen(self)
+    (@__cursor ||= Cursor.new(self)).take
+  end
+
+  def peek_values
+    Primitive.check_frozen(self)
+    (@__cursor ||= Cursor.new(self)).peek.dup
+  end
+
+  def next = Each.pack(next_values)
+  def peek = Each.pack(peek_values)
+
+  def feed(value)
+    Primitive.check_frozen(self)
+    raise TypeError, "feed value already set" if (@__cursor ||= Cursor.new(self)).feed
+    @__cursor.feed = [value]
+    nil
+  end
+
+  def rewind
+    Primitive.check_frozen(self)
+    @__receiver.rewind if Primitive.responds_to?(@__receiver, :rewind)
+    @__cursor = nil
+    self
+  end
+
+  def +(other) = Chain.__send__(:of, [self, other])
+
+  def inspect
+    Calls.inspect_enumerator(self, @__method) do
+      "#{Primitive.inspect(@__receiver)}:#{Calls.describe(@__method, @__arguments, @__keywords)}"
+    end
+  end
+end
+
+module Kernel
+  def to_enum(name = :each, *arguments, **keywords, &size)
+    counter = size && proc { instance_exec(*arguments, **keywords, &size) }
+    Primitive.make_enumerator(self, Primitive.to_member_name(name), arguments, keywords.empty? ? nil : keywords, counter)
+  end
+  alias enum_for to_enum
+end
+
+Primitive.autoload_embedded(Object, :Set, "core/collection/set.rb")

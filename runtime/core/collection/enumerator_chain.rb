@@ -1,0 +1,39 @@
+# Several enumerables, one after another.
+class Enumerator
+  class Chain < Enumerator
+    def self.of(sources) = sources.any?(Lazy) ? new(*sources).lazy : new(*sources)
+    private_class_method :of
+
+    def initialize(*sources)
+      @__sources = sources
+      @__started = 0
+      self
+    end
+
+    def each(*arguments, &block)
+      return arguments.empty? ? self : Primitive.make_enumerator(self, :each, arguments, nil, nil) unless block
+      @__sources.each_with_index do |source, index|
+        @__started = index + 1
+        source.each(*arguments, &block)
+      end
+      self
+    end
+
+    def size
+      @__sources.sum do |source|
+        size = Each.size_of(source)
+        Primitive.integer?(size) ? size : (return size)
+      end
+    end
+
+    def rewind
+      @__sources.first(@__started).reverse_each { |source| source.rewind if Primitive.responds_to?(source, :rewind) }
+      @__started = 0
+      @__cursor = nil
+      self
+    end
+
+    def inspect = Calls.inspect_enumerator(self, @__sources) { @__sources.inspect }
+    alias to_s inspect
+  end
+end

@@ -1,0 +1,193 @@
+# Struct and Data: classes made from a list of members. struct.cpp has their storage and `initialize`.
+module Enumerable
+  module Members
+    def self.symbols(names)
+      names.each_with_object([]) do |name, members|
+        name = Primitive.to_member_name(name)
+        raise ArgumentError, "duplicate member: #{name}" if members.include?(name)
+        members << name
+      end
+    end
+
+    def self.finish_class(klass, members, writable, &body)
+      klass.define_singleton_method(:members) { members.dup }
+      members.each_with_index do |name, index|
+        Primitive.struct_define_accessor(klass, name, index, false)
+        Primitive.struct_define_accessor(klass, :"#{name}=", index, true) if writable
+      end
+      klass.superclass.__send__(:inherited, klass)
+      klass.class_eval(&body) if body
+      klass
+    end
+
+    # Nil for a name or number that is no member's.
+    def self.find(object, key)
+      members = Primitive.struct_members(object)
+      return members.index(key.to_sym) if Primitive.symbol?(key) || Primitive.string?(key)
+      index = Primitive.to_long(key)
+      index % members.size if index >= -members.size && index < members.size
+    end
+
+    def self.index(object, key)
+      find(object, key) || begin
+        raise NameError.new("no member '#{key}' in struct", key, receiver: object) if Primitive.symbol?(key) || Primitive.string?(key)
+        offset = Primitive.to_long(key)
+        raise IndexError, "offset #{offset} too #{offset < 0 ? "small" : "large"} for struct(size:#{Primitive.struct_members(object).size})"
+      end
+    end
+
+    def self.same?(object, other, operator)
+      return true if Primitive.same?(object, other)
+      return false unless Primitive.same?(Primitive.class_of(object), Primitive.class_of(other))
+      return true unless Primitive.begin_visit(operator, object, other)
+      begin
+        Primitive.struct_values(object).__send__(operator, Primitive.struct_values(other))
+      ensure
+        Primitive.end_visit(operator, object, other)
+      end
+    end
+
+    def self.to_h(object, &block)
+      hash = {}
+      Primitive.struct_members(object).each_with_index { |name, index| hash[name] = Primitive.struct_get(object, index) }
+      hash.to_h(&block)
+    end
+
+    def self.select(object, keys)
+      return to_h(object) if keys.nil?
+      raise TypeError, "wrong argument type #{Primitive.class_of(keys)} (expected Array or nil)" unless Primitive.array?(keys)
+      hash = {}
+      return hash if keys.size > Primitive.struct_members(object).size
+      keys.each { |key| (index = find(object, key)) ? hash[key] = Primitive.struct_get(object, index) : break }
+      hash
+    end
+
+    def self.describe(object, kind)
+      name = Primitive.struct_class_name(object)
+      return "#<#{kind} #{name}:...>" unless Primitive.begin_visit(:inspect, object)
+      begin
+        fields = to_h(object).map do |member, value|
+          "#{member.match?(/\A[[:alpha:]_][[:word:]]*\z/) ? member : member.inspect}=#{Primitive.inspect(value)}"
+        end
+        "#<#{kind} #{[(name unless name.start_with?("#")), (fields.join(", ") unless fields.empty?)].compact.join(" ")}>"
+      ensure
+        Primitive.end_visit(:inspect, object)
+      end
+    end
+
+    def self.copy(object, original)
+      return if Primitive.same?(object, original)
+      unless Primitive.same?(Primitive.class_of(object), Primitive.class_of(original))
+        raise TypeError, "initialize_copy should take same class object"
+      end
+      Primitive.struct_values(original).each_with_index { |value, index| Primitive.struct_set(object, index, value) }
+    end
+  end
+
+  class ::Struct
+    def self.new(*names, keyword_init: nil, &body)
+      constant = names.shift unless Primitive.symbol?(names[0])
+      members = Members.symbols(names)
+      klass = Primitive.struct_make_class(self, members, keyword_init.nil? ? nil : keyword_init ? true : false)
+      unless constant.nil?
+        constant = Primitive.to_str(constant)
+        raise NameError.new("identifier #{constant} needs to be constant", constant, receiver: self) unless constant.match?(/\A[[:upper:]]/)
+        if const_defined?(constant, false)
+          Primitive.warn_always("redefining constant #{self}::#{constant}")
+          remove_const(constant)
+        end
+        const_set(constant, klass)
+      end
+      def klass.keyword_init? = Primitive.struct_note(self, :@__keyword_init)
+      def klass.inspect = keyword_init? ? "#{super}(keyword_init: true)" : super
+      Members.finish_class(klass, members, true, &body)
+    end
+
+    def members = Primitive.struct_members(self).dup
+    def size = Primitive.struct_members(self).size
+    alias length size
+    def to_a = Primitive.struct_values(self)
+    alias values to_a
+    alias deconstruct to_a
+    def to_h(&block) = Members.to_h(self, &block)
+    def deconstruct_keys(keys) = Members.select(self, keys)
+    def [](key) = Primitive.struct_get(self, Members.index(self, key))
+
+    def []=(key, value)
+      Primitive.struct_set(self, Members.index(self, key), value)
+      value
+    end
+
+    def dig(key, *rest)
+      index = Members.find(self, key)
+      Primitive.dig_further(index && Primitive.struct_get(self, index), rest)
+    end
+
+    def values_at(*indices)
+      values = Primitive.struct_values(self)
+      indices.flat_map { |index| Primitive.range?(index) ? values.values_at(index) : [values[Members.index(self, Primitive.to_long(index))]] }
+    end
+
+    def each
+      return Primitive.sized_enumerator(self, :each) unless block_given?
+      Primitive.struct_members(self).each_index { |index| yield Primitive.struct_get(self, index) }
+      self
+    end
+
+    def each_pair
+      return Primitive.sized_enumerator(self, :each_pair) unless block_given?
+      Primitive.struct_members(self).each_with_index { |name, index| yield [name, Primitive.struct_get(self, index)] }
+      self
+    end
+
+    def select(&block) = block ? Primitive.struct_values(self).select(&block) : Primitive.sized_enumerator(self, :select)
+    alias filter select
+    def ==(other) = Members.same?(self, other, :==)
+    def eql?(other) = Members.same?(self, other, :eql?)
+    def hash = Primitive.struct_hash(self)
+    def inspect = Members.describe(self, "struct")
+    alias to_s inspect
+
+    def initialize_copy(original)
+      Members.copy(self, original)
+      self
+    end
+  end
+
+  class ::Data
+    singleton_class.undef_method(:new)
+
+    def self.define(*names, &body)
+      members = Members.symbols(names)
+      writer = members.find { |name| name.end_with?("=") }
+      raise ArgumentError, "invalid data member: #{writer}" if writer
+      klass = Primitive.struct_make_class(self, members, nil)
+      klass.singleton_class.undef_method(:define)
+      Members.finish_class(klass, members, false, &body)
+    end
+
+    def members = Primitive.struct_members(self).dup
+    def to_h(&block) = Members.to_h(self, &block)
+    def deconstruct = Primitive.struct_values(self)
+    def deconstruct_keys(keys) = Members.select(self, keys)
+    def ==(other) = Members.same?(self, other, :==)
+    def eql?(other) = Members.same?(self, other, :eql?)
+    def hash = Primitive.struct_hash(self)
+    def inspect = Members.describe(self, "data")
+    alias to_s inspect
+
+    def with(**changes)
+      return self if changes.empty?
+      copy = Primitive.class_of(self).allocate
+      copy.__send__(:initialize, **Members.to_h(self), **changes.transform_keys { |key| Primitive.string?(key) ? key.to_sym : key })
+      copy
+    end
+
+    def initialize_copy(original)
+      Members.copy(self, original)
+      freeze
+    end
+  end
+
+  private_constant :Members
+end
