@@ -1,4 +1,17 @@
 runtime_sources += files(
+  'context.cpp',
+  'fiber.cpp',
+  'mutex.cpp',
+  'scheduler.cpp',
+  'signals.cpp',
+  'stacks.cpp',
+  'thread.cpp',
 )
 boot_ruby_sources += files(
+  'fiber.rb',
+  'thread.rb',
+)
+on_demand_ruby_sources += files(
+  'queue.rb',
+  'signal.rb',
 )

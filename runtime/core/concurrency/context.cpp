@@ -1,0 +1,63 @@
+// Switching native stacks.
+#include <boost/context/detail/fcontext.hpp>
+
+#include "runtime/core/concurrency/fiber.h"
+#include "runtime/core/concurrency/thread.h"
+#include "runtime/object/error.h"
+
+namespace rvm {
+namespace {
+
+namespace boost_context = boost::context::detail;
+
+// A context is the address of the saved registers, at the very top of the stack that was left.
+void arrive(boost_context::transfer_t transfer) {
+  auto& previous = *static_cast<Fiber*>(transfer.data);
+  previous.context = transfer.fctx;
+  previous.stacks->native_top = transfer.fctx;
+  if (previous.state == Fiber::State::Terminated) release_stacks(previous.own_stacks, previous.stack_size);
+}
+
+void enter(boost_context::transfer_t transfer) {
+  arrive(transfer);
+  running_fiber->start();
+}
+
+}  // namespace
+
+Fiber* running_fiber = nullptr;
+
+Fiber::~Fiber() { release_stacks(own_stacks, stack_size); }
+
+void Fiber::trace(Tracer& tracer) {
+  tracer.mark(thread);
+  tracer.mark(resumer);
+  tracer.mark(resumed);
+  tracer.mark(body);
+  if (this != running_fiber && top_frame() != nullptr) stacks->trace(tracer);
+}
+
+RvmLink* Fiber::top_frame() const {
+  if (this == running_fiber) return rvm_machine.frame;
+  return state == State::Terminated ? nullptr : stacks->frame;
+}
+
+void Fiber::prepare(StackSize size, void (*entry)(), Module* failure) {
+  stack_size = size;
+  if (!acquire_stacks(own_stacks, size)) {
+    heap::collect(heap::Collection::Major);
+    if (!acquire_stacks(own_stacks, size)) raise_error(failure, "can't allocate a stack: Cannot allocate memory");
+  }
+  start = entry;
+  context = boost_context::make_fcontext(own_stacks.native_high, own_stacks.native_high - own_stacks.native_low, enter);
+}
+
+void switch_to(Fiber& target) {
+  Fiber& source = *std::exchange(running_fiber, &target);
+  target.state = Fiber::State::Running;
+  target.thread->fiber = &target;
+  switch_stacks(*target.stacks, __builtin_frame_address(0));
+  arrive(boost_context::jump_fcontext(target.context, &source));
+}
+
+}  // namespace rvm

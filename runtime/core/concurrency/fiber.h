@@ -1,0 +1,53 @@
+// Fibers: a pair of stacks, and the switch from one to another. A thread is a tree of them.
+#pragma once
+
+#include "runtime/core/concurrency/stacks.h"
+
+namespace rvm {
+
+class Thread;
+
+// One running `catch`, on the native stack.
+struct CatchFrame {
+  Value tag;
+  CatchFrame* outer;
+};
+
+class Fiber : public Native {
+ public:
+  static constexpr const char* kName = "Fiber";
+  enum class State : uint8_t { Uninitialised, Created, Running, Suspended, Terminated };
+
+  ~Fiber();
+  void trace(Tracer& tracer);
+
+  // Gives it stacks, on which `entry` will run when it is first switched to. Raises `failure` if there is no room.
+  void prepare(StackSize size, void (*entry)(), Module* failure);
+  RvmLink* top_frame() const;  // Null unless it has started and is alive.
+
+  State state = State::Uninitialised;
+  bool blocking = false;
+  bool yielded = false;  // It is waiting in Fiber.yield.
+  bool killed = false;
+  StackSize stack_size = StackSize::Fiber;
+  Thread* thread = nullptr;
+  Fiber* resumer = nullptr;
+  Fiber* resumed = nullptr;  // The fiber that it is waiting for.
+  Value body;
+  CatchFrame* catches = nullptr;
+
+  ExecutionStacks own_stacks;
+  ExecutionStacks* stacks = &own_stacks;  // The main fiber's belong to the interpreter.
+  void* context = nullptr;
+  void (*start)() = nullptr;
+};
+
+extern Fiber* running_fiber;
+inline Fiber& current_fiber() { return *running_fiber; }
+
+// Returns when some fiber switches back. If the running one is Terminated, its stacks are released.
+void switch_to(Fiber& target);
+
+void define_fibers();
+
+}  // namespace rvm

@@ -1,0 +1,62 @@
+# Fiber: its storage and description. Switching is native.
+
+class Fiber
+  class << self
+    def [](key)
+      key = Primitive.to_symbol(key)
+      Primitive.get_ivar(Primitive.current_fiber, :@__storage)&.[](key)
+    end
+
+    def []=(key, value)
+      key = Primitive.to_symbol(key)
+      storage = RVM::Threads.table(Primitive.current_fiber, :@__storage)
+      value.nil? ? storage.delete(key) : storage[key] = value
+      value
+    end
+
+    def blocking? = Primitive.current_fiber.blocking? && 1
+
+    def blocking
+      fiber = Primitive.current_fiber
+      before = fiber.blocking?
+      Primitive.fiber_set_blocking(fiber, true)
+      yield fiber
+    ensure
+      Primitive.fiber_set_blocking(fiber, before)
+    end
+
+    # Fibers run under the thread scheduler alone.
+    def scheduler = nil
+    def current_scheduler = nil
+  end
+
+  def initialize(blocking: false, storage: true, &body)
+    raise ArgumentError, "tried to create Proc object without a block" unless body
+
+    storage = Primitive.same?(storage, true) ? RVM::Threads.inherited_storage : RVM::Threads.checked_storage(storage)
+    @__storage = storage if storage
+    Primitive.fiber_initialise(self, body, blocking)
+  end
+
+  def storage
+    RVM::Threads.check_own_storage(self)
+    @__storage ? @__storage.dup : {}
+  end
+
+  def storage=(storage)
+    RVM::Threads.check_own_storage(self)
+    @__storage = RVM::Threads.checked_storage(storage)&.compact
+  end
+
+  def backtrace(start = 0, length = nil) = backtrace_locations(start, length)&.map(&:to_s)
+
+  def backtrace_locations(start = 0, length = nil)
+    RVM::Backtraces.slice(Primitive.backtrace_locations(Primitive.fiber_frames(self)), start, length) if alive?
+  end
+
+  def to_s
+    place = Primitive.fiber_body(self)&.source_location
+    "#{Primitive.default_to_s(self).chop}#{" #{place.join(":")}" if place} (#{Primitive.fiber_status(self)})>"
+  end
+  alias inspect to_s
+end

@@ -1,0 +1,233 @@
+// Choosing which thread runs: in turn, among those that are not waiting for a time, a descriptor or each other.
+#include "runtime/core/concurrency/scheduler.h"
+
+#include <algorithm>
+#include <cmath>
+#include <csignal>
+#include <ctime>
+#include <deque>
+
+#include "runtime/core/concurrency/thread.h"
+#include "runtime/interp/activations.h"
+#include "runtime/interp/call.h"
+#include "runtime/interp/code.h"
+#include "runtime/object/array.h"
+#include "runtime/object/module.h"
+
+namespace rvm {
+namespace {
+
+using State = Thread::State;
+
+constexpr long kTimeSliceNanoseconds = 10'000'000;
+constexpr double kLongestPoll = 86'400;
+constexpr unsigned kSwitchesBetweenChecks = 64;
+
+std::vector<Thread*>& threads = *new std::vector<Thread*>;  // The main one first.
+std::deque<Thread*>& run_queue = *new std::deque<Thread*>;  // Without the running one.
+std::optional<timer_t> slice_timer;
+
+// The timer counts processor time, so it never disturbs a system call that blocks.
+void update_slice_timer() {
+  if (!slice_timer && threads.size() > 1) {
+    struct sigaction action = {};
+    action.sa_handler = [](int) { request_poll(Poll::TimeSlice); };
+    action.sa_flags = SA_RESTART;
+    sigaction(SIGVTALRM, &action, nullptr);
+    sigevent event = {};
+    event.sigev_notify = SIGEV_SIGNAL;
+    event.sigev_signo = SIGVTALRM;
+    timer_t timer = {};
+    if (timer_create(CLOCK_THREAD_CPUTIME_ID, &event, &timer) != 0) return;
+    const itimerspec period = {{0, kTimeSliceNanoseconds}, {0, kTimeSliceNanoseconds}};
+    timer_settime(timer, 0, &period, nullptr);
+    slice_timer = timer;
+  } else if (slice_timer && threads.size() == 1) {
+    timer_delete(*std::exchange(slice_timer, std::nullopt));
+  }
+}
+
+// Signals are blocked except inside ppoll, so that none slips in between the test and the wait.
+void poll_descriptors(std::vector<pollfd>& descriptors, double seconds) {
+  if (seconds <= 0) {
+    if (!descriptors.empty()) ::poll(descriptors.data(), descriptors.size(), 0);
+    return;
+  }
+  seconds = std::min(seconds, kLongestPoll);
+  const timespec timeout = {static_cast<time_t>(seconds), static_cast<long>(std::fmod(seconds, 1) * 1e9)};
+  sigset_t all;
+  sigset_t previous;
+  sigfillset(&all);
+  pthread_sigmask(SIG_SETMASK, &all, &previous);
+  if (!has_pending_signals()) ppoll(descriptors.data(), descriptors.size(), &timeout, &previous);
+  pthread_sigmask(SIG_SETMASK, &previous, nullptr);
+}
+
+void wake_finished_waits(bool may_block) {
+  std::vector<pollfd> descriptors;
+  double earliest = kNever;
+  for (const Thread* thread : threads) {
+    if (thread->state != State::Waiting) continue;
+    earliest = std::min(earliest, thread->wait.deadline);
+    descriptors.insert(descriptors.end(), thread->wait.descriptors.begin(), thread->wait.descriptors.end());
+  }
+  poll_descriptors(descriptors, may_block ? earliest - monotonic_time() : 0);
+  const double now = monotonic_time();
+  const pollfd* result = descriptors.data();
+  for (Thread* thread : threads) {
+    if (thread->state != State::Waiting) continue;
+    bool is_over = thread->wait.deadline <= now;
+    for (pollfd& descriptor : thread->wait.descriptors) is_over |= (descriptor.revents = result++->revents) != 0;
+    if (is_over) make_runnable(*thread);
+  }
+  if (has_pending_signals()) make_runnable(main_thread());
+}
+
+void break_any_deadlock() {
+  const auto is_stuck = [](const Thread* thread) { return thread->wait.can_deadlock && thread->wait.deadline == kNever; };
+  if (!std::ranges::all_of(threads, is_stuck)) return;
+  auto& fatal = get_ivar(classes.Exception, "@__fatal"_sym).as<Module>();
+  interrupt_thread(main_thread(), make_exception(&fatal, "No live threads left. Deadlock?"));
+}
+
+// The running thread is already waiting, dead or queued.
+void run_next() {
+  static unsigned switches = 0;
+  if (++switches % kSwitchesBetweenChecks == 0) wake_finished_waits(false);
+  if (run_queue.empty()) break_any_deadlock();
+  while (run_queue.empty()) wake_finished_waits(true);
+  Thread& next = *run_queue.front();
+  run_queue.pop_front();
+  if (&next != &current_thread()) switch_to(*next.fiber);
+}
+
+void end_time_slice() {
+  if (is_preemptible()) pass();
+}
+
+}  // namespace
+
+double monotonic_time() {
+  timespec now = {};
+  clock_gettime(CLOCK_MONOTONIC, &now);
+  return static_cast<double>(now.tv_sec) + static_cast<double>(now.tv_nsec) * 1e-9;
+}
+
+Thread& main_thread() { return *threads[0]; }
+const std::vector<Thread*>& living_threads() { return threads; }
+bool other_threads_exist() { return threads.size() > 1; }
+Value current_thread_object() { return current_thread(); }
+Value current_fiber_object() { return current_fiber(); }
+
+bool is_preemptible() {
+  const Code* code = current_activation().code;
+  return code == nullptr || !code->is_core() || code->script().path.find("/concurrency/") == std::string::npos;
+}
+
+void start_scheduler(Thread& main) {
+  threads.push_back(&main);
+  heap::add_roots([](Tracer& tracer) {
+    for (Thread* thread : threads) tracer.mark(thread);
+  });
+  set_poll_handler(Poll::TimeSlice, end_time_slice);
+}
+
+void schedule_new(Thread& thread) {
+  thread.state = State::Runnable;
+  threads.push_back(&thread);
+  run_queue.push_back(&thread);
+  update_slice_timer();
+}
+
+void end_current_thread() {
+  Thread& thread = current_thread();
+  thread.state = State::Dead;
+  thread.root->state = Fiber::State::Terminated;
+  std::erase(threads, &thread);
+  update_slice_timer();
+  run_next();
+  __builtin_unreachable();
+}
+
+void make_runnable(Thread& thread) {
+  if (thread.state != State::Waiting) return;
+  thread.state = State::Runnable;
+  run_queue.push_back(&thread);
+}
+
+void wake(Thread& thread) {
+  thread.woken = true;
+  make_runnable(thread);
+}
+
+void pass() {
+  if (other_threads_exist()) {
+    wake_finished_waits(false);
+    run_queue.push_back(&current_thread());
+    run_next();
+  }
+  take_interrupts(false);
+}
+
+void park(const Wait& wait) {
+  Thread& thread = current_thread();
+  thread.woken = false;
+  const bool had_signals = &thread == &main_thread() && has_pending_signals();
+  take_interrupts(true);
+  if (had_signals) return;  // A handler may have brought about what the caller is waiting for.
+  thread.wait = wait;
+  thread.state = State::Waiting;
+  run_next();
+  thread.wait = {};
+  take_interrupts(true);
+}
+
+bool sleep_until_woken(const Wait& wait) {
+  do {
+    park(wait);
+  } while (!current_thread().woken && monotonic_time() < wait.deadline);
+  return current_thread().woken;
+}
+
+void sleep_for(double seconds) {
+  const double deadline = deadline_after(seconds);
+  do {
+    park({deadline});
+  } while (monotonic_time() < deadline);
+}
+
+int wait_for_descriptors(std::span<pollfd> descriptors, Timeout timeout) {
+  const double deadline = deadline_after(timeout);
+  while (true) {
+    const int ready = ::poll(descriptors.data(), descriptors.size(), 0);
+    if (ready > 0) return ready;
+    if (monotonic_time() >= deadline) return 0;
+    park({deadline, descriptors});
+  }
+}
+
+int wait_for_descriptor(int descriptor, int events, Timeout timeout) {
+  pollfd request = {descriptor, static_cast<short>(events), 0};
+  return wait_for_descriptors({&request, 1}, timeout) > 0 ? request.revents : 0;
+}
+
+void cancel_waits_for(int descriptor) {
+  for (Thread* thread : threads) {
+    if (std::ranges::count(thread->wait.descriptors, descriptor, &pollfd::fd) == 0) continue;
+    interrupt_thread(*thread, make_exception(classes.IOError, "stream closed in another thread"));
+  }
+}
+
+void after_fork() {
+  for (Thread* thread : threads) {
+    if (thread == &current_thread()) continue;
+    thread->state = State::Dead;
+    thread->fiber->state = thread->root->state = Fiber::State::Terminated;
+    release_mutexes(*thread);
+  }
+  threads = {&current_thread()};
+  run_queue.clear();
+  slice_timer.reset();  // A child inherits no timers.
+}
+
+}  // namespace rvm

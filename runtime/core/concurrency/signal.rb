@@ -1,0 +1,98 @@
+# Signal: the names of signals, and the handlers that a program gives them.
+
+module RVM
+  module Signals
+    NAMES = %w[EXIT HUP INT QUIT ILL TRAP ABRT BUS FPE KILL USR1 SEGV USR2 PIPE ALRM TERM STKFLT CHLD CONT STOP TSTP
+               TTIN TTOU URG XCPU XFSZ VTALRM PROF WINCH IO PWR SYS].freeze
+    NUMBERS = NAMES.each_with_index.to_h.update("IOT" => 6, "CLD" => 17, "POLL" => 29).freeze
+    LAST = 64
+    RESERVED = %w[ILL BUS FPE SEGV VTALRM].freeze
+    # By default these raise an exception in the main thread.
+    RAISING = %w[HUP INT QUIT USR1 USR2 ALRM TERM].freeze
+
+    @handlers = {}
+
+    class << self
+      def number_of(signal)
+        if Primitive.integer?(signal)
+          return signal if signal.between?(0, LAST)
+
+          raise ArgumentError, "invalid signal number (#{signal})"
+        end
+        name = Primitive.symbol?(signal) ? signal.name : Primitive.try_to_str(signal)
+        raise ArgumentError, "bad signal type: '#{signal.class}'" unless name
+
+        name = name.delete_prefix("SIG")
+        NUMBERS.fetch(name) { raise ArgumentError, "unsupported signal 'SIG#{name}'" }
+      end
+
+      def deliver(number)
+        handler = @handlers.fetch(number, "DEFAULT")
+        case handler
+        when "DEFAULT" then raise NAMES[number] == "INT" ? Interrupt.new("") : SignalException.new(number)
+        when "EXIT" then exit
+        when nil, "IGNORE", "SYSTEM_DEFAULT" then nil
+        when String then TOPLEVEL_BINDING.eval(handler)
+        else handler.call(number)
+        end
+      end
+
+      def run_exit_handler
+        handler = @handlers[0]
+        deliver(0) unless [nil, "DEFAULT", "EXIT"].include?(handler)
+      ensure
+        @handlers.delete(0)
+      end
+
+      def trap(number, handler)
+        name = NAMES[number]
+        raise ArgumentError, "can't trap reserved signal: SIG#{name}" if RESERVED.include?(name)
+
+        handler = normalise(handler)
+        before = number == 0 ? :catch : Primitive.set_signal_disposition(number, disposition(name, handler))
+        raise Errno::EINVAL, "SIG#{name}" unless before
+
+        previous = @handlers.fetch(number) { { catch: "DEFAULT", ignore: "IGNORE" }.fetch(before, "SYSTEM_DEFAULT") }
+        @handlers[number] = handler
+        Shutdown.after_exit_handlers = -> { run_exit_handler } if number == 0
+        previous
+      end
+
+      private
+
+      def normalise(handler)
+        handler = handler.name if Primitive.symbol?(handler)
+        return handler unless Primitive.string?(handler)
+
+        { "" => "IGNORE", "SIG_IGN" => "IGNORE", "SIG_DFL" => "DEFAULT" }.fetch(handler, handler)
+      end
+
+      def disposition(name, handler)
+        case handler
+        when nil, "IGNORE" then :ignore
+        when "SYSTEM_DEFAULT" then :system
+        when "DEFAULT" then RAISING.include?(name) ? :catch : { "PIPE" => :discard }.fetch(name, :system)
+        else :catch
+        end
+      end
+    end
+  end
+end
+
+module Signal
+  module_function
+
+  def list = RVM::Signals::NUMBERS.dup
+
+  def signame(number)
+    number = Primitive.to_long(number)
+    RVM::Signals::NAMES[number]&.dup if number >= 0
+  end
+
+  def trap(signal, handler = (no_handler = true), &block)
+    number = RVM::Signals.number_of(signal)
+    raise ArgumentError, "tried to create Proc object without a block" if no_handler && !block
+
+    RVM::Signals.trap(number, no_handler ? block : handler)
+  end
+end

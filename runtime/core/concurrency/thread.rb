@@ -1,0 +1,314 @@
+# Thread and ThreadGroup, and Kernel#sleep.
+
+module RVM
+  module Threads
+    class << self
+      attr_accessor :report_on_exception, :abort_on_exception, :ignore_deadlock
+
+      def start(thread, arguments, body)
+        raise ThreadError, "must be called with a block" unless body
+
+        group = Primitive.current_thread.group
+        raise ThreadError, "can't start a new thread (frozen thread group)" if group.frozen?
+
+        Primitive.thread_start(thread, body)
+        Primitive.set_ivar(thread, :@__arguments, arguments)
+        Primitive.set_ivar(thread, :@__group, group)
+        Primitive.set_ivar(Primitive.thread_fiber(thread), :@__storage, inherited_storage)
+        thread.report_on_exception = @report_on_exception
+        thread.priority = Primitive.current_thread.priority
+        thread
+      end
+
+      def run(thread)
+        Primitive.take_interrupts
+        value = Primitive.thread_body(thread).call(*Primitive.get_ivar(thread, :@__arguments))
+        Primitive.set_ivar(thread, :@__value, value)
+      rescue Exception => e # rubocop:disable Lint/RescueException
+        raise if Primitive.same?(thread, Thread.main)
+
+        fail_with(thread, e) unless SystemExit === e
+      end
+
+      def fail_with(thread, error)
+        Primitive.set_ivar(thread, :@__error, error)
+        if thread.report_on_exception
+          $stderr.write("#{thread.inspect} terminated with exception (report_on_exception is true):\n#{error.full_message}")
+        end
+        Thread.main.raise(error) if @abort_on_exception || thread.abort_on_exception || $DEBUG
+      end
+
+      def table(owner, name)
+        Primitive.get_ivar(owner, name) || {}.tap { |table| Primitive.set_ivar(owner, name, table) }
+      end
+
+      def locals(thread) = table(Primitive.thread_fiber(thread), :@__locals)
+
+      def store(thread, table, key, value)
+        key = Primitive.to_symbol(key)
+        Primitive.check_frozen(thread)
+        Primitive.same?(value, nil) ? table.delete(key) : table[key] = value
+        value
+      end
+
+      def inherited_storage = Primitive.get_ivar(Primitive.current_fiber, :@__storage)&.dup
+
+      def checked_storage(storage)
+        return if storage.nil?
+        raise ArgumentError, "storage must be a hash" unless Primitive.hash?(storage)
+        raise FrozenError, "storage must not be frozen" if storage.frozen?
+
+        storage.each_key do |key|
+          raise TypeError, "wrong argument type #{key.class} (expected Symbol)" unless Primitive.symbol?(key)
+        end
+        storage.dup
+      end
+
+      def check_own_storage(fiber)
+        return if Primitive.same?(fiber, Primitive.current_fiber)
+
+        raise ArgumentError, "Fiber storage can only be accessed from the Fiber it belongs to"
+      end
+
+      # A length of time as `sleep` takes it, in seconds. Nil is for ever.
+      def interval(duration)
+        return if duration.nil?
+
+        unless Primitive.integer?(duration) || Primitive.float?(duration)
+          unless Primitive.responds_to?(duration, :divmod)
+            raise TypeError, "can't convert #{Primitive.class_of(duration)} into time interval"
+          end
+
+          whole, fraction = duration.divmod(1)
+          duration = whole + ((fraction * 1_000_000_000).to_i / 1e9)
+        end
+        raise ArgumentError, "time interval must not be negative" if duration < 0
+        raise FloatDomainError, duration.to_s if duration.to_f.nan?
+
+        duration
+      end
+    end
+    @report_on_exception = true
+    @abort_on_exception = @ignore_deadlock = false
+  end
+end
+
+class ThreadGroup
+  def list = Thread.list.select { |thread| Primitive.same?(thread.group, self) }
+  def enclosed? = @__enclosed || false
+
+  def enclose
+    @__enclosed = true
+    self
+  end
+
+  def add(thread)
+    raise ThreadError, "can't move to the frozen thread group" if frozen?
+    raise ThreadError, "can't move to the enclosed thread group" if enclosed?
+    raise ThreadError, "can't move from the frozen thread group" if thread.group&.frozen?
+    raise ThreadError, "can't move from the enclosed thread group" if thread.group&.enclosed?
+
+    Primitive.set_ivar(thread, :@__group, self)
+    self
+  end
+
+  Default = new
+end
+
+class Thread
+  class << self
+    def new(...)
+      thread = Primitive.thread_allocate(self)
+      thread.__send__(:initialize, ...)
+      Kernel.raise ThreadError, "uninitialized thread - check '#{self}#initialize'" unless Primitive.thread_body(thread)
+      thread
+    end
+
+    def start(*arguments, &body)
+      Kernel.raise ArgumentError, "tried to create Proc object without a block" unless body
+      RVM::Threads.start(Primitive.thread_allocate(self), arguments, body)
+    end
+    ruby2_keywords :start
+    alias fork start
+
+    def exit = Primitive.current_thread.kill
+    def kill(thread) = thread.kill
+
+    def stop
+      Kernel.raise ThreadError, "stopping only thread\n\tnote: use sleep to stop forever" if list.size == 1
+      Primitive.sleep_until_woken(Float::INFINITY, true)
+      nil
+    end
+
+    def report_on_exception = RVM::Threads.report_on_exception
+    def abort_on_exception = RVM::Threads.abort_on_exception
+    def ignore_deadlock = RVM::Threads.ignore_deadlock
+
+    def report_on_exception=(flag)
+      RVM::Threads.report_on_exception = flag ? true : false
+    end
+
+    def abort_on_exception=(flag)
+      RVM::Threads.abort_on_exception = flag ? true : false
+    end
+
+    def ignore_deadlock=(flag)
+      RVM::Threads.ignore_deadlock = flag ? true : false
+    end
+
+    def handle_interrupt(mask)
+      Kernel.raise ArgumentError, "block is needed." unless block_given?
+      mask = {}.compare_by_identity.update(mask)
+      Kernel.raise ArgumentError, "unknown mask signature" unless (mask.values - %i[immediate on_blocking never]).empty?
+      masks = Primitive.thread_masks(Primitive.current_thread) << mask
+      begin
+        Primitive.take_interrupts
+        yield
+      ensure
+        masks.pop
+        Primitive.take_interrupts
+      end
+    end
+
+    def pending_interrupt?(type = nil) = Primitive.current_thread.pending_interrupt?(type)
+
+    def each_caller_location(start = 1, length = nil)
+      RVM::Backtraces.of_caller(start, length)&.each { |location| yield location }
+      nil
+    end
+  end
+
+  def initialize(*arguments, &body)
+    RVM::Threads.start(self, arguments, body)
+  end
+  ruby2_keywords :initialize
+
+  def join(limit = nil)
+    unless limit.nil? || Numeric === limit
+      Kernel.raise TypeError, "timeout must be non-negative Float or Integer, not #{Primitive.class_of(limit)}"
+    end
+    return unless Primitive.thread_join(self, Primitive.deadline_after(limit))
+
+    Kernel.raise @__error if @__error
+    self
+  end
+
+  def value
+    join
+    @__value
+  end
+
+  def run
+    wakeup
+    Thread.pass
+    self
+  end
+
+  def status
+    status = Primitive.thread_status(self)
+    return @__error ? nil : false if status == "dead"
+
+    status.delete_suffix("_forever")
+  end
+
+  def [](key) = RVM::Threads.locals(self)[Primitive.to_symbol(key)]
+  def key?(key) = RVM::Threads.locals(self).key?(Primitive.to_symbol(key))
+  def keys = RVM::Threads.locals(self).keys
+
+  def []=(key, value)
+    RVM::Threads.store(self, RVM::Threads.locals(self), key, value)
+  end
+
+  def fetch(key, default = (no_default = true))
+    Primitive.warn("block supersedes default value argument") if block_given? && !no_default
+    return self[key] if key?(key)
+    return yield key if block_given?
+
+    no_default ? Kernel.raise(KeyError.new("key not found: #{key.inspect}", receiver: self, key: key)) : default
+  end
+
+  def thread_variable_get(key) = RVM::Threads.table(self, :@__variables)[Primitive.to_symbol(key)]
+  def thread_variable_set(key, value) = RVM::Threads.store(self, RVM::Threads.table(self, :@__variables), key, value)
+  def thread_variable?(key) = RVM::Threads.table(self, :@__variables).key?(Primitive.to_symbol(key))
+  def thread_variables = RVM::Threads.table(self, :@__variables).keys
+
+  def group = (@__group || ThreadGroup::Default if alive?)
+  def name = @__name
+  def priority = @__priority || 0
+  def report_on_exception = !@__quiet
+  def abort_on_exception = @__aborts || false
+  def native_thread_id = (Process.pid if alive?)
+
+  def name=(name)
+    unless name.nil?
+      name = Primitive.to_str(name).dup.freeze
+      Kernel.raise ArgumentError, "ASCII incompatible encoding (#{name.encoding})" unless name.encoding.ascii_compatible?
+      Kernel.raise ArgumentError, "string contains null byte" if name.include?("\0")
+    end
+    @__name = name
+  end
+
+  def priority=(priority)
+    @__priority = Primitive.to_long(priority).clamp(-3, 3)
+  end
+
+  def report_on_exception=(flag)
+    @__quiet = !flag
+  end
+
+  def abort_on_exception=(flag)
+    @__aborts = flag ? true : false
+  end
+
+  def pending_interrupt?(type = nil) = Primitive.thread_interrupts(self).any?(type || BasicObject)
+
+  def backtrace(start = 0, length = nil) = backtrace_locations(start, length)&.map(&:to_s)
+  def backtrace_locations(start = 0, length = nil) = Primitive.thread_fiber(self).backtrace_locations(start, length)
+
+  def to_s
+    place = Primitive.thread_body(self)&.source_location
+    "#{Primitive.default_to_s(self).chop}#{"@#{@__name}" if @__name}#{" #{place.join(":")}" if place} " \
+      "#{Primitive.thread_status(self)}>"
+  end
+  alias inspect to_s
+
+  class Mutex
+    def synchronize
+      raise ThreadError, "must be called with a block" unless block_given?
+
+      Primitive.mutex_lock(self)
+      begin
+        yield
+      ensure
+        Primitive.mutex_unlock(self)
+      end
+    end
+
+    def sleep(duration = nil)
+      started = Primitive.monotonic_time
+      woken = Primitive.mutex_sleep(self, Primitive.deadline_after(RVM::Threads.interval(duration)))
+      (Primitive.monotonic_time - started).round if woken
+    end
+  end
+end
+
+module Kernel
+  module_function def sleep(duration = nil)
+    started = Primitive.monotonic_time
+    Primitive.sleep_until_woken(Primitive.deadline_after(RVM::Threads.interval(duration)), false)
+    (Primitive.monotonic_time - started).round
+  end
+end
+
+%i[Queue SizedQueue ConditionVariable].each do |name|
+  Primitive.autoload_embedded(Thread, name, "core/concurrency/queue.rb")
+  Primitive.autoload_embedded(Object, name, "core/concurrency/queue.rb")
+end
+Primitive.autoload_embedded(Object, :ClosedQueueError, "core/concurrency/queue.rb")
+Primitive.autoload_embedded(Object, :Monitor, "ext/monitor/monitor.rb")
+Primitive.autoload_embedded(Object, :Signal, "core/concurrency/signal.rb")
+Primitive.autoload_embedded(RVM, :Signals, "core/concurrency/signal.rb")
+
+module Kernel
+  module_function def trap(...) = Signal.trap(...)
+end

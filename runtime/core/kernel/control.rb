@@ -1,0 +1,142 @@
+# Looping, and ending the program.
+
+module Kernel
+  module_function
+
+  def loop
+    return Primitive.enumerator_with_size(self, :loop, Float::INFINITY) unless block_given?
+
+    begin
+      yield while true # rubocop:disable Lint/LiteralAsCondition
+    rescue StopIteration => e
+      e.result
+    end
+  end
+
+  def at_exit(&handler)
+    Kernel.raise ArgumentError, "called without a block" unless handler
+    RVM::Shutdown.register(handler)
+  end
+
+  def exit(status = true) = Kernel.raise(SystemExit.new(RVM::Shutdown.status_code(status), "exit"))
+  def exit!(status = false) = Primitive.end_process(RVM::Shutdown.status_code(status))
+
+  def abort(message = (no_message = true))
+    if no_message
+      RVM::Shutdown.report($!) if $!
+    else
+      $stderr.puts(message = Primitive.to_str(message))
+    end
+    Kernel.raise SystemExit.new(1, no_message ? "exit" : message)
+  end
+
+  def trace_var(name, command = (no_command = true), &block)
+    Kernel.raise ArgumentError, "tried to create Proc object without a block" if no_command && !block
+    return untrace_var(name) if command.nil?
+
+    command = block if no_command
+    tracer = Primitive.string?(command) ? proc { TOPLEVEL_BINDING.eval(command) } : command.method(:call)
+    Primitive.set_ivar(tracer, :@__command, command)
+    Primitive.global_tracers(name).unshift(tracer)
+    nil
+  end
+
+  def untrace_var(name, command = nil)
+    name = Primitive.to_symbol(name)
+    Kernel.raise NameError.new("undefined global variable #{name}", name) unless global_variables.include?(name)
+    tracers = Primitive.global_tracers(name)
+    removed = tracers.select { |tracer| command.nil? || Primitive.get_ivar(tracer, :@__command) == command }
+    tracers.replace(tracers - removed)
+    removed.map { |tracer| Primitive.get_ivar(tracer, :@__command) } unless command && removed.empty?
+  end
+end
+
+module RVM
+  # What happens between the end of the main program and the end of the process.
+  module Shutdown
+    @handlers = []
+
+    class << self
+      attr_writer :after_exit_handlers
+
+      def register(handler)
+        @handlers << handler
+        handler
+      end
+
+      def status_code(status)
+        return 0 if Primitive.same?(status, true)
+
+        Primitive.same?(status, false) ? 1 : Primitive.to_long(status)
+      end
+
+      def exit_after(&) = end_process(attempt(&))
+      def end_process(error) = Primitive.end_process(finish(error))
+
+      # `error` is what ended the program, or nil. Returns the exit status.
+      def finish(error)
+        outcome = run_handler(@after_exit_handlers, error)
+        outcome = run_handler(@handlers.pop, outcome) until @handlers.empty?
+        stop_threads if Thread.list.size > 1
+        report(error) if error
+        Primitive.run_all_finalizers
+        failure = attempt { Primitive.flush_all_streams }
+        report(outcome = failure) if failure && !outcome
+        status_for(outcome)
+      end
+
+      def report(error)
+        return if SystemExit === error || error.instance_of?(SignalException) || broken_pipe?(error)
+
+        attempt { STDOUT.flush }
+        failure = attempt { $stderr.write(text_of(error)) }
+        attempt { STDERR.write("#{$PROGRAM_NAME}: #{Primitive.class_of(error)}\n") } if failure
+      end
+
+      private
+
+      def attempt
+        yield
+        nil
+      rescue Exception => e # rubocop:disable Lint/RescueException
+        e
+      end
+
+      def text_of(error)
+        text = error.full_message
+        text.end_with?("\n") ? text : "#{text}\n"
+      end
+
+      # The handler sees the latest error as $!, and may replace it.
+      def run_handler(handler, error)
+        return error unless handler
+
+        failure = attempt { error ? with_current_error(error, handler) : handler.call }
+        report(failure) if failure
+        failure || error
+      end
+
+      def with_current_error(error, handler)
+        raise error
+      rescue Exception # rubocop:disable Lint/RescueException
+        handler.call
+      end
+
+      def stop_threads
+        others = Thread.list - [Thread.current]
+        others.each(&:kill).each { |thread| attempt { thread.join } }
+      end
+
+      def broken_pipe?(error) = Errno::EPIPE === error && error.message.include?("<STDOUT>")
+
+      def status_for(error)
+        return 0 unless error
+        return error.status if SystemExit === error
+
+        Primitive.die_of_signal(error.signo) if SignalException === error
+        Primitive.die_of_signal(Signal.list["PIPE"]) if broken_pipe?(error)
+        1
+      end
+    end
+  end
+end

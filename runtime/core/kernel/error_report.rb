@@ -1,0 +1,82 @@
+# The text of an exception as a user sees it: its message, backtrace and causes.
+
+module RVM
+  class ErrorReport
+    BOLD = "\e[1m".freeze
+    UNDERLINE = "\e[1;4m".freeze
+    RESET = "\e[m".freeze
+    # How much of the backtrace of a stack overflow is shown.
+    OVERFLOW_HEAD = 8
+    OVERFLOW_TAIL = 4
+
+    def self.check_highlight(highlight)
+      return if [true, false, nil].include?(highlight)
+
+      raise ArgumentError, "expected true or false as highlight: #{highlight.inspect}"
+    end
+
+    def self.detailed_message(error, highlight)
+      check_highlight(highlight)
+      decorate(Primitive.class_of(error), Primitive.try_to_str(error.message) || "", highlight)
+    end
+
+    def self.decorate(klass, message, highlight)
+      if message.empty?
+        text = klass == RuntimeError ? "unhandled exception" : Primitive.module_name(klass)
+        return highlight ? "#{UNDERLINE}#{text}#{RESET}" : text
+      end
+      first, newline, rest = message.partition("\n")
+      name = klass.name
+      return "#{first}#{" (#{name})" if name}#{newline unless rest.empty? && name}#{rest}" unless highlight
+
+      rest = rest.split("\n", -1).map { |line| line.empty? ? line : "#{BOLD}#{line}#{RESET}" }.join("\n")
+      "#{BOLD}#{first}#{" (#{UNDERLINE}#{name}#{RESET}#{BOLD})" if name}#{RESET}#{newline}#{rest}"
+    end
+
+    def initialize(highlight, order, options)
+      ErrorReport.check_highlight(highlight)
+      raise ArgumentError, "expected :top or :bottom as order: #{order.inspect}" unless [nil, :top, :bottom].include?(order)
+
+      @highlight = highlight.nil? ? Exception.to_tty? : highlight
+      @bottom = order == :bottom
+      @options = options
+    end
+
+    def render(error)
+      chain = [error]
+      chain << error while (error = error.cause) && chain.none? { |seen| Primitive.same?(seen, error) }
+      parts = chain.map { |link| section(link, chain.size > 1) }
+      return parts.join unless @bottom
+
+      "#{@highlight ? "#{BOLD}Traceback#{RESET}" : "Traceback"} (most recent call last):\n#{parts.reverse.join}"
+    end
+
+    private
+
+    def section(error, chained)
+      backtrace = error.backtrace || []
+      head = "#{backtrace[0] || place_of_report}: #{message_of(error)}"
+      head += "\n" if (chained || error.backtrace) && !head.end_with?("\n")
+      callers = caller_lines(error, backtrace.drop(1))
+      @bottom ? callers.reverse.join + head : head + callers.join
+    end
+
+    def place_of_report = Primitive.caller_locations(1)[0]&.path || $PROGRAM_NAME
+
+    def message_of(error)
+      detailed = error.detailed_message(highlight: @highlight, **@options) if error.respond_to?(:detailed_message)
+      Primitive.try_to_str(detailed) || ErrorReport.decorate(Primitive.class_of(error), "", @highlight)
+    end
+
+    def caller_lines(error, callers)
+      width = callers.size.to_s.size + 4
+      lines = callers.each_with_index.map do |line, index|
+        "\t#{"#{(index + 1).to_s.rjust(width)}: " if @bottom}from #{line}\n"
+      end
+      head, tail = SystemStackError === error ? [OVERFLOW_HEAD, OVERFLOW_TAIL] : [Backtraces.limit, 0]
+      skipped = head ? lines.size - head - tail : 0
+      lines[head, skipped] = "\t ... #{skipped} levels...\n" if skipped > 1
+      lines
+    end
+  end
+end

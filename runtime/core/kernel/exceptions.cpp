@@ -1,0 +1,94 @@
+// Kernel#raise, and backtraces as Ruby objects. The methods of the exception classes are in exceptions.rb.
+#include "runtime/core/kernel/exceptions.h"
+
+#include "runtime/core/kernel/kernel.h"
+#include "runtime/object/backtrace.h"
+#include "runtime/object/hash.h"
+#include "runtime/object/raising.h"
+
+namespace rvm {
+namespace {
+
+Module* location_class;
+
+struct Location : Native {
+  static constexpr bool kHasBarriers = true;
+  static constexpr const char* kName = "Thread::Backtrace::Location";
+
+  explicit Location(const BacktraceFrame& frame) : frame(frame) {}
+  void trace(Tracer& tracer) {
+    tracer.mark(frame.subject);
+    tracer.mark(frame.script);
+  }
+
+  BacktraceFrame frame;
+};
+
+Array& backtrace_lines(Array& captured) {
+  Array& lines = Array::make();
+  for (const BacktraceFrame& frame : resolve_backtrace(captured)) lines.push(String::make(frame.text()));
+  return lines;
+}
+
+Array& backtrace_locations(Array& captured) {
+  Array& locations = Array::make();
+  for (const BacktraceFrame& frame : resolve_backtrace(captured)) locations.push(make<Location>(*location_class, frame));
+  return locations;
+}
+
+// From the innermost frame of the program's own. It has at least `limit` of them, if there are so many.
+Array& caller_locations(std::optional<long> limit) {
+  Array& locations = backtrace_locations(capture_backtrace(rvm_machine.frame, limit.value_or(Value::kMaxFixnum)));
+  const auto is_core = [](Value subject) { return !subject.is<Code>() || subject.as<Code>().is_core(); };
+  while (!locations.empty() && is_core(locations[0].as<Location>().frame.subject)) locations.drop_front(1);
+  return locations;
+}
+
+String* absolute_path(Location& self) {
+  const Script* script = self.frame.script;
+  return script == nullptr || script->absolute_path.empty() ? nullptr : &String::make(script->absolute_path);
+}
+
+void define_locations() {
+  location_class = &define_class(define_class(*classes.Thread, "Backtrace", *classes.Object), "Location", *classes.Object);
+  ClassBuilder location(location_class);
+  location.allocator(nullptr);
+  location.singleton().undefine("new");
+  location.method("lineno", [](Location& self) { return self.frame.line; });
+  location.method("label", [](Location& self) { return self.frame.label(); });
+  location.method("base_label", [](Location& self) { return self.frame.base_label(); });
+  location.method("path", [](Location& self) { return self.frame.script ? &String::make(self.frame.script->path) : nullptr; });
+  location.method("absolute_path", absolute_path);
+  location.method("to_s", [](Location& self) { return self.frame.text(); });
+  location.method("inspect", [](Location& self) { return inspect(String::make(self.frame.text())); });
+}
+
+}  // namespace
+
+Value exception_for(const Arguments& arguments) {
+  Hash* keywords = arguments.has_keywords ? &arguments.values.back().as<Hash>() : nullptr;
+  const Value cause = keywords != nullptr ? keywords->erase("cause"_sym) : Value::unset();
+  const bool has_keywords = keywords != nullptr && !keywords->empty();
+  const Values values = arguments.values.first(arguments.values.size() - (arguments.has_keywords && !has_keywords));
+  if (values.empty() && !cause.is_unset()) raise_error(classes.ArgumentError, "only cause is given with no arguments");
+  const Value exception = exception_to_raise(values, has_keywords);
+  if (cause.is_unset()) {
+    set_default_cause(exception);
+  } else {
+    set_cause(exception, cause);
+  }
+  return exception;
+}
+
+void define_exceptions() {
+  ClassBuilder kernel(classes.Kernel);
+  kernel.module_function("raise", [](const Arguments& arguments) { return begin_raise(exception_for(arguments)); });
+  kernel.alias("fail", "raise");
+  kernel.singleton().alias("fail", "raise");
+  define_locations();
+  define_primitive("backtrace_lines", backtrace_lines);
+  define_primitive("backtrace_locations", backtrace_locations);
+  define_primitive("caller_locations", caller_locations);
+}
+
+}  // namespace rvm

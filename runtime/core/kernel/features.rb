@@ -1,0 +1,159 @@
+# require and load.
+
+module RVM
+  module Features
+    SOURCE = ".rb".freeze
+    BINARY = ".so".freeze
+
+    @load_path = []
+    @loaded = %w[enumerator.so thread.rb fiber.so rational.so complex.so ruby2_keywords.rb set.rb]
+    @loading = {} # From a path to the thread that is running it.
+    @indexed = []
+    @real_paths = {}
+
+    Primitive.define_read_only_global(:$:, @load_path)
+    Primitive.define_read_only_global(:$", @loaded)
+
+    def @load_path.resolve_feature_path(feature)
+      path = Features.resolve(File.path(feature))
+      [:rb, path] if path
+    end
+
+    class << self
+      attr_reader :loading
+
+      def require(name)
+        path = resolve(name)
+        return false if provided?(name, path)
+
+        path ||= Installation.find(name) { resolve(name) } || missing(name)
+        exclusively(path) do
+          next false if loaded?(path)
+
+          run(path)
+          @loaded << path
+          true
+        end
+      end
+
+      def load(name, wrap)
+        path = explicit?(name) ? File.expand_path(name) : search(name) || name
+        missing(name) unless Primitive.loadable?(path)
+        path = name if name.start_with?("./", "../")
+        wrapper = Module === wrap && !(Class === wrap) ? wrap : Module.new if wrap
+        Primitive.load_file(path, wrapper, wrap ? Primitive.main_object.clone.extend(wrapper) : Primitive.main_object)
+        true
+      end
+
+      # Whether requiring it now would run it, or wait for another thread that is doing so.
+      def pending?(name)
+        path = resolve(name)
+        !provided?(name, path) && !Primitive.same?(@loading[path], Primitive.current_thread)
+      end
+
+      def resolve(name)
+        stem = name.delete_suffix(SOURCE).delete_suffix(BINARY)
+        return "<internal:#{stem}>" if !explicit?(name) && Primitive.builtin_feature?(stem.b)
+
+        file = name.end_with?(SOURCE) ? name : name + SOURCE
+        return search(file) unless explicit?(name)
+
+        path = File.expand_path(file)
+        path if Primitive.loadable?(path) || loaded?(path)
+      end
+
+      def directories
+        @load_path.map do |entry|
+          directory = File.path(entry)
+          directory.start_with?("/") ? (@real_paths[directory] ||= Primitive.real_path(directory)) : File.expand_path(directory)
+        end
+      end
+
+      def missing(name, advice = nil)
+        error = LoadError.new("cannot load such file -- #{name}#{advice}")
+        error.instance_variable_set(:@path, name)
+        raise error
+      end
+
+      private
+
+      def explicit?(name) = name.start_with?("/", "./", "../", "~")
+
+      def search(file)
+        directory = directories.find { |candidate| Primitive.loadable?("#{candidate}/#{file}") }
+        File.expand_path(file, directory) if directory
+      end
+
+      # A feature also counts as loaded under its bare name, or from any folder that is on the load path.
+      def provided?(name, path)
+        return true if path && loaded?(path)
+
+        file = name.end_with?(SOURCE, BINARY) ? name : name + SOURCE
+        return true if index.key?(file) || (path.nil? && (index.key?(name + BINARY) || index.key?(name)))
+
+        !explicit?(name) && directories.any? { |directory| @index.key?("#{directory}/#{file}") }
+      end
+
+      def loaded?(path) = index.key?(path) || @index.key?(Primitive.real_path(path))
+
+      # Programs change $LOADED_FEATURES freely, though mostly it only grows.
+      def index
+        @indexed = @index = nil unless @index && @loaded.first(@indexed.size) == @indexed
+        @index ||= {}
+        @loaded.drop(@indexed&.size || 0).each do |entry|
+          entry = File.path(entry)
+          @index[entry] = true
+          @index[Primitive.real_path(entry)] = true if entry.start_with?("/")
+        end
+        @indexed = @loaded.dup
+        @index
+      end
+
+      def run(path)
+        return Primitive.load_builtin_feature(path[10...-1]) if path.start_with?("<internal:")
+
+        Primitive.load_file(path, nil, Primitive.main_object)
+      end
+
+      def exclusively(path)
+        while (loader = @loading[path])&.alive?
+          if Primitive.same?(loader, Primitive.current_thread)
+            Primitive.warn("loading in progress, circular require considered harmful - #{path}") if $VERBOSE
+            return false
+          end
+          Primitive.sleep_for(0.001)
+        end
+        begin
+          @loading[path] = Primitive.current_thread
+          yield
+        ensure
+          @loading.delete(path)
+        end
+      end
+    end
+  end
+end
+
+alias $LOAD_PATH $:
+alias $-I $:
+alias $LOADED_FEATURES $"
+
+Primitive.autoload_embedded(RVM, :Installation, "core/kernel/installation.rb")
+
+module Kernel
+  module_function
+
+  def require(feature) = RVM::Features.require(File.path(feature))
+  def load(file, wrap = false) = RVM::Features.load(File.path(file), wrap)
+
+  def require_relative(feature)
+    file = Primitive.calling_file
+    Kernel.raise LoadError, "cannot infer basepath" unless file
+    RVM::Features.require(File.absolute_path(File.path(feature), File.dirname(file)))
+  end
+
+  def __dir__
+    file = Primitive.calling_file
+    File.dirname(file) if file
+  end
+end

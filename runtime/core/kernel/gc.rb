@@ -1,0 +1,39 @@
+# GC: starting the collector and reading its counters.
+
+module GC
+  class << self
+    def start(full_mark: true, immediate_mark: true, immediate_sweep: true) # rubocop:disable Lint/UnusedMethodArgument
+      Primitive.gc_collect(full_mark)
+    end
+
+    def enable = !Primitive.gc_set_enabled(true)
+    def disable = !Primitive.gc_set_enabled(false)
+    def count = stat(:count)
+    def total_time = (Primitive.gc_statistics.last * 1e9).to_i
+    def stress = Primitive.gc_stress != 0
+    def measure_total_time = !@__unmeasured
+
+    def stress=(flag)
+      Primitive.gc_set_stress(flag ? 1 : 0)
+    end
+
+    def measure_total_time=(flag)
+      @__unmeasured = !flag
+    end
+
+    def stat(wanted = nil)
+      minor, major, objects, bytes, old_bytes, pages, seconds = Primitive.gc_statistics
+      all = { count: minor + major, time: (seconds * 1000).to_i, minor_gc_count: minor, major_gc_count: major,
+              total_allocated_objects: objects, total_allocated_bytes: bytes, old_bytes: old_bytes,
+              heap_allocated_pages: pages }
+      case wanted
+      when nil then all
+      when Hash then wanted.update(all)
+      when Symbol then all.fetch(wanted) { raise ArgumentError, "unknown key: #{wanted}" }
+      else raise TypeError, "non-hash or symbol given"
+      end
+    end
+  end
+
+  def garbage_collect(...) = GC.start(...)
+end

@@ -1,0 +1,20 @@
+// From source text to a Script that can run, with Ruby's errors and warnings.
+#pragma once
+
+#include "gen/stack/compile.h"
+#include "runtime/interp/code.h"
+
+namespace rvm {
+
+// What the command line asks of every compilation.
+extern std::optional<bool> frozen_string_literals_by_default;
+
+// Raises SyntaxError, and prints the compiler's warnings. `data_offset` is set if the source has an __END__ line.
+Script& compile_script(std::string_view source, stack::CompileOptions options, std::optional<size_t>* data_offset = nullptr);
+
+// The file's bytes. Nothing if it cannot be read, and errno then says why.
+std::optional<std::string> read_source_file(const std::string& path);
+std::optional<std::string> read_source(int descriptor);
+std::string real_path(const std::string& path);  // The path itself if there is no such file.
+
+}  // namespace rvm
