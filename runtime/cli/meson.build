@@ -9,3 +9,6 @@ cli = declare_dependency(
   link_with: static_library('cli', cli_sources, include_directories: root_include, dependencies: fmt),
   dependencies: fmt,
 )
+
+runtime_sources += files('program.cpp', 'settings.cpp')
+on_demand_ruby_sources += files('switches.rb')

@@ -1,1 +1,3 @@
 # One subdir() for each library that `require` finds inside the binary.
+subdir('monitor')
+subdir('rbconfig')

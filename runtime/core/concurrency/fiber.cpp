@@ -26,7 +26,11 @@ Message message;
 
 Message carrying(const Arguments& arguments) {
   const Values values = arguments.values;
-  return {Message::Type::Result, values.size() == 1 ? values[0] : values.empty() ? Value() : Array::from(values), &arguments};
+  return {Message::Type::Result,
+          values.size() == 1 ? values[0]
+          : values.empty()   ? Value()
+                             : Array::from(values),
+          &arguments};
 }
 
 Value receive() {
@@ -74,7 +78,8 @@ void check_switchable(Fiber& fiber) {
   if (fiber.state == State::Uninitialised) raise_error(classes.FiberError, "uninitialized Fiber");
   if (fiber.thread != &current_thread()) raise_error(classes.FiberError, "fiber called across threads");
   if (fiber.state == State::Terminated) raise_error(classes.FiberError, "dead fiber called");
-  if (fiber.context == nullptr && fiber.state == State::Created) fiber.prepare(StackSize::Fiber, run_fiber, classes.FiberError);
+  if (fiber.context == nullptr && fiber.state == State::Created)
+    fiber.prepare(StackSize::Fiber, run_fiber, classes.FiberError);
 }
 
 const char* why_not_resumable(const Fiber& fiber) {
@@ -126,7 +131,8 @@ Value raise_in(Fiber& self, const Arguments& arguments) {
 
 Value kill_fiber(Fiber& self) {
   if (self.killed || self.state == State::Terminated) return self;
-  if (self.thread != &current_thread()) raise_error(classes.FiberError, "Attempt to kill a fiber belonging to another thread");
+  if (self.thread != &current_thread())
+    raise_error(classes.FiberError, "Attempt to kill a fiber belonging to another thread");
   self.killed = true;
   if (self.state == State::Created) {
     self.state = State::Terminated;

@@ -84,7 +84,9 @@ void wake_finished_waits(bool may_block) {
 }
 
 void break_any_deadlock() {
-  const auto is_stuck = [](const Thread* thread) { return thread->wait.can_deadlock && thread->wait.deadline == kNever; };
+  const auto is_stuck = [](const Thread* thread) {
+    return thread->wait.can_deadlock && thread->wait.deadline == kNever;
+  };
   if (!std::ranges::all_of(threads, is_stuck)) return;
   auto& fatal = get_ivar(classes.Exception, "@__fatal"_sym).as<Module>();
   interrupt_thread(main_thread(), make_exception(&fatal, "No live threads left. Deadlock?"));

@@ -68,7 +68,8 @@ void run_signal_handlers() {
     --pending_counts[number];
     --pending_total;
     handling = true;
-    const Value result = protect([&] { return call(internal_module("Signals"_sym), "deliver"_sym, Value::fixnum(number)); });
+    const Value result =
+        protect([&] { return call(internal_module("Signals"_sym), "deliver"_sym, Value::fixnum(number)); });
     handling = false;
     if (result.is_unwind() && has_pending_signals()) request_poll(Poll::Signal);
     checked(result);

@@ -31,7 +31,9 @@ void run_thread() {
   // After a fork from this thread, it is the whole program.
   if (&thread == &main_thread()) {
     const bool failed = result.is_unwind() && pending_unwind.reason == Unwind::Reason::Raise;
-    protect([&] { return call(internal_module("Shutdown"_sym), "end_process"_sym, failed ? pending_unwind.value : Value()); });
+    protect([&] {
+      return call(internal_module("Shutdown"_sym), "end_process"_sym, failed ? pending_unwind.value : Value());
+    });
   }
   release_mutexes(thread);
   for (const Value joiner : thread.joiners->values()) make_runnable(joiner.as<Thread>());
@@ -49,7 +51,8 @@ void start(Thread& thread, Proc& body) {
 bool join(Thread& thread, double deadline) {
   if (&thread == &current_thread()) raise_error(classes.ThreadError, "Target thread must not be current thread");
   if (&thread == &main_thread()) raise_error(classes.ThreadError, "Target thread must not be main thread");
-  if (std::ranges::count(thread.joiners->values(), Value(current_thread())) == 0) thread.joiners->push(current_thread());
+  if (std::ranges::count(thread.joiners->values(), Value(current_thread())) == 0)
+    thread.joiners->push(current_thread());
   while (thread.state != State::Dead) {
     park({deadline, {}, true});
     if (monotonic_time() >= deadline) break;
@@ -78,18 +81,21 @@ Value send_interrupt(Thread& thread, Value exception) {
 void raise_in(Thread& self, const Arguments& arguments) {
   if (self.state == State::Dead) return;
   const bool is_bare = arguments.values.empty() && &self != &current_thread();
-  send_interrupt(self, is_bare ? make_exception(classes.RuntimeError, "unhandled exception") : exception_for(arguments));
+  send_interrupt(self,
+                 is_bare ? make_exception(classes.RuntimeError, "unhandled exception") : exception_for(arguments));
   pass();
 }
 
 Value kill_thread(Thread& self) {
   if (self.killed || self.state == State::Dead) return self;
-  return send_interrupt(self, &self == &main_thread() ? call(classes.SystemExit, "new"_sym, String::make("exit")) : Value());
+  return send_interrupt(self,
+                        &self == &main_thread() ? call(classes.SystemExit, "new"_sym, String::make("exit")) : Value());
 }
 
 std::string_view status(Thread& self) {
   if (self.state == State::Dead) return "dead";
-  if (self.state == State::Waiting) return self.wait.deadline == kNever && self.wait.descriptors.empty() ? "sleep_forever" : "sleep";
+  if (self.state == State::Waiting)
+    return self.wait.deadline == kNever && self.wait.descriptors.empty() ? "sleep_forever" : "sleep";
   return self.killed ? "aborting" : "run";
 }
 
@@ -111,8 +117,9 @@ void define_waits() {
   define_primitive("deadline_after", [](Value seconds) { return deadline_after(timeout_from(seconds)); });
   define_primitive("monotonic_time", monotonic_time);
   define_primitive("park", [](double deadline) { park({deadline, {}, true}); });
-  define_primitive("sleep_until_woken",
-                   [](double deadline, bool can_deadlock) { return sleep_until_woken({deadline, {}, can_deadlock}); });
+  define_primitive("sleep_until_woken", [](double deadline, bool can_deadlock) {
+    return sleep_until_woken({deadline, {}, can_deadlock});
+  });
   define_primitive("wake", wake);
   define_primitive("sleep_for", sleep_for);
   define_primitive("after_fork", after_fork);
@@ -124,7 +131,8 @@ void define_waits() {
 }  // namespace
 
 void Thread::trace(Tracer& tracer) {
-  for (const Value value : std::initializer_list<Value>{root, fiber, interrupts, masks, joiners, mutexes}) tracer.mark(value);
+  for (const Value value : std::initializer_list<Value>{root, fiber, interrupts, masks, joiners, mutexes})
+    tracer.mark(value);
 }
 
 void interrupt_thread(Thread& thread, Value exception) {

@@ -306,6 +306,7 @@ end
 end
 Primitive.autoload_embedded(Object, :ClosedQueueError, "core/concurrency/queue.rb")
 Primitive.autoload_embedded(Object, :Monitor, "ext/monitor/monitor.rb")
+Primitive.autoload_embedded(Object, :MonitorMixin, "ext/monitor/monitor.rb")
 Primitive.autoload_embedded(Object, :Signal, "core/concurrency/signal.rb")
 Primitive.autoload_embedded(RVM, :Signals, "core/concurrency/signal.rb")
 

@@ -32,7 +32,9 @@ bool is_implicit_parameter(const stack::Code& code, size_t index) {
   return code.parameters.implicit && index < code.parameters.required;
 }
 
-bool is_numbered_parameter(std::string_view name) { return name.size() == 2 && name[0] == '_' && name[1] > '0' && name[1] <= '9'; }
+bool is_numbered_parameter(std::string_view name) {
+  return name.size() == 2 && name[0] == '_' && name[1] > '0' && name[1] <= '9';
+}
 
 Variable find_variable(Binding& binding, Symbol name) {
   if (!is_local_name(name)) {
@@ -44,16 +46,19 @@ Variable find_variable(Binding& binding, Symbol name) {
   for (Env* env = &binding.env(); env != nullptr; env = env->outer()) {
     const stack::Code& source = env->code().source();
     const size_t index = std::ranges::find(source.locals, name_of(name)) - source.locals.begin();
-    if (index < source.locals.size() && !is_implicit_parameter(source, index)) return {env, static_cast<uint32_t>(index)};
+    if (index < source.locals.size() && !is_implicit_parameter(source, index))
+      return {env, static_cast<uint32_t>(index)};
   }
   return {};
 }
 
 Value read_variable(Variable variable) {
   const stack::Parameters& list = variable.env->code().source().parameters;
-  const size_t block_index = list.required + list.optional + list.rest + list.post + list.keywords.size() + list.keyword_rest;
+  const size_t block_index =
+      list.required + list.optional + list.rest + list.post + list.keywords.size() + list.keyword_rest;
   const Value value = variable.env->local(variable.index);
-  if (list.lazy_block && variable.index == block_index && value.is_nil()) return Value::or_nil(variable.env->block().to_proc());
+  if (list.lazy_block && variable.index == block_index && value.is_nil())
+    return Value::or_nil(variable.env->block().to_proc());
   return value.is_unset() ? Value::nil() : value;
 }
 
@@ -93,7 +98,8 @@ Array& implicit_parameters(Binding& self) {
   const stack::Code& source = env.code().source();
   Array& pairs = Array::make();
   for (uint32_t index = 0; is_implicit_parameter(source, index); ++index) {
-    pairs.push(Array::of(is_numbered_parameter(source.locals[index]) ? intern(source.locals[index]) : "it"_sym, env.local(index)));
+    pairs.push(Array::of(is_numbered_parameter(source.locals[index]) ? intern(source.locals[index]) : "it"_sym,
+                         env.local(index)));
   }
   return pairs;
 }
@@ -110,7 +116,8 @@ Env& make_empty_env(Scope& scope, Env* outer, Value self, Symbol variable) {
     script.code->locals.emplace_back(name_of(variable));
     script.encoding = encoding_of(variable);
   }
-  auto& code = make_internal<Code>(script, script.code.get(), nullptr, scope, outer != nullptr ? &outer->code() : nullptr);
+  auto& code =
+      make_internal<Code>(script, script.code.get(), nullptr, scope, outer != nullptr ? &outer->code() : nullptr);
   Env& env = Env::make_in_heap(code, outer, Block(), 0);
   env.registers()[0] = self;
   return env;
@@ -132,7 +139,8 @@ void Binding::trace(Tracer& tracer) {
 Env& Binding::env() {
   if (env_ == nullptr) {
     Env* found = find_main_env();
-    extend(found != nullptr ? *found : make_empty_env(make_internal<Scope>(*classes.Object, nullptr), nullptr, main_object()));
+    extend(found != nullptr ? *found
+                            : make_empty_env(make_internal<Scope>(*classes.Object, nullptr), nullptr, main_object()));
   }
   return *env_;
 }
@@ -140,7 +148,8 @@ Env& Binding::env() {
 void define_bindings() {
   ClassBuilder kernel(classes.Kernel);
   kernel.module_function("binding", Binding::of_caller, Effects::CallerFrame);
-  kernel.module_function("local_variables", [] { return &variables_in(calling_env()); }, Effects::CallerFrame);
+  kernel.module_function(
+      "local_variables", [] { return &variables_in(calling_env()); }, Effects::CallerFrame);
 
   ClassBuilder binding(classes.Binding);
   binding.allocator(nullptr);
@@ -148,10 +157,12 @@ void define_bindings() {
   binding.method("local_variables", [](Binding& self) { return &variables_in(self.env()); });
   binding.method("local_variable_get", local_variable_get);
   binding.method("local_variable_set", local_variable_set);
-  binding.method("local_variable_defined?", [](Binding& self, Symbol name) { return find_variable(self, name).env != nullptr; });
+  binding.method("local_variable_defined?",
+                 [](Binding& self, Symbol name) { return find_variable(self, name).env != nullptr; });
   binding.method("receiver", [](Binding& self) { return self.env().self(); });
   binding.method("source_location", [](Binding& self) {
-    return self.script != nullptr ? &source_location(*self.script, self.line) : &Array::of(String::make("main"), Value::fixnum(0));
+    return self.script != nullptr ? &source_location(*self.script, self.line)
+                                  : &Array::of(String::make("main"), Value::fixnum(0));
   });
   define_primitive("implicit_parameters", implicit_parameters);
   define_constant(*classes.Object, "TOPLEVEL_BINDING", make<Binding>(*classes.Binding, nullptr, nullptr, 0));

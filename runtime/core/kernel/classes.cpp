@@ -87,7 +87,8 @@ Value extend_object(Module& self, Value object) {
 Value mix_each(Value target, Values mixins, const char* verb, Symbol action, Symbol hook) {
   if (mixins.empty()) raise_argument_count(0, 1, kUnlimited);
   for (const Value mixin : mixins) {
-    if (expect_mixin(mixin).details->refined != nullptr) raise_error(classes.ArgumentError, "Cannot {} refinement", verb);
+    if (expect_mixin(mixin).details->refined != nullptr)
+      raise_error(classes.ArgumentError, "Cannot {} refinement", verb);
   }
   for (size_t index = mixins.size(); index-- > 0;) {
     call(mixins[index], action, target);
@@ -152,9 +153,10 @@ void define_mixins(ClassBuilder& module) {
   module.private_method("append_features", append_features);
   module.private_method("prepend_features", prepend_features);
   module.private_method("extend_object", extend_object);
-  module.method("include?", [](Module& self, Value mixin) { return mixin != self && inherits(self, expect_mixin(mixin)); });
-  for (const char* hook : {"included", "extended", "prepended", "const_added", "method_added", "method_removed",
-                           "method_undefined"}) {
+  module.method("include?",
+                [](Module& self, Value mixin) { return mixin != self && inherits(self, expect_mixin(mixin)); });
+  for (const char* hook :
+       {"included", "extended", "prepended", "const_added", "method_added", "method_removed", "method_undefined"}) {
     module.private_method(hook, [](Value, Value) {});
   }
 }
@@ -191,7 +193,8 @@ void define_classes() {
   ClassBuilder module(classes.Module);
   module.allocator([](Module& klass) -> Value { return make<Module>(klass, Module::Role::Module, nullptr); });
   module.private_method("initialize", initialize_module);
-  module.method("===", [](Module& self, Value object) { return is_kind_of(object, self); }, Effects::Pure);
+  module.method(
+      "===", [](Module& self, Value object) { return is_kind_of(object, self); }, Effects::Pure);
   module.method("<=", is_descendant);
   module.method("ancestors", ancestors);
   module.method("name", [](Module& self) { return self.details->name; });

@@ -14,7 +14,8 @@ Value catch_tag(std::optional<Value> given, Block block) {
   fiber.catches = &frame;
   const Value result = protect([&] { return block ? try_yield(block, {Values(&frame.tag, 1)}) : block(); });
   fiber.catches = frame.outer;
-  const bool caught = result.is_unwind() && pending_unwind.reason == Unwind::Reason::Throw && pending_unwind.tag == frame.tag;
+  const bool caught =
+      result.is_unwind() && pending_unwind.reason == Unwind::Reason::Throw && pending_unwind.tag == frame.tag;
   return caught ? pending_unwind.value : result;
 }
 

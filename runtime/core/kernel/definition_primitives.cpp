@@ -98,7 +98,8 @@ bool is_super_defined() {
   const Method* method = current_activation().code->method();
   if (method == nullptr) return false;
   const Value self = calling_env().self();
-  return find_super_method(class_of(self), *method) != nullptr || responds_by_missing(self, method->original_name, true);
+  return find_super_method(class_of(self), *method) != nullptr ||
+         responds_by_missing(self, method->original_name, true);
 }
 
 void define_defined_primitives() {
@@ -107,7 +108,8 @@ void define_defined_primitives() {
       Effects::CallerFrame);
   define_primitive("is_global_defined", is_global_defined);
   define_primitive("is_class_variable_defined", is_class_variable_defined);
-  define_primitive("is_constant_defined", [](Symbol name) { return is_lexical_constant_defined(current_scope(), name); });
+  define_primitive("is_constant_defined",
+                   [](Symbol name) { return is_lexical_constant_defined(current_scope(), name); });
   define_primitive("is_scoped_constant_defined", is_scoped_constant_defined);
   define_primitive("is_function_defined", [](Value self, Symbol name) {
     return find_method_from_here(self, name) != nullptr || responds_by_missing(self, name, true);
@@ -123,10 +125,12 @@ void define_definition_primitives() {
   define_primitive("get_class_variable", [](Symbol name) { return get_class_variable(class_variable_holder(), name); });
   define_primitive("set_class_variable",
                    [](Value value, Symbol name) { set_class_variable(class_variable_holder(), name, value); });
-  define_primitive("object_class", [] { return classes.Object; }, Effects::Pure);
+  define_primitive(
+      "object_class", [] { return classes.Object; }, Effects::Pure);
   define_primitive("lexical_module", [] { return current_scope().module; });
-  define_primitive("set_constant",
-                   [](Value scope, Value value, Symbol name) { assign_constant(expect_namespace(scope), name, value); });
+  define_primitive("set_constant", [](Value scope, Value value, Symbol name) {
+    assign_constant(expect_namespace(scope), name, value);
+  });
   define_primitive("open_class", open_class);
   define_primitive("open_subclass", open_class);
   define_primitive("open_module", open_module);
@@ -138,7 +142,8 @@ void define_definition_primitives() {
       "undefine_method_here", [](Symbol name) { undefine_method(definee_of(calling_env()), name); },
       Effects::CallerFrame);
   define_primitive("alias_global", alias_global);
-  define_primitive("register_at_exit", [](Value action) { call(internal_module("Shutdown"_sym), "register"_sym, action); });
+  define_primitive("register_at_exit",
+                   [](Value action) { call(internal_module("Shutdown"_sym), "register"_sym, action); });
 }
 
 }  // namespace rvm

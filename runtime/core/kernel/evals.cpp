@@ -34,7 +34,8 @@ Env& prepare_eval(const EvalSource& source, Env& outer, Scope& scope, Value self
   const stack::Code& home = outer.home().code().source();
   if (home.kind == stack::CodeKind::Method) options.enclosing_method = &home.parameters;
   Script& script = compile_script(source.text.copy().view(), std::move(options));
-  Env& env = Env::make_in_heap(make_internal<Code>(script, script.code.get(), nullptr, scope, &outer.code()), &outer, Block(), 0);
+  Env& env = Env::make_in_heap(make_internal<Code>(script, script.code.get(), nullptr, scope, &outer.code()), &outer,
+                               Block(), 0);
   env.registers()[0] = self;
   return env;
 }
@@ -56,7 +57,8 @@ Value eval(String& text, std::optional<Value> binding, std::optional<Value> path
 Scope& instance_scope(Value self, Scope& outer) {
   const bool can_have_singleton = self.is_heap() && self.heap()->kind() >= Kind::String;
   auto& around = make_internal<Scope>(real_class_of(self), &outer);
-  return can_have_singleton ? make_internal<Scope>(singleton_class(self), self.is<Module>() ? &outer : &around) : around;
+  return can_have_singleton ? make_internal<Scope>(singleton_class(self), self.is<Module>() ? &outer : &around)
+                            : around;
 }
 
 // `definee` is null for instance_eval.
@@ -66,7 +68,9 @@ Value eval_under(Value self, Module* definee, Values arguments, Block block) {
     return try_yield_under(block, self, definee, {Values(&self, 1)});
   }
   if (arguments.empty() || arguments.size() > 3) raise_argument_count(arguments.size(), 1, 3);
-  const auto optional = [&](size_t index) { return index < arguments.size() ? std::optional(arguments[index]) : std::nullopt; };
+  const auto optional = [&](size_t index) {
+    return index < arguments.size() ? std::optional(arguments[index]) : std::nullopt;
+  };
   Env& outer = calling_env().capture();
   Scope& around = outer.code().scope();
   Scope& scope = definee != nullptr ? make_internal<Scope>(*definee, &around) : instance_scope(self, around);
@@ -89,15 +93,19 @@ void define_evals() {
 
   ClassBuilder basic(classes.BasicObject);
   basic.method(
-      "instance_eval", [](Value self, Values arguments, Block block) { return eval_under(self, nullptr, arguments, block); },
+      "instance_eval",
+      [](Value self, Values arguments, Block block) { return eval_under(self, nullptr, arguments, block); },
       Effects::CallerFrame);
-  basic.method("instance_exec", [](Value self, const Arguments& arguments) { return exec_under(self, nullptr, arguments); });
+  basic.method("instance_exec",
+               [](Value self, const Arguments& arguments) { return exec_under(self, nullptr, arguments); });
 
   ClassBuilder module(classes.Module);
   module.method(
-      "module_eval", [](Module& self, Values arguments, Block block) { return eval_under(self, &self, arguments, block); },
+      "module_eval",
+      [](Module& self, Values arguments, Block block) { return eval_under(self, &self, arguments, block); },
       Effects::CallerFrame);
-  module.method("module_exec", [](Module& self, const Arguments& arguments) { return exec_under(self, &self, arguments); });
+  module.method("module_exec",
+                [](Module& self, const Arguments& arguments) { return exec_under(self, &self, arguments); });
   module.alias("class_eval", "module_eval");
   module.alias("class_exec", "module_exec");
 }

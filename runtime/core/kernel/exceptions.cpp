@@ -32,7 +32,8 @@ Array& backtrace_lines(Array& captured) {
 
 Array& backtrace_locations(Array& captured) {
   Array& locations = Array::make();
-  for (const BacktraceFrame& frame : resolve_backtrace(captured)) locations.push(make<Location>(*location_class, frame));
+  for (const BacktraceFrame& frame : resolve_backtrace(captured))
+    locations.push(make<Location>(*location_class, frame));
   return locations;
 }
 
@@ -50,14 +51,16 @@ String* absolute_path(Location& self) {
 }
 
 void define_locations() {
-  location_class = &define_class(define_class(*classes.Thread, "Backtrace", *classes.Object), "Location", *classes.Object);
+  location_class =
+      &define_class(define_class(*classes.Thread, "Backtrace", *classes.Object), "Location", *classes.Object);
   ClassBuilder location(location_class);
   location.allocator(nullptr);
   location.singleton().undefine("new");
   location.method("lineno", [](Location& self) { return self.frame.line; });
   location.method("label", [](Location& self) { return self.frame.label(); });
   location.method("base_label", [](Location& self) { return self.frame.base_label(); });
-  location.method("path", [](Location& self) { return self.frame.script ? &String::make(self.frame.script->path) : nullptr; });
+  location.method("path",
+                  [](Location& self) { return self.frame.script ? &String::make(self.frame.script->path) : nullptr; });
   location.method("absolute_path", absolute_path);
   location.method("to_s", [](Location& self) { return self.frame.text(); });
   location.method("inspect", [](Location& self) { return inspect(String::make(self.frame.text())); });

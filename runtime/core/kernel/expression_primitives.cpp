@@ -101,7 +101,8 @@ void define_expression_primitives() {
   define_primitive("when_matches_any", when_matches_any);
   define_primitive(
       "is_any_truthy", [](Array& array) { return std::ranges::any_of(array.values(), &Value::truthy); }, Effects::Pure);
-  define_primitive("standard_error_class", [] { return classes.StandardError; }, Effects::Pure);
+  define_primitive(
+      "standard_error_class", [] { return classes.StandardError; }, Effects::Pure);
   define_primitive("check_rescue_class", check_rescue_class, Effects::Pure);
   define_primitive("rescue_matches_any", rescue_matches_any);
   define_primitive("check_deconstructed", check_deconstructed, Effects::Pure);

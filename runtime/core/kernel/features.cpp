@@ -32,7 +32,8 @@ bool is_builtin_feature(Symbol name) {
 }
 
 void load_builtin_feature(Symbol name) {
-  if (Definer* entry = native_features.find(name); entry != nullptr && *entry != nullptr) std::exchange(*entry, nullptr)();
+  if (Definer* entry = native_features.find(name); entry != nullptr && *entry != nullptr)
+    std::exchange(*entry, nullptr)();
   load_embedded(embedded_path(name_of(name)));
 }
 

@@ -1,5 +1,6 @@
 #include "runtime/core/boot.h"
 #include "runtime/core/kernel/kernel.h"
+#include "runtime/core/kernel/version.h"
 #include "runtime/object/name_error.h"
 
 namespace rvm {
@@ -22,10 +23,14 @@ Symbol expect_name(Value name, Value receiver, std::string_view sigil) {
       fmt::format("'{}' is not allowed as {} variable name", text, sigil.size() == 1 ? "an instance" : "a class"));
 }
 
-Array& source_location(const Script& script, int line) { return Array::of(String::make(script.path), Value::fixnum(line)); }
+Array& source_location(const Script& script, int line) {
+  return Array::of(String::make(script.path), Value::fixnum(line));
+}
 
 void define_kernel_area() {
   define_module(*classes.Object, "RVM");
+  define_constant(*classes.Object, "ARGV", Array::make());
+  define_primitive("engine_version", [] { return &String::make(RVM_VERSION, EncodingId::UsAscii); });
   define_expression_primitives();
   define_definition_primitives();
   define_objects();

@@ -38,3 +38,4 @@ on_demand_ruby_sources += files(
   'installation.rb',
   'object_space.rb',
 )
+configure_file(output: 'version.h', configuration: {'RVM_VERSION': '"@0@"'.format(meson.project_version())})

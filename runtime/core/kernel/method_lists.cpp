@@ -35,7 +35,8 @@ Array& instance_methods(Module& self, std::optional<bool> inherit) {
 
 // The ancestors that come before the object's real class.
 Modules singleton_ancestors(Value object) {
-  return Modules(class_of(object).ancestors).first(class_of(object).ancestors.size() - real_class_of(object).ancestors.size());
+  return Modules(class_of(object).ancestors)
+      .first(class_of(object).ancestors.size() - real_class_of(object).ancestors.size());
 }
 
 template <unsigned kWanted>
@@ -55,7 +56,8 @@ template <unsigned kWanted>
 bool is_defined(Module& self, Symbol name, std::optional<bool> inherit) {
   const bool own_only = !inherit.value_or(true);
   if (own_only && self.methods.find(name) == nullptr) return false;
-  const Method* method = search_method(self, name, own_only ? std::ranges::find(self.ancestors, &self) - self.ancestors.begin() : 0);
+  const Method* method =
+      search_method(self, name, own_only ? std::ranges::find(self.ancestors, &self) - self.ancestors.begin() : 0);
   return method != nullptr && (bit(method->visibility) & kWanted) != 0;
 }
 

@@ -8,13 +8,15 @@ namespace rvm {
 namespace {
 
 MethodObject& make_method_object(Value receiver, Module& klass, Method* method, Symbol name) {
-  return make<MethodObject>(receiver.is_unset() ? *classes.UnboundMethod : *classes.Method, receiver, &klass, method, name);
+  return make<MethodObject>(receiver.is_unset() ? *classes.UnboundMethod : *classes.Method, receiver, &klass, method,
+                            name);
 }
 
 [[noreturn]] void raise_not_public(Module& klass, const Method& method) {
-  raise_name_error(klass, method.name,
-                   fmt::format("method '{}' for {} '{}' is {}", name_of(method.name), klass.is_class() ? "class" : "module",
-                               module_name(klass), method.visibility == Visibility::Private ? "private" : "protected"));
+  raise_name_error(
+      klass, method.name,
+      fmt::format("method '{}' for {} '{}' is {}", name_of(method.name), klass.is_class() ? "class" : "module",
+                  module_name(klass), method.visibility == Visibility::Private ? "private" : "protected"));
 }
 
 MethodObject& look_up(Value receiver, Module& klass, Symbol name, bool public_only) {
@@ -84,7 +86,8 @@ uintptr_t definition_of(const MethodObject& object) {
 }
 
 Module& definer_of(MethodObject& self) {
-  return self.method != nullptr && self.method->original_owner != nullptr ? *self.method->original_owner : owner_of(self);
+  return self.method != nullptr && self.method->original_owner != nullptr ? *self.method->original_owner
+                                                                          : owner_of(self);
 }
 
 bool methods_equal(MethodObject& self, Value value) {
@@ -97,7 +100,8 @@ void define_shared(ClassBuilder builder) {
   builder.allocator(nullptr);
   builder.singleton().undefine("new");
   builder.method("name", [](MethodObject& self) { return self.name; });
-  builder.method("original_name", [](MethodObject& self) { return self.method ? self.method->original_name : self.name; });
+  builder.method("original_name",
+                 [](MethodObject& self) { return self.method ? self.method->original_name : self.name; });
   builder.method("owner", owner_of);
   builder.method("arity", [](MethodObject& self) { return arity_of(self.method); });
   builder.method("parameters", [](MethodObject& self) -> Array& { return parameters_of(self.method); });
@@ -125,19 +129,22 @@ void define_method_objects() {
   kernel.method("singleton_method", singleton_method);
 
   ClassBuilder module(classes.Module);
-  module.method("instance_method", [](Module& self, Symbol name) { return &look_up(Value::unset(), self, name, false); });
+  module.method("instance_method",
+                [](Module& self, Symbol name) { return &look_up(Value::unset(), self, name, false); });
   module.method("public_instance_method",
                 [](Module& self, Symbol name) { return &look_up(Value::unset(), self, name, true); });
 
   ClassBuilder method(classes.Method);
   define_shared(method);
-  method.method("call", [](MethodObject& self, const Arguments& arguments) { return invoke(self, self.receiver, arguments); });
+  method.method("call",
+                [](MethodObject& self, const Arguments& arguments) { return invoke(self, self.receiver, arguments); });
   method.alias("[]", "call");
   method.alias("===", "call");
   method.method("receiver", [](MethodObject& self) { return self.receiver; });
   method.method("to_proc", [](Value self) { return &Proc::make_forwarding(self); });
-  method.method("unbind",
-                [](MethodObject& self) { return &make_method_object(Value::unset(), *self.klass, self.method, self.name); });
+  method.method("unbind", [](MethodObject& self) {
+    return &make_method_object(Value::unset(), *self.klass, self.method, self.name);
+  });
   define_primitive("method_lookup_class", [](MethodObject& object) { return object.klass; });
   define_primitive("method_definer", definer_of);
 

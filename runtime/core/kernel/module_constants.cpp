@@ -39,7 +39,8 @@ PathEnd follow_path(Module& start, Value path, std::optional<bool> inherit, bool
     end.name = intern(rest.substr(0, separator), text.encoding());
     if (!is_constant_name(end.name)) raise_wrong_name(start, name_of(end.name).empty() ? Value(text) : Value(end.name));
     if (separator == std::string_view::npos) return end;
-    const Value next = must_exist ? get_constant(*end.module, end.name, end.search) : load_constant(*end.module, end.name, end.search);
+    const Value next =
+        must_exist ? get_constant(*end.module, end.name, end.search) : load_constant(*end.module, end.name, end.search);
     if (next.is_unset()) return {nullptr, end.name, end.search};
     if (!next.is<Module>()) raise_error(classes.TypeError, "{} does not refer to class/module", inspect(next));
     end.module = &next.as<Module>();
@@ -127,7 +128,8 @@ Array& nesting() {
 
 void autoload(Module& self, Symbol name, Value path) {
   String& feature = to_string(call(classes.File, "path"_sym, path)).copy();
-  if (!is_constant_name(name)) raise_name_error(self, name, fmt::format("autoload must be constant name: {}", name_of(name)));
+  if (!is_constant_name(name))
+    raise_name_error(self, name, fmt::format("autoload must be constant name: {}", name_of(name)));
   if (feature.empty()) raise_error(classes.ArgumentError, "empty file name");
   freeze(feature);
   set_autoload(self, name, feature);
@@ -166,7 +168,8 @@ Value remove_class_variable(Module& self, Value given) {
     self.details->class_variables.erase(name);
     return value;
   }
-  const char* format = find_class_variable(self, name).is_unset() ? "class variable {} not defined for {}" : "cannot remove {} for {}";
+  const char* format =
+      find_class_variable(self, name).is_unset() ? "class variable {} not defined for {}" : "cannot remove {} for {}";
   raise_name_error(self, name, fmt::format(fmt::runtime(format), name_of(name), module_name(self)));
 }
 

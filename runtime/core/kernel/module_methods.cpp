@@ -19,13 +19,16 @@ DefaultVisibility visibility_for(Module& module) {
 }
 
 Symbol define_attribute(Module& module, Symbol name, MethodKind kind) {
-  if (!is_identifier(name_of(name))) raise_name_error(module, name, fmt::format("invalid attribute name '{}'", name_of(name)));
+  if (!is_identifier(name_of(name)))
+    raise_name_error(module, name, fmt::format("invalid attribute name '{}'", name_of(name)));
   const std::string text(name_of(name));
-  auto& method = make_internal<Method>(kind, kind == MethodKind::Reader ? name : intern(text + "=", encoding_of(name)), module);
+  auto& method =
+      make_internal<Method>(kind, kind == MethodKind::Reader ? name : intern(text + "=", encoding_of(name)), module);
   method.ivar = intern("@" + text, encoding_of(name));
   const Activation caller = current_activation();
   method.builtin = caller.code == nullptr || caller.code->is_core();
-  if (!method.builtin) method.location = source_location(caller.code->script(), caller.code->line_at(caller.instruction));
+  if (!method.builtin)
+    method.location = source_location(caller.code->script(), caller.code->line_at(caller.instruction));
   const DefaultVisibility visibility = visibility_for(module);
   install_method(method, visibility == DefaultVisibility::ModuleFunction ? DefaultVisibility::Private : visibility);
   return method.name;
@@ -42,7 +45,8 @@ Array& define_attributes(Module& self, Values names) {
 }
 
 Array& attr(Module& self, Values names) {
-  if (names.size() != 2 || !(names[1].is_true() || names[1].is_false())) return define_attributes<MethodKind::Reader>(self, names);
+  if (names.size() != 2 || !(names[1].is_true() || names[1].is_false()))
+    return define_attributes<MethodKind::Reader>(self, names);
   warn_deprecated("optional boolean argument is obsoleted");
   if (names[1].is_false()) return define_attributes<MethodKind::Reader>(self, names.first(1));
   return define_attributes<MethodKind::Reader, MethodKind::Writer>(self, names.first(1));
@@ -130,7 +134,8 @@ void mark_ruby2_keywords(Module& module, Symbol name) {
   } else if (!can_flag_keywords(*(*entry)->code)) {
     problem = "method accepts keywords or post arguments or method does not accept argument splat";
   }
-  if (problem != nullptr) return warn(fmt::format("Skipping set of ruby2_keywords flag for {} ({})", name_of(name), problem));
+  if (problem != nullptr)
+    return warn(fmt::format("Skipping set of ruby2_keywords flag for {} ({})", name_of(name), problem));
   const stack::Code& source = (*entry)->code->source();
   for (const auto& other : module.methods) {
     if (other.value->code == nullptr || other.value->original_name != (*entry)->original_name) continue;
@@ -169,7 +174,8 @@ void define_module_methods() {
   module.method("private_class_method", set_class_method_visibility<Visibility::Private>);
   module.method("remove_method", for_each_name<remove_method>);
   module.method("undef_method", for_each_name<undefine_method>);
-  module.private_method("ruby2_keywords", [](Module& self, Values names) { for_each_name<mark_ruby2_keywords>(self, names); });
+  module.private_method("ruby2_keywords",
+                        [](Module& self, Values names) { for_each_name<mark_ruby2_keywords>(self, names); });
   module.method("alias_method", [](Module& self, Symbol name, Symbol existing) {
     alias_method(self, name, existing);
     return name;

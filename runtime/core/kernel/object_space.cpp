@@ -78,7 +78,8 @@ Array& live_objects(Module& type) {
   } search = {type};
   heap::collect(heap::Collection::Major);
   if (inherits(type, *classes.Module)) {
-    std::ranges::copy_if(all_modules(), std::back_inserter(search.found), [&](Module* module) { return is_kind_of(module, type); });
+    std::ranges::copy_if(all_modules(), std::back_inserter(search.found),
+                         [&](Module* module) { return is_kind_of(module, type); });
     return Array::from(search.found);
   }
   const auto visit = [](HeapObject& object, void* context) {
@@ -117,7 +118,8 @@ void define_object_space() {
   set_poll_handler(Poll::Finalise, run_due_finalizers);
   define_primitive("weak_box", make_weak_box);
   define_primitive("weak_box_alive?", [](WeakBox& box) { return !box.content.is_unset(); });
-  define_primitive("weak_box_content", [](WeakBox& box) { return box.content.is_unset() ? Value::nil() : box.content; });
+  define_primitive("weak_box_content",
+                   [](WeakBox& box) { return box.content.is_unset() ? Value::nil() : box.content; });
   define_primitive("finalizer_record", finalizer_record);
   define_primitive("forget_finalizers", [](Value object) { finalizers.erase(object.heap()); });
   define_primitive("run_all_finalizers", run_all_finalizers);

@@ -13,7 +13,8 @@ namespace {
 // Addresses are used again, so ids are counted.
 std::unordered_map<const HeapObject*, long>& object_ids() {
   static auto* ids = [] {
-    heap::add_weak_cleaner([] { std::erase_if(object_ids(), [](auto entry) { return !heap::is_marked(entry.first); }); });
+    heap::add_weak_cleaner(
+        [] { std::erase_if(object_ids(), [](auto entry) { return !heap::is_marked(entry.first); }); });
     return new std::unordered_map<const HeapObject*, long>;
   }();
   return *ids;
@@ -94,7 +95,8 @@ Value freeze_object(Value self) {
 
 void define_instance_variables(ClassBuilder& kernel) {
   kernel.method("instance_variables", instance_variables);
-  kernel.method("instance_variable_get", [](Value self, Value name) { return get_ivar(self, expect_name(name, self, "@")); });
+  kernel.method("instance_variable_get",
+                [](Value self, Value name) { return get_ivar(self, expect_name(name, self, "@")); });
   kernel.method("instance_variable_set", instance_variable_set);
   kernel.method("instance_variable_defined?",
                 [](Value self, Value name) { return !find_ivar(self, expect_name(name, self, "@")).is_unset(); });
@@ -120,7 +122,8 @@ void define_literal_class(ClassBuilder literal) {
 
 void define_objects() {
   ClassBuilder basic(classes.BasicObject);
-  basic.private_method("initialize", [](Value) {}, Effects::Pure);
+  basic.private_method(
+      "initialize", [](Value) {}, Effects::Pure);
   basic.private_method("method_missing", method_missing);
   basic.method("__id__", object_id);
   for (const char* hook : {"singleton_method_added", "singleton_method_removed", "singleton_method_undefined"}) {
@@ -130,15 +133,18 @@ void define_objects() {
   ClassBuilder kernel(classes.Kernel);
   kernel.method("class", real_class_of, Effects::Pure);
   kernel.method("singleton_class", visible_singleton_class);
-  kernel.method("is_a?", [](Value self, Value type) { return is_kind_of(self, expect_type(type)); }, Effects::Pure);
+  kernel.method(
+      "is_a?", [](Value self, Value type) { return is_kind_of(self, expect_type(type)); }, Effects::Pure);
   kernel.alias("kind_of?", "is_a?");
   kernel.method(
       "instance_of?", [](Value self, Value type) { return &real_class_of(self) == &expect_type(type); }, Effects::Pure);
   kernel.method("object_id", object_id);
   kernel.method("hash", hash_identity, Effects::Pure);
-  kernel.method("eql?", [](Value self, Value other) { return self == other; }, Effects::Pure);
+  kernel.method(
+      "eql?", [](Value self, Value other) { return self == other; }, Effects::Pure);
   kernel.method("===", equal);
-  kernel.method("itself", [](Value self) { return self; }, Effects::Pure);
+  kernel.method(
+      "itself", [](Value self) { return self; }, Effects::Pure);
   kernel.method("to_s", default_to_s);
   kernel.method("freeze", freeze_object);
   kernel.method("frozen?", is_frozen, Effects::Pure);

@@ -64,8 +64,9 @@ Value flag_keywords(Proc& self) {
   if (self.code != nullptr && can_flag_keywords(*self.code)) {
     self.ruby2_keywords = true;
   } else if (self.code != nullptr) {
-    warn("Skipping set of ruby2_keywords flag for proc (proc accepts keywords or post arguments or proc does not "
-         "accept argument splat)");
+    warn(
+        "Skipping set of ruby2_keywords flag for proc (proc accepts keywords or post arguments or proc does not "
+        "accept argument splat)");
   } else {
     warn(fmt::format("Skipping set of ruby2_keywords flag for proc (proc {})",
                      self.target.is_symbol() ? "not defined in Ruby" : "created from method"));
@@ -92,9 +93,12 @@ void define_procs() {
   ClassBuilder proc(classes.Proc);
   proc.allocator(nullptr);
   proc.singleton().method("new", new_proc);
-  proc.method("to_proc", [](Value self) { return self; }, Effects::Pure);
-  proc.method("lambda?", [](Proc& self) { return self.lambda; }, Effects::Pure);
-  proc.method("arity", [](Proc& self) { return arity_of(self, self.lambda); }, Effects::Pure);
+  proc.method(
+      "to_proc", [](Value self) { return self; }, Effects::Pure);
+  proc.method(
+      "lambda?", [](Proc& self) { return self.lambda; }, Effects::Pure);
+  proc.method(
+      "arity", [](Proc& self) { return arity_of(self, self.lambda); }, Effects::Pure);
   proc.method("parameters", parameters);
   proc.method("source_location", [](Proc& self) { return location_of(self); });
   proc.method("binding", proc_binding);
@@ -102,7 +106,8 @@ void define_procs() {
   proc.method("==", procs_equal);
   proc.alias("eql?", "==");
   proc.method("hash", [](Proc& self) {
-    return combine_hashes(hash_identity(self.code != nullptr ? Value(self.code) : self.target), hash_identity(self.env));
+    return combine_hashes(hash_identity(self.code != nullptr ? Value(self.code) : self.target),
+                          hash_identity(self.env));
   });
   proc.method("to_s", [](Proc& self) -> String& { return String::make(describe_proc(self), EncodingId::Binary); });
   proc.alias("inspect", "to_s");

@@ -62,7 +62,8 @@ void use_in(Code& code, Value mixin) {
   const Module& module = expect_mixin(mixin);
   if (module.details->refined != nullptr) raise_error(classes.ArgumentError, "refinement module is not allowed");
   Array& active = active_in(code.scope());
-  std::for_each(module.ancestors.rbegin(), module.ancestors.rend(), [&](Module* ancestor) { activate(active, *ancestor); });
+  std::for_each(module.ancestors.rbegin(), module.ancestors.rend(),
+                [&](Module* ancestor) { activate(active, *ancestor); });
   code.set_scope(with_refinements(code.scope(), active));
 }
 

@@ -10,7 +10,8 @@ namespace rvm {
 extern std::optional<bool> frozen_string_literals_by_default;
 
 // Raises SyntaxError, and prints the compiler's warnings. `data_offset` is set if the source has an __END__ line.
-Script& compile_script(std::string_view source, stack::CompileOptions options, std::optional<size_t>* data_offset = nullptr);
+Script& compile_script(std::string_view source, stack::CompileOptions options,
+                       std::optional<size_t>* data_offset = nullptr);
 
 // The file's bytes. Nothing if it cannot be read, and errno then says why.
 std::optional<std::string> read_source_file(const std::string& path);

@@ -39,9 +39,12 @@ void define_hooked(Symbol name, Value reader, Value writer) {
 }  // namespace
 
 void define_special_globals() {
-  define_global("$~", [](GlobalCell&) { return last_match(); }, set_last_match_checked);
-  define_global("$_", [](GlobalCell&) { return last_line(); }, [](GlobalCell&, Value line) { set_last_line(line); });
-  define_global("$!", [](GlobalCell&) { return current_exception(); }, refuse_assignment);
+  define_global(
+      "$~", [](GlobalCell&) { return last_match(); }, set_last_match_checked);
+  define_global(
+      "$_", [](GlobalCell&) { return last_line(); }, [](GlobalCell&, Value line) { set_last_line(line); });
+  define_global(
+      "$!", [](GlobalCell&) { return current_exception(); }, refuse_assignment);
   define_global("$@", error_backtrace, set_error_backtrace);
   define_global("$VERBOSE", nullptr,
                 [](GlobalCell& cell, Value value) { cell.value = value.truthy() ? Value::boolean(true) : value; });
@@ -59,6 +62,11 @@ void define_special_globals() {
   define_primitive("define_hooked_global", define_hooked);
   define_primitive("write_global", [](Symbol name, Value value) { write_global(global_cell(name), value); });
   define_primitive("global_tracers", global_tracers);
+  define_primitive("last_line", last_line);
+  define_primitive("set_last_line", [](Value line) {
+    set_last_line(line);
+    return line;
+  });
   define_primitive("warning_category", [](Symbol category) { return warning_category(category); });
   define_primitive("set_warning_category", [](Symbol category, bool enabled) { warning_category(category) = enabled; });
   define_primitive("warn", [](String& message) { warn(message.view()); });

@@ -1,0 +1,44 @@
+# The parts of the command line's rarer switches that are shorter in Ruby.
+
+module RVM
+  module Switches
+    class << self
+      # -s
+      def read_globals(arguments)
+        while arguments[0]&.match?(/\A-./)
+          switch = arguments.shift
+          break if switch == "--"
+
+          name, value = switch[1..].split("=", 2)
+          raise NameError, "invalid name for global variable - -#{name}" unless name.match?(/\A[-[:word:]]+\z/)
+
+          Primitive.write_global("$#{name.tr("-", "_")}", value || true)
+        end
+      end
+
+      # -S
+      def search(name)
+        directories = name.include?("/") ? [] : "#{ENV.fetch("RUBYPATH", "")}:#{ENV.fetch("PATH", "")}".split(":")
+        directories.reject(&:empty?).map { |directory| File.join(directory, name) }.find { |path| File.file?(path) } || name
+      end
+
+      def open_data(path, offset, encoding)
+        data = path == "-" ? STDIN : File.new(path).tap { |file| file.seek(offset) }
+        Object.const_set(:DATA, data.set_encoding(encoding))
+      end
+
+      # -n and -p
+      def define_line_editors
+        %i[sub gsub chop chomp].each do |name|
+          Kernel.define_method(name) do |*arguments, &block|
+            line = Primitive.last_line
+            raise TypeError, "$_ value need to be String (#{line.nil? ? "nil" : line.class} given)" unless Primitive.string?(line)
+
+            Primitive.set_last_line(line.__send__(name, *arguments, &block))
+          end
+          Kernel.__send__(:module_function, name)
+        end
+      end
+    end
+  end
+end

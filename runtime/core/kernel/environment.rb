@@ -1,0 +1,28 @@
+# The constants by which a program tells which Ruby it runs on, and the classes that load when they are first used.
+
+module Ruby
+  VERSION = "4.0.6".freeze
+  PATCHLEVEL = 0
+  ENGINE = "rvm".freeze
+  ENGINE_VERSION = Primitive.engine_version.freeze
+  PLATFORM = "x86_64-linux".freeze
+  RELEASE_DATE = "2026-12-25".freeze
+  REVISION = ENGINE_VERSION
+  COPYRIGHT = "rvm - Copyright (C) 2026 the rvm authors".freeze
+  DESCRIPTION = "#{ENGINE} #{ENGINE_VERSION} (Ruby #{VERSION}) [#{PLATFORM}]".freeze
+end
+
+RUBY_VERSION = Ruby::VERSION
+RUBY_PATCHLEVEL = Ruby::PATCHLEVEL
+RUBY_ENGINE = Ruby::ENGINE
+RUBY_ENGINE_VERSION = Ruby::ENGINE_VERSION
+RUBY_PLATFORM = Ruby::PLATFORM
+RUBY_RELEASE_DATE = Ruby::RELEASE_DATE
+RUBY_REVISION = Ruby::REVISION
+RUBY_COPYRIGHT = Ruby::COPYRIGHT
+RUBY_DESCRIPTION = Ruby::DESCRIPTION
+
+Primitive.autoload_embedded(Object, :GC, "core/kernel/gc.rb")
+Primitive.autoload_embedded(Object, :ObjectSpace, "core/kernel/object_space.rb")
+Primitive.autoload_embedded(Object, :RbConfig, "ext/rbconfig/rbconfig.rb")
+Primitive.autoload_embedded(RVM, :Switches, "cli/switches.rb")

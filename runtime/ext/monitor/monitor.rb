@@ -1,0 +1,118 @@
+# Monitor, a lock that its holder may take again, and MonitorMixin, which gives one to any object.
+
+class Monitor
+  def initialize
+    @__mutex = Thread::Mutex.new
+    @__depth = 0
+  end
+
+  def enter
+    @__depth = 0 if !@__mutex.owned? && @__mutex.lock
+    @__depth += 1
+    nil
+  end
+
+  def try_enter
+    return false unless @__mutex.owned? || (@__mutex.try_lock && (@__depth = 0))
+
+    @__depth += 1
+    true
+  end
+
+  def exit
+    mon_check_owner
+    @__mutex.unlock if (@__depth -= 1) == 0
+    nil
+  end
+
+  def synchronize
+    enter
+    begin
+      yield
+    ensure
+      exit
+    end
+  end
+
+  alias mon_enter enter
+  alias mon_try_enter try_enter
+  alias try_mon_enter try_enter
+  alias mon_exit exit
+  alias mon_synchronize synchronize
+
+  def mon_locked? = @__mutex.locked?
+  def mon_owned? = @__mutex.owned?
+  def new_cond = MonitorMixin::ConditionVariable.new(self)
+
+  def mon_check_owner
+    raise ThreadError, "current thread not owner" unless @__mutex.owned?
+  end
+
+  def wait_for_cond(condition, timeout)
+    depth = @__depth
+    condition.wait(@__mutex, timeout) ? true : false
+  ensure
+    @__depth = depth
+  end
+end
+
+module MonitorMixin
+  class ConditionVariable
+    def initialize(monitor)
+      @monitor = monitor
+      @cond = Thread::ConditionVariable.new
+    end
+
+    def wait(timeout = nil)
+      @monitor.mon_check_owner
+      @monitor.wait_for_cond(@cond, timeout)
+    end
+
+    def wait_while
+      wait while yield
+    end
+
+    def wait_until
+      wait until yield
+    end
+
+    def signal
+      @monitor.mon_check_owner
+      @cond.signal
+    end
+
+    def broadcast
+      @monitor.mon_check_owner
+      @cond.broadcast
+    end
+  end
+
+  def self.extend_object(object)
+    super
+    object.__send__(:mon_initialize)
+  end
+
+  def mon_enter = @mon_data.enter
+  def mon_exit = @mon_data.exit
+  def mon_try_enter = @mon_data.try_enter
+  def mon_locked? = @mon_data.mon_locked?
+  def mon_owned? = @mon_data.mon_owned?
+  def mon_synchronize(&) = @mon_data.synchronize(&)
+  def new_cond = @mon_data.new_cond
+  alias try_mon_enter mon_try_enter
+  alias synchronize mon_synchronize
+
+  private
+
+  def initialize(...)
+    super
+    mon_initialize
+  end
+
+  def mon_initialize
+    @mon_data = Monitor.new unless @mon_data && @mon_data_owner_object_id == __id__
+    @mon_data_owner_object_id = __id__
+  end
+
+  def mon_check_owner = @mon_data.mon_check_owner
+end

@@ -1,0 +1,42 @@
+# RbConfig: where rvm is, and the platform that it was built for.
+
+module RbConfig
+  executable = Primitive.real_path("/proc/self/exe")
+  cpu, os = RUBY_PLATFORM.split("-")
+  major, minor, teeny = RUBY_VERSION.split(".")
+  TOPDIR = File.dirname(executable, 2)
+  library = File.join(TOPDIR, "lib", RUBY_ENGINE)
+  version = "#{major}.#{minor}.0"
+
+  CONFIG = {
+    "MAJOR" => major, "MINOR" => minor, "TEENY" => teeny, "PATCHLEVEL" => RUBY_PATCHLEVEL.to_s,
+    "RUBY_PROGRAM_VERSION" => RUBY_VERSION, "RUBY_API_VERSION" => "#{major}.#{minor}", "ruby_version" => version,
+    "RUBY_BASE_NAME" => RUBY_ENGINE, "RUBY_SO_NAME" => RUBY_ENGINE,
+    "ruby_install_name" => File.basename(executable), "RUBY_INSTALL_NAME" => File.basename(executable),
+    "prefix" => TOPDIR, "exec_prefix" => TOPDIR, "bindir" => File.dirname(executable), "libdir" => "#{TOPDIR}/lib",
+    "datadir" => "#{TOPDIR}/share", "mandir" => "#{TOPDIR}/share/man", "sysconfdir" => "/etc",
+    "rubylibprefix" => library, "rubylibdir" => "#{library}/#{version}",
+    "rubyarchdir" => "#{library}/#{version}/#{RUBY_PLATFORM}", "archdir" => "#{library}/#{version}/#{RUBY_PLATFORM}",
+    "arch" => RUBY_PLATFORM, "sitearch" => RUBY_PLATFORM,
+    "EXEEXT" => "", "DLEXT" => "so", "SOEXT" => "so", "LIBEXT" => "a", "OBJEXT" => "o", "EXECUTABLE_EXTS" => "",
+    "ENABLE_SHARED" => "no", "CROSS_COMPILING" => "no", "PATH_SEPARATOR" => ":", "SHELL" => "/bin/sh",
+    "CC" => "cc", "AR" => "ar", "STRIP" => "strip -S -x", "configure_args" => ""
+  }
+  %w[site vendor].each do |kind|
+    directory = CONFIG["#{kind}dir"] = "#{library}/#{kind}_ruby"
+    CONFIG.update("#{kind}libdir" => "#{directory}/#{version}", "#{kind}archdir" => "#{directory}/#{version}/#{RUBY_PLATFORM}")
+  end
+  %w[build host target].each do |role|
+    CONFIG.update(role => "#{cpu}-pc-#{os}-gnu", "#{role}_cpu" => cpu, "#{role}_vendor" => "pc", "#{role}_os" => "#{os}-gnu")
+  end
+  CONFIG.transform_values!(&:dup)
+  MAKEFILE_CONFIG = CONFIG.transform_values(&:dup)
+
+  def self.ruby = File.join(CONFIG["bindir"], CONFIG["ruby_install_name"])
+
+  def self.expand(text, config = CONFIG)
+    text.replace(text.gsub(/\$[({](\w+)[)}]/) { |reference| config.key?($1) ? expand(config[$1].dup, config) : reference })
+  end
+end
+
+CROSS_COMPILING = nil
