@@ -34,6 +34,8 @@ void boot_core_library() {
   define_kernel_area();
   define_numeric_area();
   define_collection_area();
+  define_time_area();
+  define_marshal_area();
   define_concurrency_area();
   for (const EmbeddedFile& file : embedded_files()) {
     if (file.run_at_boot) run_embedded(file);

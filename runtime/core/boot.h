@@ -22,5 +22,7 @@ void define_collection_area();
 void define_text_area();
 void define_concurrency_area();
 void define_system_area();
+void define_time_area();
+void define_marshal_area();
 
 }  // namespace rvm

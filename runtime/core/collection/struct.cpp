@@ -1,5 +1,7 @@
 // The storage of Struct and Data. A member is a hidden instance variable named after its position, so that an accessor
 // is an ordinary attribute and the shared methods need no table of names.
+#include "runtime/core/collection/struct.h"
+
 #include <algorithm>
 #include <array>
 #include <vector>
@@ -9,12 +11,6 @@
 
 namespace rvm {
 namespace {
-
-Symbol slot_name(long index) {
-  static std::vector<Symbol> names;
-  while (static_cast<long>(names.size()) <= index) names.push_back(intern(fmt::format("@__{}", names.size())));
-  return names[index];
-}
 
 // What the class that made the members noted under this name.
 Value inherited_note(Module& klass, Symbol name) {
@@ -34,13 +30,13 @@ Array& members_of(Value object) {
 Array& values_of(Value object) {
   const long count = members_of(object).size();
   Array& values = Array::make(count);
-  for (long index = 0; index < count; ++index) values.push(get_ivar(object, slot_name(index)));
+  for (long index = 0; index < count; ++index) values.push(get_ivar(object, struct_slot_name(index)));
   return values;
 }
 
 void define_accessor(Module& klass, Symbol name, long index, bool writes) {
   auto& method = make_internal<Method>(writes ? MethodKind::Writer : MethodKind::Reader, name, klass);
-  method.ivar = slot_name(index);
+  method.ivar = struct_slot_name(index);
   add_method(klass, method);
   call(klass, "method_added"_sym, name);
 }
@@ -70,7 +66,7 @@ void fill(Value object, Values values, size_t count) {
   Filling& filling = filling_for(object);
   const Shape& before = shape_of(object);
   for (size_t index = 0; index < count; ++index) {
-    set_ivar(object, slot_name(static_cast<long>(index)), index < values.size() ? values[index] : Value::nil());
+    set_ivar(object, struct_slot_name(static_cast<long>(index)), index < values.size() ? values[index] : Value::nil());
   }
   if (before.ivar_count == 0 && before.inline_capacity >= count) filling = {before.id, object.shape_id(), count};
 }
@@ -185,12 +181,20 @@ Value make_struct_class(Module& parent, Array& members, Value keyword_init) {
 long hash_members(Value object) {
   long code = hash_identity(real_class_of(object));
   for (long index = 0, count = members_of(object).size(); index < count; ++index) {
-    code = combine_hashes(code, hash_of(get_ivar(object, slot_name(index))));
+    code = combine_hashes(code, hash_of(get_ivar(object, struct_slot_name(index))));
   }
   return code;
 }
 
 }  // namespace
+
+Symbol struct_slot_name(long index) {
+  static std::vector<Symbol> names;
+  while (static_cast<long>(names.size()) <= index) names.push_back(intern(fmt::format("@__{}", names.size())));
+  return names[index];
+}
+
+Array* struct_members(Module& klass) { return inherited_note(klass, "@__members"_sym).try_as<Array>(); }
 
 void define_struct() {
   ClassBuilder(classes.Struct).private_method("initialize", initialise_struct);
@@ -203,9 +207,9 @@ void define_struct() {
   define_primitive("struct_members", members_of, Effects::Pure);
   define_primitive("struct_values", values_of, Effects::Pure);
   define_primitive(
-      "struct_get", [](Value object, long index) { return get_ivar(object, slot_name(index)); }, Effects::Pure);
+      "struct_get", [](Value object, long index) { return get_ivar(object, struct_slot_name(index)); }, Effects::Pure);
   define_primitive("struct_set",
-                   [](Value object, long index, Value value) { set_ivar(object, slot_name(index), value); });
+                   [](Value object, long index, Value value) { set_ivar(object, struct_slot_name(index), value); });
   define_primitive("struct_hash", [](Value object) { return hash_contents(object, hash_members); });
 }
 

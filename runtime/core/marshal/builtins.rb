@@ -1,0 +1,58 @@
+# The core classes that Marshal writes as plain objects with specially named variables, or rebuilds from an Array.
+module RVM
+  module MarshalBuiltins
+    EXCEPTION_FIELDS = {
+      cause: :@__cause, name: :@__name, args: :@__args, key: :@__key, receiver: :@__receiver, errno: :@__errno,
+      status: :@__status, signo: :@__signo, result: :@__result, path: :@__path
+    }.freeze
+
+    def self.fields(object)
+      case object
+      when Range then { excl: object.exclude_end?, begin: object.begin, end: object.end }
+      when Set then { "@hash": set_table(object) }
+      when Exception then exception_fields(object)
+      when Enumerator, Binding then raise TypeError, "no _dump_data is defined for class #{object.class}"
+      else {}
+      end
+    end
+
+    def self.set_table(set)
+      table = Hash.new(false)
+      table.compare_by_identity if set.compare_by_identity?
+      set.each { |element| table[element] = true }
+      table
+    end
+
+    def self.exception_fields(exception)
+      fields = { mesg: Primitive.get_ivar(exception, :@__message), bt: exception.backtrace }
+      fields[:mesg] = exception.message if NameError === exception
+      EXCEPTION_FIELDS.each do |name, variable|
+        value = Primitive.get_ivar(exception, variable)
+        fields[name] = value if value && !(name == :receiver && NameError === exception)
+      end
+      fields
+    end
+
+    def self.restore(object, fields)
+      case object
+      when Range then Range.instance_method(:initialize).bind_call(object, *fields.values_at(:begin, :end, :excl))
+      when Set then Primitive.set_ivar(object, :@__table, Primitive.hash_copy(fields.fetch(:@hash)))
+      when Exception
+        names = { mesg: :@__message, bt: :@__backtrace, **EXCEPTION_FIELDS }
+        fields.each { |name, value| Primitive.set_ivar(object, names.fetch(name, name), value) }
+      end
+    end
+
+    def self.number(klass, parts)
+      kind = klass.name.downcase
+      raise ArgumentError, "marshaled #{kind} must have an array whose length is 2 but #{parts.size}" unless parts.size == 2
+      klass == Complex ? Complex.rect(*parts) : Primitive.make_rational(Primitive.to_int(parts[0]), Primitive.to_int(parts[1]))
+    end
+
+    def self.regexp_parts(regexp)
+      [Regexp.instance_method(:source).bind_call(regexp), Regexp.instance_method(:options).bind_call(regexp), regexp.encoding]
+    end
+
+    def self.initialise_regexp(regexp, source, options) = Regexp.instance_method(:initialize).bind_call(regexp, source, options)
+  end
+end
