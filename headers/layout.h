@@ -100,11 +100,12 @@ typedef struct RvmEnv {
 } RvmEnv;
 
 enum {
-  RVM_ENV_LAMBDA = 1,      /* `return` and `break` end this activation. */
-  RVM_ENV_HEAP = 2,        /* The copy in the heap. */
-  RVM_ENV_CAPTURED = 4,    /* A stack environment that has such a copy. */
-  RVM_ENV_ENTRY = 8,       /* Its frame returns to native code. */
-  RVM_ENV_CONSTRUCTOR = 16 /* An `initialize` called by `new`: the result is self. */
+  RVM_ENV_LAMBDA = 1,       /* `return` and `break` end this activation. */
+  RVM_ENV_HEAP = 2,         /* The copy in the heap. */
+  RVM_ENV_CAPTURED = 4,     /* A stack environment that has such a copy. */
+  RVM_ENV_ENTRY = 8,        /* Its frame returns to native code. */
+  RVM_ENV_CONSTRUCTOR = 16, /* An `initialize` called by `new`: the result is self. */
+  RVM_ENV_COMPILED = 32     /* On the native stack, and without temporaries. */
 };
 
 /* A literal block while it is being passed. As a value, it is this record's address plus one. */

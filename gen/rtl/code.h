@@ -44,8 +44,9 @@ const char* spelling_of(Operator operation);
 
 enum InstructionFlag : uint16_t {
   kStartsStatement = 1,
-  kImmediate = 2,  // Operand c is an integer, not a register.
-  kFused = 4,      // The next instruction branches on the result, which nothing else reads.
+  kImmediate = 2,    // Operand c is an integer, not a register.
+  kFused = 4,        // The next instruction branches on the result, which nothing else reads.
+  kGuessFailed = 8,  // It met a case that its caches do not record, so the JIT compiles its general form.
 };
 
 struct Head {

@@ -1,4 +1,5 @@
 gen_sources += files(
   'code.cpp',
+  'disassemble.cpp',
   'translate.cpp',
 )

@@ -1,13 +1,12 @@
 // Stack code as text.
 #include <fmt/core.h>
 
-#include "gen/stack/code.h"
+#include "gen/stack/listing.h"
 #include "gen/stack/opcodes.h"
 #include "gen/syntax/ast.h"
 #include "gen/syntax/characters.h"
 
 namespace rvm::stack {
-namespace {
 
 std::string snake_case(std::string_view name) {
   std::string out;
@@ -58,7 +57,7 @@ std::string show_case_table(const Code& code, const CaseTable& table) {
   return fmt::format("{}else -> {}", out, table.otherwise);
 }
 
-std::string show_operand(const Code& code, OperandKind kind, uint32_t operand) {
+static std::string show_operand(const Code& code, OperandKind kind, uint32_t operand) {
   switch (kind) {
     case OperandKind::None: return {};
     case OperandKind::Count: return std::to_string(operand);
@@ -73,7 +72,7 @@ std::string show_operand(const Code& code, OperandKind kind, uint32_t operand) {
   return {};
 }
 
-std::string show_parameters(const Code& code) {
+static std::string show_parameters(const Code& code) {
   const Parameters& list = code.parameters;
   std::string out;
   size_t local = 0;
@@ -94,21 +93,33 @@ std::string show_parameters(const Code& code) {
   return out.empty() ? out : fmt::format(" ({}{})", out, list.trailing_comma ? "," : "");
 }
 
+std::string show_heading(const Code& code, const std::string& path) {
+  constexpr std::string_view kKinds[] = {"file", "eval", "method", "block", "class", "module", "singleton class"};
+  return fmt::format("== {}{}{}{}{}\n", path, kKinds[static_cast<int>(code.kind)], code.name.empty() ? "" : " ",
+                     code.name, show_parameters(code));
+}
+
+std::string show_row(size_t index, const std::string& text, bool starts_line, int line) {
+  return starts_line ? fmt::format("{:4} {:40} ; line {}\n", index, text, line) : fmt::format("{:4} {}\n", index, text);
+}
+
+std::string show_handler(const Code& code, const Handler& handler) {
+  return fmt::format("  {} {}...{} -> {}...{}, depth {}, into {}\n",
+                     handler.kind == Handler::Kind::Rescue ? "rescue" : "ensure", handler.begin, handler.end,
+                     handler.target, handler.target_end, handler.depth, code.locals[handler.local]);
+}
+
+namespace {
+
 class Disassembler {
  public:
   std::string take() { return std::move(out_); }
 
   void add_code(const Code& code, const std::string& path) {
-    constexpr std::string_view kKinds[] = {"file", "eval", "method", "block", "class", "module", "singleton class"};
     scopes_.push_back(&code);
-    out_ += fmt::format("== {}{}{}{}{}\n", path, kKinds[static_cast<int>(code.kind)], code.name.empty() ? "" : " ",
-                        code.name, show_parameters(code));
+    out_ += show_heading(code, path);
     add_instructions(code);
-    for (const Handler& handler : code.handlers) {
-      out_ += fmt::format("  {} {}...{} -> {}...{}, depth {}, into {}\n",
-                          handler.kind == Handler::Kind::Rescue ? "rescue" : "ensure", handler.begin, handler.end,
-                          handler.target, handler.target_end, handler.depth, code.locals[handler.local]);
-    }
+    for (const Handler& handler : code.handlers) out_ += show_handler(code, handler);
     for (size_t index = 0; index < code.children.size(); ++index) {
       add_code(code.children[index].get(), fmt::format("{}#{} ", path, index));
     }
@@ -121,8 +132,7 @@ class Disassembler {
       const Instruction& instruction = code.instructions[index];
       const std::string text = show_instruction(code, instruction);
       const bool starts_line = index == 0 || instruction.line != code.instructions[index - 1].line;
-      out_ += starts_line ? fmt::format("{:4} {:40} ; line {}\n", index, text, instruction.line)
-                          : fmt::format("{:4} {}\n", index, text);
+      out_ += show_row(index, text, starts_line, instruction.line);
     }
   }
 

@@ -1,4 +1,40 @@
 // Wires the command line, the runtime and the JIT together.
-#include "runtime/cli/options.h"
+#include <fmt/core.h>
 
-int main(int argc, char** argv) { return rvm::parse_options(argc, argv).error ? 1 : 0; }
+#include "runtime/cli/options.h"
+#include "runtime/cli/program.h"
+#include "runtime/core/boot.h"
+#include "runtime/interp/call.h"
+#include "runtime/interp/interpreter.h"
+#include "runtime/interp/unwind.h"
+#include "runtime/object/shape.h"
+
+namespace {
+
+using namespace rvm;
+
+int run(void* context) {
+  const Options& options = *static_cast<const Options*>(context);
+  if (protect([] { return boot_core_library(), Value::nil(); }).is_unwind()) {
+    fmt::print(stderr, "rvm: the core library failed to load: {}\n", inspect(pending_unwind.value));
+    return 1;
+  }
+  if (options.gc_stress) heap::set_stress(options.gc_stress_interval.value_or(1));
+  return run_main_program(options);
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  Options options = parse_options(argc, argv);
+  for (const std::string& warning : options.warnings) fmt::print(stderr, "rvm: warning: {}\n", warning);
+  if (options.error) {
+    fmt::print(stderr, "rvm: {} (RuntimeError)\n", *options.error);
+    return 1;
+  }
+  if (options.action == Action::ShowHelp) {
+    fmt::print("{}", help_text());
+    return 0;
+  }
+  return run_on_main_stacks(run, &options);
+}

@@ -7,8 +7,13 @@ namespace rvm {
 
 struct Insn;
 
+struct NativeFrame : RvmLink {
+  Value self;
+};
+
 struct Activation {
-  Method* native = nullptr;  // A native method; the other fields are then empty.
+  Method* native = nullptr;  // A native method with its receiver; the other fields are then empty.
+  Value receiver;
   Code* code = nullptr;
   const Insn* instruction = nullptr;  // For Code::line_at.
   // Null in compiled code, unless the method needs one: because it reads $~ or $_, or calls a method declared with

@@ -25,7 +25,8 @@ class Script : public Native {
   std::string path;
   std::string absolute_path;  // Empty for an eval.
   EncodingId encoding = EncodingId::Utf8;
-  bool core = false;  // Part of the core library: its methods pass for native ones.
+  bool required = false;  // By `require` or `load`, which changes its label.
+  bool core = false;      // Part of the core library: its methods pass for native ones.
 };
 
 // One level of Module.nesting. Immutable: `using` gives its code a new one.
@@ -75,23 +76,26 @@ class Code : public Native {
   std::string label() const;  // As backtraces have it: "block (2 levels) in Foo#bar".
   int line_at(const Insn* instruction) const;
 
-  Body& body();  // Translates to RTL on first use.
+  Body& body() { return instructions != nullptr ? *body_ : make_body(); }  // Translates to RTL on first use.
   Body* existing_body() const { return body_.get(); }
 
   // What a call reads. Set with the body.
-  const Insn* instructions = nullptr;
+  Insn* instructions = nullptr;
   uint32_t frame_bytes = 0;
   uint32_t local_count = 0;
   uint32_t parameter_count = 0;
   int32_t simple_arity = -1;  // If all parameters are required and positional, their number.
   int32_t countdown = 0;      // Calls until the JIT hears of this code.
+  bool compiled_as_lambda = false;
   CompiledEntry compiled = nullptr;
   CompiledEntry direct_entry = nullptr;  // `compiled`, or else a function of that type which interprets.
 
   Module* definee = nullptr;  // Of a method that was defined inside class_eval: where a nested `def` goes.
-  struct JitState* jit = nullptr;
+  HeapObject* jit = nullptr;  // The JIT's record of this code.
 
  private:
+  Body& make_body();
+
   Script* script_;
   const stack::Code* source_;
   const stack::Child* lazy_source_;

@@ -65,6 +65,8 @@ class Env : public HeapObject, private RvmEnv {
   Env& capture();
   // Makes this stack environment stand for one that is already in the heap.
   void forward_to(Env& copy);
+  // Goes on from where compiled code left its own environment for the same activation.
+  void take_over(Env& compiled);
   static Env& make_in_heap(Code& code, Env* outer, Block block, unsigned flags);  // Self and the locals are nil.
 
   void trace(Tracer& tracer);

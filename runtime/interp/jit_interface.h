@@ -34,7 +34,6 @@ class Jit {
 
   // It may no longer hold, so the JIT checks.
   virtual void assumption_broken(Assumption assumption) = 0;
-  virtual void code_died(Code& code) = 0;
 
   virtual void before_fork() = 0;
   virtual void after_fork(bool in_child) = 0;
@@ -42,20 +41,25 @@ class Jit {
 
 extern Jit* active_jit;  // Null unless the JIT is on.
 
+inline int32_t first_countdown() { return active_jit != nullptr ? active_jit->first_countdown() : INT32_MAX; }
+
 // What a compiled activation's `site` points at.
 struct CompiledSite {
+  static constexpr int kNoEnv = -1;
+
   struct Position {
     Code* code;
     const Insn* instruction;
+    int env_slot;  // Where the frame keeps its environment, or that of the code around it.
   };
 
-  std::vector<Position> positions;  // Innermost first: all but the last were inlined.
-  bool has_env = false;
-  HeapObject* unit = nullptr;  // Kept alive by the activation.
+  std::vector<Position> positions;   // Innermost first: all but the last were inlined.
+  bool defers_frame_access = false;  // The calling code has no environment, but can go on in the interpreter.
+  HeapObject* unit = nullptr;        // Kept alive by the activation.
 };
 
 struct CompiledFrame : RvmLink {
-  Env* env;  // If the site says so: that of the outermost position, or else of the code around it.
+  Env* env(int slot) const { return reinterpret_cast<Env* const*>(this + 1)[slot]; }
 };
 
 }  // namespace rvm

@@ -188,7 +188,9 @@ void add_method(Module& module, Method& method) {
   module.methods[method.name] = &method;
   module.write_barrier(method);
   const ModuleDetails& details = *module.details;
-  if (!details.has_dependents && !details.was_searched && details.refined == nullptr) return;
+  // Instructions take these two for granted, without any lookup.
+  const bool is_assumed = method.name == "!"_sym || method.name == "nil?"_sym;
+  if (!details.has_dependents && !details.was_searched && details.refined == nullptr && !is_assumed) return;
   forget_lookups();
   method_changed(method.name);
 }

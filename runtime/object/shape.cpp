@@ -143,6 +143,8 @@ void leave_shape(Shape& shape) {
 
 Shape& instance_shape(Module& klass) {
   if (klass.instance_shape == nullptr) {
+    // Instructions take `nil?` for granted until there is an object that lacks it.
+    if (!inherits(klass, *classes.Kernel)) method_changed("nil?"_sym);
     const uint32_t expected = expected_ivar_count(klass);
     klass.instance_shape = &root_shape(klass, expected == 0 ? 2 : std::min(expected, kMostInlineSlots));
   }

@@ -1,0 +1,67 @@
+// The activation of interpreted code. Frames lie one after another on the fiber's register stack.
+#pragma once
+
+#include "runtime/interp/code.h"
+#include "runtime/interp/env.h"
+#include "runtime/interp/instruction.h"
+
+namespace rvm {
+
+struct Frame : RvmLink {
+  // Null while the arguments are being bound. It is saved only before something that may call or raise.
+  Insn* instruction() const { return reinterpret_cast<Insn*>(site); }
+  void set_instruction(const Insn* insn) { site = reinterpret_cast<unsigned long>(insn); }
+
+  Block pass_block(Code& code) {
+    passed_block = {&code, &env.header, 0};
+    return Block(Value::from_bits(reinterpret_cast<RvmValue>(&passed_block) + 1));
+  }
+
+  RvmBlock passed_block;
+  Env env;  // The registers follow.
+};
+
+struct RegisterStack {
+  char* top;
+  char* limit;
+
+  bool has_room(const Code& code) const { return top + code.frame_bytes <= limit; }
+};
+extern RegisterStack register_stack;
+
+// What beginning a call returns when it has pushed a frame, for the interpreter to run next.
+constexpr Value kEntered = Value::from_bits(0x44);
+
+inline Frame& current_frame() { return *static_cast<Frame*>(rvm_machine.frame); }
+
+// There has to be room. The locals are not initialised.
+inline Frame& push_frame(Code& code, Value self, Env* outer, Block block, unsigned flags) {
+  auto& frame = *reinterpret_cast<Frame*>(register_stack.top);
+  register_stack.top += code.frame_bytes;
+  frame.caller = rvm_machine.frame;
+  rvm_machine.frame = &frame;
+  frame.env.initialise(code, outer, block, flags);
+  frame.env.own_registers()[0] = self;
+  return frame;
+}
+
+inline void clear_locals(Frame& frame, uint32_t first, uint32_t count) {
+  Value* locals = frame.env.own_registers() + Env::kFirstLocal;
+  for (uint32_t index = first; index < count; ++index) {
+    locals[index] = Value::nil();
+    asm("");  // Keeps the loop small: there are few locals.
+  }
+}
+
+inline void pop_uncaptured_frame(Frame& frame) {
+  rvm_machine.frame = frame.caller;
+  register_stack.top = reinterpret_cast<char*>(&frame);
+}
+
+inline void pop_frame(Frame& frame) {
+  // A running frame writes to its heap environment without barriers.
+  if (frame.env.has(RVM_ENV_CAPTURED)) frame.env.current().write_barrier_for_all();
+  pop_uncaptured_frame(frame);
+}
+
+}  // namespace rvm

@@ -1,0 +1,213 @@
+// Calls and yields. The fast forms push the callee's frame themselves and go straight on with its first instruction.
+#pragma once
+
+#include "runtime/interp/handlers/operators.h"
+#include "runtime/interp/invoke.h"
+#include "runtime/object/shape.h"
+
+namespace rvm::handlers {
+
+// Copies as many of the site's operands as the code has parameters.
+[[gnu::always_inline]] inline void copy_parameters(const State& state, const rtl::Register* operands, const Code& code,
+                                                   Value* parameters) {
+  for (uint32_t index = 0; index < code.parameter_count; ++index) {
+    parameters[index] = state.registers[operands[index]];
+    asm("");  // Keeps the loop small: there are few parameters.
+  }
+}
+
+// The frame has its parameters.
+RVM_HANDLER start(State& state, Frame& frame, Code& code) {
+  clear_locals(frame, code.parameter_count, code.local_count);
+  if (RVM_UNLIKELY(code.countdown <= 0 || rvm_machine.polls != 0)) return follow(state, begin_frame(frame));
+  --code.countdown;
+  state.frame = &frame;
+  state.registers = frame.env.own_registers();
+  state.pc = code.instructions;
+  return Step::Jumped;
+}
+
+RVM_HANDLER enter(State& state, const rtl::Register* operands, Code& code, Value self, Env* outer, Block block,
+                  unsigned flags = 0) {
+  state.saved();
+  Frame& frame = push_frame(code, self, outer, block, flags);
+  copy_parameters(state, operands, code, frame.env.own_registers() + Env::kFirstLocal);
+  return start(state, frame, code);
+}
+
+[[gnu::noinline]] inline Value invoke_with_operands(const Value* registers, const CallSite& site, Method& method,
+                                                    Value receiver) {
+  auto* values = static_cast<Value*>(__builtin_alloca(site.operand_count * sizeof(Value)));
+  for (uint32_t index = 0; index < site.operand_count; ++index) values[index] = registers[site.operands[index]];
+  return invoke_native(method, receiver, {Values(values, site.operand_count)});
+}
+
+[[gnu::always_inline]] inline const CallTarget* cached_target(const CallSite& site, Value receiver) {
+  const ShapeId shape = receiver.shape_id();
+  for (const CallTarget& target : site.targets) {
+    if (target.shape == shape) return target.method != nullptr ? &target : nullptr;
+  }
+  return nullptr;
+}
+
+[[gnu::always_inline]] inline Code* code_taking(const Method& method, int32_t count) {
+  if (method.kind != MethodKind::Ruby || method.visibility == Visibility::Protected) return nullptr;
+  return method.code->simple_arity == count && register_stack.has_room(*method.code) ? method.code : nullptr;
+}
+
+// The general form, which is still quick for the plain calls of a site that sees several shapes.
+RVM_HANDLER call_any(State& state, const format::Call& insn) {
+  const CallSite& site = *insn.site;
+  const Value receiver = state[insn.receiver];
+  const CallTarget* target = site.target_count > 1 && site.is_plain ? cached_target(site, receiver) : nullptr;
+  if (target != nullptr) {
+    Method& method = *target->method;
+    if (Code* code = code_taking(method, insn.count)) return enter(state, site.operands, *code, receiver, nullptr, {});
+    if (method.visibility != Visibility::Protected) {
+      if (target->shortcut == Shortcut::InlineSlot && method.kind == MethodKind::Reader && insn.count == 0) {
+        return produce(state, receiver.as<Object>().inline_slots()[target->slot]);
+      }
+      if (method.kind == MethodKind::Native) {
+        state.saved();
+        return produce_after_call(state, invoke_with_operands(state.registers, site, method, receiver));
+      }
+    }
+  }
+  return follow(state, call_slowly(state.saved()));
+}
+
+RVM_HANDLER miss(State& state) { return follow(state, call_slowly(state.saved())); }
+
+template <bool kWithBlock>
+RVM_HANDLER call_ruby(State& state, const format::Call& insn) {
+  const CallSite& site = *insn.site;
+  const Value receiver = state[insn.receiver];
+  if (RVM_UNLIKELY(receiver.shape_id() != site.targets[0].shape || !register_stack.has_room(*site.callee))) {
+    return miss(state);
+  }
+  Block block;
+  if constexpr (kWithBlock) {
+    block = site.block != nullptr ? state.frame->pass_block(*site.block) : state.frame->env.home().block();
+  }
+  return enter(state, site.operands, *site.callee, receiver, nullptr, block);
+}
+
+RVM_HANDLER call_new(State& state, const format::Call& insn) {
+  const CallSite& site = *insn.site;
+  if (!has_shape(state[insn.receiver], site.targets[0].shape) || !register_stack.has_room(*site.callee)) {
+    return miss(state);
+  }
+  state.saved();
+  return enter(state, site.operands, *site.callee, allocate_object(*site.instance_shape), nullptr, {},
+               RVM_ENV_CONSTRUCTOR);
+}
+
+RVM_HANDLER call_reader(State& state, const format::Call& insn) {
+  const CallTarget& target = insn.site->targets[0];
+  const Value receiver = state[insn.receiver];
+  if (!has_shape(receiver, target.shape)) return miss(state);
+  return produce(state, receiver.as<Object>().inline_slots()[target.slot]);
+}
+
+RVM_HANDLER call_writer(State& state, const format::Call& insn) {
+  const CallTarget& target = insn.site->targets[0];
+  const Value receiver = state[insn.receiver];
+  if (!has_shape(receiver, target.shape)) return miss(state);
+  const Value value = state.registers[insn.site->operands[0]];
+  receiver.as<Object>().inline_slots()[target.slot] = value;
+  receiver.heap()->write_barrier(value);
+  return produce(state, value);
+}
+
+RVM_HANDLER call_native_method(State& state, const format::Call& insn) {
+  const CallTarget& target = insn.site->targets[0];
+  const Value receiver = state[insn.receiver];
+  if (RVM_UNLIKELY(receiver.shape_id() != target.shape)) return miss(state);
+  state.saved();
+  return produce_after_call(state, invoke_with_operands(state.registers, *insn.site, *target.method, receiver));
+}
+
+RVM_HANDLER call_array_length(State& state, const format::Call& insn) {
+  const Value receiver = state[insn.receiver];
+  if (!has_shape(receiver, insn.site->targets[0].shape)) return miss(state);
+  return produce(state, Value::fixnum(receiver.as<Array>().size()));
+}
+
+RVM_HANDLER call_array_store(State& state, format::Call& insn) {
+  const Value receiver = state[insn.receiver];
+  const Value index = state.registers[insn.site->operands[0]];
+  const Value value = state.registers[insn.site->operands[1]];
+  if (!has_shape(receiver, RVM_SHAPE_ARRAY)) return miss(state);
+  Array& array = receiver.as<Array>();
+  if (RVM_UNLIKELY(!index.is_fixnum() || static_cast<size_t>(index.as_fixnum()) >= array.values().size())) {
+    insn.flags |= rtl::kGuessFailed;
+    return call_native_method(state, insn);
+  }
+  state.saved();
+  if (RVM_UNLIKELY(RVM_FIELDS(RvmArray, &array)->capacity == 0)) insn.flags |= rtl::kGuessFailed;
+  array.set(index.as_fixnum(), value);
+  return produce(state, value);
+}
+
+RVM_HANDLER call_operator(State& state, const format::Binary& insn) {
+  CallSite& site = *insn.site;
+  const Value lhs = state[insn.lhs];
+  const Value rhs = right_operand(state, insn);
+  const CallTarget* target = cached_target(site, lhs);
+  if (target == nullptr || target->method->visibility == Visibility::Protected) return specialise_operator(state, insn);
+  site.rhs_types |= operand_type_of(rhs);
+  const Value identity = try_identity_shortcut(*target, lhs, rhs);
+  if (!identity.is_unset()) return produce(state, identity);
+  Method& method = *target->method;
+  state.saved();
+  if (method.kind == MethodKind::Native && !lhs.is_fixnum()) {
+    const Value argument = rhs;
+    return produce_after_call(state, invoke_native(method, lhs, {Values(&argument, site.operand_count)}));
+  }
+  Code* code = code_taking(method, static_cast<int32_t>(site.operand_count));
+  if (code == nullptr) return specialise_operator(state, insn);
+  Frame& frame = push_frame(*code, lhs, nullptr, {}, 0);
+  frame.env.own_registers()[Env::kFirstLocal] = rhs;
+  return start(state, frame, *code);
+}
+
+RVM_HANDLER yield_any(State& state, const format::Apply&) { return follow(state, yield_slowly(state.saved())); }
+
+RVM_HANDLER yield_positional(State& state, const format::Apply& insn) {
+  if (const RvmBlock* block = state.frame->env.home().block().literal(); RVM_LIKELY(block != nullptr)) {
+    Code& code = *static_cast<Code*>(block->code);
+    if (static_cast<uint32_t>(code.simple_arity) <= static_cast<uint32_t>(insn.count) &&
+        register_stack.has_room(code)) {
+      Env* outer = reinterpret_cast<Env*>(block->env);
+      return enter(state, insn.site->operands, code, outer->self(), outer, {});
+    }
+  }
+  return yield_any(state, insn);
+}
+
+RVM_HANDLER block_given(State& state, const format::Test&) {
+  return produce(state, Value::boolean(static_cast<bool>(state.frame->env.home().block())));
+}
+
+RVM_HANDLER call_primitive(State& state, const format::Apply&) {
+  return produce_after_call(state, call_primitive_slowly(state.saved()));
+}
+
+RVM_HANDLER primitive_array_length(State& state, const format::Apply& insn) {
+  const Value array = state.registers[insn.site->operands[0]];
+  if (RVM_UNLIKELY(!array.is<Array>())) return call_primitive(state, insn);
+  return produce(state, Value::fixnum(array.as<Array>().size()));
+}
+
+RVM_HANDLER primitive_array_at(State& state, const format::Apply& insn) {
+  const Value array = state.registers[insn.site->operands[0]];
+  const Value index = state.registers[insn.site->operands[1]];
+  if (RVM_UNLIKELY(!array.is<Array>() || !index.is_fixnum())) return call_primitive(state, insn);
+  return produce(state, array.as<Array>().at(index.as_fixnum()));
+}
+
+RVM_HANDLER primitive_is_fixnum(State& state, const format::Apply& insn) {
+  return produce(state, Value::boolean(state.registers[insn.site->operands[0]].is_fixnum()));
+}
+
+}  // namespace rvm::handlers

@@ -1,0 +1,63 @@
+// What the handlers of instructions share. They are all inlined into the dispatch loop, whose state then stays in
+// processor registers. Whatever is slow is a function elsewhere that takes the frame, with its instruction saved.
+#pragma once
+
+#include "runtime/interp/frame.h"
+#include "runtime/interp/sites.h"
+
+#define RVM_HANDLER [[gnu::always_inline]] inline Step
+
+namespace rvm::handlers {
+
+enum class Step : uint8_t { Next, Jumped, Unwinding, Finished };
+
+struct State {
+  [[gnu::always_inline]] Value& operator[](int32_t index) const { return registers[index]; }
+
+  // Before anything that may call or raise.
+  [[gnu::always_inline]] Frame& saved() const {
+    frame->set_instruction(pc);
+    return *frame;
+  }
+
+  [[gnu::always_inline]] void resume(Frame& next) {
+    frame = &next;
+    registers = next.env.registers();
+    pc = next.instruction();
+  }
+
+  Frame* frame;
+  Value* registers;
+  Insn* pc;
+  Value result;  // Once finished.
+};
+
+RVM_HANDLER produce(State& state, Value value) {
+  state[state.pc->a] = value;
+  return Step::Next;
+}
+
+// After Ruby code may have run, which can move the registers to the heap.
+RVM_HANDLER proceed(State& state) {
+  state.registers = state.frame->env.registers();
+  return Step::Next;
+}
+
+RVM_HANDLER produce_after_call(State& state, Value value) {
+  if (RVM_UNLIKELY(value.is_unwind())) return Step::Unwinding;
+  proceed(state);
+  return produce(state, value);
+}
+
+// Takes what a `begin_` function returned.
+RVM_HANDLER follow(State& state, Value begun) {
+  if (begun != kEntered) return produce_after_call(state, begun);
+  state.resume(current_frame());
+  return Step::Jumped;
+}
+
+[[gnu::always_inline]] inline bool has_shape(Value value, ShapeId shape) {
+  return RVM_LIKELY(value.is_heap() && value.heap()->shape_id() == shape);
+}
+
+}  // namespace rvm::handlers

@@ -1,0 +1,105 @@
+// Moves, variables and constants.
+#pragma once
+
+#include "runtime/interp/handlers/state.h"
+#include "runtime/interp/variables.h"
+
+namespace rvm::handlers {
+
+RVM_HANDLER move(State& state, const format::Move& insn) { return produce(state, state[insn.source]); }
+RVM_HANDLER load(State& state, const format::Load& insn) { return produce(state, insn.value); }
+
+[[gnu::always_inline]] inline Env& outer_env(const State& state, int32_t depth) {
+  Env* env = state.frame->env.outer();
+  while (--depth > 0) env = env->outer();
+  return *env;
+}
+
+RVM_HANDLER get_outer(State& state, const format::GetOuter& insn) {
+  return produce(state, outer_env(state, insn.depth).registers()[insn.index]);
+}
+
+RVM_HANDLER set_outer(State& state, const format::SetOuter& insn) {
+  outer_env(state, insn.depth).set_local(insn.index - Env::kFirstLocal, state[insn.source]);
+  return Step::Next;
+}
+
+RVM_HANDLER get_global(State& state, const format::GetGlobal& insn) {
+  if (RVM_LIKELY(insn.cell->getter == nullptr && insn.cell->assigned)) return produce(state, insn.cell->value);
+  state.saved();
+  return produce_after_call(state, read_global(*insn.cell));
+}
+
+RVM_HANDLER set_global(State& state, const format::SetGlobal& insn) {
+  state.saved();
+  write_global(*insn.cell, state[insn.source]);
+  return proceed(state);
+}
+
+RVM_HANDLER get_ivar_of_any_shape(State& state, format::GetIvar& insn) {
+  const Value value = read_ivar(*insn.site, state[rtl::kSelf]);
+  const IvarSite::Entry& first = insn.site->entries[0];
+  if (insn.site->entry_count == 1 && first.is_inline) {
+    insn = {{rtl::Opcode::GetIvarInline, insn.operation, insn.flags},
+            insn.dst,
+            static_cast<int32_t>(first.shape),
+            static_cast<int32_t>(first.index),
+            insn.site};
+  } else {
+    insn.opcode = rtl::Opcode::GetIvar;
+  }
+  return produce(state, value);
+}
+
+RVM_HANDLER get_inline_ivar(State& state, format::GetIvar& insn) {
+  const Value self = state[rtl::kSelf];
+  if (!has_shape(self, insn.shape)) return get_ivar_of_any_shape(state, insn);
+  return produce(state, self.as<Object>().inline_slots()[insn.slot]);
+}
+
+RVM_HANDLER set_ivar_of_any_shape(State& state, format::SetIvar& insn) {
+  state.saved();
+  write_ivar(*insn.site, state[rtl::kSelf], state[insn.source]);
+  const IvarSite::Entry& first = insn.site->entries[0];
+  insn.opcode = rtl::Opcode::SetIvar;
+  if (insn.site->entry_count == 1 && first.is_inline) {
+    insn.opcode = first.next_shape == first.shape ? rtl::Opcode::SetIvarInline : rtl::Opcode::AddIvarInline;
+    insn.shape = static_cast<int32_t>(first.shape);
+    insn.slot = static_cast<int32_t>(first.index);
+  }
+  return Step::Next;
+}
+
+RVM_HANDLER store_slot(Value object, int32_t slot, Value value) {
+  object.as<Object>().inline_slots()[slot] = value;
+  object.heap()->write_barrier(value);
+  return Step::Next;
+}
+
+RVM_HANDLER set_inline_ivar(State& state, format::SetIvar& insn) {
+  if (!has_shape(state[rtl::kSelf], insn.shape)) return set_ivar_of_any_shape(state, insn);
+  return store_slot(state[rtl::kSelf], insn.slot, state[insn.source]);
+}
+
+RVM_HANDLER add_inline_ivar(State& state, format::SetIvar& insn) {
+  const Value self = state[rtl::kSelf];
+  if (!has_shape(self, insn.shape)) return set_ivar_of_any_shape(state, insn);
+  self.heap()->header.shape = insn.site->entries[0].next_shape;
+  return store_slot(self, insn.slot, state[insn.source]);
+}
+
+RVM_HANDLER look_up_constant(State& state, format::Constant& insn) {
+  const Value value = read_constant(state.saved().env.code(), *insn.site);
+  if (!insn.site->value.is_unset()) insn.opcode = rtl::Opcode::GetKnownConstant;
+  return produce_after_call(state, value);
+}
+
+RVM_HANDLER get_known_constant(State& state, const format::Constant& insn) { return produce(state, insn.site->value); }
+
+RVM_HANDLER get_constant_in_scope(State& state, const format::ScopedConstant& insn) {
+  const Value scope = state[insn.scope];
+  if (RVM_LIKELY(scope == insn.site->scope && !insn.site->value.is_unset())) return produce(state, insn.site->value);
+  return produce_after_call(state, read_scoped_constant(state.saved().env.code(), *insn.site, scope));
+}
+
+}  // namespace rvm::handlers

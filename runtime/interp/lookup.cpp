@@ -1,0 +1,134 @@
+#include "runtime/interp/lookup.h"
+
+#include <algorithm>
+
+#include "runtime/interp/basic_operators.h"
+#include "runtime/interp/code.h"
+#include "runtime/interp/semantics.h"
+#include "runtime/object/module.h"
+
+namespace rvm {
+namespace {
+
+struct CachedLookup {
+  CallTarget target;
+  Symbol name;
+  uint32_t version = 0;
+};
+
+std::array<CachedLookup, 4096> lookups;
+std::vector<uint32_t> name_versions;  // By symbol id; how often a method of that name has changed.
+bool any_lookup_is_cached = false;
+
+uint32_t version_of(Symbol name) { return name.id < name_versions.size() ? name_versions[name.id] : 0; }
+
+void drop_dead_methods() {
+  for (CachedLookup& lookup : lookups) {
+    if (lookup.target.method != nullptr && !heap::is_marked(lookup.target.method)) lookup.name = {};
+    if (!lookup.name) lookup.target.method = nullptr;
+  }
+}
+
+Shortcut shortcut_of_native(const Method& method) {
+  const Symbol name = method.original_name;
+  const Module* owner = method.original_owner != nullptr ? method.original_owner : method.owner;
+  if (owner == classes.Array) {
+    if (name == "size"_sym || name == "length"_sym) return Shortcut::ArrayLength;
+    if (name == "[]="_sym) return Shortcut::ArrayStore;
+  }
+  if (name != "=="_sym && name != "==="_sym && name != "equal?"_sym) return Shortcut::None;
+  if (owner == classes.Integer) return Shortcut::IntegerEquality;
+  return owner == classes.BasicObject || owner == classes.Symbol ? Shortcut::Identity : Shortcut::None;
+}
+
+CallTarget describe(const Shape& shape, Method* method) {
+  CallTarget target{.shape = shape.id, .method = method};
+  if (method == nullptr) return target;
+  if (method->kind == MethodKind::Reader || (method->kind == MethodKind::Writer && !shape.frozen)) {
+    const uint32_t index = shape.index_of(method->ivar);
+    if (index >= shape.inline_capacity) return target;
+    target.shortcut = Shortcut::InlineSlot;
+    target.slot = static_cast<uint16_t>(index);
+  } else if (method->kind == MethodKind::Native && method->builtin) {
+    if (method->name == "!="_sym && method->owner == classes.BasicObject) {
+      target.shortcut = describe(shape, find_method(*shape.klass, "=="_sym)).shortcut;
+      if (target.shortcut != Shortcut::Identity && target.shortcut != Shortcut::IntegerEquality) {
+        target.shortcut = Shortcut::None;
+      }
+      target.negated = true;
+    } else {
+      target.shortcut = shortcut_of_native(*method);
+    }
+  }
+  return target;
+}
+
+// Whether the site may see something other than ordinary lookup does.
+bool has_own_view(const CallSite& site) {
+  return site.is_super || !site.owner->scope().refinements.is_nil() ||
+         (site.owner->is_core() && site.instruction->operation != rtl::Operator::None);
+}
+
+void remember(CallSite& site, const CallTarget& target) {
+  const auto seen = site.seen();
+  auto place = std::ranges::find(seen, target.shape, &CallTarget::shape);
+  if (place == seen.end()) {
+    if (site.target_count == CallSite::kMostTargets) {
+      site.megamorphic = true;
+      return;
+    }
+    ++site.target_count;
+  }
+  site.targets[place - seen.begin()] = target;
+  site.owner->write_barrier(target.method);
+  site.depend_on(site.name);
+}
+
+}  // namespace
+
+const CallTarget& find_cached(ShapeId shape, Symbol name) {
+  CachedLookup& lookup = lookups[(shape * 167 + name.id) % lookups.size()];
+  const uint32_t version = version_of(name);
+  if (lookup.target.shape == shape && lookup.name == name && lookup.version == version) return lookup.target;
+  [[maybe_unused]] static const bool kCleans = (heap::add_weak_cleaner(drop_dead_methods), true);
+  any_lookup_is_cached = true;
+  lookup = {describe(*shape_table[shape], find_method(*shape_table[shape]->klass, name)), name, version};
+  return lookup.target;
+}
+
+void forget_cached_lookups(Symbol name) {
+  if (name.id >= name_versions.size()) name_versions.resize(symbol_count() + 1);
+  ++name_versions[name.id];
+}
+
+void forget_cached_lookups() {
+  if (std::exchange(any_lookup_is_cached, false)) lookups.fill({});
+}
+
+Method* find_method_from(const Code& caller, Module& klass, Symbol name) {
+  if (!caller.scope().refinements.is_nil()) {
+    if (Method* refined = find_refined_method(caller.scope(), klass, name)) return refined;
+  }
+  return find_method(klass, name);
+}
+
+Method* find_method_for(const CallSite& site, Module& klass) {
+  if (site.is_super) return find_super_method(klass, *site.owner->method());
+  if (site.owner->is_core()) {
+    if (Method* original = original_operator(klass, site.name)) return original;
+  }
+  return find_method_from(*site.owner, klass, site.name);
+}
+
+CallTarget fill_cache(CallSite& site, ShapeId shape) {
+  CallTarget target = has_own_view(site)
+                          ? describe(*shape_table[shape], find_method_for(site, *shape_table[shape]->klass))
+                          : find_cached(shape, site.name);
+  if (target.method != nullptr && target.method->visibility == Visibility::Private && !site.has(stack::kCallFunction)) {
+    target.method = nullptr;
+  }
+  remember(site, target);
+  return target;
+}
+
+}  // namespace rvm

@@ -1,0 +1,22 @@
+// The inside of polls and of the stack limit. runtime/interp/execution.h has what the core library uses.
+#pragma once
+
+#include "runtime/interp/execution.h"
+
+namespace rvm {
+
+// The running fiber's real limit, which `rvm_machine.stack_limit` equals unless a poll is due.
+extern unsigned long native_stack_limit;
+void set_native_stack_limit(unsigned long limit);
+
+inline bool native_stack_is_full() {
+  return reinterpret_cast<unsigned long>(__builtin_frame_address(0)) < native_stack_limit;
+}
+
+// Does what runs no Ruby code. True if more is due.
+bool poll_without_ruby_code();
+
+// Sends every entry to a method through the slow path, for tracing.
+void keep_polling(bool wanted);
+
+}  // namespace rvm

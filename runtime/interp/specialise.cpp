@@ -1,0 +1,201 @@
+#include "runtime/interp/specialise.h"
+
+#include <algorithm>
+
+#include "runtime/interp/basic_operators.h"
+#include "runtime/interp/lookup.h"
+#include "runtime/interp/site_calls.h"
+#include "runtime/object/module.h"
+
+namespace rvm {
+namespace {
+
+using rtl::Opcode;
+using rtl::Operator;
+
+// The forms of one operator, in the order of gen/rtl/instructions.def.
+enum class Form : uint8_t { Fixnum, FixnumImmediate, Float, Number };
+
+Opcode form_of(Operator operation, Form form) {
+  constexpr Opcode kFirstForms[] = {
+      Opcode::AddFixnum,
+      Opcode::SubtractFixnum,
+      Opcode::MultiplyFixnum,
+      Opcode::DivideFixnum,
+      Opcode::ModuloFixnum,
+      Opcode::AndFixnum,
+      Opcode::OrFixnum,
+      Opcode::XorFixnum,
+      Opcode::ShiftLeftFixnum,
+      Opcode::ShiftRightFixnum,
+      Opcode::BranchLessFixnum,
+      Opcode::BranchLessOrEqualFixnum,
+      Opcode::BranchGreaterFixnum,
+      Opcode::BranchGreaterOrEqualFixnum,
+      Opcode::BranchEqualFixnum,
+      Opcode::BranchNotEqualFixnum,
+  };
+  return static_cast<Opcode>(static_cast<int>(kFirstForms[static_cast<size_t>(operation)]) + static_cast<int>(form));
+}
+
+bool is_original(const CallSite& site, Module* klass) {
+  const Method* method = find_method_for(site, *klass);
+  if (site.name != "!="_sym) return method != nullptr && method == original_operator(*klass, site.name);
+  return site.owner->is_core() ||
+         (method != nullptr && method->builtin && find_method(*klass, "=="_sym) == original_operator(*klass, "=="_sym));
+}
+
+Opcode choose_numeric_form(const Insn& insn, const CallSite& site) {
+  const unsigned types = (site.lhs_types | site.rhs_types) & ~kSawBignum;
+  const bool is_comparison = insn.operation >= Operator::Less;
+  const bool has_own_forms = !is_comparison || insn.has(rtl::kFused);
+  if ((types & ~(kSawFixnum | kSawFloat)) != 0 || !is_original(site, classes.Integer)) return Opcode::CallOperator;
+  if (types == kSawFixnum && has_own_forms) {
+    return form_of(insn.operation, insn.has(rtl::kImmediate) ? Form::FixnumImmediate : Form::Fixnum);
+  }
+  const bool is_bitwise = insn.operation >= Operator::And && !is_comparison;
+  if (is_bitwise || !is_original(site, classes.Float)) return Opcode::CallOperator;
+  return form_of(insn.operation, types == kSawFloat && has_own_forms ? Form::Float : Form::Number);
+}
+
+Opcode choose_operator_form(const Insn& insn, const CallSite& site) {
+  if (insn.operation == Operator::Not || insn.operation == Operator::IsNil) {
+    if (!is_universal(insn.operation) || !site.owner->scope().refinements.is_nil()) return Opcode::CallOperator;
+    return insn.operation == Operator::Not ? Opcode::Not : Opcode::IsNil;
+  }
+  if (site.lhs_types == kSawArray) {
+    const CallTarget& target = site.targets[0];
+    if (site.target_count != 1 || target.method != original_operator(*classes.Array, site.name)) {
+      return Opcode::CallOperator;
+    }
+    if (insn.operation == Operator::ShiftLeft && target.shape == RVM_SHAPE_ARRAY) return Opcode::AppendArray;
+    if (insn.operation != Operator::Index || site.rhs_types != kSawFixnum) return Opcode::CallOperator;
+    return insn.has(rtl::kImmediate) ? Opcode::IndexArrayImmediate : Opcode::IndexArray;
+  }
+  return insn.operation == Operator::Index ? Opcode::CallOperator : choose_numeric_form(insn, site);
+}
+
+bool takes_exactly(const Method* method, const CallSite& site) {
+  if (method == nullptr || method->kind != MethodKind::Ruby) return false;
+  method->code->body();
+  return method->code->simple_arity == static_cast<int32_t>(site.operand_count);
+}
+
+Opcode choose_construction_form(CallSite& site, Value receiver) {
+  Module& klass = receiver.as<Module>();
+  if (site.name != "new"_sym || klass.allocator != allocate_plain_object || klass.is_singleton()) return Opcode::Call;
+  const Method* initialize = find_method(klass, "initialize"_sym);
+  if (!takes_exactly(initialize, site)) return Opcode::Call;
+  site.instance_shape = &instance_shape(klass);
+  site.callee = initialize->code;
+  return Opcode::CallNew;
+}
+
+Opcode choose_call_form(CallSite& site, Value receiver) {
+  const CallTarget& target = site.targets[0];
+  const Method* method = target.method;
+  if (method == nullptr || method->visibility == Visibility::Protected || !site.is_positional()) return Opcode::Call;
+  const bool has_block = site.has_literal_block() || site.has(stack::kCallForwardsBlock);
+  const uint32_t count = site.operand_count;
+  if (takes_exactly(method, site)) {
+    site.callee = method->code;
+    return has_block ? Opcode::CallRubyWithBlock : Opcode::CallRuby;
+  }
+  if (has_block) return Opcode::Call;
+  if (method->kind == MethodKind::New) return choose_construction_form(site, receiver);
+  if (target.shortcut == Shortcut::InlineSlot) {
+    if (method->kind == MethodKind::Reader) return count == 0 ? Opcode::CallReader : Opcode::Call;
+    return count == 1 ? Opcode::CallWriter : Opcode::Call;
+  }
+  if (target.shortcut == Shortcut::ArrayLength && count == 0) return Opcode::CallArrayLength;
+  if (target.shortcut == Shortcut::ArrayStore && count == 2 && target.shape == RVM_SHAPE_ARRAY) {
+    return Opcode::CallArrayStore;
+  }
+  return method->kind == MethodKind::Native ? Opcode::CallNative : Opcode::Call;
+}
+
+[[gnu::always_inline]] inline Value* gather(const Frame& frame, const CallSite& site, void* room) {
+  const Value* registers = frame.env.registers();
+  auto* values = static_cast<Value*>(room);
+  for (uint32_t index = 0; index < site.operand_count; ++index) values[index] = registers[site.operands[index]];
+  return values;
+}
+
+// A site is specialised once it has found its method, and stays general once it has seen two shapes.
+void specialise_call(Insn& insn, CallSite& site, Value receiver) {
+  const CallTarget& first = site.targets[0];
+  if (site.is_super && first.method == nullptr) return;
+  if (site.target_count > 1 || (site.target_count == 1 && first.shape != receiver.shape_id())) {
+    insn.opcode = insn.origin();
+    return;
+  }
+  if (site.is_specialised) return;
+  find_target(site, receiver.shape_id());
+  site.is_specialised = true;
+  const Opcode form = choose_call_form(site, receiver);
+  if (form != Opcode::Call) insn.opcode = form;
+  site.owner->write_barrier(site.callee);
+}
+
+}  // namespace
+
+Value operate_slowly(Frame& frame) {
+  Insn& insn = *frame.instruction();
+  const auto& operation = insn.as<format::Binary>();
+  CallSite& site = *operation.site;
+  const Value* registers = frame.env.registers();
+  const Value lhs = registers[operation.lhs];
+  Value rhs = insn.has(rtl::kImmediate) ? Value::fixnum(operation.rhs) : registers[operation.rhs];
+  const uint8_t lhs_types = site.lhs_types | operand_type_of(lhs);
+  const uint8_t rhs_types = site.rhs_types | operand_type_of(rhs);
+  const uint8_t known_targets = site.target_count;
+  const CallTarget target = find_target(site, lhs.shape_id());
+  const bool learned = lhs_types != site.lhs_types || rhs_types != site.rhs_types || known_targets != site.target_count;
+  site.lhs_types = lhs_types;
+  site.rhs_types = rhs_types;
+  if (insn.opcode == Opcode::Operate || (learned && insn.opcode != Opcode::CallOperator)) {
+    insn.opcode = choose_operator_form(insn, site);
+  }
+  const bool has_two_fixnums = lhs.is_fixnum() && rhs.is_fixnum();
+  const Value result = begin_site_call(site, registers[rtl::kSelf], lhs, &rhs, Block());
+  if (has_two_fixnums && target.method != nullptr && result.has_kind(Kind::Bignum)) site.overflowed = true;
+  return result;
+}
+
+Value call_slowly(Frame& frame) {
+  Insn& insn = *frame.instruction();
+  CallSite& site = *insn.as<format::Call>().site;
+  const Value receiver = frame.env.registers()[insn.as<format::Call>().receiver];
+  Block block;
+  if (site.has_literal_block()) {
+    block = frame.pass_block(literal_block_of(site));
+  } else if (site.has(stack::kCallForwardsBlock)) {
+    block = frame.env.home().block();
+  }
+  specialise_call(insn, site, receiver);
+  Value* operands = gather(frame, site, __builtin_alloca(site.operand_count * sizeof(Value)));
+  return begin_site_call(site, frame.env.self(), receiver, operands, block);
+}
+
+Value yield_slowly(Frame& frame) {
+  Insn& insn = *frame.instruction();
+  CallSite& site = *insn.as<format::Apply>().site;
+  if (site.is_positional()) insn.opcode = Opcode::YieldPositional;
+  Value* operands = gather(frame, site, __builtin_alloca(site.operand_count * sizeof(Value)));
+  return begin_site_yield(site, frame.env.home().block(), operands);
+}
+
+Value call_primitive_slowly(Frame& frame) {
+  Insn& insn = *frame.instruction();
+  CallSite& site = *insn.as<format::Apply>().site;
+  if (site.primitive == nullptr) {
+    if (site.name == "array_length"_sym) insn.opcode = Opcode::PrimitiveArrayLength;
+    if (site.name == "array_at"_sym) insn.opcode = Opcode::PrimitiveArrayAt;
+    if (site.name == "fixnum?"_sym) insn.opcode = Opcode::PrimitiveIsFixnum;
+    primitive_of(site);
+  }
+  const Value* operands = gather(frame, site, __builtin_alloca(site.operand_count * sizeof(Value)));
+  return (*site.primitive)(Value::nil(), {Values(operands, site.operand_count)});
+}
+
+}  // namespace rvm

@@ -1,0 +1,22 @@
+// Starting `break` and `return`, and carrying any unwinding through interpreted frames.
+#pragma once
+
+#include "runtime/interp/frame.h"
+#include "runtime/interp/unwind.h"
+
+namespace rvm {
+
+// These set `pending_unwind`, or raise LocalJumpError if the target has gone.
+void begin_break(Env& env, Value value);
+void begin_return(Env& env, Value value);
+// Goes on with what a handler caught.
+void resume_caught(Value caught);
+
+// Pops frames until one can go on, and returns kEntered. If it pops an entry frame, it returns that frame's result or
+// Value::unwind() instead.
+Value unwind_to_handler();
+
+// The exception that the frame's running rescue or ensure clause caught, or nil.
+Value exception_being_handled(const Frame& frame);
+
+}  // namespace rvm

@@ -1,0 +1,23 @@
+// Reading and writing variables and constants through a site's cache, for the interpreter and compiled code.
+#pragma once
+
+#include "runtime/interp/semantics.h"
+#include "runtime/interp/sites.h"
+
+namespace rvm {
+
+Value read_ivar(IvarSite& site, Value object);
+void write_ivar(IvarSite& site, Value object, Value value);
+
+Value read_constant(Code& code, ConstantSite& site);
+Value read_scoped_constant(Code& code, ConstantSite& site, Value scope);
+
+Value read_global(GlobalCell& cell);
+
+inline void write_global(GlobalCell& cell, Value value) {
+  if (cell.setter != nullptr) return cell.setter(cell, value);
+  cell.value = value;
+  cell.assigned = true;
+}
+
+}  // namespace rvm
