@@ -7,6 +7,7 @@ unit_test_sources = files('unit_main.cpp')
 unit_test_deps = [dependency('catch2'), fmt]
 
 # One subdir() line for each folder of C++ tests.
+subdir('gen')
 subdir('jit/manager')
 subdir('runtime/cli')
 
@@ -19,3 +20,5 @@ unit_tests = executable(
   build_by_default: false,
 )
 test('unit', unit_tests)
+
+subdir('fuzz')

@@ -5,6 +5,7 @@
 #include "runtime/core/kernel/kernel.h"
 #include "runtime/core/kernel/scripts.h"
 #include "runtime/core/text/encoding.h"
+#include "runtime/object/constants.h"
 #include "runtime/object/globals.h"
 #include "runtime/object/warnings.h"
 
@@ -71,6 +72,14 @@ void apply_load_path(const Options& options) {
   }
 }
 
+void apply_features(const Features& features) {
+  frozen_string_literals_by_default = features.frozen_string_literal;
+  const Value loader = internal_module("Features"_sym);
+  call(loader, "without_gems="_sym, Value::boolean(!features.gems));
+  call(loader, "without_suggestions="_sym, Value::boolean(!features.gems || !features.did_you_mean));
+  if (features.gems) set_autoload(*classes.Object, "Gem"_sym, interned_string("rubygems", EncodingId::UsAscii));
+}
+
 }  // namespace
 
 void apply_settings(const Options& options) {
@@ -78,7 +87,7 @@ void apply_settings(const Options& options) {
   apply_line_switches(options);
   apply_warnings(options);
   apply_load_path(options);
-  frozen_string_literals_by_default = options.features.frozen_string_literal;
+  apply_features(options.features);
   auto& arguments = get_constant(*classes.Object, "ARGV"_sym).as<Array>();
   for (const std::string& argument : options.arguments) arguments.push(make_external_string(argument));
   define_read_only("$*", arguments);

@@ -1,3 +1,4 @@
 # One subdir() for each library that `require` finds inside the binary.
 subdir('monitor')
 subdir('rbconfig')
+subdir('rubygems')

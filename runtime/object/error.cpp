@@ -62,7 +62,7 @@ Value exception_to_raise(Values arguments, bool has_keywords) {
   if (arguments.size() > 3) raise_argument_count(arguments.size(), 0, 3);
   if (arguments.empty()) {
     const Value current = current_exception();
-    return current.is_nil() ? make_exception(classes.RuntimeError, "unhandled exception") : current;
+    return current.is_nil() ? make_exception(classes.RuntimeError, "") : current;
   }
   const Value* message = arguments.size() > 1 ? &arguments[1] : nullptr;
   const Value exception = exception_from(arguments[0], message, has_keywords && arguments.size() == 2);

@@ -6,6 +6,7 @@ runtime_sources += files(
   'signals.cpp',
   'stacks.cpp',
   'thread.cpp',
+  'tracing.cpp',
 )
 boot_ruby_sources += files(
   'fiber.rb',
@@ -14,4 +15,5 @@ boot_ruby_sources += files(
 on_demand_ruby_sources += files(
   'queue.rb',
   'signal.rb',
+  'trace_point.rb',
 )

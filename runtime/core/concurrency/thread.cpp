@@ -193,6 +193,7 @@ void define_concurrency_area() {
   define_fibers();
   define_mutexes();
   define_signals();
+  define_tracing();
 }
 
 }  // namespace rvm

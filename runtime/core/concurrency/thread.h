@@ -73,6 +73,9 @@ bool has_pending_signals();
 void run_signal_handlers();
 bool is_handling_signal();
 
+// Tells any TracePoint of an event that does not come from the interpreter.
+void announce_event(Symbol name, Value subject);
+
 void define_threads();
 void define_mutexes();
 void define_signals();

@@ -21,6 +21,7 @@ module RVM
       end
 
       def run(thread)
+        Primitive.trace_announce(:thread_begin, nil)
         Primitive.take_interrupts
         value = Primitive.thread_body(thread).call(*Primitive.get_ivar(thread, :@__arguments))
         Primitive.set_ivar(thread, :@__value, value)
@@ -28,6 +29,8 @@ module RVM
         raise if Primitive.same?(thread, Thread.main)
 
         fail_with(thread, e) unless SystemExit === e
+      ensure
+        Primitive.trace_announce(:thread_end, nil)
       end
 
       def fail_with(thread, error)
@@ -307,9 +310,14 @@ end
 Primitive.autoload_embedded(Object, :ClosedQueueError, "core/concurrency/queue.rb")
 Primitive.autoload_embedded(Object, :Monitor, "ext/monitor/monitor.rb")
 Primitive.autoload_embedded(Object, :MonitorMixin, "ext/monitor/monitor.rb")
+Primitive.autoload_embedded(Object, :TracePoint, "core/concurrency/trace_point.rb")
+Primitive.autoload_embedded(RVM, :Tracing, "core/concurrency/trace_point.rb")
 Primitive.autoload_embedded(Object, :Signal, "core/concurrency/signal.rb")
 Primitive.autoload_embedded(RVM, :Signals, "core/concurrency/signal.rb")
 
 module Kernel
-  module_function def trap(...) = Signal.trap(...)
+  module_function
+
+  def trap(...) = Signal.trap(...)
+  def set_trace_func(function) = RVM::Tracing.trace_function = function
 end

@@ -1,4 +1,5 @@
 // eval, and running a string or a block with another self.
+#include "runtime/core/concurrency/thread.h"
 #include "runtime/core/kernel/binding.h"
 #include "runtime/core/kernel/kernel.h"
 #include "runtime/core/kernel/scripts.h"
@@ -37,6 +38,7 @@ Env& prepare_eval(const EvalSource& source, Env& outer, Scope& scope, Value self
   Env& env = Env::make_in_heap(make_internal<Code>(script, script.code.get(), nullptr, scope, &outer.code()), &outer,
                                Block(), 0);
   env.registers()[0] = self;
+  announce_event("script_compiled"_sym, source.text);
   return env;
 }
 

@@ -50,6 +50,7 @@ Value load_file(String& name, Value wrapper, Value self) {
   const std::optional<std::string> source = read_source_file(options.path);
   if (!source) raise_error(classes.LoadError, "{} -- {}", std::strerror(errno), options.path);
   Script& script = compile_script(*source, options);
+  script.required = true;
   script.absolute_path = real_path(options.path);
   auto& top = make_internal<Scope>(*classes.Object, nullptr);
   return run_file(script, wrapper.is_nil() ? top : make_internal<Scope>(wrapper.as<Module>(), &top), self);

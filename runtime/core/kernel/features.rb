@@ -20,13 +20,17 @@ module RVM
     end
 
     class << self
-      attr_reader :loading
+      attr_accessor :without_gems, :without_suggestions
 
       def require(name)
         path = resolve(name)
         return false if provided?(name, path)
 
-        path ||= Installation.find(name) { resolve(name) } || missing(name)
+        unless path || explicit?(name)
+          Installation.make_available(name)
+          path = resolve(name)
+        end
+        missing(name, (Installation.advice_for(name) unless explicit?(name))) unless path
         exclusively(path) do
           next false if loaded?(path)
 
@@ -47,6 +51,8 @@ module RVM
 
       # Whether requiring it now would run it, or wait for another thread that is doing so.
       def pending?(name)
+        return false if name == "rubygems" && !Installation.prefix
+
         path = resolve(name)
         !provided?(name, path) && !Primitive.same?(@loading[path], Primitive.current_thread)
       end
@@ -150,6 +156,11 @@ module Kernel
     file = Primitive.calling_file
     Kernel.raise LoadError, "cannot infer basepath" unless file
     RVM::Features.require(File.absolute_path(File.path(feature), File.dirname(file)))
+  end
+
+  def pp(*objects)
+    require "pp"
+    Kernel.pp(*objects)
   end
 
   def __dir__

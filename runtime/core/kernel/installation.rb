@@ -1,29 +1,94 @@
-# The standard library and gems of an installed Ruby, which are looked for only when $LOAD_PATH lacks a feature.
+# The standard library and gems of an installed CRuby, which are looked for only when $LOAD_PATH lacks a feature.
+#
+# Everything is worked out from the folders that it has: neither that Ruby nor RubyGems is started.
 
 module RVM
   module Installation
-    class << self
-      # Extends $LOAD_PATH until the block finds the feature, and returns what the block does.
-      def find(_name)
-        return if @added
+    # The first lines of a gem's specification give its name, version, platform and library folders.
+    Package = Struct.new(:name, :version, :directories)
+    VERSIONED = "[34].[0-9]*".freeze
+    ARCHITECTURE = "*-linux*".freeze
 
-        @added = true
-        $LOAD_PATH.concat(library_directories)
-        yield
+    class << self
+      # Puts the folders that the feature is in on $LOAD_PATH, if it is anywhere.
+      def make_available(feature)
+        file = feature.end_with?(".rb") ? feature : "#{feature}.rb"
+        if holds?(libraries, file)
+          $LOAD_PATH.concat(libraries - $LOAD_PATH)
+        elsif (package = packages.find { |candidate| holds?(candidate.directories, file) })
+          position = $LOAD_PATH.index { |directory| libraries.include?(directory) } || $LOAD_PATH.size
+          $LOAD_PATH.insert(position, *package.directories)
+        end
+      end
+
+      # What to add to the LoadError for a feature that was not found.
+      def advice_for(feature)
+        return " (no Ruby library is installed: install Ruby, or name its prefix in RVM_RUBY_HOME)" unless prefix
+
+        places = [*folders("lib/ruby/#{VERSIONED}/#{ARCHITECTURE}", "lib/#{ARCHITECTURE}/ruby/{,vendor_ruby/}#{VERSIONED}"),
+                  *gem_homes.flat_map { |home| glob(home, "extensions/*/*/*") }, *packages.flat_map(&:directories)]
+        return unless holds?(places, "#{feature.delete_suffix(".so")}.so")
+
+        " (it is a C extension, which rvm cannot load: use a library written in Ruby instead)"
       end
 
       def prefix
         return @prefix if defined?(@prefix)
 
         home = ENV.fetch("RVM_RUBY_HOME", "")
-        return @prefix = File.expand_path(home) unless home.empty?
-
-        rubies = ENV.fetch("PATH", "").split(":").map { |directory| File.join(directory, "ruby") }
-        ruby = rubies.find { |path| File.executable?(path) && File.file?(path) }
-        @prefix = ruby && File.dirname(File.realpath(ruby), 2)
+        candidates = home.empty? ? prefixes_on_path : [File.expand_path(home)]
+        @prefix = candidates.find { |candidate| !glob(candidate, "lib/ruby/#{VERSIONED}").empty? }
       end
 
-      def library_directories = prefix ? Dir.glob("lib/ruby/[34].*", base: prefix).last(1).map { "#{prefix}/#{it}" } : []
+      def libraries
+        @libraries ||= [*(glob("/usr/local", "lib/site_ruby{/#{version},}") if system?),
+                        *folders("lib/ruby/{site,vendor}_ruby{/#{version},}", "lib/ruby/#{version}")]
+      end
+
+      def gem_homes
+        @gem_homes ||= begin
+          chosen = [ENV.fetch("GEM_HOME", ""), *ENV.fetch("GEM_PATH", "").split(":")].reject(&:empty?)
+          (chosen + (prefix ? standard_gem_homes : [])).map { |home| File.expand_path(home) }.uniq
+        end
+      end
+
+      private
+
+      def holds?(directories, file) = directories.any? { |directory| Primitive.loadable?("#{directory}/#{file}") }
+      def glob(base, pattern) = Dir.glob(pattern, base: base).map { |path| File.join(base, path) }
+      def folders(*patterns) = prefix ? patterns.flat_map { |pattern| glob(prefix, pattern) } : []
+      def version = @version ||= File.basename(folders("lib/ruby/#{VERSIONED}").last || "")
+      def system? = prefix == "/usr"
+
+      def prefixes_on_path
+        rubies = ENV.fetch("PATH", "").split(":").map { |directory| File.join(directory, "ruby") }
+        rubies.select { |path| File.file?(path) }.map { |path| File.dirname(File.realpath(path), 2) }
+      end
+
+      def standard_gem_homes
+        home = ENV.fetch("HOME", "/")
+        ["#{home}/.gem/ruby/#{version}", "#{ENV.fetch("XDG_DATA_HOME", "#{home}/.local/share")}/gem/ruby/#{version}",
+         *(["/var/lib/gems/#{version}", "/usr/local/lib/ruby/gems/#{version}"] if system?),
+         *folders("lib{,/#{ARCHITECTURE}}/ruby/gems/#{version}", "share/rubygems-integration/{#{version},all}",
+                  "lib/#{ARCHITECTURE}/rubygems-integration/#{version}")]
+      end
+
+      # The newest version of each gem.
+      def packages
+        return [] if Features.without_gems
+
+        @packages ||= begin
+          all = gem_homes.flat_map { |home| glob(home, "specifications/*.gemspec").filter_map { |path| read_package(home, path) } }
+          all.group_by(&:name).values.map { |versions| versions.max_by(&:version) }
+        end
+      end
+
+      def read_package(home, specification)
+        stub = File.binread(specification, 1024).to_s[/^# stub: (.*)/, 1] or return
+        name, version, _platform, directories = stub.split(" ", 4)
+        root = "#{home}/gems/#{File.basename(specification, ".gemspec")}"
+        Package.new(name, version.split(".").map(&:to_i), directories.split("\0").map { |path| File.expand_path(path, root) })
+      end
     end
   end
 end

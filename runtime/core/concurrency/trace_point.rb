@@ -1,0 +1,141 @@
+# TracePoint, and Kernel#set_trace_func on top of it.
+
+module RVM
+  module Tracing
+    CALLS = %i[call b_call c_call].freeze
+    RETURNS = %i[return b_return c_return].freeze
+    EVENTS = [*CALLS, *RETURNS, :line, :class, :end, :raise, :rescue, :thread_begin, :thread_end, :fiber_switch,
+              :script_compiled].freeze
+    GROUPS = { a_call: CALLS, a_return: RETURNS }.freeze
+
+    # One enabled TracePoint, and what it is restricted to.
+    Subscription = Struct.new(:point, :events, :handler, :thread, :target, :line) do
+      def wants?(event)
+        return false unless events.include?(event) && (thread.nil? || Primitive.same?(thread, Primitive.current_thread))
+
+        target.nil? || (Primitive.trace_within?(target) && (line.nil? || event != :line || line == Primitive.trace_line))
+      end
+    end
+
+    @subscriptions = []
+
+    class << self
+      def dispatch(event)
+        @subscriptions.reverse.each { |entry| entry.handler.call(entry.point) if entry.wants?(event) }
+      end
+
+      def find(point) = @subscriptions.find { |entry| Primitive.same?(entry.point, point) }
+
+      # `subscription` is nil to disable the TracePoint.
+      def replace(point, subscription)
+        @subscriptions = [*@subscriptions.reject { |entry| Primitive.same?(entry.point, point) }, subscription].compact
+        Primitive.trace_events(@subscriptions.flat_map(&:events))
+      end
+
+      def expand(event)
+        name = Primitive.responds_to?(event, :to_sym) && event.to_sym
+        raise TypeError, "wrong argument type #{event.class} (expected Symbol)" unless Primitive.symbol?(name)
+
+        GROUPS.fetch(name) { EVENTS.include?(name) ? name : raise(ArgumentError, "unknown event: #{name}") }
+      end
+
+      def check_target(subscription)
+        if subscription.line && !subscription.events.include?(:line)
+          raise ArgumentError, "target_line is specified, but line event is not specified"
+        end
+
+        possible = Primitive.trace_events_within(subscription.target, subscription.line)
+        raise ArgumentError, "specified target is not supported" unless possible
+        raise ArgumentError, "can not enable any hooks" unless possible.intersect?(subscription.events)
+      end
+
+      def only_for(*events)
+        raise "not supported by this event" unless events.include?(Primitive.trace_event)
+
+        yield
+      end
+
+      def trace_function=(function)
+        raise TypeError, "trace_func needs to be Proc" unless function.nil? || Proc === function
+
+        @function_point&.disable
+        @function_point = function && TracePoint.trace(:line, :call, :return, :c_call, :c_return, :class, :end, :raise) do |point|
+          function.call(point.event.to_s.tr("_", "-"), point.path, point.lineno, point.method_id, point.binding, point.defined_class)
+        end
+      end
+    end
+  end
+end
+
+class TracePoint
+  def self.trace(...) = new(...).tap(&:enable)
+
+  def self.allow_reentry(&block)
+    raise ArgumentError, "no block given" unless block
+
+    Primitive.trace_allow_reentry(block)
+  end
+
+  def initialize(*events, &handler)
+    @__events = events.empty? ? RVM::Tracing::EVENTS : events.flat_map { |event| RVM::Tracing.expand(event) }
+    @__handler = handler or raise ArgumentError, "must be called with a block"
+  end
+
+  def enabled? = !RVM::Tracing.find(self).nil?
+
+  def enable(target: nil, target_line: nil, target_thread: :default)
+    previous = RVM::Tracing.find(self)
+    raise ArgumentError, "can't nested" if previous && (target || previous.target)
+    raise ArgumentError, "only target_line is specified" if target_line && !target
+
+    target_thread = (Thread.current if block_given? && !target) if target_thread == :default
+    line = Primitive.to_long(target_line) if target_line
+    subscription = RVM::Tracing::Subscription.new(self, @__events, @__handler, target_thread, target, line)
+    RVM::Tracing.check_target(subscription) if target
+    RVM::Tracing.replace(self, subscription)
+    return !previous.nil? unless block_given?
+
+    begin
+      yield
+    ensure
+      RVM::Tracing.replace(self, previous)
+    end
+  end
+
+  def disable
+    previous = RVM::Tracing.find(self)
+    raise ArgumentError, "can't disable a targeting TracePoint in a block" if block_given? && previous&.target
+
+    RVM::Tracing.replace(self, nil)
+    return !previous.nil? unless block_given?
+
+    begin
+      yield
+    ensure
+      RVM::Tracing.replace(self, previous)
+    end
+  end
+
+  def event = Primitive.trace_event
+  def lineno = Primitive.trace_line
+  def path = Primitive.trace_path
+  def self = Primitive.trace_self
+  def binding = Primitive.trace_binding
+  def method_id = Primitive.trace_method[0]
+  def callee_id = Primitive.trace_method[1]
+  def defined_class = Primitive.trace_method[2]
+  def parameters = RVM::Tracing.only_for(*RVM::Tracing::CALLS, *RVM::Tracing::RETURNS) { Primitive.trace_parameters }
+  def return_value = RVM::Tracing.only_for(*RVM::Tracing::RETURNS) { Primitive.trace_result }
+  def raised_exception = RVM::Tracing.only_for(:raise, :rescue) { Primitive.trace_result }
+  def eval_script = RVM::Tracing.only_for(:script_compiled) { Primitive.trace_result }
+
+  def inspect
+    return "#<TracePoint:#{enabled? ? "enabled" : "disabled"}>" unless Primitive.trace_active?
+
+    case event
+    when :call, :c_call, :return, :c_return then "#<TracePoint:#{event} '#{method_id}' #{path}:#{lineno}>"
+    when :thread_begin, :thread_end then "#<TracePoint:#{event} #{Thread.current.inspect}>"
+    else "#<TracePoint:#{event} #{path}:#{lineno}>"
+    end
+  end
+end

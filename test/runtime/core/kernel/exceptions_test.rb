@@ -1,0 +1,40 @@
+# Exceptions, their backtraces and reports, and warnings.
+
+module ExceptionSamples
+  def self.fail_inside = [1].each { raise "inside" }
+end
+
+test "a backtrace shows core methods at the place of their call" do
+  error = assert_raises(RuntimeError) { ExceptionSamples.fail_inside }
+  assert_equal ["block in ExceptionSamples.fail_inside", "Array#each", "ExceptionSamples.fail_inside"],
+               error.backtrace_locations.first(3).map(&:label)
+  assert_equal "#{__FILE__}:4:in 'Array#each'", error.backtrace[1]
+  assert_equal __LINE__, caller_locations(0, 1)[0].lineno
+end
+
+test "the forms of raise" do
+  assert_raises(RuntimeError, "") { raise }
+  assert_raises(TypeError, "exception class/object expected") { raise 1 }
+  error = assert_raises(IOError, "second") { raise IOError.new("first"), "second", ["a:1"], cause: KeyError.new }
+  assert_equal [["a:1"], KeyError], [error.backtrace, error.cause.class]
+end
+
+test "reports" do
+  error = RuntimeError.new("one\ntwo")
+  error.set_backtrace(["a.rb:1", "b.rb:2"])
+  assert_equal "a.rb:1: one (RuntimeError)\ntwo\n\tfrom b.rb:2\n", error.full_message(highlight: false)
+  assert_equal ['#<RuntimeError:"one\ntwo">', "#<IOError: IOError>"], [error.inspect, IOError.new.inspect]
+  assert_equal [3, 15, "SIGTERM"], [SystemExit.new(3).status, SignalException.new("TERM").signo, SignalException.new(15).message]
+end
+
+test "warn writes lines to $stderr" do
+  written = []
+  sink = Object.new
+  sink.define_singleton_method(:write) { |text| written << text }
+  $stderr = sink
+  warn "a", ["b\n"]
+  warn "c", uplevel: 0
+  assert_equal ["a\nb\n", "#{__FILE__}:#{__LINE__ - 1}: warning: c\n"], written
+ensure
+  $stderr = STDERR
+end

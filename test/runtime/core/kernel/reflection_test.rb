@@ -1,0 +1,51 @@
+# Reflection on objects, modules, methods and procs.
+
+class ReflectionSample
+  attr_accessor :value
+
+  def full(a, b = 1, *c, d:, e: 2, **f, &g) = [a, b, c, d, e, f, g]
+  def to_s = "sample"
+  alias describe to_s
+end
+
+test "methods describe themselves" do
+  method = ReflectionSample.new.method(:full)
+  assert_equal [-3, %i[req opt rest keyreq key keyrest block]], [method.arity, method.parameters.map(&:first)]
+  assert_equal "#<Method: ReflectionSample#full(a, b=..., *c, d:, e: ..., **f, &g) #{__FILE__}:6>", method.inspect
+  aliased = ReflectionSample.instance_method(:describe)
+  assert_equal [:to_s, ReflectionSample.instance_method(:to_s)], [aliased.original_name, aliased]
+  assert_equal Kernel, ReflectionSample.instance_method(:to_s).super_method.owner
+  assert_raises(TypeError, "bind argument must be an instance of ReflectionSample") { aliased.bind(1) }
+end
+
+test "procs compose and curry" do
+  add = ->(a, b, c) { a + b + c }
+  assert_equal [6, 6, "2"], [add.curry[1][2][3], add.curry[1, 2][3], (:succ.to_proc >> :to_s.to_proc).call(1)]
+  assert_equal [3, 0, -2, 1], [add.arity, proc { |a = 1| a }.arity, proc { |a, *b| [a, b] }.arity, 1.method(:+).to_proc.arity]
+  assert_raises(ArgumentError, "the lambda method requires a literal block") { lambda(&proc { 1 }) }
+end
+
+test "dup and clone" do
+  object = ReflectionSample.new
+  object.value = [1]
+  def object.extra = 1
+  object.freeze
+  assert_equal [true, 1, false], [object.clone.frozen?, object.clone.extra, object.clone(freeze: false).frozen?]
+  assert_equal [false, false, [1]], [object.dup.frozen?, object.dup.respond_to?(:extra), object.dup.value]
+  assert_equal "sample", ReflectionSample.dup.new.describe
+  assert_same object, assert_raises(FrozenError) { object.value = 2 }.receiver
+end
+
+test "listing methods, variables and constants" do
+  assert_equal %i[describe full to_s value value=], ReflectionSample.instance_methods(false).sort
+  object = Object.new
+  object.instance_variable_set(:@loop, object)
+  assert_match(/\A#<Object:0x\h{16} @loop=#<Object:0x\h{16} \.\.\.>>\z/, object.inspect)
+  assert_raises(NameError, "'a' is not allowed as an instance variable name") { object.instance_variable_get(:a) }
+  assert_equal [Float::INFINITY, [__FILE__, 3]], [Object.const_get("Float::INFINITY"), Object.const_source_location(:ReflectionSample)]
+end
+
+test "Comparable" do
+  assert_equal ["b", "c", true, 2], ["a".clamp("b", "c"), "d".clamp(.."c"), "b".between?("a", "c"), 2.clamp(1..)]
+  assert_raises(ArgumentError, "comparison of String with 1 failed") { "a" < 1 }
+end

@@ -1,0 +1,28 @@
+# require, load and autoload.
+
+test "a feature runs once under any spelling" do
+  write_file("lib/once.rb", "print :ran, ' '")
+  File.symlink("lib", "link")
+  script = "p [require('once'), require('./link/once.rb'), require_relative('lib/../lib/once'), load('lib/once.rb')]"
+  assert_equal "ran ran [true, false, false, true]\n", rvm("-Ilib", script: script).stdout
+end
+
+test "a feature that fails can be required again" do
+  write_file("flaky.rb", "raise 'no' if ($tries += 1) == 1")
+  assert_equal "true\n", rvm("-I.", script: "$tries = 0\nrequire 'flaky' rescue nil\np require('flaky')").stdout
+end
+
+test "a missing feature is named" do
+  assert_equal "absent\n", rvm(script: "begin; require 'absent'; rescue LoadError => e; puts e.path; end").stdout
+end
+
+test "autoload runs at first use, and other threads wait for it" do
+  write_file("lazy.rb", "class Lazy; sleep 0.05; VALUE = 1; end")
+  script = "autoload :Lazy, './lazy'\np autoload?(:Lazy), Array.new(2) { Thread.new { Lazy::VALUE } }.map(&:value), autoload?(:Lazy)"
+  assert_equal "\"./lazy\"\n[1, 1]\nnil\n", rvm(script: script).stdout
+end
+
+test "load can wrap a file in a module" do
+  write_file("wrapped.rb", "INSIDE = 1")
+  assert_equal "[1, nil]\n", rvm(script: "load 'wrapped.rb', (m = Module.new)\np [m::INSIDE, defined?(INSIDE)]").stdout
+end
