@@ -3,7 +3,7 @@
 
 #include "runtime/core/concurrency/fiber.h"
 #include "runtime/core/concurrency/thread.h"
-#include "runtime/object/error.h"
+#include "runtime/interp/call.h"
 
 namespace rvm {
 namespace {
@@ -58,6 +58,24 @@ void switch_to(Fiber& target) {
   target.thread->fiber = &target;
   switch_stacks(*target.stacks, __builtin_frame_address(0));
   arrive(boost_context::jump_fcontext(target.context, &source));
+}
+
+void run_on_large_stack(const std::function<void()>& action) {
+  if (running_fiber->stacks != &running_fiber->own_stacks) return action();
+  static const std::function<void()>* handed_over;
+  static Value result;
+  const auto entry = [] {
+    result = protect([&work = *handed_over] { return work(), Value::nil(); });
+    running_fiber->state = Fiber::State::Terminated;
+    switch_to(*running_fiber->resumer);
+  };
+  auto& helper = make<Fiber>(*classes.Fiber);
+  helper.thread = &current_thread();
+  helper.resumer = running_fiber;
+  helper.prepare(StackSize::Large, entry, classes.NoMemoryError);
+  handed_over = &action;
+  switch_to(helper);
+  checked(result);
 }
 
 }  // namespace rvm

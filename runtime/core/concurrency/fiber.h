@@ -1,6 +1,8 @@
 // Fibers: a pair of stacks, and the switch from one to another. A thread is a tree of them.
 #pragma once
 
+#include <functional>
+
 #include "runtime/core/concurrency/stacks.h"
 
 namespace rvm {
@@ -47,6 +49,9 @@ inline Fiber& current_fiber() { return *running_fiber; }
 
 // Returns when some fiber switches back. If the running one is Terminated, its stacks are released.
 void switch_to(Fiber& target);
+
+// For native code that recurses without checking, within a bound that only the main fiber has room for.
+void run_on_large_stack(const std::function<void()>& action);
 
 void define_fibers();
 

@@ -7,6 +7,7 @@
 #include <climits>
 #include <cstdlib>
 
+#include "runtime/core/concurrency/fiber.h"
 #include "runtime/core/kernel/kernel.h"
 #include "runtime/core/text/encoding.h"
 
@@ -41,7 +42,8 @@ Script& compile_script(std::string_view source, stack::CompileOptions options, s
   check_stack_depth();
   options.frozen_string_literals = frozen_string_literals_by_default;
   options.check_regexp = check_regexp;
-  stack::Compilation compilation = stack::compile(source, options);
+  stack::Compilation compilation;
+  run_on_large_stack([&] { compilation = stack::compile(source, options); });
   const EncodingId encoding = source_encoding(compilation.encoding);
   for (const stack::CompileWarning& warning : compilation.warnings) {
     if (!warning.verbose_only || is_verbose()) warn_at(options.path, warning.line, warning.message);
