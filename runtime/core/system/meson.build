@@ -1,4 +1,36 @@
 runtime_sources += files(
+  'directory_calls.cpp',
+  'errno.cpp',
+  'file_calls.cpp',
+  'file_matching.cpp',
+  'file_names.cpp',
+  'io.cpp',
+  'io_reading.cpp',
+  'io_state.cpp',
+  'io_writing.cpp',
+  'process_calls.cpp',
+  'process_identity.cpp',
+  'spawning.cpp',
+  'system_area.cpp',
 )
 boot_ruby_sources += files(
+  'errno.rb',
+  'open_mode.rb',
+  'streams.rb',
+  'io.rb',
+  'io_reading.rb',
+  'file.rb',
+  'process.rb',
+  'kernel_system.rb',
+)
+on_demand_ruby_sources += files(
+  'argf.rb',
+  'dir.rb',
+  'env.rb',
+  'file_stat.rb',
+  'glob.rb',
+  'launch.rb',
+  'process_parts.rb',
+  'process_status.rb',
+  'transfers.rb',
 )

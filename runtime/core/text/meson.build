@@ -1,4 +1,37 @@
 runtime_sources += files(
+  'characters.cpp',
+  'encoding.cpp',
+  'format.cpp',
+  'format_number.cpp',
+  'match_data.cpp',
+  'pack.cpp',
+  'pack_template.cpp',
+  'pattern.cpp',
+  'regexp.cpp',
+  'regexp_engine.cpp',
+  'separators.cpp',
+  'string_basics.cpp',
+  'string_bytes.cpp',
+  'string_case.cpp',
+  'string_indexing.cpp',
+  'string_inspect.cpp',
+  'string_numbers.cpp',
+  'string_operations.cpp',
+  'string_searching.cpp',
+  'string_splitting.cpp',
+  'string_substitution.cpp',
+  'string_succession.cpp',
+  'string_translation.cpp',
+  'string_trimming.cpp',
+  'symbol.cpp',
+  'text_area.cpp',
+  'transcoding.cpp',
+  'unpack.cpp',
 )
 boot_ruby_sources += files(
+  'symbol.rb',
+  'string_iteration.rb',
+  'regexp.rb',
+)
+on_demand_ruby_sources += files(
 )

@@ -1,0 +1,159 @@
+# Directories.
+class Dir
+  include Enumerable
+
+  class << self
+    def open(path, encoding: nil)
+      directory = new(path, encoding: encoding)
+      return directory unless block_given?
+
+      begin
+        yield directory
+      ensure
+        directory.close
+      end
+    end
+
+    def for_fd(descriptor)
+      allocate.tap { |directory| directory.instance_variable_set(:@__stream, Primitive.open_directory_descriptor(descriptor)) }
+    end
+
+    def entries(path, encoding: nil) = self.open(path, encoding: encoding, &:to_a)
+    def children(path, encoding: nil) = self.open(path, encoding: encoding, &:children)
+
+    def foreach(path, **options, &block)
+      return to_enum(:foreach, path, **options) unless block
+
+      self.open(path, **options) { |directory| directory.each(&block) }
+      nil
+    end
+
+    def each_child(path, **options, &block)
+      return to_enum(:each_child, path, **options) unless block
+
+      self.open(path, **options) { |directory| directory.each_child(&block) }
+      nil
+    end
+
+    def pwd = Primitive.current_directory
+    alias getwd pwd
+    def home(user = nil) = Primitive.home_directory(user || "")
+    def mkdir(path, mode = 0o777) = Primitive.make_directory(path, mode)
+    def rmdir(path) = Primitive.remove_directory(path)
+    alias delete rmdir
+    alias unlink rmdir
+    def chroot(path) = Primitive.change_root(path)
+    def exist?(path) = File.directory?(path)
+    def empty?(path) = File.stat(path = Primitive.to_path(path)).directory? && children(path).empty?
+
+    def chdir(path = nil)
+      path = Primitive.to_path(path || ENV["HOME"] || ENV["LOGDIR"] || raise(ArgumentError, "HOME/LOGDIR not set"))
+      return RVM::WorkingDirectory.change { Primitive.change_directory(path) } unless block_given?
+
+      RVM::WorkingDirectory.visit(-> { Primitive.change_directory(path) }) { yield path }
+    end
+
+    def fchdir(descriptor)
+      change = -> { Primitive.change_directory_to_descriptor(descriptor) }
+      block_given? ? RVM::WorkingDirectory.visit(change) { yield } : RVM::WorkingDirectory.change(&change)
+    end
+
+    def glob(patterns, positional_flags = 0, flags: positional_flags, base: nil, sort: true, &block)
+      raise ArgumentError, "expected true or false as sort: #{sort.inspect}" unless sort == true || sort == false
+
+      paths = RVM::Glob.new(Primitive.to_long(flags), base, sort).search(patterns)
+      return paths unless block
+
+      paths.each(&block)
+      nil
+    end
+
+    def [](*patterns, base: nil, sort: true) = glob(patterns.size == 1 ? patterns[0] : patterns, base: base, sort: sort)
+  end
+
+  def initialize(path, encoding: nil)
+    @__path = Primitive.to_path(path).dup
+    @__encoding = encoding && Primitive.to_encoding(encoding)
+    @__stream = Primitive.open_directory(@__path)
+  end
+
+  def path = @__path&.dup
+  alias to_path path
+  def inspect = "#<#{self.class}:#{@__path}>"
+  def fileno = Primitive.directory_descriptor(@__stream)
+  def close = Primitive.directory_close(@__stream)
+  def tell = Primitive.directory_tell(@__stream)
+  alias pos tell
+  def chdir(&block) = Dir.fchdir(fileno, &block)
+  def children = to_a - [".", ".."]
+
+  def read
+    name = Primitive.directory_next(@__stream) or return
+    name.force_encoding(@__encoding) if @__encoding
+    (Encoding.default_internal && Primitive.try_transcode(name, Encoding.default_internal)) || name
+  end
+
+  def each
+    return to_enum(:each) unless block_given?
+
+    rewind
+    while (name = read)
+      yield name
+    end
+    self
+  end
+
+  def each_child(&block)
+    return to_enum(:each_child) unless block
+
+    children.each(&block)
+    self
+  end
+
+  def seek(position)
+    Primitive.directory_seek(@__stream, position)
+    self
+  end
+
+  def pos=(position)
+    seek(position)
+  end
+
+  def rewind
+    Primitive.directory_rewind(@__stream)
+    self
+  end
+end
+
+module RVM
+  # The process has one working directory, so only one thread at a time may be visiting another.
+  module WorkingDirectory
+    class << self
+      def change
+        check_thread
+        warn "conflicting chdir during another chdir block", uplevel: 0 if @visitor
+        yield
+      end
+
+      def visit(change)
+        check_thread
+        home = Dir.pwd
+        change.call
+        outer = @visitor
+        begin
+          @visitor = Thread.current
+          yield
+        ensure
+          @visitor = outer
+          Primitive.change_directory(home)
+        end
+      end
+
+      private
+
+      def check_thread
+        raise "conflicting chdir during another chdir block" if @visitor && @visitor != Thread.current
+      end
+    end
+  end
+end

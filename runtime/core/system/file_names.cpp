@@ -1,0 +1,180 @@
+// Taking file names apart and putting them together.
+#include <pwd.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <memory>
+
+#include "runtime/core/collection/recursion.h"
+#include "runtime/core/system/system.h"
+#include "runtime/object/module.h"
+
+namespace rvm {
+namespace {
+
+constexpr size_t kNone = std::string_view::npos;
+
+std::string_view without_final_slashes(std::string_view path) { return path.substr(0, path.find_last_not_of('/') + 1); }
+std::string_view without_first_slashes(std::string_view path) { return path.substr(std::min(path.find_first_not_of('/'), path.size())); }
+
+std::string_view last_component(std::string_view path) {
+  const std::string_view trimmed = without_final_slashes(path);
+  return trimmed.empty() ? path.substr(0, 1) : trimmed.substr(trimmed.rfind('/') + 1);
+}
+
+std::string_view extension_of(std::string_view name) {
+  const size_t dot = name.rfind('.');
+  return dot == kNone || dot < name.find_first_not_of('.') ? "" : name.substr(dot);
+}
+
+String& base_name(Value given, String* suffix) {
+  String& path = to_path(given);
+  std::string_view name = last_component(path.view());
+  if (suffix != nullptr) {
+    check_ascii_compatible(*suffix);
+    const std::string_view removed = suffix->view() == ".*" ? extension_of(name) : suffix->view();
+    if (name.size() > removed.size() && name.ends_with(removed)) name.remove_suffix(removed.size());
+  }
+  return String::make(name, path.encoding());
+}
+
+String& extname(Value given) {
+  String& path = to_path(given);
+  return String::make(extension_of(last_component(path.view())), path.encoding());
+}
+
+String& directory_name(Value given, std::optional<int> levels) {
+  if (levels.value_or(1) < 0) raise_error(classes.ArgumentError, "negative level: {}", *levels);
+  String& path = to_path(given);
+  std::string_view rest = without_first_slashes(path.view());
+  for (int level = levels.value_or(1); level > 0 && !rest.empty(); --level) {
+    rest = without_final_slashes(rest);
+    rest = without_final_slashes(rest.substr(0, rest.rfind('/') + 1));
+  }
+  const std::string result = (path.view().starts_with('/') ? "/" : "") + std::string(rest);
+  return String::make(result.empty() ? "." : result, path.encoding());
+}
+
+String& join(Values parts);
+
+String& part_to_join(Value part) {
+  auto* list = part.try_as<Array>();
+  if (list == nullptr) {
+    if (part.is<String>() && part.as<String>().view().find('\0') != kNone) raise_error(classes.ArgumentError, "string contains null byte");
+    return to_path(part);
+  }
+  const RecursionGuard guard("join"_sym, part);
+  if (guard.recursive()) raise_error(classes.ArgumentError, "recursive array");
+  return join(Array::from(list->values()).values());
+}
+
+String& join(Values parts) {
+  if (parts.empty()) return make_ascii_string("");
+  String& result = part_to_join(parts[0]).copy();
+  for (const Value given : parts.subspan(1)) {
+    String& part = part_to_join(given);
+    if (part.view().starts_with('/')) {
+      result.resize(std::ssize(without_final_slashes(result.view())));
+    } else if (!result.view().ends_with('/')) {
+      result.append("/");
+    }
+    append_string(result, part);
+  }
+  return result;
+}
+
+std::string home_directory(const std::string& user) {
+  const char* home = user.empty() ? getenv("HOME") : nullptr;
+  if (home != nullptr) return home;
+  if (const passwd* entry = user.empty() ? getpwuid(getuid()) : getpwnam(user.c_str())) return entry->pw_dir;
+  if (user.empty()) raise_error(classes.ArgumentError, "couldn't find HOME for uid '{}'", getuid());
+  raise_error(classes.ArgumentError, "user {} doesn't exist", user);
+}
+
+std::string without_dots(std::string_view path) {
+  std::string result;
+  const std::string_view root = path.substr(0, path.find_first_not_of('/'));
+  while (!(path = without_first_slashes(path)).empty()) {
+    const std::string_view name = path.substr(0, path.find('/'));
+    path.remove_prefix(name.size());
+    if (name == "..") {
+      result.resize(result.empty() ? 0 : result.rfind('/'));
+    } else if (name != ".") {
+      result.append("/").append(name);
+    }
+  }
+  return std::string(root).append(without_first_slashes(result));
+}
+
+template <bool kExpandsHome>
+String& absolute_path(Value given, std::optional<Value> directory) {
+  String& path = to_path(given).copy();
+  const std::string_view text = path.view();
+  std::string base;
+  std::string_view rest = text;
+  if (kExpandsHome && text.starts_with('~')) {
+    const std::string_view user = text.substr(1, text.find('/') - 1);
+    base = home_directory(std::string(user));
+    if (!base.starts_with('/')) raise_error(classes.ArgumentError, "non-absolute home");
+    rest.remove_prefix(1 + user.size());
+  } else if (!text.starts_with('/')) {
+    String& start = directory && !directory->is_nil() ? absolute_path<kExpandsHome>(*directory, std::nullopt) : make_external_string(current_directory());
+    if (!is_ascii_only(start)) path.set_encoding(check_compatible(start, path));
+    base = start.view();
+  }
+  if (!base.empty()) base = std::string(without_final_slashes(base)) + "/";
+  return String::make(without_dots(base.append(base.empty() ? rest : without_first_slashes(rest))), path.encoding());
+}
+
+String& real_path(Value given, std::optional<Value> directory) {
+  String& path = to_path(given);
+  const bool relative = directory && !directory->is_nil() && !path.view().starts_with('/');
+  const Path whole(relative ? join({{*directory, Value(path)}}) : path);
+  const std::unique_ptr<char, decltype(&free)> resolved(realpath(whole, nullptr), free);
+  if (!resolved) raise_path_error("rb_realpath_internal", whole.text());
+  String& result = String::make(resolved.get(), path.encoding());
+  if (code_range(result) == CodeRange::Broken) result.set_encoding(EncodingId::Binary);
+  return result;
+}
+
+}  // namespace
+
+String& to_path(Value value) {
+  if (!value.is<String>()) {
+    const Value converted = call_if_responds(value, "to_path"_sym);
+    value = to_string(converted.is_unset() ? value : converted);
+  }
+  auto& path = value.as<String>();
+  if (!is_ascii_compatible(path.encoding())) {
+    raise_encoding_error("CompatibilityError"_sym, fmt::format("path name must be ASCII-compatible ({}): {}", encoding_name(path.encoding()), inspect_string(path).view()));
+  }
+  if (path.view().find('\0') != kNone) raise_error(classes.ArgumentError, "path name contains null byte");
+  return path;
+}
+
+std::string current_directory() {
+  const std::unique_ptr<char, decltype(&free)> path(getcwd(nullptr, 0), free);
+  if (!path) raise_errno(errno, "getcwd");
+  return path.get();
+}
+
+void define_file_names() {
+  ClassBuilder file(classes.File);
+  file.singleton_function("basename", base_name);
+  file.singleton_function("extname", extname);
+  file.singleton_function("dirname", directory_name);
+  file.singleton_function("split", [](Value given) -> Array& {
+    String& path = to_path(given);
+    return Array::of(directory_name(path, 1), base_name(path, nullptr));
+  });
+  file.singleton_function("join", join);
+  file.singleton_function("expand_path", absolute_path<true>);
+  file.singleton_function("absolute_path", absolute_path<false>);
+  file.singleton_function("absolute_path?", [](Value path) { return to_path(path).view().starts_with('/'); });
+  file.singleton_function("realpath", real_path);
+  file.singleton_function("path", [](Value path) -> String& { return to_path(path).copy(); });
+  define_primitive("to_path", to_path);
+  define_primitive("home_directory", [](String& user) -> String& { return make_external_string(home_directory(std::string(user.view()))); });
+}
+
+}  // namespace rvm

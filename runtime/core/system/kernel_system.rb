@@ -1,0 +1,46 @@
+# The functions of Kernel that reach files and processes, and the classes that load when they are first used.
+Primitive.autoload_embedded(Object, :Dir, "core/system/dir.rb")
+Primitive.autoload_embedded(Object, :ENV, "core/system/env.rb")
+Primitive.autoload_embedded(Object, :ARGF, "core/system/argf.rb")
+Primitive.autoload_embedded(RVM, :Glob, "core/system/glob.rb")
+Primitive.autoload_embedded(RVM, :Launch, "core/system/launch.rb")
+Primitive.autoload_embedded(RVM, :Transfers, "core/system/transfers.rb")
+
+module Kernel
+  module_function
+
+  def gets(...) = ARGF.gets(...)
+  def readline(...) = ARGF.readline(...)
+  def readlines(...) = ARGF.readlines(...)
+  def select(...) = IO.select(...)
+  def spawn(*arguments) = RVM::Launch.new(arguments).spawn
+  def exec(*arguments) = RVM::Launch.new(arguments).exec
+  def system(*arguments) = RVM::Launch.system(arguments)
+  def fork(&block) = Process.fork(&block)
+  def `(command) = IO.popen(Primitive.to_str(command) == "-" ? ["-"] : command, &:read)
+
+  def open(path, *arguments, **options, &block)
+    return File.open(path, *arguments, **options, &block) unless Primitive.responds_to?(path, :to_open)
+
+    io = path.to_open(*arguments, **options)
+    return io unless block
+
+    begin
+      yield io
+    ensure
+      RVM::Streams.close_quietly(io) if io.respond_to?(:close)
+    end
+  end
+
+  def test(command, file, other = nil)
+    letter = Primitive.integer?(command) ? command.chr : Primitive.to_str(command)[0]
+    queries = %i[blockdev? chardev? directory? exist? file? setgid? grpowned? sticky? symlink? owned? owned? pipe? readable?
+                 readable_real? size? socket? setuid? writable? writable_real? executable? executable_real? zero? atime mtime ctime]
+    index = "bcdefgGkloOprRsSuwWxXzAMC".index(letter)
+    return File.public_send(queries[index], file) if index
+    return File.identical?(file, other) if letter == "-"
+    raise ArgumentError, "unknown command '#{letter}'" unless "<=>".include?(letter)
+
+    File.exist?(file) && File.exist?(other) && (File.mtime(file) <=> File.mtime(other)) == "<=>".index(letter) - 1
+  end
+end

@@ -1,0 +1,223 @@
+# Turns the arguments of spawn, system, exec and popen into a plan for the native launcher.
+module RVM
+  class Launch
+    # A command line that has any of these is the shell's to interpret, as Ruby defines it.
+    SHELL_SYNTAX = /[*?{}\[\]<>()~&|\\$;'`"\n#]|\A\s*\w+=/n
+    SHELL_WORDS = %w[! . : alias bg break case cd command continue do done elif else esac eval exec exit export fc fg
+                     fi for getopts hash if in jobs read readonly return set shift then times trap type ulimit umask
+                     unalias unset until wait while].freeze
+    STANDARD = { in: 0, out: 1, err: 2 }.freeze
+    OPEN_OPTIONS = %i[mode flags binmode textmode encoding external_encoding internal_encoding invalid undef replace
+                      newline universal_newline crlf_newline cr_newline].freeze
+
+    class << self
+      def system(arguments)
+        launch = new(arguments, true)
+        begin
+          child = launch.spawn
+        rescue SystemCallError
+          launch.raises? ? raise : (return nil)
+        end
+        Process.wait(child)
+        return $?.success? || false if $?.success? || !launch.raises?
+
+        raise "Command failed with #{$?.to_s.split(" ", 3).last}: #{launch.command}"
+      end
+
+      def popen(klass, arguments, options)
+        options = arguments.pop.merge(options) if arguments.size > 1 && Primitive.hash?(arguments.last)
+        environment = arguments.size > 1 && Primitive.hash?(arguments[0]) ? [arguments.shift] : []
+        raise ArgumentError, "wrong number of arguments (given #{arguments.size}, expected 1..2)" unless (1..2).cover?(arguments.size)
+
+        mode = OpenMode.new(arguments[1], options.slice(*OPEN_OPTIONS))
+        io = open_pipe(klass, popen_launch(environment, arguments[0], options.except(*OPEN_OPTIONS)), mode)
+        return io unless block_given?
+
+        Shutdown.exit_after { yield nil } unless io
+        begin
+          yield io
+        ensure
+          Streams.close_quietly(io)
+        end
+      end
+
+      private
+
+      # Nil for "-", which forks instead.
+      def popen_launch(environment, command, options)
+        words = Primitive.try_to_ary(command)&.dup
+        return (command = Primitive.to_str(command)) == "-" ? nil : new([*environment, command, options]) unless words
+
+        options = words.pop.merge(options) if Primitive.hash?(words.last)
+        environment = [{}.merge(*environment, words.shift)] if Primitive.hash?(words[0])
+        words[0] = [words[0], words[0]] unless Primitive.array?(words[0])
+        new([*environment, *words, options])
+      end
+
+      def open_pipe(klass, launch, mode)
+        ours_in, theirs_out = Primitive.make_pipe if mode.readable?
+        theirs_in, ours_out = Primitive.make_pipe if mode.writable?
+        theirs = { 0 => theirs_in, 1 => theirs_out }.compact
+        child = launch ? launch.spawn(theirs) : Process._fork
+        return join_pipes(klass, child, ours_in, ours_out, mode) unless child == 0
+
+        theirs.each { |target, source| Primitive.replace_descriptor(source, target) }
+        $stdout.sync = true
+        nil
+      ensure
+        unwanted = child && child != 0 ? [theirs_in, theirs_out] : [theirs_in, theirs_out, ours_in, ours_out]
+        unwanted.compact.each { |descriptor| Primitive.close_descriptor(descriptor) }
+      end
+
+      def join_pipes(klass, child, input, output, mode)
+        io, writer = [input, output].compact.map do |descriptor|
+          side = Streams.attach(klass.allocate, descriptor, mode, nil)
+          Primitive.io_attach(side, descriptor, descriptor == input, descriptor == output)
+          side.sync = true
+          side
+        end
+        Primitive.io_set_writer(io, writer)
+        io.instance_variable_set(:@__duplex, !writer.nil?)
+        io.instance_variable_set(:@__pid, child)
+        io
+      end
+    end
+
+    attr_reader :command
+
+    def initialize(arguments, may_raise = false)
+      arguments = arguments.dup
+      options = (!Primitive.array?(arguments.last) && Hash.try_convert(arguments.last)&.tap { arguments.pop }) || {}
+      changes = Hash.try_convert(arguments.first)&.tap { arguments.shift } || {}
+      raise ArgumentError, "wrong number of arguments (given 0, expected 1+)" if arguments.empty?
+
+      @raises = may_raise && options[:exception]
+      @plan = { limits: [] }
+      @redirections = []
+      (may_raise ? options.except(:exception) : options).each { |key, value| add_option(key, value) }
+      plan_environment(changes)
+      plan_command(arguments)
+    end
+
+    def raises? = @raises
+    def exec = with_redirections({}) { Primitive.replace_process(@plan) }
+
+    def spawn(pipes = {})
+      with_redirections(pipes) { Primitive.spawn_process(@plan) }
+    rescue SystemCallError
+      Primitive.set_child_status(Process::Status && Processes.status(0, 127 << 8))
+      raise
+    end
+
+    private
+
+    def word(value)
+      text = Primitive.to_str(value)
+      text.b.include?("\0") ? raise(ArgumentError, "string contains null byte") : text
+    end
+
+    def plan_environment(changes)
+      variables = @plan[:unsetenv_others] ? {} : Primitive.variable_names.to_h { |name| [name, Primitive.get_variable(name)] }
+      changes.each do |name, value|
+        name = word(name)
+        raise ArgumentError, "environment name contains a equal : #{name}" if name.include?("=")
+
+        variables[name] = value && word(value)
+      end
+      @search_path = variables["PATH"] || ENV["PATH"] || "/usr/local/bin:/usr/bin:/bin"
+      @plan[:environment] = variables.compact.map { |name, value| "#{name.b}=#{value.b}" }
+    end
+
+    def plan_command(arguments)
+      pair = Primitive.try_to_ary(arguments[0])
+      raise ArgumentError, "wrong first argument" if pair && pair.size != 2
+
+      @command = Primitive.to_path(pair ? pair[0] : arguments[0])
+      words = [pair ? word(pair[1]) : @command, *arguments.drop(1).map { |argument| word(argument) }]
+      program = @command
+      if !pair && words.size == 1
+        words = @command.b.split
+        words = ["sh", "-c", @command] if (shell = SHELL_SYNTAX.match?(@command.b) || SHELL_WORDS.include?(words[0]))
+        program = shell ? "/bin/sh" : words[0] || ""
+      end
+      @plan.update(program: program, arguments: words)
+    end
+
+    def locate(program)
+      return program if program.include?("/")
+
+      candidates = @search_path.split(":", -1).map { |directory| File.join(directory.empty? ? "." : directory, program) }
+      candidates.find { |path| File.file?(path) && File.executable?(path) } or raise Errno::ENOENT, program
+    end
+
+    def add_option(key, value)
+      case key
+      when :chdir then @plan[key] = Primitive.to_path(value)
+      when :umask then @plan[key] = Primitive.to_long(value)
+      when :uid then @plan[key] = Primitive.user_id(value)
+      when :gid then @plan[key] = Primitive.group_id(value)
+      when :pgroup then @plan[key] = process_group(value)
+      when :unsetenv_others, :close_others
+        raise ArgumentError, "expected true or false as #{key}: #{value.inspect}" if value && value != true
+
+        @plan[key] = value
+      when :in, :out, :err, Integer, IO, Array then add_redirection(Primitive.array?(key) ? key : [key], value)
+      when Symbol then add_limit(key, value)
+      else key.respond_to?(:to_io) ? add_redirection([key], value) : raise(ArgumentError, "wrong exec option")
+      end
+    end
+
+    def process_group(value)
+      return value ? 0 : nil if !value || value == true
+
+      group = Primitive.to_long(value)
+      group < 0 ? raise(ArgumentError, "negative process group ID : #{group}") : group
+    end
+
+    def add_limit(key, value)
+      raise ArgumentError, "wrong exec option symbol: #{key}" unless key.start_with?("rlimit_")
+
+      soft, hard = Array(value).map { |limit| Primitive.to_int(limit) }
+      @plan[:limits] << [Processes.resource(key.name.delete_prefix("rlimit_").upcase), soft, hard || soft]
+    end
+
+    def descriptor_of(stream)
+      return STANDARD[stream] || raise(ArgumentError, "wrong exec redirect symbol: #{stream}") if Primitive.symbol?(stream)
+      return stream < 0 ? raise(ArgumentError, "negative file descriptor") : stream if Primitive.integer?(stream)
+
+      io = IO.try_convert(stream) or raise ArgumentError, "wrong exec redirect"
+      io.fileno
+    end
+
+    def add_redirection(streams, source)
+      targets = streams.map { |stream| descriptor_of(stream) }
+      repeated = targets & @redirections.flat_map(&:first)
+      raise ArgumentError, "fd #{repeated[0]} specified twice" unless repeated.empty?
+
+      source = [source, targets.all?(1..2) ? "w" : "r"] if Primitive.string?(source)
+      source = [Primitive.to_path(source), targets.all?(1..2) ? "w" : "r"] if source.respond_to?(:to_path) && !source.respond_to?(:to_io)
+      @redirections << [targets, source]
+    end
+
+    def with_redirections(pipes)
+      opened = []
+      @plan[:path] = locate(@plan[:program])
+      @plan[:script_arguments] = ["sh", @plan[:path], *@plan[:arguments].drop(1)]
+      @plan[:redirections] = pipes.map { |target, source| [target, source, false] } + @redirections.flat_map do |targets, source|
+        of_child = Primitive.array?(source) && source[0] == :child
+        descriptor = of_child ? descriptor_of(source[1]) : source_descriptor(source, opened)
+        targets.map { |target| [target, descriptor, of_child] }
+      end
+      yield
+    ensure
+      opened.each { |descriptor| Primitive.close_descriptor(descriptor) }
+    end
+
+    def source_descriptor(source, opened)
+      return if source == :close
+      return descriptor_of(source) unless Primitive.array?(source)
+
+      (opened << IO.sysopen(source[0], source[1], source[2] || 0o644)).last
+    end
+  end
+end

@@ -1,0 +1,96 @@
+// Integers and exact fractions are laid out here; Floats are left to the C library.
+#include "runtime/core/text/format_number.h"
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+
+#include "runtime/core/numeric/number_text.h"
+#include "runtime/core/text/text.h"
+#include "runtime/object/bignum.h"
+#include "runtime/object/module.h"
+
+namespace rvm {
+namespace {
+
+std::string sign_of(const Directive& directive, bool negative) {
+  return negative ? "-" : directive.plus ? "+" : directive.space ? " " : "";
+}
+
+void pad_left(std::string& digits, long width, char filler) {
+  if (std::ssize(digits) < width) digits.insert(0, width - digits.size(), filler);
+}
+
+std::string with_zeros(const Directive& directive, const std::string& prefix, std::string digits, char filler = '0') {
+  if (directive.zero && !directive.left) pad_left(digits, directive.width - std::ssize(prefix), filler);
+  return prefix + digits;
+}
+
+// The two's complement of a negative number, with one leading digit standing for the endless ones.
+std::string complement_digits(Value integer, int base) {
+  const int bits = base == 2 ? 1 : base == 8 ? 3 : 4;
+  const long count = (integer_bit_length(integer) + bits - 1) / bits + 1;
+  return integer_to_text(integer_add(integer_shift_left(Value::fixnum(1), count * bits), integer), base);
+}
+
+std::string format_fraction(const Directive& directive, Value numerator, Value denominator) {
+  const long precision = directive.precision < 0 ? 6 : directive.precision;
+  const Value scaled = integer_multiply(integer_abs(numerator), integer_power(Value::fixnum(10), Value::fixnum(precision)));
+  std::string digits = integer_to_text(integer_divide(integer_add(scaled, integer_shift_left(denominator, -1)), denominator));
+  pad_left(digits, precision + 1, '0');
+  if (precision > 0) digits.insert(digits.size() - precision, ".");
+  return with_zeros(directive, sign_of(directive, integer_sign(numerator) < 0), digits);
+}
+
+std::string float_digits(const Directive& directive, double magnitude) {
+  const int precision = static_cast<int>(directive.precision);
+  if (directive.type == 'f' && !directive.alternative) {
+    char buffer[64];
+    const auto written = std::to_chars(buffer, std::end(buffer), magnitude, std::chars_format::fixed, precision < 0 ? 6 : precision);
+    if (written.ec == std::errc()) return {buffer, written.ptr};
+  }
+  const std::string pattern = std::string(directive.alternative ? "%#.*" : "%.*") + directive.type;
+  std::string digits(std::max(precision, 0) + 330UL, '\0');
+  digits.resize(std::max(0, snprintf(digits.data(), digits.size(), pattern.c_str(), precision, magnitude)));
+  return digits;
+}
+
+}  // namespace
+
+std::string format_integer(const Directive& directive, Value argument) {
+  const Value integer = argument.is_integer() ? argument : convert_to_integer(argument);
+  const char type = static_cast<char>(directive.type | 0x20);
+  const int base = type == 'x' ? 16 : type == 'o' ? 8 : type == 'b' ? 2 : 10;
+  const int sign = integer_sign(integer);
+  const bool complemented = sign < 0 && base != 10 && !directive.plus && !directive.space;
+  std::string digits = complemented ? complement_digits(integer, base) : integer_to_text(integer_abs(integer), base);
+  if (directive.type == 'X') std::ranges::transform(digits, digits.begin(), toupper);
+  if (sign == 0 && directive.precision == 0 && !(base == 8 && directive.alternative)) digits.clear();
+  const char filler = complemented ? digits[0] : '0';
+  pad_left(digits, directive.precision - (complemented ? 2 : 0), filler);
+
+  std::string prefix = sign_of(directive, sign < 0 && !complemented);
+  if (directive.alternative && sign != 0 && base != 10) {
+    prefix += base != 8 ? std::string{'0', directive.type} : complemented || digits[0] == '0' ? "" : "0";
+  }
+  if (complemented) prefix += "..";
+  return directive.precision >= 0 ? prefix + digits : with_zeros(directive, prefix, digits, filler);
+}
+
+std::string format_real(const Directive& directive, Value argument) {
+  if (directive.type == 'f' && argument.is_integer()) return format_fraction(directive, argument, Value::fixnum(1));
+  if (directive.type == 'f' && !argument.is_float() && is_kind_of(argument, *classes.Rational)) {
+    return format_fraction(directive, call(argument, "numerator"_sym), call(argument, "denominator"_sym));
+  }
+  const double number = argument.is_float() ? argument.as_float() : convert_to_float(argument);
+  std::string prefix = sign_of(directive, std::signbit(number) && !std::isnan(number));
+  if (!std::isfinite(number)) return prefix + (std::isnan(number) ? "NaN" : "Inf");
+  std::string digits = float_digits(directive, std::fabs(number));
+  if ((directive.type | 0x20) == 'a') {
+    prefix += digits.substr(0, 2);
+    digits.erase(0, 2);
+  }
+  return with_zeros(directive, prefix, digits);
+}
+
+}  // namespace rvm

@@ -1,0 +1,66 @@
+// Each directive is a letter, modifiers for size and byte order, and a count.
+#include "runtime/core/text/pack_template.h"
+
+#include <charconv>
+
+#include "runtime/core/text/text.h"
+
+namespace rvm {
+namespace {
+
+bool is_among(char type, std::string_view types) { return types.find(type) != std::string_view::npos; }
+
+void describe_number(PackDirective& directive) {
+  const char type = directive.type;
+  directive.size = is_among(type, "cC") ? 1 : is_among(type, "sSnv") ? 2 : is_among(type, "iIlLNVfFeg") ? 4 : is_among(type, "qQjJdDEG") ? 8 : 0;
+  directive.is_signed = is_among(type, "csilqj");
+  directive.is_float = is_among(type, "fFegdDEG");
+  directive.big_endian = is_among(type, "nNgG");
+}
+
+}  // namespace
+
+void PackTemplate::read_modifiers(PackDirective& directive) {
+  constexpr std::string_view kModifiable = "sSiIlLqQjJ";
+  bool has_order = false;
+  for (; is_among(text_[position_], "_!<>"); ++position_) {
+    const char modifier = text_[position_];
+    if (!is_among(directive.type, kModifiable)) {
+      raise_error(classes.ArgumentError, "'{}' allowed only after types {}", modifier, kModifiable);
+    }
+    if (modifier == '<' || modifier == '>') {
+      if (std::exchange(has_order, true)) raise_error(classes.RangeError, "Can't use both '<' and '>'");
+      directive.big_endian = modifier == '>';
+    } else if (is_among(directive.type, "lL")) {
+      directive.size = sizeof(long);
+    }
+  }
+}
+
+std::optional<PackDirective> PackTemplate::next() {
+  while (position_ < text_.size() && (is_space(text_[position_]) || text_[position_] == '#')) {
+    position_ = text_[position_] == '#' ? text_.find('\n', position_) : position_ + 1;
+  }
+  if (position_ >= text_.size()) return std::nullopt;
+  PackDirective directive;
+  directive.type = text_[position_++];
+  describe_number(directive);
+  read_modifiers(directive);
+  if (text_[position_] == '*') {
+    directive.star = true;
+    ++position_;
+  } else if (is_digit(text_[position_])) {
+    const auto parsed = std::from_chars(&text_[position_], text_.data() + text_.size(), directive.count.emplace());
+    if (parsed.ec != std::errc()) raise_error(classes.RangeError, "pack length too big");
+    position_ = parsed.ptr - text_.data();
+  }
+  return directive;
+}
+
+void PackTemplate::raise_unknown(char type) const {
+  if (type == '%') raise_error(classes.ArgumentError, "% is not supported");
+  const auto escaped = [](std::string_view text) { return escape_string(String::make(text, EncodingId::Binary)).view(); };
+  raise_error(classes.ArgumentError, "unknown {} directive '{}' in '{}'", operation_, escaped({&type, 1}), escaped(text_));
+}
+
+}  // namespace rvm

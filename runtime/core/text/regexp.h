@@ -1,0 +1,108 @@
+// Regular expressions and their matches. Offsets are in bytes.
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "runtime/core/text/text.h"
+
+struct re_pattern_buffer;
+
+namespace rvm {
+
+namespace stack {
+struct Literal;
+}
+
+class MatchData;
+
+class Regexp : public Native {
+ public:
+  static constexpr bool kHasBarriers = true;
+  static constexpr const char* kName = "Regexp";
+  enum Option : uint8_t { kIgnoreCase = 1, kExtended = 2, kMultiline = 4, kFixedEncoding = 16, kNoEncoding = 32 };
+  static constexpr int kMatchingOptions = kIgnoreCase | kExtended | kMultiline;
+  enum class Mode : uint8_t { Forwards, Backwards, Anchored };
+
+  struct Release {
+    void operator()(re_pattern_buffer* program) const;
+  };
+  using Program = std::unique_ptr<re_pattern_buffer, Release>;
+
+  struct NamedGroup {
+    std::string_view name;
+    std::span<const int> numbers;
+  };
+
+  static Regexp& make(String& source, int options);
+  void initialise(String& text, int new_options);  // Raises RegexpError.
+  void check_initialised() const;
+  void trace(Tracer& tracer) const { tracer.mark(source); }
+
+  // Neither sets $~. The match refers to `subject` itself, so a program may see it only if that is frozen.
+  // A search that starts at `origin` takes the bytes before it for absent.
+  MatchData* search(String& subject, long from, Mode mode = Mode::Forwards, long origin = 0);
+  bool matches(String& subject, long from);
+
+  std::vector<NamedGroup> named_groups();  // In the order of their first appearance.
+  std::span<const int> groups_named(std::string_view name);
+
+  String* source = nullptr;
+  int options = 0;
+  EncodingId encoding = EncodingId::Binary;
+  bool has_names = false;
+  double timeout = 0;  // In seconds; 0 is none.
+  static double default_timeout;
+
+ private:
+  re_pattern_buffer& program_for(String& subject);
+  bool run(String& subject, long from, Mode mode, long origin, bool wants_groups);
+
+  Program program_;  // For `encoding`.
+  Program foreign_program_;
+  EncodingId foreign_encoding_ = EncodingId::Binary;
+};
+
+class MatchData : public Native {
+ public:
+  static constexpr bool kHasBarriers = true;
+  static constexpr const char* kName = "MatchData";
+
+  // `pattern` is a Regexp, or the String that was found.
+  static MatchData& make(Value pattern, String& subject, int group_count);
+  static MatchData& of_string(String& pattern, String& subject, long start);
+  void trace(Tracer& tracer) const;
+
+  Regexp& regexp();
+  long last_matched_group() const;  // -1 if none but the whole did.
+  bool has_group(long group) const { return group >= 0 && group < group_count && offsets[2 * group] >= 0; }
+  long begin(long group = 0) const { return offsets[2 * group]; }
+  long end(long group = 0) const { return offsets[2 * group + 1]; }
+  Span span(long group = 0) const { return {begin(group), end(group) - begin(group)}; }
+  Value group(long number) const;           // Counts from the end if negative; nil if it did not match.
+  int find_group(std::string_view name);    // -1 if there is none of this name.
+  long group_number(Value number_or_name);  // Raises IndexError for an unknown name.
+  Array& groups(int first) const;
+  String& before() const { return subject->slice(0, begin()); }
+  String& after() const { return substring_from(*subject, end()); }
+
+  Field pattern;
+  String* subject = nullptr;
+  int group_count = 0;
+  int* offsets = inline_offsets;
+  int inline_offsets[8];
+};
+
+String& frozen_copy(String& string);  // The String itself, if it is frozen.
+// Searches, and sets $~.
+MatchData* search_and_remember(Regexp& regexp, String& subject, long from, Regexp::Mode mode = Regexp::Mode::Forwards);
+String& describe_regexp(String& source, int options);  // As Regexp#inspect.
+String& quote_regexp(String& text);
+Regexp& to_pattern(Value pattern);  // A Regexp, or one compiled from a String.
+Value match_position(Regexp& regexp, Value subject);  // Regexp#=~
+
+bool is_valid_pattern(std::string_view source, EncodingId encoding, int options);
+// For CompileOptions::check_regexp.
+std::string check_regexp_literal(const stack::Literal& literal);
+
+}  // namespace rvm

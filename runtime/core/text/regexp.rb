@@ -1,0 +1,66 @@
+# The methods of Regexp and MatchData that are built from others.
+class Regexp
+  def self.compile(...) = new(...)
+
+  def self.union(*patterns)
+    patterns = Primitive.try_to_ary(patterns[0]) || patterns if patterns.size == 1
+    return Regexp.new("(?!)") if patterns.empty?
+    return Regexp.try_convert(patterns[0]) || Regexp.new(Regexp.escape(patterns[0])) if patterns.size == 1
+
+    fixed = nil
+    has_ascii = false
+    parts = patterns.map do |pattern|
+      regexp = Regexp.try_convert(pattern)
+      part = regexp ? regexp.to_s : Regexp.escape(pattern)
+      if regexp ? regexp.fixed_encoding? : !part.ascii_only?
+        raise ArgumentError, "incompatible encodings: #{fixed} and #{part.encoding}" if fixed && fixed != part.encoding
+
+        fixed = part.encoding
+      else
+        has_ascii = true
+      end
+      raise ArgumentError, "incompatible encodings: #{fixed} and US-ASCII" if has_ascii && fixed && !fixed.ascii_compatible?
+
+      part
+    end
+    return Regexp.new(parts.join("|").b) unless fixed
+
+    Regexp.new(parts.join(fixed.ascii_compatible? ? "|" : "|".encode(fixed)).force_encoding(fixed))
+  end
+
+  def names = named_captures.keys
+end
+
+class MatchData
+  def names = regexp.names
+  def offset(group) = [self.begin(group), self.end(group)]
+  def byteoffset(group) = [bytebegin(group), byteend(group)]
+  def match_length(group) = match(group)&.length
+  def hash = [string, regexp, byteoffset(0)].hash
+  def named_captures(symbolize_names: false) = names.to_h { |name| [symbolize_names ? name.to_sym : name, self[name]] }
+
+  def values_at(*selectors)
+    selectors.flat_map { |selector| Primitive.range?(selector) ? to_a.values_at(selector) : [self[selector]] }
+  end
+
+  def deconstruct_keys(keys)
+    all = named_captures(symbolize_names: true)
+    return all if keys.nil?
+    raise TypeError, "wrong argument type #{keys.class} (expected Array or nil)" unless Primitive.array?(keys)
+    return {} if keys.size > all.size
+
+    known = keys.take_while do |key|
+      raise TypeError, "wrong argument type #{key.class} (expected Symbol)" unless Primitive.symbol?(key)
+
+      all.key?(key)
+    end
+    all.slice(*known)
+  end
+
+  def inspect
+    labels = (0...size).to_a
+    regexp.named_captures.each { |name, numbers| numbers.each { |number| labels[number] = name } }
+    groups = (1...size).map { |number| " #{labels[number]}:#{self[number].inspect}" }
+    "#<#{self.class} #{self[0].inspect}#{groups.join}>"
+  end
+end

@@ -1,0 +1,175 @@
+// Changing and ignoring the case of letters.
+#include <utf8proc.h>
+
+#include <algorithm>
+#include <memory>
+#include <vector>
+
+#include "runtime/core/text/transcoding.h"
+#include "runtime/core/text/variants.h"
+
+namespace rvm {
+namespace {
+
+enum class Case : uint8_t { Upper, Lower, Title, Swapped, Folded };
+using Codes = std::vector<int32_t>;
+
+struct CaseOptions {
+  bool ascii = false;
+  bool turkic = false;
+  bool fold = false;
+};
+
+CaseOptions parse_options(Values options, bool may_fold) {
+  if (options.empty()) return {};
+  if (options.size() > 2) raise_error(classes.ArgumentError, "too many options");
+  if (!options[0].is_symbol()) raise_wrong_type(options[0], "Symbol");
+  const auto has = [&](Symbol name) { return std::ranges::find(options, Value(name)) != options.end(); };
+  if (options[0] == "turkic"_sym || options[0] == "lithuanian"_sym) {
+    if (options.size() == 2 && !(has("turkic"_sym) && has("lithuanian"_sym))) {
+      raise_error(classes.ArgumentError, "invalid second option: {}", stringify(options[1]).view());
+    }
+    return {.turkic = has("turkic"_sym)};
+  }
+  if (options.size() > 1) raise_error(classes.ArgumentError, "no option after {} expected", inspect(options[0]));
+  if (has("ascii"_sym)) return {.ascii = true};
+  if (!has("fold"_sym)) raise_error(classes.ArgumentError, "invalid option: {}", stringify(options[0]).view());
+  if (!may_fold) raise_error(classes.ArgumentError, "option :fold only allowed for downcasing");
+  return {.fold = true};
+}
+
+char map_ascii(char byte, Case target) {
+  if (!is_letter(static_cast<uint8_t>(byte))) return byte;
+  if (target == Case::Swapped) return static_cast<char>(byte ^ 0x20);
+  return static_cast<char>(target == Case::Upper || target == Case::Title ? byte & ~0x20 : byte | 0x20);
+}
+
+Codes fold(int32_t code) {
+  Codes codes(4);
+  int boundary = 0;
+  codes.resize(utf8proc_decompose_char(code, codes.data(), 4, UTF8PROC_CASEFOLD, &boundary));
+  return codes;
+}
+
+// Letters such as ß and ﬁ have no capital of their own; what they fold to has.
+Codes capitals(int32_t code, bool title) {
+  const int32_t simple = title ? utf8proc_totitle(code) : utf8proc_toupper(code);
+  Codes codes = fold(code);
+  if (codes.size() == 1 || utf8proc_category(code) == UTF8PROC_CATEGORY_LU) return {simple};
+  for (int32_t& part : std::span(codes).first(title ? 1 : codes.size())) part = utf8proc_toupper(part);
+  return codes;
+}
+
+Codes map_unicode(int32_t code, Case target, bool turkic) {
+  constexpr int32_t kDottedCapitalI = 0x130;
+  constexpr int32_t kDotlessSmallI = 0x131;
+  if (target == Case::Swapped) target = utf8proc_tolower(code) != code ? Case::Lower : Case::Upper;
+  if (target == Case::Folded) return fold(code);
+  if (target != Case::Lower) return turkic && code == 'i' ? Codes{kDottedCapitalI} : capitals(code, target == Case::Title);
+  if (code == kDottedCapitalI) return turkic ? Codes{'i'} : fold(code);
+  return {turkic && code == 'I' ? kDotlessSmallI : utf8proc_tolower(code)};
+}
+
+String& map_characters(String& self, Case target, CaseOptions options) {
+  const EncodingId encoding = self.encoding();
+  String& result = String::with_capacity(self.byte_count(), encoding);
+  for (std::string_view rest = self.view(); !rest.empty();) {
+    const Character character = decode_character(rest, encoding);
+    const std::string_view bytes = rest.substr(0, character.length);
+    if (!character.valid && !options.ascii) raise_error(classes.ArgumentError, "input string invalid");
+    if (character.valid && character.code < 0x80 && !options.turkic) {
+      const char mapped = map_ascii(static_cast<char>(character.code), target);
+      append_ascii(result, {&mapped, 1});
+    } else if (options.ascii || !is_unicode(encoding)) {
+      result.append(bytes);
+    } else {
+      for (const int32_t code : map_unicode(static_cast<int32_t>(character.code), target, options.turkic)) {
+        result.append(encode_code_point(code, encoding));
+      }
+    }
+    rest.remove_prefix(character.length);
+    if (target == Case::Title) target = Case::Lower;
+  }
+  return result;
+}
+
+// Letters whose counterpart the encoding lacks stay as they are.
+String& map_through_unicode(String& self, Case target, CaseOptions options) {
+  String& result = String::with_capacity(self.byte_count(), self.encoding());
+  for (long offset = 0; offset < self.byte_count(); ++offset) {
+    String& letter = self.slice(offset, 1);
+    String* unicode = try_transcode(letter, EncodingId::Utf8);
+    String* mapped = unicode != nullptr ? try_transcode(map_characters(*unicode, target, options), self.encoding()) : nullptr;
+    result.append((mapped != nullptr ? *mapped : letter).view());
+    if (target == Case::Title) target = Case::Lower;
+  }
+  return result;
+}
+
+String& map_case(String& self, Case target, CaseOptions options) {
+  check_not_dummy(self);
+  const bool has_only_ascii_letters = self.encoding() == EncodingId::Binary || self.encoding() == EncodingId::UsAscii;
+  if (!has_only_ascii_letters && (options.turkic || !is_ascii_only(self))) {
+    const bool narrow = family_of(self.encoding()) == EncodingFamily::SingleByte;
+    return narrow && !options.ascii ? map_through_unicode(self, target, options) : map_characters(self, target, options);
+  }
+  String& result = String::make(self.view(), self.encoding());
+  const std::span bytes(result.writable_bytes(), result.byte_count());
+  const Case rest = target == Case::Title ? Case::Lower : target;
+  for (char& byte : bytes) byte = map_ascii(byte, rest);
+  if (target == Case::Title && !bytes.empty()) bytes[0] = map_ascii(bytes[0], target);
+  result.cache_code_range(self.cached_code_range());
+  return result;
+}
+
+template <Case kTarget>
+String* changed_case(String& self, Values arguments) {
+  const CaseOptions options = parse_options(arguments, kTarget == Case::Lower);
+  String& result = map_case(self, options.fold ? Case::Folded : kTarget, options);
+  return result.view() == self.view() ? nullptr : &result;
+}
+
+String* comparable_string(String& self, Value other) {
+  String* string = try_to_string(other);
+  return string != nullptr && compatible_encoding(self, *string) ? string : nullptr;
+}
+
+std::optional<int> casecmp(String& self, Value other) {
+  String* string = comparable_string(self, other);
+  if (string == nullptr) return std::nullopt;
+  const auto lowered = [](String& text) {
+    return is_dummy(text.encoding()) ? text.view() : map_case(text, Case::Lower, {.ascii = true}).view();
+  };
+  return std::clamp(lowered(self).compare(lowered(*string)), -1, 1);
+}
+
+std::optional<bool> equal_when_folded(String& self, Value other) {
+  String* string = comparable_string(self, other);
+  if (string == nullptr) return std::nullopt;
+  return strings_equal(map_case(self, Case::Folded, {}), map_case(*string, Case::Folded, {}));
+}
+
+// The text is in UTF-8.
+String& normalise(String& text, bool composed, bool compatibility) {
+  const int options = UTF8PROC_STABLE | (composed ? UTF8PROC_COMPOSE : UTF8PROC_DECOMPOSE) | (compatibility ? UTF8PROC_COMPAT : 0);
+  utf8proc_uint8_t* bytes = nullptr;
+  const long length = utf8proc_map(reinterpret_cast<const utf8proc_uint8_t*>(text.view().data()), text.byte_count(),
+                                   &bytes, static_cast<utf8proc_option_t>(options));
+  if (length < 0) raise_invalid_bytes(EncodingId::Utf8);
+  const std::unique_ptr<utf8proc_uint8_t, decltype(&free)> owner(bytes, free);
+  return String::make({reinterpret_cast<char*>(bytes), static_cast<size_t>(length)});
+}
+
+}  // namespace
+
+void define_string_case(ClassBuilder& string) {
+  define_rewriting<changed_case<Case::Upper>, Values>(string, "upcase");
+  define_rewriting<changed_case<Case::Lower>, Values>(string, "downcase");
+  define_rewriting<changed_case<Case::Title>, Values>(string, "capitalize");
+  define_rewriting<changed_case<Case::Swapped>, Values>(string, "swapcase");
+  string.method("casecmp", casecmp, Effects::Pure);
+  string.method("casecmp?", equal_when_folded, Effects::Pure);
+  define_primitive("unicode_normalize", normalise);
+}
+
+}  // namespace rvm

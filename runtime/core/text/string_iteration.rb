@@ -1,0 +1,101 @@
+# Iterating over a String's bytes, characters and lines, and over a range of Strings.
+class String
+  def each_byte
+    return to_enum(:each_byte) { bytesize } unless block_given?
+
+    index = 0
+    while index < bytesize
+      yield getbyte(index)
+      index += 1
+    end
+    self
+  end
+
+  def each_char
+    return Primitive.sized_enumerator(self, :each_char) unless block_given?
+
+    text = Primitive.string_copy(self)
+    offset = 0
+    while offset < text.bytesize
+      character = Primitive.string_character_at(text, offset)
+      offset += character.bytesize
+      yield character
+    end
+    self
+  end
+
+  def each_codepoint(&block)
+    return Primitive.sized_enumerator(self, :each_codepoint) unless block
+
+    if valid_encoding? || encoding == Encoding::US_ASCII
+      Primitive.string_code_points(self).each(&block)
+    else
+      each_char { |character| yield character.ord }
+    end
+    self
+  end
+
+  def each_grapheme_cluster(&block)
+    return to_enum(:each_grapheme_cluster) { grapheme_clusters.size } unless block
+
+    Primitive.string_grapheme_clusters(self).each(&block)
+    self
+  end
+
+  def each_line(separator = $/, chomp: false)
+    return to_enum(:each_line, separator, chomp: chomp) unless block_given?
+
+    lines = Primitive.string_lines(self, separator, chomp)
+    index = 0
+    while index < Primitive.array_length(lines)
+      yield Primitive.array_at(lines, index)
+      index += 1
+    end
+    self
+  end
+
+  def bytes(&block) = block ? each_byte(&block) : Primitive.string_bytes(self)
+  def chars(&block) = block ? each_char(&block) : Primitive.string_characters(self)
+  def codepoints(&block) = block ? each_codepoint(&block) : Primitive.string_code_points(self)
+  def grapheme_clusters(&block) = block ? each_grapheme_cluster(&block) : Primitive.string_grapheme_clusters(self)
+
+  def lines(separator = $/, chomp: false, &block)
+    block ? each_line(separator, chomp: chomp, &block) : Primitive.string_lines(self, separator, chomp)
+  end
+
+  def upto(last, exclusive = false, &block)
+    return to_enum(:upto, last, exclusive) unless block
+
+    last = Primitive.to_str(last)
+    encoding = Primitive.check_compatible(self, last)
+    ascii = ascii_only? && last.ascii_only?
+    if ascii && bytesize == 1 && last.bytesize == 1
+      Range.new(ord, last.ord, exclusive).each { |code| yield code.chr(encoding) }
+    elsif ascii && StringSequence.number?(self) && StringSequence.number?(last)
+      Range.new(to_i, last.to_i, exclusive).each { |number| yield number.to_s.rjust(bytesize, "0").force_encoding(encoding) }
+    else
+      StringSequence.each(Primitive.string_copy(self), last, exclusive, &block)
+    end
+    self
+  end
+
+  module StringSequence
+    def self.number?(text) = text.match?(/\A(?:0|[1-9][0-9]*)\z/)
+
+    def self.each(current, last, exclusive)
+      order = current <=> last
+      return if order > 0 || (exclusive && order == 0)
+
+      beyond = last.succ
+      until current == beyond
+        following = exclusive || current != last ? current.succ : nil
+        yield current
+        break if following.nil? || (exclusive && following == last)
+        break if following.bytesize > last.bytesize || following.empty?
+
+        current = following
+      end
+    end
+  end
+  private_constant :StringSequence
+end

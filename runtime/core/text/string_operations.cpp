@@ -1,0 +1,181 @@
+// Joining, comparing, hashing and interning Strings, with their encodings taken into account.
+#define XXH_INLINE_ALL
+#include <sys/random.h>
+#include <xxhash.h>
+
+#include <cstring>
+#include <unordered_map>
+
+#include "runtime/core/text/text.h"
+#include "runtime/interp/semantics.h"
+
+namespace rvm {
+namespace {
+
+// It differs between runs, so that keys cannot be chosen to collide.
+const uint64_t hash_seed = [] {
+  uint64_t seed = 0;
+  return getentropy(&seed, sizeof seed) == 0 ? seed : reinterpret_cast<uintptr_t>(&seed);
+}();
+
+// By the hash of their bytes. Entries are weak.
+auto& interned_strings = *new std::unordered_multimap<uint64_t, String*>;
+
+void drop_dead_interned_strings() {
+  std::erase_if(interned_strings, [](const auto& entry) { return !heap::is_marked(entry.second); });
+}
+
+bool are_comparable(String& left, String& right) {
+  if (left.encoding() == right.encoding() || left.empty() || right.empty()) return true;
+  if (is_ascii_only(left)) return is_ascii_compatible(right.encoding());
+  return is_ascii_only(right) && is_ascii_compatible(left.encoding());
+}
+
+CodeRange joined_range(CodeRange left, CodeRange right) {
+  if (left == CodeRange::Ascii) return right;
+  if (left == CodeRange::Valid && (right == CodeRange::Ascii || right == CodeRange::Valid)) return left;
+  return CodeRange::Unknown;
+}
+
+}  // namespace
+
+String& make_ascii_string(std::string_view text) { return String::make(text, EncodingId::UsAscii); }
+
+String& make_external_string(std::string_view text) {
+  const EncodingId external = default_external_encoding();
+  if (external == EncodingId::UsAscii && !is_ascii_text(text)) return String::make(text, EncodingId::Binary);
+  return String::make(text, external);
+}
+
+void unchill(String& string) {
+  string.set_chilled(false);
+  warn_deprecated(
+      "literal string will be frozen in the future (run with --debug-frozen-string-literal for more information)");
+}
+
+std::optional<EncodingId> compatible_encoding(String& left, String& right) {
+  const EncodingId first = left.encoding();
+  const EncodingId second = right.encoding();
+  if (first == second || right.empty()) return first;
+  if (left.empty()) return is_ascii_compatible(first) && is_ascii_only(right) ? first : second;
+  if (!is_ascii_compatible(first) || !is_ascii_compatible(second)) return std::nullopt;
+  if (is_ascii_only(right)) return first;
+  return is_ascii_only(left) ? std::optional(second) : std::nullopt;
+}
+
+EncodingId check_compatible(String& left, String& right) {
+  if (left.encoding() == right.encoding()) return left.encoding();
+  const std::optional<EncodingId> encoding = compatible_encoding(left, right);
+  if (!encoding) raise_incompatible(left.encoding(), right.encoding());
+  return *encoding;
+}
+
+void append_string(String& target, String& addition) {
+  CodeRange range = target.empty() ? CodeRange::Ascii : target.cached_code_range();
+  if (target.encoding() != addition.encoding()) {
+    if (addition.empty()) return;
+    target.set_encoding(check_compatible(target, addition));
+  }
+  if (range != CodeRange::Unknown) range = joined_range(range, code_range(addition));
+  target.append(addition.view());
+  target.cache_code_range(range);
+}
+
+void append_ascii(String& target, std::string_view text) {
+  if (min_character_length(target.encoding()) > 1) {
+    for (const char byte : text) target.append(encode_code_point(byte, target.encoding()));
+    return;
+  }
+  const CodeRange range = joined_range(target.cached_code_range(), CodeRange::Ascii);
+  target.append(text);
+  target.cache_code_range(range);
+}
+
+void splice_string(String& target, Span span, String& replacement) {
+  const EncodingId encoding = check_compatible(target, replacement);
+  const CodeRange range = target.cached_code_range();
+  const bool stays_known = (range == CodeRange::Ascii && is_ascii_only(replacement));
+  target.splice(span.start, span.count, replacement.view());
+  target.set_encoding(encoding);
+  if (stays_known) target.cache_code_range(range);
+}
+
+void narrow_string(String& string, Span span) {
+  if (span.start > 0) return string.replace(substring(string, span));
+  const bool ascii = string.cached_code_range() == CodeRange::Ascii;
+  string.resize(span.count);
+  if (ascii) string.cache_code_range(CodeRange::Ascii);
+}
+
+String& interpolate(Values strings) {
+  long size = 0;
+  for (const Value part : strings) size += part.as<String>().byte_count();
+  String& result = String::with_capacity(size, strings.empty() ? EncodingId::Utf8 : strings[0].as<String>().encoding());
+  for (const Value part : strings) {
+    auto& string = part.as<String>();
+    if (result.encoding() == EncodingId::UsAscii && is_ascii_compatible(string.encoding()) && is_ascii_only(result) &&
+        !is_ascii_only(string)) {
+      result.set_encoding(string.encoding());
+    }
+    append_string(result, string);
+  }
+  return result;
+}
+
+uint64_t string_hash(String& string) {
+  const bool any_encoding = string.empty() || is_ascii_only(string);
+  const uint64_t hash = XXH3_64bits_withSeed(string.view().data(), string.view().size(), hash_seed);
+  return any_encoding ? hash : hash + static_cast<uint64_t>(string.encoding()) + 1;
+}
+
+bool strings_equal(String& left, String& right) { return left.view() == right.view() && are_comparable(left, right); }
+
+int compare_strings(String& left, String& right) {
+  const int order = left.view().compare(right.view());
+  if (order != 0) return order < 0 ? -1 : 1;
+  if (are_comparable(left, right)) return 0;
+  return left.encoding() < right.encoding() ? -1 : 1;
+}
+
+String& interned_string(std::string_view text, EncodingId encoding) {
+  if (interned_strings.bucket_count() <= 1) heap::add_weak_cleaner(drop_dead_interned_strings);
+  const uint64_t hash = XXH3_64bits_withSeed(text.data(), text.size(), hash_seed);
+  for (auto [entry, end] = interned_strings.equal_range(hash); entry != end; ++entry) {
+    if (entry->second->view() == text && entry->second->encoding() == encoding) return *entry->second;
+  }
+  String& string = String::make(text, encoding);
+  code_range(string);
+  freeze(string);
+  interned_strings.emplace(hash, &string);
+  return string;
+}
+
+String& symbol_to_string(Symbol symbol) { return String::make(name_of(symbol), encoding_of(symbol)); }
+
+Symbol string_to_symbol(String& string) {
+  if (code_range(string) == CodeRange::Broken) {
+    raise_error(classes.EncodingError, "invalid symbol in encoding {} :{}", encoding_name(string.encoding()),
+                inspect_string(string).view());
+  }
+  return intern_exactly(string.view(), is_ascii_only(string) ? EncodingId::UsAscii : string.encoding());
+}
+
+String& inspect_buffer(std::string_view opening) {
+  String& buffer = String::with_capacity(40, EncodingId::UsAscii);
+  buffer.append(opening);
+  return buffer;
+}
+
+String& inspect_to_string(Value value) {
+  String& text = stringify(call(value, "inspect"_sym));
+  return text.encoding() == result_encoding() || is_ascii_only(text) ? text : escape_string(text);
+}
+
+void append_inspected(String& target, Value value) {
+  String& text = inspect_to_string(value);
+  // The first element gives the result its encoding.
+  if (target.encoding() == EncodingId::UsAscii && target.byte_count() <= 1) target.set_encoding(text.encoding());
+  append_string(target, text);
+}
+
+}  // namespace rvm

@@ -1,0 +1,108 @@
+// String#succ: counting in letters and digits, or failing those in characters.
+#include <utf8proc.h>
+
+#include <algorithm>
+#include <vector>
+
+#include "runtime/core/text/text.h"
+
+namespace rvm {
+namespace {
+
+enum class Sort : uint8_t { Other, Digit, Letter };
+
+Sort sort_of(uint32_t code, EncodingId encoding) {
+  if (code < 0x80) return is_digit(code) ? Sort::Digit : is_letter(code) ? Sort::Letter : Sort::Other;
+  if (!is_unicode(encoding)) return code > 0xff ? Sort::Letter : Sort::Other;
+  const utf8proc_category_t category = utf8proc_category(static_cast<int32_t>(code));
+  if (category == UTF8PROC_CATEGORY_ND) return Sort::Digit;
+  return category >= UTF8PROC_CATEGORY_LU && category <= UTF8PROC_CATEGORY_LO ? Sort::Letter : Sort::Other;
+}
+
+class Counter {
+ public:
+  explicit Counter(String& string) : text_(string.copy()), encoding_(string.encoding()) {}
+
+  String& next() {
+    if (!text_.empty() && !count_alphanumerics()) count_characters();
+    return text_;
+  }
+
+ private:
+  Character at(long offset) const { return decode_character(text_.view().substr(offset), encoding_); }
+  long before(long offset) const { return offset == 0 ? -1 : character_start(text_, offset - 1); }
+  std::string bytes_of(uint32_t code) const { return encode_code_point(code, encoding_); }
+  bool fits(uint32_t code, long offset) const { return static_cast<int>(bytes_of(code).size()) == at(offset).length; }
+  void put(long offset, uint32_t code) { text_.splice(offset, at(offset).length, bytes_of(code)); }
+
+  bool count_alphanumerics() {
+    long last = -1;
+    Sort last_sort = Sort::Other;
+    bool after_gap = false;
+    for (long offset = before(text_.byte_count()); offset >= 0; offset = before(offset)) {
+      const Character character = at(offset);
+      const Sort sort = character.valid ? sort_of(character.code, encoding_) : Sort::Other;
+      if (after_gap && last >= 0 && sort != Sort::Other && sort != last_sort) break;
+      after_gap = sort == Sort::Other;
+      if (after_gap) continue;
+      const auto belongs = [&](uint32_t code) { return fits(code, offset) && sort_of(code, encoding_) == sort; };
+      for (uint32_t step = 1; step <= (sort == Sort::Letter ? 2 : 1); ++step) {
+        if (!belongs(character.code + step)) continue;
+        put(offset, character.code + step);
+        return true;
+      }
+      uint32_t first = character.code;
+      while (belongs(first - 1)) --first;
+      put(offset, first);
+      last = offset;
+      last_sort = sort;
+    }
+    if (last >= 0) text_.splice(last, 0, bytes_of(at(last).code + (last_sort == Sort::Digit ? 1 : 0)));
+    return last >= 0;
+  }
+
+  void count_characters() {
+    constexpr uint32_t kWidestGap = 0x801;
+    for (long offset = before(text_.byte_count()); offset >= 0; offset = before(offset)) {
+      const Character character = at(offset);
+      if (!character.valid) continue;
+      for (uint32_t step = 1; step <= (character.length == 1 ? 1 : kWidestGap); ++step) {
+        if (fits(character.code + step, offset)) return put(offset, character.code + step);
+      }
+      uint32_t first = 0;
+      while (!fits(first, offset)) ++first;
+      put(offset, first);
+    }
+    text_.splice(0, 0, bytes_of(1));
+  }
+
+  String& text_;
+  EncodingId encoding_;
+};
+
+}  // namespace
+
+String& successor(String& string) {
+  const char last = string.empty() ? '\0' : string.view().back();
+  const bool carries = last == '9' || last == 'z' || last == 'Z' || !(is_digit(last) || is_letter(last));
+  if (carries || !is_ascii_only(string)) return Counter(string).next();
+  String& next = String::make(string.view(), string.encoding());
+  ++next.writable_bytes()[next.byte_count() - 1];
+  return next;
+}
+
+void define_string_succession(ClassBuilder& string) {
+  string.method("succ", successor, Effects::Pure);
+  string.alias("next", "succ");
+  string.method(
+      "succ!",
+      [](String& self) -> String& {
+        check_writable(self);
+        self.replace(successor(self));
+        return self;
+      },
+      Effects::WritesReceiver);
+  string.alias("next!", "succ!");
+}
+
+}  // namespace rvm

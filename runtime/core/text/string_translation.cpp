@@ -1,0 +1,177 @@
+// Replacing, deleting and counting the characters that belong to a set.
+#include <algorithm>
+#include <array>
+
+#include "runtime/core/text/character_set.h"
+#include "runtime/core/text/variants.h"
+
+namespace rvm {
+
+CharacterList::CharacterList(String& text, bool may_negate) {
+  std::vector<uint32_t> codes;
+  for (std::string_view rest = text.view(); !rest.empty();) {
+    const Character character = decode_valid_character(rest, text.encoding());
+    codes.push_back(character.code);
+    rest.remove_prefix(character.length);
+  }
+  negated = may_negate && codes.size() > 1 && codes[0] == '^';
+  for (size_t index = negated ? 1 : 0; index < codes.size(); ++index) {
+    const uint32_t next = index + 1 < codes.size() ? codes[index + 1] : 0;
+    if (codes[index] == '\\' && (next == '\\' || next == '-' || next == '^')) ++index;
+    Run run{codes[index], codes[index]};
+    if (index + 2 < codes.size() && codes[index + 1] == '-') run.last = codes[index += 2];
+    if (run.first > run.last) {
+      if (run.first >= 0x80) raise_error(classes.ArgumentError, "invalid range in string transliteration");
+      raise_error(classes.ArgumentError, "invalid range \"{:c}-{:c}\" in string transliteration", run.first, run.last);
+    }
+    runs.push_back(run);
+  }
+}
+
+long CharacterList::last_position_of(uint32_t code) const {
+  long found = -1;
+  long position = 0;
+  for (const Run& run : runs) {
+    if (code >= run.first && code <= run.last) found = position + code - run.first;
+    position += run.last - run.first + 1;
+  }
+  return found;
+}
+
+uint32_t CharacterList::at(long position) const {
+  for (const Run& run : runs) {
+    if (position <= run.last - run.first) return static_cast<uint32_t>(run.first + position);
+    position -= run.last - run.first + 1;
+  }
+  return runs.back().last;
+}
+
+CharacterSet::CharacterSet(String& subject, Values selectors) {
+  low_.set();
+  for (const Value selector : selectors) {
+    String& text = to_string(selector);
+    check_compatible(subject, text);
+    const CharacterList& list = lists_.emplace_back(text, true);
+    std::bitset<256> members;
+    for (const CharacterList::Run& run : list.runs) {
+      for (uint32_t code = run.first; code <= run.last && code < members.size(); ++code) members[code] = true;
+    }
+    low_ &= list.negated ? ~members : members;
+  }
+}
+
+bool CharacterSet::all_contain(uint32_t code) const {
+  return std::ranges::all_of(lists_, [&](const CharacterList& list) { return list.contains(code); });
+}
+
+namespace {
+
+template <class Visitor>
+void each_character(String& string, const Visitor& visit) {
+  const std::string_view text = string.view();
+  if (is_single_byte(string)) {
+    for (const char& byte : text) visit(static_cast<uint8_t>(byte), std::string_view(&byte, 1));
+    return;
+  }
+  for (std::string_view rest = text; !rest.empty();) {
+    const Character character = decode_valid_character(rest, string.encoding());
+    visit(character.code, rest.substr(0, character.length));
+    rest.remove_prefix(character.length);
+  }
+}
+
+template <class Predicate>
+String* keep_if(String& self, const Predicate& keeps) {
+  String& result = String::make(self.view(), self.encoding());
+  char* const start = result.writable_bytes();
+  char* end = start;
+  each_character(self, [&](uint32_t code, std::string_view bytes) {
+    if (keeps(code)) end = std::copy(bytes.begin(), bytes.end(), end);
+  });
+  result.resize(end - start);
+  return result.byte_count() == self.byte_count() ? nullptr : &result;
+}
+
+String* deleted(String& self, Values selectors) {
+  if (selectors.empty()) raise_argument_count(0, 1, kUnlimited);
+  const CharacterSet set(self, selectors);
+  return keep_if(self, [&](uint32_t code) { return !set.contains(code); });
+}
+
+String* squeezed(String& self, Values selectors) {
+  const CharacterSet set(self, selectors);
+  long previous = -1;
+  return keep_if(self, [&](uint32_t code) { return std::exchange(previous, code) != code || !set.contains(code); });
+}
+
+long count(String& self, Values selectors) {
+  if (selectors.empty()) raise_argument_count(0, 1, kUnlimited);
+  auto* only = selectors.size() == 1 ? selectors[0].try_as<String>() : nullptr;
+  if (only != nullptr && only->byte_count() == 1 && is_ascii_only(*only) && family_of(self.encoding()) <= EncodingFamily::Utf8) {
+    return std::ranges::count(self.view(), only->view()[0]);
+  }
+  const CharacterSet set(self, selectors);
+  long total = 0;
+  each_character(self, [&](uint32_t code, std::string_view) { total += set.contains(code) ? 1 : 0; });
+  return total;
+}
+
+// What a character becomes, or -1.
+long translate(uint32_t code, const CharacterList& from, const CharacterList& to) {
+  const long position = from.last_position_of(code);
+  if ((position >= 0) == from.negated) return -1;
+  return from.negated ? to.runs.back().last : to.at(position);
+}
+
+String* translated_bytes(String& self, const CharacterList& from, const CharacterList& to) {
+  constexpr int16_t kUnknown = -2;
+  std::array<int16_t, 256> table;
+  table.fill(kUnknown);
+  String& result = String::make(self.view(), self.encoding());
+  bool changed = false;
+  for (char& byte : std::span(result.writable_bytes(), result.byte_count())) {
+    int16_t& target = table[static_cast<uint8_t>(byte)];
+    if (target == kUnknown) target = static_cast<int16_t>(translate(static_cast<uint8_t>(byte), from, to));
+    changed |= target >= 0;
+    byte = target >= 0 ? static_cast<char>(target) : byte;
+  }
+  return changed ? &result : nullptr;
+}
+
+template <bool kSqueezes>
+String* translated(String& self, String& from_text, String& to_text) {
+  if (to_text.empty()) return deleted(self, {{Value(from_text)}});
+  const EncodingId first = check_compatible(self, from_text);
+  const EncodingId encoding = first == check_compatible(self, to_text) ? first : check_compatible(from_text, to_text);
+  const CharacterList from(from_text, true);
+  const CharacterList to(to_text, false);
+  if (!kSqueezes && is_single_byte(self) && is_single_byte(to_text) && encoding == self.encoding()) {
+    return translated_bytes(self, from, to);
+  }
+  String& result = String::with_capacity(self.byte_count(), encoding);
+  bool changed = false;
+  long previous = -1;
+  each_character(self, [&](uint32_t code, std::string_view bytes) {
+    const long target = translate(code, from, to);
+    if (target < 0) {
+      result.append(bytes);
+    } else if (!kSqueezes || target != previous) {
+      result.append(encode_code_point(static_cast<uint32_t>(target), encoding));
+    }
+    changed |= target >= 0;
+    previous = target;
+  });
+  return changed ? &result : nullptr;
+}
+
+}  // namespace
+
+void define_string_translation(ClassBuilder& string) {
+  define_rewriting<translated<false>, String&, String&>(string, "tr");
+  define_rewriting<translated<true>, String&, String&>(string, "tr_s");
+  define_rewriting<deleted, Values>(string, "delete");
+  define_rewriting<squeezed, Values>(string, "squeeze");
+  string.method("count", count, Effects::Pure);
+}
+
+}  // namespace rvm

@@ -1,0 +1,71 @@
+// Class Symbol. The methods that only look at its name are in symbol.rb.
+#include "runtime/core/text/text.h"
+#include "runtime/interp/env.h"
+#include "runtime/interp/semantics.h"
+#include "runtime/object/hash.h"
+
+namespace rvm {
+namespace {
+
+// A value made once for each Symbol that asks for it.
+class SymbolCache {
+ public:
+  template <class Maker>
+  Value find(Symbol symbol, const Maker& make) {
+    if (values_.is_nil()) {
+      values_ = Hash::make();
+      heap::pin(values_);
+    }
+    Value value = values_.as<Hash>().find(symbol);
+    if (value.is_unset()) values_.as<Hash>().store(symbol, value = make());
+    return value;
+  }
+
+ private:
+  Value values_;
+};
+
+Value name(Symbol self) {
+  static SymbolCache names;
+  return names.find(self, [&] { return Value(interned_string(name_of(self), encoding_of(self))); });
+}
+
+Value to_proc(Symbol self) {
+  static SymbolCache procs;
+  return procs.find(self, [&] { return Value(Proc::make_forwarding(self)); });
+}
+
+std::optional<int> compare(Symbol self, Value other) {
+  if (!other.is_symbol()) return std::nullopt;
+  const int order = name_of(self).compare(name_of(other.as_symbol()));
+  if (order != 0) return order < 0 ? -1 : 1;
+  return compare_strings(symbol_to_string(self), symbol_to_string(other.as_symbol()));
+}
+
+Array& all_symbols() {
+  Array& symbols = Array::make(symbol_count());
+  for (uint32_t id = 1; id <= symbol_count(); ++id) symbols.push(Symbol{id});
+  return symbols;
+}
+
+}  // namespace
+
+void define_symbol() {
+  ClassBuilder symbol(classes.Symbol);
+  symbol.include(classes.Comparable);
+  symbol.allocator(nullptr);
+  symbol.singleton().undefine("new");
+  symbol.singleton_function("all_symbols", all_symbols);
+  symbol.method("==", [](Value self, Value other) { return self == other; }, Effects::Pure);
+  symbol.alias("===", "==");
+  symbol.method("<=>", compare, Effects::Pure);
+  symbol.method("to_s", symbol_to_string, Effects::Pure);
+  symbol.alias("id2name", "to_s");
+  symbol.method("name", name, Effects::Pure);
+  symbol.method("to_sym", [](Value self) { return self; }, Effects::Pure);
+  symbol.method("to_proc", to_proc, Effects::Pure);
+  symbol.method("inspect", inspect_symbol, Effects::Pure);
+  symbol.method("encoding", [](Symbol self) { return encoding_object(encoding_of(self)); }, Effects::Pure);
+}
+
+}  // namespace rvm

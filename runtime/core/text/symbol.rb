@@ -1,0 +1,21 @@
+# The methods of Symbol that work on its name.
+class Symbol
+  def length = name.length
+  alias size length
+  def empty? = name.empty?
+  def [](*selector) = name[*selector]
+  alias slice []
+  def =~(other) = name =~ other
+  def match(*arguments, &block) = name.match(*arguments, &block)
+  def match?(*arguments) = name.match?(*arguments)
+  def start_with?(*prefixes) = name.start_with?(*prefixes)
+  def end_with?(*suffixes) = name.end_with?(*suffixes)
+  def upcase(*options) = name.upcase(*options).to_sym
+  def downcase(*options) = name.downcase(*options).to_sym
+  def capitalize(*options) = name.capitalize(*options).to_sym
+  def swapcase(*options) = name.swapcase(*options).to_sym
+  def succ = name.succ.to_sym
+  alias next succ
+  def casecmp(other) = Primitive.symbol?(other) ? name.casecmp(other.name) : nil
+  def casecmp?(other) = Primitive.symbol?(other) ? name.casecmp?(other.name) : nil
+end

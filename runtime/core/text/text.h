@@ -1,0 +1,96 @@
+// What the files that define String's methods share.
+#pragma once
+
+#include "runtime/core/text/encoding.h"
+#include "runtime/interp/native.h"
+#include "runtime/object/array.h"
+
+namespace rvm {
+
+class Range;
+
+// A run of bytes in a String.
+struct Span {
+  long start = 0;
+  long count = 0;
+
+  long end() const { return start + count; }
+};
+
+// One character, or one invalid sequence, at the start of some text.
+struct Character {
+  uint32_t code = 0;
+  int length = 1;
+  bool valid = true;
+};
+
+Character decode_multibyte(std::string_view text, EncodingId encoding);
+inline Character decode_character(std::string_view text, EncodingId encoding) {
+  if (text[0] >= 0 && is_ascii_compatible(encoding)) return {static_cast<uint32_t>(text[0])};
+  return decode_multibyte(text, encoding);
+}
+Character decode_valid_character(std::string_view text, EncodingId encoding);  // Raises ArgumentError if invalid.
+[[noreturn]] void raise_invalid_bytes(EncodingId encoding);
+
+long count_characters(String& string, Span span);
+// The byte offset `count` characters on from the offset `from`, or -1 if the String ends sooner.
+long skip_characters(String& string, long from, long count);
+long character_start(String& string, long offset);  // Of the character that holds this byte.
+inline bool is_character_boundary(String& string, long offset) { return character_start(string, offset) == offset; }
+void check_character_boundary(String& string, long offset);  // Raises IndexError.
+// The bytes of `count` characters at `start`, which may be negative. Empty if that is outside the String.
+std::optional<Span> character_span(String& string, long start, long count);
+// The positions that a Range selects among `length`. Empty if it starts outside them.
+std::optional<Span> resolve_range(Range& range, long length);
+inline String& substring(String& string, Span span) { return string.slice(span.start, span.count); }
+inline String& substring_from(String& string, long start) { return string.slice(start, string.byte_count() - start); }
+inline String& empty_like(String& string) { return String::with_capacity(0, string.encoding()); }
+
+// The byte offset of `needle` at a character boundary, or -1. Raises if the encodings are incompatible.
+long find_string(String& haystack, String& needle, long from);
+long find_string_backwards(String& haystack, String& needle, long from);
+
+// Replaces part of a String, reconciling the encodings.
+void splice_string(String& target, Span span, String& replacement);
+// Keeps only this part of the String.
+void narrow_string(String& string, Span span);
+
+inline bool is_space(uint32_t code) { return code == ' ' || (code >= '\t' && code <= '\r'); }
+inline bool is_digit(uint32_t code) { return code - '0' < 10; }
+inline bool is_letter(uint32_t code) { return (code | 0x20) - 'a' < 26; }
+inline int hex_digit_value(char digit) {
+  if (is_digit(digit)) return digit - '0';
+  return static_cast<unsigned>((digit | 0x20) - 'a') < 6 ? (digit | 0x20) - 'a' + 10 : -1;
+}
+bool is_printable(uint32_t code, EncodingId encoding);
+
+// Raises Encoding::`name`.
+[[noreturn]] void raise_encoding_error(Symbol name, std::string_view message);
+[[noreturn]] void raise_incompatible(EncodingId left, EncodingId right);
+void check_ascii_compatible(String& string);
+void check_not_dummy(String& string);
+String& escape_string(String& string);  // In US-ASCII, without quotes.
+EncodingId result_encoding();           // What `inspect` answers in.
+
+void define_encoding();
+void define_string_basics(ClassBuilder& string);
+void define_string_inspection(ClassBuilder& string);
+void define_string_indexing(ClassBuilder& string);
+void define_string_bytes(ClassBuilder& string);
+void define_string_searching(ClassBuilder& string);
+void define_string_splitting(ClassBuilder& string);
+void define_string_trimming(ClassBuilder& string);
+void define_string_case(ClassBuilder& string);
+void define_string_translation(ClassBuilder& string);
+void define_string_succession(ClassBuilder& string);
+void define_string_numbers(ClassBuilder& string);
+void define_string_substitution(ClassBuilder& string);
+void define_symbol();
+void define_regexp();
+void define_match_data();
+void define_format();
+void define_pack();
+void define_unpack();
+void define_transcoding();
+
+}  // namespace rvm
