@@ -34,6 +34,8 @@ void boot_core_library() {
   define_kernel_area();
   define_numeric_area();
   define_collection_area();
+  define_text_area();
+  define_system_area();
   define_time_area();
   define_marshal_area();
   define_concurrency_area();

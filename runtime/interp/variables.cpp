@@ -67,7 +67,7 @@ Value read_scoped_constant(Code& code, ConstantSite& site, Value scope) {
   return remember(code, site, value);
 }
 
-Value read_global(GlobalCell& cell) {
+Value read_global_with_warning(GlobalCell& cell) {
   if (cell.getter != nullptr) return cell.getter(cell);
   if (!cell.assigned && cell.setter == nullptr && cell.value.is_nil()) {
     warn_verbose(fmt::format("global variable '{}' not initialized", name_of(cell.name)));

@@ -12,7 +12,7 @@ void write_ivar(IvarSite& site, Value object, Value value);
 Value read_constant(Code& code, ConstantSite& site);
 Value read_scoped_constant(Code& code, ConstantSite& site, Value scope);
 
-Value read_global(GlobalCell& cell);
+Value read_global_with_warning(GlobalCell& cell);
 
 inline void write_global(GlobalCell& cell, Value value) {
   if (cell.setter != nullptr) return cell.setter(cell, value);

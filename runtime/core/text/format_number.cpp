@@ -38,7 +38,7 @@ std::string format_fraction(const Directive& directive, Value numerator, Value d
   const Value scaled = integer_multiply(integer_abs(numerator), integer_power(Value::fixnum(10), Value::fixnum(precision)));
   std::string digits = integer_to_text(integer_divide(integer_add(scaled, integer_shift_left(denominator, -1)), denominator));
   pad_left(digits, precision + 1, '0');
-  if (precision > 0) digits.insert(digits.size() - precision, ".");
+  if (precision > 0) digits.insert(digits.size() - precision, 1, '.');
   return with_zeros(directive, sign_of(directive, integer_sign(numerator) < 0), digits);
 }
 

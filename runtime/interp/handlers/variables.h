@@ -27,7 +27,7 @@ RVM_HANDLER set_outer(State& state, const format::SetOuter& insn) {
 RVM_HANDLER get_global(State& state, const format::GetGlobal& insn) {
   if (RVM_LIKELY(insn.cell->getter == nullptr && insn.cell->assigned)) return produce(state, insn.cell->value);
   state.saved();
-  return produce_after_call(state, read_global(*insn.cell));
+  return produce_after_call(state, read_global_with_warning(*insn.cell));
 }
 
 RVM_HANDLER set_global(State& state, const format::SetGlobal& insn) {
