@@ -9,7 +9,8 @@
 //   sleep_for(seconds)
 //   after_fork                                         in the child
 //
-// and `RVM::Shutdown.exit_after { ... }`, which runs its block as a whole program, at_exit included, and ends the process.
+// and `RVM::Shutdown.exit_after { ... }`, which runs its block as a whole program, at_exit included, and ends the
+// process.
 #pragma once
 
 #include <poll.h>

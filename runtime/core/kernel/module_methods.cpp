@@ -129,7 +129,7 @@ void mark_ruby2_keywords(Module& module, Symbol name) {
   if (entry == nullptr || (*entry)->kind == MethodKind::Undefined) {
     if (search_method(module, name) == nullptr) raise_undefined_in(module, name);
     problem = "can only set in method defining module";
-  } else if ((*entry)->code == nullptr || (*entry)->code->is_core()) {
+  } else if ((*entry)->code == nullptr) {
     problem = "method not defined in Ruby";
   } else if (!can_flag_keywords(*(*entry)->code)) {
     problem = "method accepts keywords or post arguments or method does not accept argument splat";

@@ -53,7 +53,8 @@ Array& typed_entries(Value name) {
   while (const dirent* entry = handle ? readdir(handle.get()) : nullptr) {
     struct stat status {};
     if (entry->d_type == DT_UNKNOWN) fstatat(dirfd(handle.get()), entry->d_name, &status, AT_SYMLINK_NOFOLLOW);
-    entries.push(Array::of(String::make(entry->d_name, EncodingId::Binary), Value::boolean(entry->d_type == DT_DIR || S_ISDIR(status.st_mode))));
+    entries.push(Array::of(String::make(entry->d_name, EncodingId::Binary),
+                           Value::boolean(entry->d_type == DT_DIR || S_ISDIR(status.st_mode))));
   }
   return entries;
 }
@@ -65,7 +66,8 @@ long on_path(int (*function)(const char*), const char* operation, Value name) {
 
 std::string environment_text(String& text, const char* role) {
   if (!is_ascii_compatible(text.encoding())) {
-    raise_error(classes.ArgumentError, "bad environment variable {}: ASCII incompatible encoding: {}", role, encoding_name(text.encoding()));
+    raise_error(classes.ArgumentError, "bad environment variable {}: ASCII incompatible encoding: {}", role,
+                encoding_name(text.encoding()));
   }
   if (text.view().find('\0') != std::string_view::npos) {
     raise_error(classes.ArgumentError, "bad environment variable {}: contains null byte", role);
@@ -75,7 +77,8 @@ std::string environment_text(String& text, const char* role) {
 
 void set_variable(String& given_name, Value value) {
   const std::string name = environment_text(given_name, "name");
-  const int result = value.is_nil() ? unsetenv(name.c_str()) : setenv(name.c_str(), environment_text(to_string(value), "value").c_str(), 1);
+  const int result = value.is_nil() ? unsetenv(name.c_str())
+                                    : setenv(name.c_str(), environment_text(to_string(value), "value").c_str(), 1);
   if (result < 0 && !value.is_nil()) raise_errno(errno, fmt::format("setenv({})", name));
   if (name == "TZ") tzset();
 }
@@ -90,7 +93,8 @@ void define_environment() {
     Array& names = Array::make();
     for (char** entry = environ; *entry != nullptr; ++entry) {
       const std::string_view text = *entry;
-      if (text.find('=') != std::string_view::npos) names.push(String::make(text.substr(0, text.find('=')), locale_encoding()));
+      if (text.find('=') != std::string_view::npos)
+        names.push(String::make(text.substr(0, text.find('=')), locale_encoding()));
     }
     return names;
   });
@@ -113,7 +117,8 @@ void define_directory_calls() {
   define_primitive("typed_directory_entries", typed_entries);
   define_primitive("current_directory", []() -> String& { return make_external_string(current_directory()); });
   define_primitive("change_directory", [](Value name) { return on_path(chdir, "dir_chdir0", name); });
-  define_primitive("change_directory_to_descriptor", [](int descriptor) { return check_call(fchdir(descriptor), "fchdir"); });
+  define_primitive("change_directory_to_descriptor",
+                   [](int descriptor) { return check_call(fchdir(descriptor), "fchdir"); });
   define_primitive("change_root", [](Value name) { return on_path(chroot, "dir_s_chroot", name); });
   define_primitive("remove_directory", [](Value name) { return on_path(rmdir, "dir_s_rmdir", name); });
   define_primitive("make_directory", [](Value name, int mode) {

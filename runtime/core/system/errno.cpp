@@ -10,7 +10,9 @@ namespace {
 
 std::array<Module*, EHWPOISON + 1> errno_classes;
 
-Module* class_for(long number) { return number >= 0 && number < std::ssize(errno_classes) ? errno_classes[number] : nullptr; }
+Module* class_for(long number) {
+  return number >= 0 && number < std::ssize(errno_classes) ? errno_classes[number] : nullptr;
+}
 
 }  // namespace
 
@@ -18,7 +20,8 @@ Module* class_for(long number) { return number >= 0 && number < std::ssize(errno
 void raise_errno(int number, std::string_view detail) {
   const char* joint = detail.empty() ? "" : detail.starts_with("@ ") ? " " : " - ";
   Module* klass = class_for(number);
-  const Value error = make_exception(klass != nullptr ? klass : classes.SystemCallError, fmt::format("{}{}{}", strerror(number), joint, detail));
+  const Value error = make_exception(klass != nullptr ? klass : classes.SystemCallError,
+                                     fmt::format("{}{}{}", strerror(number), joint, detail));
   set_ivar(error, "@__errno"_sym, Value::fixnum(number));
   raise_exception(error);
 }
@@ -40,13 +43,15 @@ void define_errno() {
   define_constant(*classes.Errno, "EDEADLOCK", errno_classes[EDEADLOCK]);
   define_constant(*classes.Errno, "ENOTSUP", errno_classes[ENOTSUP]);
   // Those of other systems, which portable programs rescue.
-  for (const char* name : {"EAUTH", "EBADARCH", "EBADEXEC", "EBADMACHO", "EBADRPC", "ECAPMODE", "EDEVERR", "EDOOFUS", "EFTYPE",
-        "EIPSEC", "ELAST", "ENEEDAUTH", "ENOATTR", "ENOPOLICY", "ENOTCAPABLE", "EPROCLIM", "EPROCUNAVAIL",
-        "EPROGMISMATCH", "EPROGUNAVAIL", "EPWROFF", "EQFULL", "ERPCMISMATCH", "ESHLIBVERS"}) {
+  for (const char* name : {"EAUTH",        "EBADARCH",  "EBADEXEC",    "EBADMACHO",    "EBADRPC",      "ECAPMODE",
+                           "EDEVERR",      "EDOOFUS",   "EFTYPE",      "EIPSEC",       "ELAST",        "ENEEDAUTH",
+                           "ENOATTR",      "ENOPOLICY", "ENOTCAPABLE", "EPROCLIM",     "EPROCUNAVAIL", "EPROGMISMATCH",
+                           "EPROGUNAVAIL", "EPWROFF",   "EQFULL",      "ERPCMISMATCH", "ESHLIBVERS"}) {
     define_constant(*classes.Errno, name, errno_classes[0]);
   }
   define_primitive("errno_class", class_for);
-  define_primitive("errno_text", [](int number) -> String& { return String::make(strerror(number), locale_encoding()); });
+  define_primitive("errno_text",
+                   [](int number) -> String& { return String::make(strerror(number), locale_encoding()); });
   define_primitive("raise_errno", [](int number, String& detail) { raise_errno(number, detail.view()); });
 }
 

@@ -30,9 +30,11 @@ int open_fifo(const Path& path, int flags) {
 long open_file(Value name, int flags, int permissions) {
   const Path path(name);
   struct stat status {};
-  const bool parks = (flags & O_NONBLOCK) == 0 && other_threads_exist() && stat(path, &status) == 0 && S_ISFIFO(status.st_mode);
+  const bool parks =
+      (flags & O_NONBLOCK) == 0 && other_threads_exist() && stat(path, &status) == 0 && S_ISFIFO(status.st_mode);
   while (true) {
-    const int descriptor = parks ? open_fifo(path, flags | O_CLOEXEC) : with_descriptors([&] { return open(path, flags | O_CLOEXEC, permissions); });
+    const int descriptor = parks ? open_fifo(path, flags | O_CLOEXEC)
+                                 : with_descriptors([&] { return open(path, flags | O_CLOEXEC, permissions); });
     if (descriptor >= 0 || errno != EINTR) return check_call(descriptor, "rb_sysopen", path);
     poll();
   }
@@ -59,7 +61,8 @@ std::optional<int> file_mode(Value target, bool follows) {
 // The fields that File::Stat keeps, in its order.
 Array* file_status(Value target, bool follows, Value operation) {
   struct statx status {};
-  if (!find_status(target, follows, operation.is_nil() ? nullptr : name_of(operation.as_symbol()).data(), status)) return nullptr;
+  if (!find_status(target, follows, operation.is_nil() ? nullptr : name_of(operation.as_symbol()).data(), status))
+    return nullptr;
   Array& fields = Array::make();
   for (const uint64_t number : std::initializer_list<uint64_t>{
            makedev(status.stx_dev_major, status.stx_dev_minor), status.stx_ino, status.stx_mode, status.stx_nlink,
@@ -88,7 +91,8 @@ unsigned to_owner(Value id) { return id.is_nil() ? -1 : static_cast<unsigned>(to
 
 mode_t to_mode(Value mode) {
   const long number = to_long(mode);
-  if (number > UINT_MAX || number < INT_MIN) raise_error(classes.RangeError, "integer {} too big to convert to 'unsigned int'", number);
+  if (number > UINT_MAX || number < INT_MIN)
+    raise_error(classes.RangeError, "integer {} too big to convert to 'unsigned int'", number);
   return static_cast<mode_t>(number);
 }
 
@@ -126,7 +130,8 @@ int on_two_paths(int (*function)(const char*, const char*), const char* operatio
 String& read_link(Value name) {
   const Path path(name);
   char target[PATH_MAX];
-  return make_external_string({target, static_cast<size_t>(check_call(readlink(path, target, sizeof target), "rb_readlink", path))});
+  return make_external_string(
+      {target, static_cast<size_t>(check_call(readlink(path, target, sizeof target), "rb_readlink", path))});
 }
 
 long set_umask(std::optional<int> mask) {
@@ -154,11 +159,12 @@ long truncate_open_file(IO& self, long size) {
 void define_constants() {
   ClassBuilder constants(get_constant(*classes.File, "Constants"_sym).as<Module>());
   const std::pair<const char*, int> flags[] = {
-      {"RDONLY", O_RDONLY},     {"WRONLY", O_WRONLY}, {"RDWR", O_RDWR},       {"APPEND", O_APPEND},   {"CREAT", O_CREAT},
-      {"EXCL", O_EXCL},         {"TRUNC", O_TRUNC},   {"NOCTTY", O_NOCTTY},   {"SYNC", O_SYNC},       {"DSYNC", O_DSYNC},
-      {"NONBLOCK", O_NONBLOCK}, {"RSYNC", O_RSYNC},   {"DIRECT", O_DIRECT},   {"TMPFILE", O_TMPFILE}, {"NOATIME", O_NOATIME},
-      {"NOFOLLOW", O_NOFOLLOW}, {"BINARY", 0},        {"SHARE_DELETE", 0},    {"LOCK_SH", LOCK_SH},   {"LOCK_EX", LOCK_EX},
-      {"LOCK_UN", LOCK_UN},     {"LOCK_NB", LOCK_NB}};
+      {"RDONLY", O_RDONLY}, {"WRONLY", O_WRONLY},   {"RDWR", O_RDWR},         {"APPEND", O_APPEND},
+      {"CREAT", O_CREAT},   {"EXCL", O_EXCL},       {"TRUNC", O_TRUNC},       {"NOCTTY", O_NOCTTY},
+      {"SYNC", O_SYNC},     {"DSYNC", O_DSYNC},     {"NONBLOCK", O_NONBLOCK}, {"RSYNC", O_RSYNC},
+      {"DIRECT", O_DIRECT}, {"TMPFILE", O_TMPFILE}, {"NOATIME", O_NOATIME},   {"NOFOLLOW", O_NOFOLLOW},
+      {"BINARY", 0},        {"SHARE_DELETE", 0},    {"LOCK_SH", LOCK_SH},     {"LOCK_EX", LOCK_EX},
+      {"LOCK_UN", LOCK_UN}, {"LOCK_NB", LOCK_NB}};
   for (const auto& [name, number] : flags) constants.constant(name, Value::fixnum(number));
 }
 
@@ -167,7 +173,8 @@ void define_constants() {
 void define_file_calls() {
   define_constants();
   ClassBuilder file(classes.File);
-  file.singleton_function("unlink", [](Values names) { return for_each_path(names, [](const Path& path) { return unlink(path); }); });
+  file.singleton_function(
+      "unlink", [](Values names) { return for_each_path(names, [](const Path& path) { return unlink(path); }); });
   file.singleton().alias("delete", "unlink");
   file.singleton_function("chmod", set_mode<0>);
   file.singleton_function("lchmod", set_mode<AT_SYMLINK_NOFOLLOW>);
@@ -175,9 +182,11 @@ void define_file_calls() {
   file.singleton_function("lchown", set_owner<AT_SYMLINK_NOFOLLOW>);
   file.singleton_function("utime", set_times<0>);
   file.singleton_function("lutime", set_times<AT_SYMLINK_NOFOLLOW>);
-  file.singleton_function("rename", [](Value from, Value to) { return on_two_paths(rename, "rb_file_s_rename", from, to); });
+  file.singleton_function("rename",
+                          [](Value from, Value to) { return on_two_paths(rename, "rb_file_s_rename", from, to); });
   file.singleton_function("link", [](Value from, Value to) { return on_two_paths(link, "rb_file_s_link", from, to); });
-  file.singleton_function("symlink", [](Value from, Value to) { return on_two_paths(symlink, "rb_file_s_symlink", from, to); });
+  file.singleton_function("symlink",
+                          [](Value from, Value to) { return on_two_paths(symlink, "rb_file_s_symlink", from, to); });
   file.singleton_function("readlink", read_link);
   file.singleton_function("umask", set_umask);
   file.singleton_function("truncate", [](Value name, long size) {
@@ -191,12 +200,16 @@ void define_file_calls() {
   file.method("flock", lock);
   file.method("truncate", truncate_open_file);
   file.method("chmod", [](IO& self, Value mode) { return check_call(fchmod(self.open_descriptor(), to_mode(mode))); });
-  file.method("chown", [](IO& self, Value user, Value group) { return check_call(fchown(self.open_descriptor(), to_owner(user), to_owner(group))); });
+  file.method("chown", [](IO& self, Value user, Value group) {
+    return check_call(fchown(self.open_descriptor(), to_owner(user), to_owner(group)));
+  });
 
   define_primitive("open_file", open_file);
   define_primitive("file_mode", file_mode);
   define_primitive("file_status", file_status);
-  define_primitive("may_access?", [](Value name, int wanted, bool effective) { return faccessat(AT_FDCWD, Path(name), wanted, effective ? AT_EACCESS : 0) == 0; });
+  define_primitive("may_access?", [](Value name, int wanted, bool effective) {
+    return faccessat(AT_FDCWD, Path(name), wanted, effective ? AT_EACCESS : 0) == 0;
+  });
 }
 
 }  // namespace rvm

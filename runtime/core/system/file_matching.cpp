@@ -26,7 +26,8 @@ class Matcher {
       return slash != kNone && (has(kDotMatch) || !path.starts_with('.')) && matches(pattern, path.substr(slash + 1));
     }
     const size_t end = end_of_name(pattern);
-    if ((end == kNone) != (slash == kNone) || !matches_name(pattern.substr(0, end), path.substr(0, slash))) return false;
+    if ((end == kNone) != (slash == kNone) || !matches_name(pattern.substr(0, end), path.substr(0, slash)))
+      return false;
     return end == kNone || matches(pattern.substr(end + 1), path.substr(slash + 1));
   }
 
@@ -61,7 +62,8 @@ class Matcher {
     while (!pattern.empty() && pattern[0] != ']') {
       const uint32_t first = take_literal(pattern);
       uint32_t last = first;
-      if (pattern.size() > 1 && pattern[0] == '-' && pattern[1] != ']') last = take_literal(pattern = pattern.substr(1));
+      if (pattern.size() > 1 && pattern[0] == '-' && pattern[1] != ']')
+        last = take_literal(pattern = pattern.substr(1));
       found |= code == first || code == last || (code > first && code < last);
     }
     if (pattern.empty()) return false;
@@ -79,7 +81,8 @@ class Matcher {
 
   // Only the latest star ever has to take more, so this is quadratic at worst.
   bool matches_name(std::string_view pattern, std::string_view name) const {
-    if (!has(kDotMatch) && name.starts_with('.') && !pattern.starts_with('.') && !pattern.starts_with("\\.")) return false;
+    if (!has(kDotMatch) && name.starts_with('.') && !pattern.starts_with('.') && !pattern.starts_with("\\."))
+      return false;
     std::optional<std::string_view> after_star;
     std::string_view unclaimed;
     while (!name.empty()) {
@@ -131,17 +134,21 @@ bool matches_file_name(String& pattern, Value given, std::optional<Value> option
   String& path = to_path(given);
   const std::optional<EncodingId> encoding = compatible_encoding(pattern, path);
   if (!encoding) return false;
-  const auto matches = [&](Value text) { return Matcher(flags, *encoding).matches(text.as<String>().view(), path.view()); };
-  return (flags & kBraces) == 0 ? matches(pattern) : std::ranges::any_of(alternatives(pattern, flags).values(), matches);
+  const auto matches = [&](Value text) {
+    return Matcher(flags, *encoding).matches(text.as<String>().view(), path.view());
+  };
+  return (flags & kBraces) == 0 ? matches(pattern)
+                                : std::ranges::any_of(alternatives(pattern, flags).values(), matches);
 }
 
 }  // namespace
 
 void define_file_matching() {
   ClassBuilder constants(define_module(*classes.File, "Constants"));
-  const std::pair<const char*, int> flags[] = {
-      {"FNM_NOESCAPE", kNoEscape}, {"FNM_PATHNAME", kPathname}, {"FNM_DOTMATCH", kDotMatch}, {"FNM_CASEFOLD", kCaseFold},
-      {"FNM_EXTGLOB", kBraces},    {"FNM_SYSCASE", 0},          {"FNM_SHORTNAME", 0}};
+  const std::pair<const char*, int> flags[] = {{"FNM_NOESCAPE", kNoEscape}, {"FNM_PATHNAME", kPathname},
+                                               {"FNM_DOTMATCH", kDotMatch}, {"FNM_CASEFOLD", kCaseFold},
+                                               {"FNM_EXTGLOB", kBraces},    {"FNM_SYSCASE", 0},
+                                               {"FNM_SHORTNAME", 0}};
   for (const auto& [name, number] : flags) constants.constant(name, Value::fixnum(number));
   ClassBuilder(classes.IO).include(&constants.module());
   ClassBuilder file(classes.File);

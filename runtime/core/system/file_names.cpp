@@ -15,7 +15,9 @@ namespace {
 constexpr size_t kNone = std::string_view::npos;
 
 std::string_view without_final_slashes(std::string_view path) { return path.substr(0, path.find_last_not_of('/') + 1); }
-std::string_view without_first_slashes(std::string_view path) { return path.substr(std::min(path.find_first_not_of('/'), path.size())); }
+std::string_view without_first_slashes(std::string_view path) {
+  return path.substr(std::min(path.find_first_not_of('/'), path.size()));
+}
 
 std::string_view last_component(std::string_view path) {
   const std::string_view trimmed = without_final_slashes(path);
@@ -60,7 +62,8 @@ String& join(Values parts);
 String& part_to_join(Value part) {
   auto* list = part.try_as<Array>();
   if (list == nullptr) {
-    if (part.is<String>() && part.as<String>().view().find('\0') != kNone) raise_error(classes.ArgumentError, "string contains null byte");
+    if (part.is<String>() && part.as<String>().view().find('\0') != kNone)
+      raise_error(classes.ArgumentError, "string contains null byte");
     return to_path(part);
   }
   const RecursionGuard guard("join"_sym, part);
@@ -118,7 +121,8 @@ String& absolute_path(Value given, std::optional<Value> directory) {
     if (!base.starts_with('/')) raise_error(classes.ArgumentError, "non-absolute home");
     rest.remove_prefix(1 + user.size());
   } else if (!text.starts_with('/')) {
-    String& start = directory && !directory->is_nil() ? absolute_path<kExpandsHome>(*directory, std::nullopt) : make_external_string(current_directory());
+    String& start = directory && !directory->is_nil() ? absolute_path<kExpandsHome>(*directory, std::nullopt)
+                                                      : make_external_string(current_directory());
     if (!is_ascii_only(start)) path.set_encoding(check_compatible(start, path));
     base = start.view();
   }
@@ -146,7 +150,9 @@ String& to_path(Value value) {
   }
   auto& path = value.as<String>();
   if (!is_ascii_compatible(path.encoding())) {
-    raise_encoding_error("CompatibilityError"_sym, fmt::format("path name must be ASCII-compatible ({}): {}", encoding_name(path.encoding()), inspect_string(path).view()));
+    raise_encoding_error("CompatibilityError"_sym,
+                         fmt::format("path name must be ASCII-compatible ({}): {}", encoding_name(path.encoding()),
+                                     inspect_string(path).view()));
   }
   if (path.view().find('\0') != kNone) raise_error(classes.ArgumentError, "path name contains null byte");
   return path;
@@ -174,7 +180,9 @@ void define_file_names() {
   file.singleton_function("realpath", real_path);
   file.singleton_function("path", [](Value path) -> String& { return to_path(path).copy(); });
   define_primitive("to_path", to_path);
-  define_primitive("home_directory", [](String& user) -> String& { return make_external_string(home_directory(std::string(user.view()))); });
+  define_primitive("home_directory", [](String& user) -> String& {
+    return make_external_string(home_directory(std::string(user.view())));
+  });
 }
 
 }  // namespace rvm

@@ -108,7 +108,8 @@ void IO::finish_write() {
 void IO::flush() {
   while (has_output()) {
     retry(POLLOUT, "io_write", [&](int file) {
-      const long count = ::write(file, output_.data() + output_start_, std::min(output_.size() - output_start_, write_limit()));
+      const long count =
+          ::write(file, output_.data() + output_start_, std::min(output_.size() - output_start_, write_limit()));
       const bool hopeless = count < 0 && errno != EAGAIN && errno != EINTR;
       if (count > 0) output_start_ += count;
       if (output_start_ == output_.size() || (hopeless && sync)) {

@@ -43,7 +43,8 @@ String& decoded(IO& io, String& text) {
   if (!io.internal && io.conversion.is_nil()) return text;
   Hash& options = io.conversion.is_nil() ? Hash::make() : io.conversion.as<Array>()[0].as<Hash>().copy();
   const Value arguments[] = {encoding_object(io.internal.value_or(text.encoding())), options};
-  return checked(try_call(text, "encode"_sym, {Values(arguments, options.empty() ? 1 : 2), !options.empty()})).as<String>();
+  return checked(try_call(text, "encode"_sym, {Values(arguments, options.empty() ? 1 : 2), !options.empty()}))
+      .as<String>();
 }
 
 // Appends at most `count` bytes straight from the descriptor. The String is not one that the program has.
@@ -125,7 +126,9 @@ String& read_some(IO& self, long length, String* target, std::optional<long> off
   return result;
 }
 
-String& readpartial(IO& self, long length, OptionalValue buffer) { return read_some(self, checked_length(length), output_buffer(buffer)); }
+String& readpartial(IO& self, long length, OptionalValue buffer) {
+  return read_some(self, checked_length(length), output_buffer(buffer));
+}
 
 String& sysread(IO& self, long length, OptionalValue buffer) {
   if (length < 0) raise_error(classes.ArgumentError, "negative length");
@@ -160,15 +163,18 @@ std::optional<uint8_t> getbyte(IO& self) {
 // Of the character at this offset in the buffer, reading more if that is needed to tell.
 size_t buffered_character_length(IO& io, size_t offset) {
   const auto rest = [&] { return io.buffered().substr(std::min(offset, io.buffered().size())); };
-  while (!rest().empty() && valid_character_length(rest(), io.read_encoding()) == kIncompleteCharacter && io.fill()) continue;
+  while (!rest().empty() && valid_character_length(rest(), io.read_encoding()) == kIncompleteCharacter && io.fill())
+    continue;
   return rest().empty() ? 1 : character_length(rest(), io.read_encoding());
 }
 
 String* getc(IO& self) {
   if (!has_input(self.for_reading())) return nullptr;
   size_t length = buffered_character_length(self, 0);
-  const bool converts_newlines = !self.conversion.is_nil() && !self.conversion.as<Array>()[0].as<Hash>().find("universal_newline"_sym).is_unset();
-  if (converts_newlines && self.buffered().starts_with('\r') && has_input(self, 2) && self.buffered()[1] == '\n') length = 2;
+  const bool converts_newlines =
+      !self.conversion.is_nil() && !self.conversion.as<Array>()[0].as<Hash>().find("universal_newline"_sym).is_unset();
+  if (converts_newlines && self.buffered().starts_with('\r') && has_input(self, 2) && self.buffered()[1] == '\n')
+    length = 2;
   return &decoded(self, take(self, length, self.read_encoding()));
 }
 
@@ -232,7 +238,8 @@ String* read_line(IO& self, Value given_separator, long limit, bool chomp) {
     separator = &make_ascii_string("\n\n");
     skip_newlines(self);
   }
-  if (separator != nullptr && separator->encoding() != encoding && (!is_ascii_compatible(encoding) || (self.internal && !is_ascii_only(*separator)))) {
+  if (separator != nullptr && separator->encoding() != encoding &&
+      (!is_ascii_compatible(encoding) || (self.internal && !is_ascii_only(*separator)))) {
     separator = &call(*separator, "encode"_sym, encoding_object(encoding)).as<String>();
   }
   const size_t length = measure_line(self, separator != nullptr ? separator->view() : "", limit < 0 ? SIZE_MAX : limit);
@@ -240,7 +247,9 @@ String* read_line(IO& self, Value given_separator, long limit, bool chomp) {
   String& line = take(self, length, encoding);
   const bool complete = separator != nullptr && line.view().ends_with(separator->view());
   if (complete || limit < 0 || line.byte_count() < limit) last_line_number->value = Value::fixnum(++self.line_number);
-  if (complete && chomp) line.resize(line.byte_count() - (separator->view() == "\n" && line.view().ends_with("\r\n") ? 2 : separator->byte_count()));
+  if (complete && chomp)
+    line.resize(line.byte_count() -
+                (separator->view() == "\n" && line.view().ends_with("\r\n") ? 2 : separator->byte_count()));
   if (paragraph) skip_newlines(self);
   return &decoded(self, line);
 }
@@ -265,8 +274,10 @@ void define_io_reading() {
   last_line_number = &global_cell("$."_sym);
   write_global(*last_line_number, Value::fixnum(0));
   define_global("$.", nullptr, [](GlobalCell&, Value number) { call(argf(), "lineno="_sym, number); });
-  define_global("$<", [](GlobalCell&) { return argf(); }, refuse_assignment);
-  define_global("$FILENAME", [](GlobalCell&) { return call(argf(), "filename"_sym); }, refuse_assignment);
+  define_global(
+      "$<", [](GlobalCell&) { return argf(); }, refuse_assignment);
+  define_global(
+      "$FILENAME", [](GlobalCell&) { return call(argf(), "filename"_sym); }, refuse_assignment);
   define_global(
       "$-i", [](GlobalCell&) { return call(argf(), "inplace_mode"_sym); },
       [](GlobalCell&, Value suffix) { call(argf(), "inplace_mode="_sym, suffix); });
@@ -300,7 +311,9 @@ void define_io_reading() {
   // [separator, limit] from the arguments of `gets`. A negative limit is none.
   define_primitive("line_request", [](Array& arguments) -> Array& {
     if (arguments.size() > 2) raise_argument_count(arguments.size(), 0, 2);
-    const auto argument = [&](long index) { return index < arguments.size() ? OptionalValue(arguments[index]) : std::nullopt; };
+    const auto argument = [&](long index) {
+      return index < arguments.size() ? OptionalValue(arguments[index]) : std::nullopt;
+    };
     const LineRequest request = parse_line_request(argument(0), argument(1));
     return Array::of(request.separator, Value::integer(request.limit));
   });

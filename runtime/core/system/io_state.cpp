@@ -28,8 +28,11 @@ IO& flush(IO& self) {
 }
 
 int to_whence(std::optional<Value> whence) {
-  const std::pair<Symbol, int> names[] = {
-      {"SET"_sym, SEEK_SET}, {"CUR"_sym, SEEK_CUR}, {"END"_sym, SEEK_END}, {"DATA"_sym, SEEK_DATA}, {"HOLE"_sym, SEEK_HOLE}};
+  const std::pair<Symbol, int> names[] = {{"SET"_sym, SEEK_SET},
+                                          {"CUR"_sym, SEEK_CUR},
+                                          {"END"_sym, SEEK_END},
+                                          {"DATA"_sym, SEEK_DATA},
+                                          {"HOLE"_sym, SEEK_HOLE}};
   for (const auto& [name, number] : names) {
     if (whence == Value(name)) return number;
   }
@@ -38,7 +41,8 @@ int to_whence(std::optional<Value> whence) {
 
 long move_to(IO& self, long offset, int whence) {
   opened(self).flush();
-  const long position = lseek(self.open_descriptor(), offset - (whence == SEEK_CUR ? std::ssize(self.buffered()) : 0), whence);
+  const long position =
+      lseek(self.open_descriptor(), offset - (whence == SEEK_CUR ? std::ssize(self.buffered()) : 0), whence);
   if (position < 0) self.fail(errno, "rb_io_seek");
   self.discard_input();
   return position;
@@ -76,7 +80,8 @@ long control(IO& self, long command, Value argument, bool is_ioctl) {
     buffer.append(std::string(std::max(0L, size - buffer.byte_count()), '\0'));
     word = reinterpret_cast<long>(buffer.writable_bytes());
   }
-  const long result = is_ioctl ? ioctl(self.open_descriptor(), command, word) : fcntl(self.open_descriptor(), static_cast<int>(command), word);
+  const long result = is_ioctl ? ioctl(self.open_descriptor(), command, word)
+                               : fcntl(self.open_descriptor(), static_cast<int>(command), word);
   if (result < 0) self.fail(errno, is_ioctl ? "rb_ioctl" : "rb_fcntl");
   return result;
 }
@@ -100,7 +105,8 @@ Array& make_pipe() {
 }
 
 void define_primitives() {
-  define_primitive("io_attach", [](IO& io, int descriptor, bool reads, bool writes) { io.attach(descriptor, reads, writes); });
+  define_primitive("io_attach",
+                   [](IO& io, int descriptor, bool reads, bool writes) { io.attach(descriptor, reads, writes); });
   define_primitive("io_set_encodings", [](IO& io, Value external, Value internal, Value conversion) {
     io.external = optional_encoding(external);
     io.internal = optional_encoding(internal);
@@ -121,8 +127,11 @@ void define_primitives() {
   define_primitive("io_check_writable", [](IO& io) { io.for_writing(); });
   define_primitive("io_control", control);
   define_primitive("io_take_class", [](IO& io, IO& other) { set_class(io, real_class_of(other)); });
-  define_primitive("io_close_on_exec?", [](IO& io) { return (fcntl(io.open_descriptor(), F_GETFD) & FD_CLOEXEC) != 0; });
-  define_primitive("io_set_close_on_exec", [](IO& io, bool closes) { check_call(fcntl(io.open_descriptor(), F_SETFD, closes ? FD_CLOEXEC : 0)); });
+  define_primitive("io_close_on_exec?",
+                   [](IO& io) { return (fcntl(io.open_descriptor(), F_GETFD) & FD_CLOEXEC) != 0; });
+  define_primitive("io_set_close_on_exec", [](IO& io, bool closes) {
+    check_call(fcntl(io.open_descriptor(), F_SETFD, closes ? FD_CLOEXEC : 0));
+  });
   define_primitive("try_convert_to_io", [](Value object) { return try_convert(object, *classes.IO, "to_io"_sym); });
   define_primitive("poll_descriptors", poll_descriptors);
   define_primitive("make_pipe", make_pipe);
@@ -182,7 +191,8 @@ void define_io_state() {
   io.method("sysseek", sysseek);
   io.method("rewind", [](IO& self) { return self.line_number = move_to(self, 0, SEEK_SET); });
   io.method("external_encoding", external_encoding);
-  io.method("internal_encoding", [](IO& self) { return self.internal ? encoding_object(*self.internal) : Value::nil(); });
+  io.method("internal_encoding",
+            [](IO& self) { return self.internal ? encoding_object(*self.internal) : Value::nil(); });
 }
 
 }  // namespace rvm

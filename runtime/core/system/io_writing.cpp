@@ -36,7 +36,8 @@ String& encoded_for(IO& io, Value object) {
   if (!recodes && io.conversion.is_nil()) return text;
   Hash& options = io.conversion.is_nil() ? Hash::make() : io.conversion.as<Array>()[1].as<Hash>().copy();
   const Value arguments[] = {encoding_object(recodes ? *io.external : text.encoding()), options};
-  return checked(try_call(text, "encode"_sym, {Values(arguments, options.empty() ? 1 : 2), !options.empty()})).as<String>();
+  return checked(try_call(text, "encode"_sym, {Values(arguments, options.empty() ? 1 : 2), !options.empty()}))
+      .as<String>();
 }
 
 long write(IO& self, Values objects) {
@@ -56,12 +57,14 @@ long syswrite(IO& self, Value object) {
   String& text = encoded_for(self, object).copy();
   IO& target = self.for_writing();
   if (target.has_output()) warn("syswrite for buffered IO");
-  return target.retry(POLLOUT, "rb_io_syswrite", [&](int file) { return ::write(file, text.view().data(), text.byte_count()); });
+  return target.retry(POLLOUT, "rb_io_syswrite",
+                      [&](int file) { return ::write(file, text.view().data(), text.byte_count()); });
 }
 
 long write_at(IO& self, Value object, long offset) {
   String& text = stringify(object).copy();
-  return self.for_writing().retry(POLLOUT, "rb_io_pwrite", [&](int file) { return pwrite(file, text.view().data(), text.byte_count(), offset); });
+  return self.for_writing().retry(
+      POLLOUT, "rb_io_pwrite", [&](int file) { return pwrite(file, text.view().data(), text.byte_count(), offset); });
 }
 
 // Nil if it would block.
@@ -114,7 +117,8 @@ void print_formatted(Value output, Values arguments) {
 Value put_character(Value output, Value character) {
   auto* text = character.try_as<String>();
   const char byte = text != nullptr ? '\0' : static_cast<char>(to_long(character));
-  write_to(output, {{Value(text != nullptr ? substring(*text, *character_span(*text, 0, 1)) : String::make({&byte, 1}, EncodingId::Binary))}});
+  write_to(output, {{Value(text != nullptr ? substring(*text, *character_span(*text, 0, 1))
+                                           : String::make({&byte, 1}, EncodingId::Binary))}});
   return character;
 }
 
@@ -124,7 +128,8 @@ Value append(Value output, Value object) {
 }
 
 Value p(Values objects) {
-  for (const Value object : objects) write_to(standard_output->value, {{Value(inspect_to_string(object)), Value(newline())}});
+  for (const Value object : objects)
+    write_to(standard_output->value, {{Value(inspect_to_string(object)), Value(newline())}});
   if (auto* io = standard_output->value.try_as<IO>()) io->flush();
   return objects.size() > 1 ? Array::from(objects) : objects.empty() ? Value::nil() : objects[0];
 }
@@ -136,7 +141,8 @@ void define_kernel_printing() {
     put_lines(self, objects);
     return Value::nil();
   });
-  kernel.singleton_function("puts", [](Values objects) { return try_call(standard_output->value, "puts"_sym, {objects}); });
+  kernel.singleton_function("puts",
+                            [](Values objects) { return try_call(standard_output->value, "puts"_sym, {objects}); });
   kernel.module_function("putc", [](Value character) { return call(standard_output->value, "putc"_sym, character); });
   kernel.module_function("print", [](Values objects) { print(standard_output->value, objects); });
   kernel.module_function("printf", [](Values arguments) {
@@ -144,7 +150,9 @@ void define_kernel_printing() {
     print_formatted(names_output ? arguments[0] : standard_output->value, arguments.subspan(names_output ? 1 : 0));
   });
   kernel.module_function("p", p);
-  kernel.method("display", [](Value self, std::optional<Value> output) { write_to(output.value_or(standard_output->value), {{self}}); });
+  kernel.method("display", [](Value self, std::optional<Value> output) {
+    write_to(output.value_or(standard_output->value), {{self}});
+  });
 }
 
 void set_output(GlobalCell& cell, Value output) {
@@ -171,10 +179,12 @@ GlobalCell& define_standard_stream(int descriptor, const char* constant, const c
 }  // namespace
 
 void write_to(Value output, Values strings) {
-  if (output.is<IO>() && has_builtin_method(output, "write"_sym)) return static_cast<void>(write(output.as<IO>(), strings));
+  if (output.is<IO>() && has_builtin_method(output, "write"_sym))
+    return static_cast<void>(write(output.as<IO>(), strings));
   if (strings.size() > 1) {
     const Method* method = find_method(class_of(output), "write"_sym);
-    const bool takes_several = method != nullptr && call(call(*method->owner, "instance_method"_sym, "write"_sym), "arity"_sym) != Value::fixnum(1);
+    const bool takes_several = method != nullptr && call(call(*method->owner, "instance_method"_sym, "write"_sym),
+                                                         "arity"_sym) != Value::fixnum(1);
     if (takes_several) return static_cast<void>(checked(try_call(output, "write"_sym, {strings})));
   }
   for (const Value string : strings) call(output, "write"_sym, string);
@@ -206,6 +216,7 @@ void define_io_writing() {
   define_printing(io);
   define_kernel_printing();
   define_primitive("io_write_without_blocking", write_without_blocking);
+  define_primitive("flush_all_output", flush_all_output);
   define_primitive("io_write_bytes", [](IO& self, String& bytes) {
     self.for_writing().write(bytes.view());
     self.for_writing().flush();

@@ -41,7 +41,10 @@ struct Clock {
 Clock to_clock(Value given) {
   if (!given.is_symbol()) return {to_int32(given)};
   const std::string_view name = name_of(given.as_symbol());
-  const long resolution = name.starts_with("TIME_") ? 1'000'000'000 : name.starts_with("TIMES_") ? 10'000'000 : name.starts_with("CLOCK_BASED") || !name.starts_with("CLOCK_") ? 1000 : 0;
+  const long resolution = name.starts_with("TIME_")                                        ? 1'000'000'000
+                          : name.starts_with("TIMES_")                                     ? 10'000'000
+                          : name.starts_with("CLOCK_BASED") || !name.starts_with("CLOCK_") ? 1000
+                                                                                           : 0;
   if (name.ends_with("CLOCK_REALTIME")) return {CLOCK_REALTIME, resolution};
   if (name.ends_with("CLOCK_MONOTONIC")) return {CLOCK_MONOTONIC, resolution};
   if (name.ends_with("CLOCK_PROCESS_CPUTIME_ID")) return {CLOCK_PROCESS_CPUTIME_ID, resolution};
@@ -69,7 +72,8 @@ Array& processor_times() {
   for (const auto who : {RUSAGE_SELF, RUSAGE_CHILDREN}) {
     rusage usage{};
     getrusage(who, &usage);
-    for (const timeval& time : {usage.ru_utime, usage.ru_stime}) times.push(in_unit({time.tv_sec, time.tv_usec * 1000}, std::nullopt));
+    for (const timeval& time : {usage.ru_utime, usage.ru_stime})
+      times.push(in_unit({time.tv_sec, time.tv_usec * 1000}, std::nullopt));
   }
   return times;
 }
@@ -102,7 +106,8 @@ Array* wait_for_child(int child, int flags) {
   while (true) {
     int status = 0;
     const pid_t changed = waitpid(child, &status, other_threads_exist() ? flags | WNOHANG : flags);
-    if (changed > 0 || (changed < 0 && errno != EINTR)) return &Array::of(Value::fixnum(changed), Value::fixnum(changed > 0 ? status : errno));
+    if (changed > 0 || (changed < 0 && errno != EINTR))
+      return &Array::of(Value::fixnum(changed), Value::fixnum(changed > 0 ? status : errno));
     if (changed == 0 && (flags & WNOHANG) != 0) return nullptr;
     changed == 0 ? wait_for_change(child, flags) : poll();
   }
@@ -130,15 +135,40 @@ long get_priority(int kind, int id) {
   { #constant, constant }
 
 void define_constants(ClassBuilder& process) {
-  const std::pair<const char*, int> constants[] = {
-      NAMED(WNOHANG), NAMED(WUNTRACED), NAMED(PRIO_PROCESS), NAMED(PRIO_PGRP), NAMED(PRIO_USER), NAMED(RLIMIT_AS), NAMED(RLIMIT_CORE),
-      NAMED(RLIMIT_CPU), NAMED(RLIMIT_DATA), NAMED(RLIMIT_FSIZE), NAMED(RLIMIT_MEMLOCK), NAMED(RLIMIT_MSGQUEUE), NAMED(RLIMIT_NICE),
-      NAMED(RLIMIT_NOFILE), NAMED(RLIMIT_NPROC), NAMED(RLIMIT_RSS), NAMED(RLIMIT_RTPRIO), NAMED(RLIMIT_RTTIME), NAMED(RLIMIT_SIGPENDING),
-      NAMED(RLIMIT_STACK), NAMED(CLOCK_REALTIME), NAMED(CLOCK_MONOTONIC), NAMED(CLOCK_PROCESS_CPUTIME_ID), NAMED(CLOCK_THREAD_CPUTIME_ID),
-      NAMED(CLOCK_MONOTONIC_RAW), NAMED(CLOCK_REALTIME_COARSE), NAMED(CLOCK_MONOTONIC_COARSE), NAMED(CLOCK_BOOTTIME),
-      NAMED(CLOCK_REALTIME_ALARM), NAMED(CLOCK_BOOTTIME_ALARM), NAMED(CLOCK_TAI)};
+  const std::pair<const char*, int> constants[] = {NAMED(WNOHANG),
+                                                   NAMED(WUNTRACED),
+                                                   NAMED(PRIO_PROCESS),
+                                                   NAMED(PRIO_PGRP),
+                                                   NAMED(PRIO_USER),
+                                                   NAMED(RLIMIT_AS),
+                                                   NAMED(RLIMIT_CORE),
+                                                   NAMED(RLIMIT_CPU),
+                                                   NAMED(RLIMIT_DATA),
+                                                   NAMED(RLIMIT_FSIZE),
+                                                   NAMED(RLIMIT_MEMLOCK),
+                                                   NAMED(RLIMIT_MSGQUEUE),
+                                                   NAMED(RLIMIT_NICE),
+                                                   NAMED(RLIMIT_NOFILE),
+                                                   NAMED(RLIMIT_NPROC),
+                                                   NAMED(RLIMIT_RSS),
+                                                   NAMED(RLIMIT_RTPRIO),
+                                                   NAMED(RLIMIT_RTTIME),
+                                                   NAMED(RLIMIT_SIGPENDING),
+                                                   NAMED(RLIMIT_STACK),
+                                                   NAMED(CLOCK_REALTIME),
+                                                   NAMED(CLOCK_MONOTONIC),
+                                                   NAMED(CLOCK_PROCESS_CPUTIME_ID),
+                                                   NAMED(CLOCK_THREAD_CPUTIME_ID),
+                                                   NAMED(CLOCK_MONOTONIC_RAW),
+                                                   NAMED(CLOCK_REALTIME_COARSE),
+                                                   NAMED(CLOCK_MONOTONIC_COARSE),
+                                                   NAMED(CLOCK_BOOTTIME),
+                                                   NAMED(CLOCK_REALTIME_ALARM),
+                                                   NAMED(CLOCK_BOOTTIME_ALARM),
+                                                   NAMED(CLOCK_TAI)};
   for (const auto& [name, number] : constants) process.constant(name, Value::fixnum(number));
-  for (const char* name : {"RLIM_INFINITY", "RLIM_SAVED_MAX", "RLIM_SAVED_CUR"}) process.constant(name, integer_from_unsigned(RLIM_INFINITY));
+  for (const char* name : {"RLIM_INFINITY", "RLIM_SAVED_MAX", "RLIM_SAVED_CUR"})
+    process.constant(name, integer_from_unsigned(RLIM_INFINITY));
 }
 
 #undef NAMED
@@ -156,15 +186,22 @@ void define_process_calls() {
   process.module_function("setpgrp", [] { return check_call(setpgid(0, 0)); });
   process.module_function("getpgid", [](int id) { return check_call(getpgid(id)); });
   process.module_function("setpgid", [](int id, int group) { return check_call(setpgid(id, group)); });
-  process.module_function("getsid", [](std::optional<Value> id) { return check_call(getsid(id && !id->is_nil() ? to_int32(*id) : 0)); });
+  process.module_function(
+      "getsid", [](std::optional<Value> id) { return check_call(getsid(id && !id->is_nil() ? to_int32(*id) : 0)); });
   process.module_function("setsid", [] { return check_call(setsid()); });
   process.module_function("getpriority", get_priority);
-  process.module_function("setpriority", [](int kind, int id, int priority) { return check_call(setpriority(kind, id, priority), "setpriority"); });
+  process.module_function("setpriority", [](int kind, int id, int priority) {
+    return check_call(setpriority(kind, id, priority), "setpriority");
+  });
   process.singleton_function("_fork", fork_process);
 
-  define_global("$$", [](GlobalCell&) { return Value::fixnum(getpid()); }, refuse_assignment);
-  define_global("$?", [](GlobalCell&) { return get_ivar(current_thread_object(), "@__child_status"_sym); }, refuse_assignment);
-  define_primitive("set_child_status", [](Value status) { set_ivar_even_if_frozen(current_thread_object(), "@__child_status"_sym, status); });
+  define_global(
+      "$$", [](GlobalCell&) { return Value::fixnum(getpid()); }, refuse_assignment);
+  define_global(
+      "$?", [](GlobalCell&) { return get_ivar(current_thread_object(), "@__child_status"_sym); }, refuse_assignment);
+  define_primitive("set_child_status", [](Value status) {
+    set_ivar_even_if_frozen(current_thread_object(), "@__child_status"_sym, status);
+  });
   define_primitive("fork_process", fork_process);
   define_primitive("processor_times", processor_times);
   define_primitive("wait_for_child", wait_for_child);

@@ -47,7 +47,8 @@ Array& set_groups(Array& names) {
 
 // Overwrites the arguments that the process started with, so a title is no longer than they were.
 Value set_title(Value given) {
-  static const size_t room = std::string(std::istreambuf_iterator(std::ifstream("/proc/self/cmdline").rdbuf()), {}).size();
+  static const size_t room =
+      std::string(std::istreambuf_iterator(std::ifstream("/proc/self/cmdline").rdbuf()), {}).size();
   const std::string_view title = to_string(given).view();
   if (room == 0) return given;
   std::memset(program_invocation_name, 0, room);
@@ -64,10 +65,16 @@ void define_system_calls(ClassBuilder sys) {
   sys.module_function("setgid", [](Value id) { check_call(setgid(to_group(id))); });
   sys.module_function("seteuid", [](Value id) { check_call(seteuid(to_user(id))); });
   sys.module_function("setegid", [](Value id) { check_call(setegid(to_group(id))); });
-  sys.module_function("setreuid", [](Value real, Value effective) { check_call(setreuid(to_user(real), to_user(effective))); });
-  sys.module_function("setregid", [](Value real, Value effective) { check_call(setregid(to_group(real), to_group(effective))); });
-  sys.module_function("setresuid", [](Value real, Value effective, Value saved) { check_call(setresuid(to_user(real), to_user(effective), to_user(saved))); });
-  sys.module_function("setresgid", [](Value real, Value effective, Value saved) { check_call(setresgid(to_group(real), to_group(effective), to_group(saved))); });
+  sys.module_function("setreuid",
+                      [](Value real, Value effective) { check_call(setreuid(to_user(real), to_user(effective))); });
+  sys.module_function("setregid",
+                      [](Value real, Value effective) { check_call(setregid(to_group(real), to_group(effective))); });
+  sys.module_function("setresuid", [](Value real, Value effective, Value saved) {
+    check_call(setresuid(to_user(real), to_user(effective), to_user(saved)));
+  });
+  sys.module_function("setresgid", [](Value real, Value effective, Value saved) {
+    check_call(setresgid(to_group(real), to_group(effective), to_group(saved)));
+  });
 }
 
 }  // namespace

@@ -35,10 +35,16 @@ class Words {
 class Launch {
  public:
   explicit Launch(Hash& plan)
-      : path_(plan.get("path"_sym)), arguments_(plan.get("arguments"_sym)), script_arguments_(plan.get("script_arguments"_sym)),
-        environment_(plan.get("environment"_sym)), directory_(plan.get("chdir"_sym).is_nil() ? "" : Path(plan.get("chdir"_sym)).text()),
-        group_(number(plan, "pgroup"_sym)), mask_(number(plan, "umask"_sym)), user_id_(number(plan, "uid"_sym)),
-        group_id_(number(plan, "gid"_sym)), closes_others_(plan.get("close_others"_sym).truthy()) {
+      : path_(plan.get("path"_sym)),
+        arguments_(plan.get("arguments"_sym)),
+        script_arguments_(plan.get("script_arguments"_sym)),
+        environment_(plan.get("environment"_sym)),
+        directory_(plan.get("chdir"_sym).is_nil() ? "" : Path(plan.get("chdir"_sym)).text()),
+        group_(number(plan, "pgroup"_sym)),
+        mask_(number(plan, "umask"_sym)),
+        user_id_(number(plan, "uid"_sym)),
+        group_id_(number(plan, "gid"_sym)),
+        closes_others_(plan.get("close_others"_sym).truthy()) {
     for (const Value entry : plan.get("limits"_sym).as<Array>().values()) {
       auto& row = entry.as<Array>();
       limits_.push_back({to_int32(row[0]), {integer_low_word(row[1]), integer_low_word(row[2])}});
@@ -92,7 +98,8 @@ class Launch {
         if (entry.source >= 0 && dup2(entry.source, entry.target) < 0) return false;
       }
     }
-    for (int standard = 0; standard <= STDERR_FILENO; ++standard) fcntl(standard, F_SETFL, fcntl(standard, F_GETFL) & ~O_NONBLOCK);
+    for (int standard = 0; standard <= STDERR_FILENO; ++standard)
+      fcntl(standard, F_SETFL, fcntl(standard, F_GETFL) & ~O_NONBLOCK);
     return true;
   }
 
@@ -116,12 +123,14 @@ class Launch {
 void forget_signal_handlers() {
   for (int number = 1; number < NSIG; ++number) {
     struct sigaction action {};
-    if (sigaction(number, nullptr, &action) == 0 && action.sa_handler != SIG_IGN && action.sa_handler != SIG_DFL) signal(number, SIG_DFL);
+    if (sigaction(number, nullptr, &action) == 0 && action.sa_handler != SIG_IGN && action.sa_handler != SIG_DFL)
+      signal(number, SIG_DFL);
   }
 }
 
 [[gnu::noinline]] pid_t start_child(Launch& launch, const sigset_t& mask, volatile int& error) {
-  const pid_t child = vfork();  // NOLINT(clang-analyzer-security.insecureAPI.vfork): fork copies the heap's page tables.
+  const pid_t child =
+      vfork();  // NOLINT(clang-analyzer-security.insecureAPI.vfork): fork copies the heap's page tables.
   if (child != 0) return child;
   forget_signal_handlers();
   pthread_sigmask(SIG_SETMASK, &mask, nullptr);

@@ -61,7 +61,8 @@ const std::string& locale_charmap() {
 void define_constants(std::string_view name, Value encoding) {
   if (is_digit(name[0])) return;
   std::string constant(name);
-  std::ranges::replace_if(constant, [](char byte) { return !is_digit(byte) && !is_letter(byte); }, '_');
+  std::ranges::replace_if(
+      constant, [](char byte) { return !is_digit(byte) && !is_letter(byte); }, '_');
   constant[0] = static_cast<char>(toupper(constant[0]));
   define_constant(*classes.Encoding, constant, encoding);
   if (std::ranges::none_of(constant, islower)) return;
@@ -159,8 +160,9 @@ void raise_encoding_error(Symbol name, std::string_view message) {
 }
 
 void raise_incompatible(EncodingId left, EncodingId right) {
-  raise_encoding_error("CompatibilityError"_sym, fmt::format("incompatible character encodings: {} and {}",
-                                                             encoding_display_name(left), encoding_display_name(right)));
+  raise_encoding_error("CompatibilityError"_sym,
+                       fmt::format("incompatible character encodings: {} and {}", encoding_display_name(left),
+                                   encoding_display_name(right)));
 }
 
 void check_ascii_compatible(String& string) {

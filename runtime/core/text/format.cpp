@@ -20,7 +20,8 @@ class ArgumentSource {
   explicit ArgumentSource(Values values) : values_(values) {}
 
   Value next() {
-    if (way_ != Way::Ordered) malformed("unnumbered({}) mixed with {}", used_ + 1, way_ == Way::Named ? "named" : "numbered");
+    if (way_ != Way::Ordered)
+      malformed("unnumbered({}) mixed with {}", used_ + 1, way_ == Way::Named ? "named" : "numbered");
     return at(++used_);
   }
 
@@ -72,7 +73,9 @@ class ArgumentSource {
 class Formatter {
  public:
   Formatter(String& format, Values arguments)
-      : format_(is_frozen(format) ? format : format.copy()), rest_(format_.view()), arguments_(arguments),
+      : format_(is_frozen(format) ? format : format.copy()),
+        rest_(format_.view()),
+        arguments_(arguments),
         result_(String::with_capacity(format.byte_count() + 24, format.encoding())) {}
 
   String& run() {
@@ -200,7 +203,8 @@ class Formatter {
   }
 
   void append_spaces(bool on_left, long length) {
-    if (on_left != directive_.left && directive_.width > length) result_.append(std::string(directive_.width - length, ' '));
+    if (on_left != directive_.left && directive_.width > length)
+      result_.append(std::string(directive_.width - length, ' '));
   }
 
   void append_number(const std::string& text) {
@@ -223,7 +227,8 @@ class Formatter {
     const int code = to_int32(value);
     if (code < 0) malformed("invalid character");
     const bool widens = result_.encoding() == EncodingId::UsAscii && code >= 0x80 && code <= 0xff;
-    if (is_unicode(result_.encoding()) && encode_code_point(code, result_.encoding()).empty()) malformed("invalid character");
+    if (is_unicode(result_.encoding()) && encode_code_point(code, result_.encoding()).empty())
+      malformed("invalid character");
     append_text(character_string(code, widens ? EncodingId::Binary : result_.encoding()));
   }
 

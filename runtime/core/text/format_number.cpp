@@ -35,8 +35,10 @@ std::string complement_digits(Value integer, int base) {
 
 std::string format_fraction(const Directive& directive, Value numerator, Value denominator) {
   const long precision = directive.precision < 0 ? 6 : directive.precision;
-  const Value scaled = integer_multiply(integer_abs(numerator), integer_power(Value::fixnum(10), Value::fixnum(precision)));
-  std::string digits = integer_to_text(integer_divide(integer_add(scaled, integer_shift_left(denominator, -1)), denominator));
+  const Value scaled =
+      integer_multiply(integer_abs(numerator), integer_power(Value::fixnum(10), Value::fixnum(precision)));
+  std::string digits =
+      integer_to_text(integer_divide(integer_add(scaled, integer_shift_left(denominator, -1)), denominator));
   pad_left(digits, precision + 1, '0');
   if (precision > 0) digits.insert(digits.size() - precision, 1, '.');
   return with_zeros(directive, sign_of(directive, integer_sign(numerator) < 0), digits);
@@ -46,7 +48,8 @@ std::string float_digits(const Directive& directive, double magnitude) {
   const int precision = static_cast<int>(directive.precision);
   if (directive.type == 'f' && !directive.alternative) {
     char buffer[64];
-    const auto written = std::to_chars(buffer, std::end(buffer), magnitude, std::chars_format::fixed, precision < 0 ? 6 : precision);
+    const auto written =
+        std::to_chars(buffer, std::end(buffer), magnitude, std::chars_format::fixed, precision < 0 ? 6 : precision);
     if (written.ec == std::errc()) return {buffer, written.ptr};
   }
   const std::string pattern = std::string(directive.alternative ? "%#.*" : "%.*") + directive.type;

@@ -60,7 +60,8 @@ int MatchData::find_group(std::string_view name) {
 
 long MatchData::group_number(Value number_or_name) {
   if (!number_or_name.is_symbol() && !number_or_name.is<String>()) return to_int32(number_or_name);
-  const std::string_view name = number_or_name.is_symbol() ? name_of(number_or_name.as_symbol()) : number_or_name.as<String>().view();
+  const std::string_view name =
+      number_or_name.is_symbol() ? name_of(number_or_name.as_symbol()) : number_or_name.as<String>().view();
   const int number = find_group(name);
   if (number < 0) raise_error(classes.IndexError, "undefined group name reference: {}", name);
   return number;
@@ -138,11 +139,16 @@ void define_variables() {
   define_global(
       "$~", [](GlobalCell&) { return last_match(); },
       [](GlobalCell&, Value match) { set_last_match(match.is_nil() ? match : native::expect<MatchData>(match)); });
-  define_global("$_", [](GlobalCell&) { return last_line(); }, [](GlobalCell&, Value line) { set_last_line(line); });
-  define_global("$&", [](GlobalCell&) { return last_group(0); }, refuse_assignment);
-  define_global("$`", [](GlobalCell&) { return last_before(); }, refuse_assignment);
-  define_global("$'", [](GlobalCell&) { return last_after(); }, refuse_assignment);
-  define_global("$+", [](GlobalCell&) { return last_final_group(); }, refuse_assignment);
+  define_global(
+      "$_", [](GlobalCell&) { return last_line(); }, [](GlobalCell&, Value line) { set_last_line(line); });
+  define_global(
+      "$&", [](GlobalCell&) { return last_group(0); }, refuse_assignment);
+  define_global(
+      "$`", [](GlobalCell&) { return last_before(); }, refuse_assignment);
+  define_global(
+      "$'", [](GlobalCell&) { return last_after(); }, refuse_assignment);
+  define_global(
+      "$+", [](GlobalCell&) { return last_final_group(); }, refuse_assignment);
   define_primitive("match_group", last_group, Effects::CallerFrame);
   define_primitive("match_before", last_before, Effects::CallerFrame);
   define_primitive("match_after", last_after, Effects::CallerFrame);
@@ -159,20 +165,27 @@ void define_match_data() {
   match.singleton().undefine("new");
   match.singleton().undefine("allocate");
   match.method("[]", element, Effects::Pure);
-  match.method("to_a", [](MatchData& self) -> Array& { return self.groups(0); }, Effects::Pure);
-  match.method("captures", [](MatchData& self) -> Array& { return self.groups(1); }, Effects::Pure);
+  match.method(
+      "to_a", [](MatchData& self) -> Array& { return self.groups(0); }, Effects::Pure);
+  match.method(
+      "captures", [](MatchData& self) -> Array& { return self.groups(1); }, Effects::Pure);
   match.alias("deconstruct", "captures");
-  match.method("to_s", [](MatchData& self) { return self.group(0); }, Effects::Pure);
+  match.method(
+      "to_s", [](MatchData& self) { return self.group(0); }, Effects::Pure);
   match.method("match", [](MatchData& self, Value group) { return self.group(existing_group(self, group)); });
-  match.method("pre_match", [](MatchData& self) -> String& { return self.before(); }, Effects::Pure);
-  match.method("post_match", [](MatchData& self) -> String& { return self.after(); }, Effects::Pure);
-  match.method("size", [](MatchData& self) { return self.group_count; }, Effects::Pure);
+  match.method(
+      "pre_match", [](MatchData& self) -> String& { return self.before(); }, Effects::Pure);
+  match.method(
+      "post_match", [](MatchData& self) -> String& { return self.after(); }, Effects::Pure);
+  match.method(
+      "size", [](MatchData& self) { return self.group_count; }, Effects::Pure);
   match.alias("length", "size");
   match.method("begin", boundary<0, false>, Effects::Pure);
   match.method("end", boundary<1, false>, Effects::Pure);
   match.method("bytebegin", boundary<0, true>, Effects::Pure);
   match.method("byteend", boundary<1, true>, Effects::Pure);
-  match.method("string", [](MatchData& self) { return self.subject; }, Effects::Pure);
+  match.method(
+      "string", [](MatchData& self) { return self.subject; }, Effects::Pure);
   match.method("regexp", [](MatchData& self) -> Regexp& { return self.regexp(); });
   match.method("==", equals);
   match.alias("eql?", "==");

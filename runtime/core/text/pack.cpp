@@ -91,7 +91,8 @@ class Packer {
       case '@': move_to(directive.star ? 0 : count); break;
       case 'P': pack_pointer(directive); break;
       default:
-        if (directive.size == 0 && directive.type != 'U' && directive.type != 'w' && directive.type != 'p') return false;
+        if (directive.size == 0 && directive.type != 'U' && directive.type != 'w' && directive.type != 'p')
+          return false;
         for (long left = directive.star ? items_.size() - index_ : count; left > 0; --left) pack_item(directive);
     }
     return true;
@@ -121,7 +122,8 @@ class Packer {
 
   void pack_text(const PackDirective& directive) {
     const std::string_view text = next_text();
-    const long width = directive.star ? std::ssize(text) + (directive.type == 'Z' ? 1 : 0) : directive.count.value_or(1);
+    const long width =
+        directive.star ? std::ssize(text) + (directive.type == 'Z' ? 1 : 0) : directive.count.value_or(1);
     output_.append(text.substr(0, width));
     pad(std::max(0L, width - std::ssize(text)), directive.type == 'A' ? ' ' : '\0');
   }
@@ -132,7 +134,9 @@ class Packer {
     const long count = std::min(wanted, std::ssize(text));
     std::string bytes((count * bits + 7) / 8, '\0');
     for (long index = 0; index < count; ++index) {
-      const int digit = bits == 1 ? text[index] & 1 : is_letter(text[index]) ? (text[index] + 9) & 15 : text[index] & 15;
+      const int digit = bits == 1                ? text[index] & 1
+                        : is_letter(text[index]) ? (text[index] + 9) & 15
+                                                 : text[index] & 15;
       const long place = index * bits % 8;
       bytes[index * bits / 8] |= static_cast<char>(digit << (directive.type >= 'a' ? place : 8 - bits - place));
     }
@@ -176,16 +180,19 @@ class Packer {
     const Value item = next();
     if (directive.is_float) {
       if (!is_kind_of(item, *classes.Numeric)) {
-        raise_error(classes.TypeError, "can't convert {} into Float", item.is_heap() ? class_name_of(item) : inspect(item));
+        raise_error(classes.TypeError, "can't convert {} into Float",
+                    item.is_heap() ? class_name_of(item) : inspect(item));
       }
       const double number = to_double(item);
-      const uint64_t bits = directive.size == 8 ? std::bit_cast<uint64_t>(number) : std::bit_cast<uint32_t>(static_cast<float>(number));
+      const uint64_t bits =
+          directive.size == 8 ? std::bit_cast<uint64_t>(number) : std::bit_cast<uint32_t>(static_cast<float>(number));
       return append_word(bits, directive.size, directive.big_endian);
     }
     const Value integer = item.is_fixnum() ? item : to_integer(item);
     if (directive.type == 'U') return output_.append(encode_wide_utf8(to_long(integer)));
     if (directive.type == 'w') return output_.append(encode_ber(integer));
-    append_word(integer.is_fixnum() ? integer.as_fixnum() : integer_low_word(integer), directive.size, directive.big_endian);
+    append_word(integer.is_fixnum() ? integer.as_fixnum() : integer_low_word(integer), directive.size,
+                directive.big_endian);
   }
 
   Array& items_;
@@ -197,7 +204,8 @@ String& pack(Array& self, String& layout, Keywords keywords) {
   keywords.allow_only({"buffer"_sym});
   const Value buffer = keywords.get("buffer"_sym);
   const bool has_buffer = !buffer.is_unset() && !buffer.is_nil();
-  if (has_buffer && !buffer.is<String>()) raise_error(classes.TypeError, "buffer must be String, not {}", class_name_of(buffer));
+  if (has_buffer && !buffer.is<String>())
+    raise_error(classes.TypeError, "buffer must be String, not {}", class_name_of(buffer));
   String& output = has_buffer ? buffer.as<String>() : String::with_capacity(self.size(), EncodingId::Binary);
   check_writable(output);
   Packer packer(self, output);

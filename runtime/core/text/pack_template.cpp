@@ -12,7 +12,11 @@ bool is_among(char type, std::string_view types) { return types.find(type) != st
 
 void describe_number(PackDirective& directive) {
   const char type = directive.type;
-  directive.size = is_among(type, "cC") ? 1 : is_among(type, "sSnv") ? 2 : is_among(type, "iIlLNVfFeg") ? 4 : is_among(type, "qQjJdDEG") ? 8 : 0;
+  directive.size = is_among(type, "cC")           ? 1
+                   : is_among(type, "sSnv")       ? 2
+                   : is_among(type, "iIlLNVfFeg") ? 4
+                   : is_among(type, "qQjJdDEG")   ? 8
+                                                  : 0;
   directive.is_signed = is_among(type, "csilqj");
   directive.is_float = is_among(type, "fFegdDEG");
   directive.big_endian = is_among(type, "nNgG");
@@ -59,8 +63,11 @@ std::optional<PackDirective> PackTemplate::next() {
 
 void PackTemplate::raise_unknown(char type) const {
   if (type == '%') raise_error(classes.ArgumentError, "% is not supported");
-  const auto escaped = [](std::string_view text) { return escape_string(String::make(text, EncodingId::Binary)).view(); };
-  raise_error(classes.ArgumentError, "unknown {} directive '{}' in '{}'", operation_, escaped({&type, 1}), escaped(text_));
+  const auto escaped = [](std::string_view text) {
+    return escape_string(String::make(text, EncodingId::Binary)).view();
+  };
+  raise_error(classes.ArgumentError, "unknown {} directive '{}' in '{}'", operation_, escaped({&type, 1}),
+              escaped(text_));
 }
 
 }  // namespace rvm

@@ -82,7 +82,8 @@ class Translator {
     groups_.push_back(groups_.back());
     const size_t end = rest_.starts_with("(?") ? rest_.find_first_not_of("imxadu-", 2) : 0;
     if (end == std::string_view::npos || end == 0) return copy(1);
-    if (end == 2 && std::string_view("WDSPCILy").find(rest_[end]) != std::string_view::npos) fail("undefined group option");
+    if (end == 2 && std::string_view("WDSPCILy").find(rest_[end]) != std::string_view::npos)
+      fail("undefined group option");
     if (end == 2 || (rest_[end] != ':' && rest_[end] != ')')) return copy(1);
     translate_options(rest_.substr(2, end - 2));
     if (rest_[end] == ')') groups_.erase(groups_.end() - 2);
@@ -113,7 +114,8 @@ class Translator {
     if (rest_.size() == 1) return static_cast<void>(fail("too short escape sequence"));
     const char letter = rest_[1];
     if (accept("\\u")) return translate_unicode();
-    const bool high_octal = rest_.size() > 3 && (letter == '2' || letter == '3') && is_octal(rest_[2]) && is_octal(rest_[3]);
+    const bool high_octal =
+        rest_.size() > 3 && (letter == '2' || letter == '3') && is_octal(rest_[2]) && is_octal(rest_[3]);
     if (high_octal || std::string_view("0xcCM").find(letter) != std::string_view::npos) return translate_bytes();
     if (letter == 'p' || letter == 'P') has_property_ = true;
     if (translate_shorthand(letter)) return;
@@ -165,7 +167,8 @@ class Translator {
       return meta ? byte | 0x80 : byte == '?' ? 0x7f : byte & 0x9f;
     }
     const size_t simple = std::string_view("\\abtnvfre").find(rest_[0]);
-    if (simple == std::string_view::npos) return fail(rest_[0] == 'M' || rest_[0] == 'C' ? "too short escape sequence" : "unexpected escape sequence");
+    if (simple == std::string_view::npos)
+      return fail(rest_[0] == 'M' || rest_[0] == 'C' ? "too short escape sequence" : "unexpected escape sequence");
     skip(1);
     return "\\\a\b\t\n\v\f\r\x1b"[simple];
   }

@@ -25,7 +25,10 @@ std::string option_letters(int options) {
 }
 
 int option_of(char letter) {
-  return letter == 'm' ? Regexp::kMultiline : letter == 'i' ? Regexp::kIgnoreCase : letter == 'x' ? Regexp::kExtended : 0;
+  return letter == 'm'   ? Regexp::kMultiline
+         : letter == 'i' ? Regexp::kIgnoreCase
+         : letter == 'x' ? Regexp::kExtended
+                         : 0;
 }
 
 int parse_options(Value options) {
@@ -76,7 +79,8 @@ void append_source(String& result, std::string_view source, EncodingId encoding,
     size_t length = character.length;
     if (character.code == '\\' && source.size() > length) length += character_length(source.substr(length), encoding);
     if (character.code == '/') append_ascii(result, "\\");
-    if (!character.valid || (character.code < 0x80 && !is_printable(character.code, encoding) && !is_space(character.code))) {
+    if (!character.valid ||
+        (character.code < 0x80 && !is_printable(character.code, encoding) && !is_space(character.code))) {
       append_ascii(result, fmt::format("\\x{:02X}", character.code));
     } else if (character.code >= 0x80 && !keeps_wide) {
       result.append(escape_string(String::make(source.substr(0, length), encoding)).view());
@@ -159,7 +163,8 @@ bool case_equals(Regexp& self, Value subject) {
 bool equals(Regexp& self, Value other) {
   auto* regexp = other.try_as<Regexp>();
   return regexp != nullptr && initialised(self).source->view() == initialised(*regexp).source->view() &&
-         (self.options | Regexp::kNoEncoding) == (regexp->options | Regexp::kNoEncoding) && self.encoding == regexp->encoding;
+         (self.options | Regexp::kNoEncoding) == (regexp->options | Regexp::kNoEncoding) &&
+         self.encoding == regexp->encoding;
 }
 
 Hash& named_captures(Regexp& self) {
@@ -181,9 +186,11 @@ void define_class_methods(ClassBuilder& regexp) {
   regexp.constant("NOENCODING", Value::fixnum(Regexp::kNoEncoding));
   define_class(*classes.Regexp, "TimeoutError", *classes.RegexpError);
   for (const char* name : {"escape", "quote"}) {
-    regexp.singleton_function(name, [](Value text) -> String& { return quote_regexp(subject_of(text)); }, Effects::Pure);
+    regexp.singleton_function(
+        name, [](Value text) -> String& { return quote_regexp(subject_of(text)); }, Effects::Pure);
   }
-  regexp.singleton_function("try_convert", [](Value value) { return try_convert(value, *classes.Regexp, "to_regexp"_sym); });
+  regexp.singleton_function("try_convert",
+                            [](Value value) { return try_convert(value, *classes.Regexp, "to_regexp"_sym); });
   regexp.singleton_function("timeout", [] { return timeout_value(Regexp::default_timeout); });
   regexp.singleton_function("timeout=", [](Value seconds) {
     Regexp::default_timeout = parse_timeout(seconds);
@@ -240,7 +247,8 @@ String& describe_regexp(String& source, int options) {
 }
 
 String& quote_regexp(String& text) {
-  String& result = String::with_capacity(text.byte_count() + 4, is_ascii_only(text) ? EncodingId::UsAscii : text.encoding());
+  String& result =
+      String::with_capacity(text.byte_count() + 4, is_ascii_only(text) ? EncodingId::UsAscii : text.encoding());
   for (std::string_view rest = text.view(); !rest.empty();) {
     const Character character = decode_character(rest, text.encoding());
     const char byte = character.code < 0x80 ? static_cast<char>(character.code) : '\0';
@@ -288,7 +296,8 @@ void define_regexp() {
 
   define_primitive("new_regexp", make_regexp_literal);
   // For core files, which must not change their caller's $~.
-  define_primitive("match_quietly", [](Regexp& self, String& text, long from) { return self.search(frozen_copy(text), from); });
+  define_primitive("match_quietly",
+                   [](Regexp& self, String& text, long from) { return self.search(frozen_copy(text), from); });
 }
 
 }  // namespace rvm

@@ -98,7 +98,7 @@ String& frozen_copy(String& string);  // The String itself, if it is frozen.
 MatchData* search_and_remember(Regexp& regexp, String& subject, long from, Regexp::Mode mode = Regexp::Mode::Forwards);
 String& describe_regexp(String& source, int options);  // As Regexp#inspect.
 String& quote_regexp(String& text);
-Regexp& to_pattern(Value pattern);  // A Regexp, or one compiled from a String.
+Regexp& to_pattern(Value pattern);                    // A Regexp, or one compiled from a String.
 Value match_position(Regexp& regexp, Value subject);  // Regexp#=~
 
 bool is_valid_pattern(std::string_view source, EncodingId encoding, int options);

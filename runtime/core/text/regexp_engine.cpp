@@ -19,12 +19,15 @@ namespace {
 const OnigUChar* onig_bytes(std::string_view text) { return reinterpret_cast<const OnigUChar*>(text.data()); }
 
 OnigEncoding single_byte_encoding(std::string_view name) {
-  const std::pair<std::string_view, OnigEncoding> known[] = {
-      {"ISO-8859-1", ONIG_ENCODING_ISO_8859_1},   {"ISO-8859-2", ONIG_ENCODING_ISO_8859_2},
-      {"ISO-8859-5", ONIG_ENCODING_ISO_8859_5},   {"ISO-8859-7", ONIG_ENCODING_ISO_8859_7},
-      {"ISO-8859-9", ONIG_ENCODING_ISO_8859_9},   {"ISO-8859-15", ONIG_ENCODING_ISO_8859_15},
-      {"Windows-1252", ONIG_ENCODING_ISO_8859_1}, {"Windows-1251", ONIG_ENCODING_CP1251},
-      {"KOI8-R", ONIG_ENCODING_KOI8_R}};
+  const std::pair<std::string_view, OnigEncoding> known[] = {{"ISO-8859-1", ONIG_ENCODING_ISO_8859_1},
+                                                             {"ISO-8859-2", ONIG_ENCODING_ISO_8859_2},
+                                                             {"ISO-8859-5", ONIG_ENCODING_ISO_8859_5},
+                                                             {"ISO-8859-7", ONIG_ENCODING_ISO_8859_7},
+                                                             {"ISO-8859-9", ONIG_ENCODING_ISO_8859_9},
+                                                             {"ISO-8859-15", ONIG_ENCODING_ISO_8859_15},
+                                                             {"Windows-1252", ONIG_ENCODING_ISO_8859_1},
+                                                             {"Windows-1251", ONIG_ENCODING_CP1251},
+                                                             {"KOI8-R", ONIG_ENCODING_KOI8_R}};
   const auto* found = std::ranges::find(known, name, [](const auto& entry) { return entry.first; });
   return found != std::end(known) ? found->second : ONIG_ENCODING_ASCII;
 }
@@ -74,14 +77,16 @@ struct Compiled {
 
 Compiled compile(std::string_view source, EncodingId encoding, int options) {
   OnigEncoding target = onig_encoding(encoding);
-  const Pattern pattern = translate_pattern(source, encoding, (options & Regexp::kExtended) != 0, target == ONIG_ENCODING_ASCII);
+  const Pattern pattern =
+      translate_pattern(source, encoding, (options & Regexp::kExtended) != 0, target == ONIG_ENCODING_ASCII);
   if (!pattern.error.empty()) return {nullptr, pattern.error};
   OnigSyntaxType& syntax = engine().syntax;
   onig_initialize_encoding(target);
   OnigRegex program = nullptr;
   OnigErrorInfo details{};
   const OnigUChar* text = onig_bytes(pattern.text);
-  const int status = onig_new(&program, text, text + pattern.text.size(), options & Regexp::kMatchingOptions, target, &syntax, &details);
+  const int status = onig_new(&program, text, text + pattern.text.size(), options & Regexp::kMatchingOptions, target,
+                              &syntax, &details);
   if (status == ONIG_NORMAL) return {Regexp::Program(program), ""};
   OnigUChar message[ONIG_MAX_ERROR_MESSAGE_LEN];
   return {nullptr, std::string(message, message + onig_error_code_to_str(message, status, &details))};
@@ -111,7 +116,9 @@ std::string choose_encoding(std::string_view source, EncodingId& encoding, int& 
 int literal_options(long letters, EncodingId& encoding) {
   const int options = static_cast<int>(letters & (Regexp::kMatchingOptions | Regexp::kNoEncoding));
   if (letters == options) return options;
-  encoding = (letters & stack::kRegexpUtf8) != 0 ? EncodingId::Utf8 : (letters & stack::kRegexpEucJp) != 0 ? kEucJp : kWindows31J;
+  encoding = (letters & stack::kRegexpUtf8) != 0    ? EncodingId::Utf8
+             : (letters & stack::kRegexpEucJp) != 0 ? kEucJp
+                                                    : kWindows31J;
   return options | Regexp::kFixedEncoding;
 }
 
@@ -156,7 +163,8 @@ re_pattern_buffer& Regexp::program_for(String& subject) {
   if (range == CodeRange::Broken) raise_invalid_bytes(wanted);
   if (wanted == encoding || (range == CodeRange::Ascii && is_ascii_compatible(encoding))) return *program_;
   if ((options & kFixedEncoding) != 0 || !is_ascii_compatible(wanted)) {
-    raise_encoding_error("CompatibilityError"_sym, fmt::format("incompatible encoding regexp match ({} regexp with {} string)",
+    raise_encoding_error("CompatibilityError"_sym,
+                         fmt::format("incompatible encoding regexp match ({} regexp with {} string)",
                                      encoding_display_name(encoding), encoding_display_name(wanted)));
   }
   if ((options & kNoEncoding) != 0 && wanted != EncodingId::Binary) {
@@ -185,10 +193,11 @@ bool Regexp::run(String& subject, long from, Mode mode, long origin, bool wants_
     Engine& shared = engine();
     OnigRegion* region = wants_groups ? &shared.region : nullptr;
     onig_set_retry_limit_in_search_of_match_param(shared.limits, budget);
-    const int status = mode == Mode::Anchored
-            ? onig_match_with_param(program, text + origin, end, text + from, region, ONIG_OPTION_NONE, shared.limits)
-            : onig_search_with_param(program, text + origin, end, text + from, mode == Mode::Forwards ? end : text + origin, region,
-                                     ONIG_OPTION_NONE, shared.limits);
+    const int status = mode == Mode::Anchored ? onig_match_with_param(program, text + origin, end, text + from, region,
+                                                                      ONIG_OPTION_NONE, shared.limits)
+                                              : onig_search_with_param(program, text + origin, end, text + from,
+                                                                       mode == Mode::Forwards ? end : text + origin,
+                                                                       region, ONIG_OPTION_NONE, shared.limits);
     if (status >= ONIG_MISMATCH) return status >= 0;
     if (status != ONIGERR_RETRY_LIMIT_IN_SEARCH_OVER) raise_no_memory();
     if (seconds > 0 && std::chrono::duration<double>(Clock::now() - started).count() > seconds) {
@@ -227,7 +236,8 @@ std::vector<Regexp::NamedGroup> Regexp::named_groups() {
 
 std::span<const int> Regexp::groups_named(std::string_view name) {
   int* numbers = nullptr;
-  const int count = onig_name_to_group_numbers(program_.get(), onig_bytes(name), onig_bytes(name) + name.size(), &numbers);
+  const int count =
+      onig_name_to_group_numbers(program_.get(), onig_bytes(name), onig_bytes(name) + name.size(), &numbers);
   return {numbers, static_cast<size_t>(std::max(count, 0))};
 }
 
@@ -249,7 +259,8 @@ std::string check_regexp_literal(const stack::Literal& literal) {
   int options = literal_options(literal.integer, encoding);
   if (encoding != written_in && !is_ascii_text(literal.text)) {
     const char letter = encoding == EncodingId::Utf8 ? 'u' : encoding == kEucJp ? 'e' : 's';
-    return fmt::format("regexp encoding option '{}' differs from source encoding '{}'", letter, encoding_name(written_in));
+    return fmt::format("regexp encoding option '{}' differs from source encoding '{}'", letter,
+                       encoding_name(written_in));
   }
   std::string error = choose_encoding(literal.text, encoding, options);
   if (error.empty()) error = compile(literal.text, encoding, options).error;

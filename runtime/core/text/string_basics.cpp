@@ -157,7 +157,8 @@ String& reversed(String& self) {
 
 String& force_encoding(String& self, Value name) {
   check_writable(self);
-  const bool lacks_internal = name.is<String>() && name.as<String>().view() == "internal" && !default_internal_encoding();
+  const bool lacks_internal =
+      name.is<String>() && name.as<String>().view() == "internal" && !default_internal_encoding();
   self.set_encoding(lacks_internal ? EncodingId::Binary : to_encoding(name));
   return self;
 }
@@ -200,21 +201,27 @@ void define_making(ClassBuilder& string) {
   string.method("-@", deduplicate, Effects::Pure);
   string.alias("dedup", "-@");
   string.method(
-      "to_s", [](String& self) -> String& { return is_plain(self) || &real_class_of(self) == classes.String ? self : self.copy(); },
+      "to_s",
+      [](String& self) -> String& {
+        return is_plain(self) || &real_class_of(self) == classes.String ? self : self.copy();
+      },
       Effects::Pure);
   string.alias("to_str", "to_s");
   string.method("to_sym", string_to_symbol, Effects::Pure);
   string.alias("intern", "to_sym");
   define_primitive("string_to_symbol", string_to_symbol, Effects::Pure);
   define_primitive("check_writable", check_writable);
-  define_primitive("check_compatible", [](String& left, String& right) { return encoding_object(check_compatible(left, right)); });
+  define_primitive("check_compatible",
+                   [](String& left, String& right) { return encoding_object(check_compatible(left, right)); });
   define_primitive("stringify", stringify);
 }
 
 void define_encoding_methods(ClassBuilder& string) {
-  string.method("encoding", [](String& self) { return encoding_object(self.encoding()); }, Effects::Pure);
+  string.method(
+      "encoding", [](String& self) { return encoding_object(self.encoding()); }, Effects::Pure);
   string.method("force_encoding", force_encoding);
-  string.method("valid_encoding?", [](String& self) { return code_range(self) != CodeRange::Broken; }, Effects::Pure);
+  string.method(
+      "valid_encoding?", [](String& self) { return code_range(self) != CodeRange::Broken; }, Effects::Pure);
   string.method("ascii_only?", is_ascii_only, Effects::Pure);
   string.method(
       "b",
@@ -250,12 +257,15 @@ void define_string_basics(ClassBuilder& string) {
       "eql?", [](String& self, Value other) { return other.is<String>() && strings_equal(self, other.as<String>()); },
       Effects::Pure);
   string.method("<=>", compare, Effects::Pure);
-  string.method("hash", [](String& self) { return hash_string(self); }, Effects::Pure);
+  string.method(
+      "hash", [](String& self) { return hash_string(self); }, Effects::Pure);
   string.method("length", character_count, Effects::Pure);
   string.alias("size", "length");
-  string.method("empty?", [](String& self) { return self.empty(); }, Effects::Pure);
+  string.method(
+      "empty?", [](String& self) { return self.empty(); }, Effects::Pure);
   string.method("reverse", reversed, Effects::Pure);
-  string.method("reverse!", [](String& self) -> String& { return replace(self, reversed(self)); }, Effects::WritesReceiver);
+  string.method(
+      "reverse!", [](String& self) -> String& { return replace(self, reversed(self)); }, Effects::WritesReceiver);
   string.method("crypt", crypt_with_salt);
 }
 

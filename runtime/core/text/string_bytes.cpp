@@ -113,7 +113,8 @@ long sum(String& self, std::optional<int> width) {
 }  // namespace
 
 void define_string_bytes(ClassBuilder& string) {
-  string.method("bytesize", [](String& self) { return self.byte_count(); }, Effects::Pure);
+  string.method(
+      "bytesize", [](String& self) { return self.byte_count(); }, Effects::Pure);
   string.method("getbyte", getbyte, Effects::Pure);
   string.method("setbyte", setbyte, Effects::WritesReceiver);
   string.method("byteslice", byteslice, Effects::Pure);

@@ -65,7 +65,8 @@ Codes map_unicode(int32_t code, Case target, bool turkic) {
   constexpr int32_t kDotlessSmallI = 0x131;
   if (target == Case::Swapped) target = utf8proc_tolower(code) != code ? Case::Lower : Case::Upper;
   if (target == Case::Folded) return fold(code);
-  if (target != Case::Lower) return turkic && code == 'i' ? Codes{kDottedCapitalI} : capitals(code, target == Case::Title);
+  if (target != Case::Lower)
+    return turkic && code == 'i' ? Codes{kDottedCapitalI} : capitals(code, target == Case::Title);
   if (code == kDottedCapitalI) return turkic ? Codes{'i'} : fold(code);
   return {turkic && code == 'I' ? kDotlessSmallI : utf8proc_tolower(code)};
 }
@@ -99,7 +100,8 @@ String& map_through_unicode(String& self, Case target, CaseOptions options) {
   for (long offset = 0; offset < self.byte_count(); ++offset) {
     String& letter = self.slice(offset, 1);
     String* unicode = try_transcode(letter, EncodingId::Utf8);
-    String* mapped = unicode != nullptr ? try_transcode(map_characters(*unicode, target, options), self.encoding()) : nullptr;
+    String* mapped =
+        unicode != nullptr ? try_transcode(map_characters(*unicode, target, options), self.encoding()) : nullptr;
     result.append((mapped != nullptr ? *mapped : letter).view());
     if (target == Case::Title) target = Case::Lower;
   }
@@ -111,7 +113,8 @@ String& map_case(String& self, Case target, CaseOptions options) {
   const bool has_only_ascii_letters = self.encoding() == EncodingId::Binary || self.encoding() == EncodingId::UsAscii;
   if (!has_only_ascii_letters && (options.turkic || !is_ascii_only(self))) {
     const bool narrow = family_of(self.encoding()) == EncodingFamily::SingleByte;
-    return narrow && !options.ascii ? map_through_unicode(self, target, options) : map_characters(self, target, options);
+    return narrow && !options.ascii ? map_through_unicode(self, target, options)
+                                    : map_characters(self, target, options);
   }
   String& result = String::make(self.view(), self.encoding());
   const std::span bytes(result.writable_bytes(), result.byte_count());
@@ -151,7 +154,8 @@ std::optional<bool> equal_when_folded(String& self, Value other) {
 
 // The text is in UTF-8.
 String& normalise(String& text, bool composed, bool compatibility) {
-  const int options = UTF8PROC_STABLE | (composed ? UTF8PROC_COMPOSE : UTF8PROC_DECOMPOSE) | (compatibility ? UTF8PROC_COMPAT : 0);
+  const int options =
+      UTF8PROC_STABLE | (composed ? UTF8PROC_COMPOSE : UTF8PROC_DECOMPOSE) | (compatibility ? UTF8PROC_COMPAT : 0);
   utf8proc_uint8_t* bytes = nullptr;
   const long length = utf8proc_map(reinterpret_cast<const utf8proc_uint8_t*>(text.view().data()), text.byte_count(),
                                    &bytes, static_cast<utf8proc_option_t>(options));

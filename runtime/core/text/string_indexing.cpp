@@ -160,12 +160,14 @@ void define_string_indexing(ClassBuilder& string) {
   string.method("slice!", cut, Effects::WritesReceiver);
   string.method("[]=", assign, Effects::WritesReceiver);
   string.method("insert", insert, Effects::WritesReceiver);
-  string.method("chr", [](String& self) -> String& { return character_at(self, 0); }, Effects::Pure);
+  string.method(
+      "chr", [](String& self) -> String& { return character_at(self, 0); }, Effects::Pure);
   string.method("ord", ord, Effects::Pure);
   define_primitive("string_character_at", character_at, Effects::Pure);
   define_primitive("string_characters", characters, Effects::Pure);
   define_primitive("string_code_points", code_points, Effects::Pure);
-  define_primitive("string_copy", [](String& self) -> String& { return self.copy(); }, Effects::Pure);
+  define_primitive(
+      "string_copy", [](String& self) -> String& { return self.copy(); }, Effects::Pure);
 }
 
 }  // namespace rvm

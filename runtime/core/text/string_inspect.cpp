@@ -61,7 +61,8 @@ void append_escaped(String& result, std::string_view text, EncodingId encoding, 
 EncodingId actual_encoding(String& string) {
   const EncodingId encoding = string.encoding();
   if (encoding != kUtf16 && encoding != kUtf32) return encoding;
-  for (const EncodingId candidate : {encoding == kUtf16 ? kUtf16Be : kUtf32Be, encoding == kUtf16 ? kUtf16Le : kUtf32Le}) {
+  for (const EncodingId candidate :
+       {encoding == kUtf16 ? kUtf16Be : kUtf32Be, encoding == kUtf16 ? kUtf16Le : kUtf32Le}) {
     if (string.view().starts_with(encode_code_point(0xfeff, candidate))) return candidate;
   }
   return encoding;
@@ -84,15 +85,16 @@ bool is_identifier(std::string_view name) {
 }
 
 bool is_global_name(std::string_view name) {
-  if (name.size() == 1 && std::string_view("~*$?!@/\\;,.=:<>\"&`'+0").find(name[0]) != std::string_view::npos) return true;
+  if (name.size() == 1 && std::string_view("~*$?!@/\\;,.=:<>\"&`'+0").find(name[0]) != std::string_view::npos)
+    return true;
   if (name.size() == 2 && name[0] == '-') return is_name_byte(name[1]);
   return is_identifier(name) || (!name.empty() && name[0] != '0' && std::ranges::all_of(name, is_digit));
 }
 
 bool is_operator(std::string_view name) {
-  constexpr std::string_view kOperators[] = {"+",  "-",  "*",   "/",   "%",  "**", "+@", "-@", "~",  "!",
-                                             "!=", "!~", "==",  "===", "=~", "<",  "<=", ">",  ">=", "<=>",
-                                             "<<", ">>", "[]",  "[]=", "&",  "|",  "^",  "`"};
+  constexpr std::string_view kOperators[] = {"+",  "-",  "*",  "/",   "%",  "**", "+@", "-@", "~",  "!",
+                                             "!=", "!~", "==", "===", "=~", "<",  "<=", ">",  ">=", "<=>",
+                                             "<<", ">>", "[]", "[]=", "&",  "|",  "^",  "`"};
   return std::ranges::find(kOperators, name) != std::end(kOperators);
 }
 

@@ -27,7 +27,8 @@ double to_f(String& self) {
 
 void define_string_numbers(ClassBuilder& string) {
   string.method("to_i", to_i, Effects::Pure);
-  string.method("hex", [](String& self) { return to_i(self, 16); }, Effects::Pure);
+  string.method(
+      "hex", [](String& self) { return to_i(self, 16); }, Effects::Pure);
   string.method("oct", oct, Effects::Pure);
   string.method("to_f", to_f, Effects::Pure);
 }

@@ -131,8 +131,9 @@ long find_string(String& haystack, String& needle, long from) {
   const std::string_view text = haystack.view();
   const std::string_view wanted = needle.view();
   for (; from + needle.byte_count() <= haystack.byte_count(); ++from) {
-    const void* found = wanted.size() == 1 ? memchr(text.data() + from, wanted[0], text.size() - from)
-                                           : memmem(text.data() + from, text.size() - from, wanted.data(), wanted.size());
+    const void* found = wanted.size() == 1
+                            ? memchr(text.data() + from, wanted[0], text.size() - from)
+                            : memmem(text.data() + from, text.size() - from, wanted.data(), wanted.size());
     if (found == nullptr) break;
     from = static_cast<const char*>(found) - text.data();
     if (is_character_boundary(haystack, from)) return from;
@@ -155,7 +156,8 @@ void define_string_searching(ClassBuilder& string) {
   string.method("rindex", index<Mode::Backwards>, Effects::Pure);
   string.method("byteindex", byteindex<Mode::Forwards>, Effects::Pure);
   string.method("byterindex", byteindex<Mode::Backwards>, Effects::Pure);
-  string.method("include?", [](String& self, String& part) { return find_string(self, part, 0) >= 0; }, Effects::Pure);
+  string.method(
+      "include?", [](String& self, String& part) { return find_string(self, part, 0) >= 0; }, Effects::Pure);
   string.method("start_with?", starts_with, Effects::Pure);
   string.method("end_with?", ends_with, Effects::Pure);
   define_narrowing<without_prefix, String&>(string, "delete_prefix");

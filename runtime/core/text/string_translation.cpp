@@ -107,7 +107,8 @@ String* squeezed(String& self, Values selectors) {
 long count(String& self, Values selectors) {
   if (selectors.empty()) raise_argument_count(0, 1, kUnlimited);
   auto* only = selectors.size() == 1 ? selectors[0].try_as<String>() : nullptr;
-  if (only != nullptr && only->byte_count() == 1 && is_ascii_only(*only) && family_of(self.encoding()) <= EncodingFamily::Utf8) {
+  if (only != nullptr && only->byte_count() == 1 && is_ascii_only(*only) &&
+      family_of(self.encoding()) <= EncodingFamily::Utf8) {
     return std::ranges::count(self.view(), only->view()[0]);
   }
   const CharacterSet set(self, selectors);

@@ -24,7 +24,8 @@ template <class Predicate>
 long skip_trailing(String& self, long start, const Predicate& strips) {
   check_not_dummy(self);
   if (code_range(self) == CodeRange::Broken) {
-    raise_encoding_error("CompatibilityError"_sym, fmt::format("invalid byte sequence in {}", encoding_name(self.encoding())));
+    raise_encoding_error("CompatibilityError"_sym,
+                         fmt::format("invalid byte sequence in {}", encoding_name(self.encoding())));
   }
   const bool narrow = is_single_byte(self);
   long end = self.byte_count();

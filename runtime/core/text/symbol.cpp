@@ -56,16 +56,19 @@ void define_symbol() {
   symbol.allocator(nullptr);
   symbol.singleton().undefine("new");
   symbol.singleton_function("all_symbols", all_symbols);
-  symbol.method("==", [](Value self, Value other) { return self == other; }, Effects::Pure);
+  symbol.method(
+      "==", [](Value self, Value other) { return self == other; }, Effects::Pure);
   symbol.alias("===", "==");
   symbol.method("<=>", compare, Effects::Pure);
   symbol.method("to_s", symbol_to_string, Effects::Pure);
   symbol.alias("id2name", "to_s");
   symbol.method("name", name, Effects::Pure);
-  symbol.method("to_sym", [](Value self) { return self; }, Effects::Pure);
+  symbol.method(
+      "to_sym", [](Value self) { return self; }, Effects::Pure);
   symbol.method("to_proc", to_proc, Effects::Pure);
   symbol.method("inspect", inspect_symbol, Effects::Pure);
-  symbol.method("encoding", [](Symbol self) { return encoding_object(encoding_of(self)); }, Effects::Pure);
+  symbol.method(
+      "encoding", [](Symbol self) { return encoding_object(encoding_of(self)); }, Effects::Pure);
 }
 
 }  // namespace rvm

@@ -15,10 +15,10 @@ const auto kNoConverter = reinterpret_cast<iconv_t>(-1);
 
 std::string iconv_name(EncodingId encoding) {
   constexpr std::pair<std::string_view, std::string_view> kRenamed[] = {
-      {"Windows-31J", "CP932"},    {"eucJP-ms", "EUC-JP-MS"},        {"CP51932", "EUC-JP-MS"},
-      {"macRoman", "MACINTOSH"},   {"macCyrillic", "MAC-CYRILLIC"},  {"macCentEuro", "MAC-CENTRALEUROPE"},
-      {"macIceland", "MAC-IS"},    {"macUkraine", "MAC-UK"},         {"EUC-JIS-2004", "EUC-JISX0213"},
-      {"CP50220", "ISO-2022-JP"},  {"CP50221", "ISO-2022-JP"},       {"UTF-7", "none"},
+      {"Windows-31J", "CP932"},   {"eucJP-ms", "EUC-JP-MS"},       {"CP51932", "EUC-JP-MS"},
+      {"macRoman", "MACINTOSH"},  {"macCyrillic", "MAC-CYRILLIC"}, {"macCentEuro", "MAC-CENTRALEUROPE"},
+      {"macIceland", "MAC-IS"},   {"macUkraine", "MAC-UK"},        {"EUC-JIS-2004", "EUC-JISX0213"},
+      {"CP50220", "ISO-2022-JP"}, {"CP50221", "ISO-2022-JP"},      {"UTF-7", "none"},
       {"ISO-2022-JP-2", "none"}};
   for (const auto& [ours, theirs] : kRenamed) {
     if (ours == encoding_name(encoding)) return std::string(theirs);
@@ -80,13 +80,16 @@ void convert(std::string_view& input, EncodingId from, EncodingId to, std::strin
   }
 }
 
-bool is_convertible(EncodingId encoding) { return is_built_in(encoding) || converter_for(encoding, true) != kNoConverter; }
+bool is_convertible(EncodingId encoding) {
+  return is_built_in(encoding) || converter_for(encoding, true) != kNoConverter;
+}
 
 // How many bytes at the start of `text` could begin a character, or else one unit.
 long malformed_length(std::string_view text, EncodingId encoding) {
   const size_t unit = min_character_length(encoding);
   size_t length = unit;
-  while (length + unit <= text.size() && valid_character_length(text.substr(0, length + unit), encoding) == kIncompleteCharacter) {
+  while (length + unit <= text.size() &&
+         valid_character_length(text.substr(0, length + unit), encoding) == kIncompleteCharacter) {
     length += unit;
   }
   const bool cut_short = valid_character_length(text, encoding) == kIncompleteCharacter;
@@ -98,7 +101,8 @@ Array& examine(String& text, long offset, Value encoding) {
   const std::string_view rest = text.view().substr(offset);
   const int length = valid_character_length(rest, to_encoding(encoding));
   if (length > 0) return Array::of("valid"_sym, Value::fixnum(length));
-  return Array::of(length == kInvalidCharacter ? "invalid"_sym : "incomplete"_sym, Value::fixnum(malformed_length(rest, to_encoding(encoding))));
+  return Array::of(length == kInvalidCharacter ? "invalid"_sym : "incomplete"_sym,
+                   Value::fixnum(malformed_length(rest, to_encoding(encoding))));
 }
 
 // [the converted bytes, the offset at which it stopped]
@@ -114,7 +118,8 @@ String& checked_replacement(String& self, Value given) {
   if (code_range(replacement) == CodeRange::Broken) {
     raise_error(classes.ArgumentError, "replacement must be valid byte sequence '{}'", replacement.view());
   }
-  const bool fits = is_ascii_only(replacement) ? is_ascii_compatible(self.encoding()) : replacement.encoding() == self.encoding();
+  const bool fits =
+      is_ascii_only(replacement) ? is_ascii_compatible(self.encoding()) : replacement.encoding() == self.encoding();
   if (!fits) raise_incompatible(self.encoding(), replacement.encoding());
   return replacement;
 }
@@ -125,7 +130,8 @@ String& scrub(String& self, std::optional<Value> given, Block block) {
   const EncodingId encoding = self.encoding();
   String& source = self.copy();
   if (code_range(source) != CodeRange::Broken || is_dummy(encoding)) return source;
-  String& replacement = has_replacement ? checked_replacement(self, *given) : character_string(is_unicode(encoding) ? 0xfffd : '?', encoding);
+  String& replacement = has_replacement ? checked_replacement(self, *given)
+                                        : character_string(is_unicode(encoding) ? 0xfffd : '?', encoding);
   String& result = String::with_capacity(source.byte_count(), encoding);
   for (std::string_view rest = source.view(); !rest.empty();) {
     const int valid = valid_character_length(rest, encoding);
@@ -165,7 +171,8 @@ void define_transcoding() {
   define_primitive("convertible?", [](Value encoding) { return is_convertible(to_encoding(encoding)); });
   define_primitive("convert_bytes", convert_from);
   define_primitive("examine_character", examine);
-  define_primitive("try_transcode", [](String& text, Value target) { return try_transcode(text, to_encoding(target)); });
+  define_primitive("try_transcode",
+                   [](String& text, Value target) { return try_transcode(text, to_encoding(target)); });
 }
 
 }  // namespace rvm

@@ -96,7 +96,8 @@ class Unpacker {
       case '@': move(start_, count, '@'); break;
       case 'P': unpack_pointer(directive.star ? LONG_MAX : count); break;
       default:
-        if (directive.size == 0 && directive.type != 'U' && directive.type != 'w' && directive.type != 'p') return false;
+        if (directive.size == 0 && directive.type != 'U' && directive.type != 'w' && directive.type != 'p')
+          return false;
         unpack_items(directive, std::min(count, most));
     }
     return true;
@@ -119,13 +120,15 @@ class Unpacker {
   }
 
   void move(long from, long distance, char type) {
-    if (distance < -from || distance > source_.byte_count() - from) raise_error(classes.ArgumentError, "{} outside of string", type);
+    if (distance < -from || distance > source_.byte_count() - from)
+      raise_error(classes.ArgumentError, "{} outside of string", type);
     position_ = from + distance;
   }
 
   void unpack_text(const PackDirective& directive, long count) {
     const size_t terminator = directive.type == 'Z' ? rest().find('\0') : std::string_view::npos;
-    std::string_view text = take(directive.star && terminator != std::string_view::npos ? static_cast<long>(terminator) + 1 : count);
+    std::string_view text =
+        take(directive.star && terminator != std::string_view::npos ? static_cast<long>(terminator) + 1 : count);
     if (directive.type == 'A') text = text.substr(0, text.find_last_not_of(std::string_view(" \0", 2)) + 1);
     add_bytes(text.substr(0, terminator));
   }
@@ -137,7 +140,8 @@ class Unpacker {
     std::string digits(count, '0');
     for (long index = 0; index < count; ++index) {
       const long place = index * bits % 8;
-      digits[index] = "0123456789abcdef"[bytes[index * bits / 8] >> (directive.type >= 'a' ? place : 8 - bits - place) & ((1 << bits) - 1)];
+      digits[index] = "0123456789abcdef"[bytes[index * bits / 8] >> (directive.type >= 'a' ? place : 8 - bits - place) &
+                                         ((1 << bits) - 1)];
     }
     results.push(make_ascii_string(digits));
   }
@@ -151,7 +155,8 @@ class Unpacker {
   Value take_number(const PackDirective& directive) {
     const uint64_t bits = take_word(directive.size, directive.big_endian);
     if (directive.is_float) {
-      return Value::real(directive.size == 8 ? std::bit_cast<double>(bits) : std::bit_cast<float>(static_cast<uint32_t>(bits)));
+      return Value::real(directive.size == 8 ? std::bit_cast<double>(bits)
+                                             : std::bit_cast<float>(static_cast<uint32_t>(bits)));
     }
     const int unused = 64 - 8 * directive.size;
     if (directive.is_signed) return Value::integer(static_cast<long>(bits << unused) >> unused);
@@ -164,14 +169,16 @@ class Unpacker {
     if (length == 0) return Value::fixnum(take(1)[0]);
     if (length == 1 || length > 6) raise_error(classes.ArgumentError, "malformed UTF-8 character");
     if (length > std::ssize(rest())) {
-      raise_error(classes.ArgumentError, "malformed UTF-8 character (expected {} bytes, given {} bytes)", length, rest().size());
+      raise_error(classes.ArgumentError, "malformed UTF-8 character (expected {} bytes, given {} bytes)", length,
+                  rest().size());
     }
     long code = lead & (0x7f >> length);
     for (const char byte : take(length).substr(1)) {
       if ((byte & 0xc0) != 0x80) raise_error(classes.ArgumentError, "malformed UTF-8 character");
       code = code << 6 | (byte & 0x3f);
     }
-    if (code < (length == 2 ? 0x80 : 1L << (5 * length - 4))) raise_error(classes.ArgumentError, "redundant UTF-8 sequence");
+    if (code < (length == 2 ? 0x80 : 1L << (5 * length - 4)))
+      raise_error(classes.ArgumentError, "redundant UTF-8 sequence");
     return Value::fixnum(code);
   }
 
@@ -193,7 +200,8 @@ class Unpacker {
     if (pointees == nullptr) raise_error(classes.ArgumentError, "no associated pointer");
     for (const Value pointee : pointees->values()) {
       const std::string_view bytes = pointee.as<String>().view();
-      if (reinterpret_cast<uintptr_t>(bytes.data()) == address) return add_bytes(bytes.substr(0, count < 0 ? bytes.find('\0') : count));
+      if (reinterpret_cast<uintptr_t>(bytes.data()) == address)
+        return add_bytes(bytes.substr(0, count < 0 ? bytes.find('\0') : count));
     }
     raise_error(classes.ArgumentError, "non associated pointer");
   }
@@ -247,7 +255,8 @@ void define_unpack() {
   ClassBuilder string(classes.String);
   string.method("unpack", unpack, Effects::Pure);
   string.method(
-      "unpack1", [](String& self, String& layout, Keywords keywords) { return unpack_some(self, layout, keywords, 1).at(0); },
+      "unpack1",
+      [](String& self, String& layout, Keywords keywords) { return unpack_some(self, layout, keywords, 1).at(0); },
       Effects::Pure);
 }
 

@@ -12,16 +12,15 @@ void define_narrowing(ClassBuilder& string, const std::string& name) {
       name.c_str(),
       [](String& self, Parameters... arguments) -> String& { return substring(self, kPart(self, arguments...)); },
       Effects::Pure);
-  string.method(
-      (name + "!").c_str(),
-      [](String& self, Parameters... arguments) -> String* {
-        check_writable(self);
-        const Span part = kPart(self, arguments...);
-        if (part.count == self.byte_count()) return nullptr;
-        narrow_string(self, part);
-        return &self;
-      },
-      Effects::WritesReceiver);
+  string.method((name + "!").c_str(),
+                [](String& self, Parameters... arguments) -> String* {
+                  check_writable(self);
+                  const Span part = kPart(self, arguments...);
+                  if (part.count == self.byte_count()) return nullptr;
+                  narrow_string(self, part);
+                  return &self;
+                },
+                Effects::WritesReceiver);
 }
 
 // `kChanged` gives a new String, or null if the receiver is to stay as it is.
@@ -34,16 +33,15 @@ void define_rewriting(ClassBuilder& string, const std::string& name) {
         return changed != nullptr ? *changed : self.copy();
       },
       Effects::Pure);
-  string.method(
-      (name + "!").c_str(),
-      [](String& self, Parameters... arguments) -> String* {
-        check_writable(self);
-        String* changed = kChanged(self, arguments...);
-        if (changed == nullptr) return nullptr;
-        self.replace(*changed);
-        return &self;
-      },
-      Effects::WritesReceiver);
+  string.method((name + "!").c_str(),
+                [](String& self, Parameters... arguments) -> String* {
+                  check_writable(self);
+                  String* changed = kChanged(self, arguments...);
+                  if (changed == nullptr) return nullptr;
+                  self.replace(*changed);
+                  return &self;
+                },
+                Effects::WritesReceiver);
 }
 
 }  // namespace rvm
