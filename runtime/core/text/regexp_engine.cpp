@@ -57,7 +57,7 @@ struct Engine {
     syntax.op2 |= ONIG_SYN_OP2_OPTION_ONIGURUMA;
     syntax.behavior |= ONIG_SYN_VARIABLE_LEN_LOOK_BEHIND;
     limits = onig_new_match_param();
-    onig_set_retry_limit_in_match_of_match_param(limits, 0);
+    onig_set_retry_limit_in_match_of_match_param(limits, ULONG_MAX);
   }
 
   OnigSyntaxType syntax;

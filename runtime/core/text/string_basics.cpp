@@ -236,6 +236,10 @@ void define_encoding_methods(ClassBuilder& string) {
 }  // namespace
 
 void define_string_basics(ClassBuilder& string) {
+  ClassBuilder(classes.Kernel).module_function("String", [](Value object) {
+    String* text = try_to_string(object);
+    return text != nullptr ? Value(text) : convert(object, *classes.String, "to_s"_sym);
+  });
   define_making(string);
   define_encoding_methods(string);
   string.method("+", plus, Effects::Pure);
