@@ -4,6 +4,7 @@
 #include "runtime/cli/options.h"
 #include "runtime/cli/program.h"
 #include "runtime/core/boot.h"
+#include "runtime/ext/extensions.h"
 #include "runtime/interp/call.h"
 #include "runtime/interp/interpreter.h"
 #include "runtime/interp/unwind.h"
@@ -15,6 +16,7 @@ using namespace rvm;
 
 int run(void* context) {
   const Options& options = *static_cast<const Options*>(context);
+  register_extensions();
   if (protect([] { return boot_core_library(), Value::nil(); }).is_unwind()) {
     fmt::print(stderr, "rvm: the core library failed to load: {}\n", inspect(pending_unwind.value));
     return 1;

@@ -1,3 +1,5 @@
+runtime_sources += files('extensions.cpp')
+
 # One subdir() for each library that `require` finds inside the binary.
 subdir('monitor')
 subdir('rbconfig')
