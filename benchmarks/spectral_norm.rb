@@ -21,7 +21,7 @@ norm = 0.0
   norm = length_of(vector)
   vector.map! { |value| value / norm }
 end
-norm = norm.round(9)
+digits = format("%.9f", norm)
 
-puts norm
-abort "wrong result" unless norm == 2.443151616
+puts digits
+abort "wrong result" unless digits == "2.443151616"

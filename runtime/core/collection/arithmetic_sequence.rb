@@ -1,9 +1,6 @@
 # The Enumerator of Numeric#step and Range#step, which knows its ends and its step.
 class Enumerator
   class ArithmeticSequence < Enumerator
-    Steps = Numeric.const_get(:Steps)
-    private_constant :Steps
-
     singleton_class.undef_method(:new)
 
     def self.allocate = raise(TypeError, "allocator undefined for #{self}")
@@ -25,7 +22,7 @@ class Enumerator
     def end = @__end
     def step = @__step
     def exclude_end? = @__exclusive
-    def size = Steps.count(@__begin, @__end, @__step, @__exclusive)
+    def size = RVM::Steps.count(@__begin, @__end, @__step, @__exclusive)
     def hash = [@__begin, @__end, @__step, @__exclusive].hash
 
     def ==(other)
@@ -38,7 +35,7 @@ class Enumerator
     def each(&block)
       return self unless block
       raise TypeError, "can't iterate from NilClass" if @__begin.nil?
-      Steps.each(@__begin, @__end, @__step, @__exclusive, &block)
+      RVM::Steps.each(@__begin, @__end, @__step, @__exclusive, &block)
       self
     end
 

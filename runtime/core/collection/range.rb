@@ -60,7 +60,7 @@ class Range
       raise ArgumentError, "#step #{block ? "iteration for beginless" : "for non-numeric beginless"} ranges is meaningless" if first.nil?
       return Primitive.make_enumerator(range, name, arguments, nil, nil) unless block
       if numeric && numeric_step
-        Numeric.const_get(:Steps).each(first, last, step, range.exclude_end?, &block)
+        RVM::Steps.each(first, last, step, range.exclude_end?, &block)
       elsif textual && Primitive.fixnum?(step)
         index = -1
         each(first, last, range.exclude_end?) { |value| yield value if step > 0 ? (index += 1) % step == 0 : (index += 1) == 0 }
@@ -168,7 +168,7 @@ class Range
     first = Primitive.range_begin(self)
     last = Primitive.range_end(self)
     if Primitive.integer?(first)
-      return Numeric.const_get(:Steps).count(first, last, 1, exclude_end?) if last.nil? || Primitive.kind_of?(last, Numeric)
+      return RVM::Steps.count(first, last, 1, exclude_end?) if last.nil? || Primitive.kind_of?(last, Numeric)
     elsif !Primitive.responds_to?(first, :succ)
       Walk.refuse(first)
     end

@@ -11,7 +11,7 @@ class Integer
   end
 
   def upto(limit)
-    return Steps.counting_enumerator(self, :upto, limit, 1) unless block_given?
+    return RVM::Steps.counting_enumerator(self, :upto, limit, 1) unless block_given?
     number = self
     until number > limit
       yield number
@@ -21,7 +21,7 @@ class Integer
   end
 
   def downto(limit)
-    return Steps.counting_enumerator(self, :downto, limit, -1) unless block_given?
+    return RVM::Steps.counting_enumerator(self, :downto, limit, -1) unless block_given?
     number = self
     until number < limit
       yield number

@@ -21,7 +21,7 @@ double real_from(Value value) {
 }
 
 [[noreturn]] void raise_out_of_domain(const char* name) {
-  raise_error(domain_error, "Numerical argument is out of domain - \"{}\"", name);
+  raise_error(domain_error, "Numerical argument is out of domain - {}", name);
 }
 
 double real_within(Value value, const char* name, double least, double most = HUGE_VAL) {

@@ -175,7 +175,7 @@ Value kernel_rand(std::optional<Value> bound) {
   Generator& generator = default_generator();
   if (!bound || !bound->truthy()) return Value::real(generator.next_real());
   if (bound->has_kind(Kind::Range)) {
-    return call(get_constant(*random_class, "Draw"_sym), "in_range"_sym, generator, *bound);
+    return call(find_own_constant(*random_class, "Draw"_sym), "in_range"_sym, generator, *bound);
   }
   const Value magnitude = integer_abs(to_integer(*bound));
   if (magnitude == Value::fixnum(0)) return Value::real(generator.next_real());

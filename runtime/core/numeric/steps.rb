@@ -1,5 +1,5 @@
 # Counting from one number towards another: Numeric#step, and what Range#step and arithmetic sequences share with it.
-class Numeric
+module RVM
   module Steps
     def self.floats?(first, limit, unit) = Primitive.float?(first) || Primitive.float?(limit) || Primitive.float?(unit)
 
@@ -85,8 +85,9 @@ class Numeric
       [keywords.fetch(:to, arguments[0]), keywords.fetch(:by, arguments.fetch(1, 1))]
     end
   end
-  private_constant :Steps
+end
 
+class Numeric
   def step(limit = (no_limit = true; nil), unit = (no_unit = true; 1), to: (no_to = true; nil), by: (no_by = true; nil))
     if no_to && no_by && block_given? && Primitive.integer?(self) && Primitive.integer?(limit) && Primitive.integer?(unit) && unit != 0
       number = self
@@ -107,6 +108,6 @@ class Numeric
     keywords = {}
     keywords[:by] = by unless no_by
     keywords[:to] = to unless no_to
-    Steps.start(self, arguments, keywords, &Primitive.block_as_proc)
+    RVM::Steps.start(self, arguments, keywords, &Primitive.block_as_proc)
   end
 end
