@@ -178,27 +178,6 @@ String* getc(IO& self) {
   return &decoded(self, take(self, length, self.read_encoding()));
 }
 
-struct LineRequest {
-  Value separator = separators.input_record;
-  long limit = -1;
-};
-
-LineRequest parse_line_request(OptionalValue first, OptionalValue second) {
-  LineRequest request;
-  if (second) {
-    request.separator = first->is_nil() ? *first : to_string(*first);
-    if (!second->is_nil()) request.limit = to_long(*second);
-  } else if (first) {
-    String* separator = try_to_string(*first);
-    if (separator != nullptr || first->is_nil()) {
-      request.separator = Value::or_nil(separator);
-    } else {
-      request.limit = to_long(*first);
-    }
-  }
-  return request;
-}
-
 void skip_newlines(IO& io) {
   while (has_input(io) && io.buffered()[0] == '\n') io.consume(1);
 }
@@ -269,6 +248,22 @@ Result or_end_of_file(Result result) {
 }
 
 }  // namespace
+
+LineRequest parse_line_request(OptionalValue first, OptionalValue second) {
+  LineRequest request{separators.input_record};
+  if (second) {
+    request.separator = first->is_nil() ? *first : to_string(*first);
+    if (!second->is_nil()) request.limit = to_long(*second);
+  } else if (first) {
+    String* separator = try_to_string(*first);
+    if (separator != nullptr || first->is_nil()) {
+      request.separator = Value::or_nil(separator);
+    } else {
+      request.limit = to_long(*first);
+    }
+  }
+  return request;
+}
 
 void define_io_reading() {
   last_line_number = &global_cell("$."_sym);

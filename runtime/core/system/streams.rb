@@ -55,11 +55,17 @@ module RVM
         io
       end
 
+      # The encoding that these bytes announce and the length of its mark, or nil.
+      def byte_order_mark(start)
+        name = %w[UTF-32LE UTF-32BE UTF-8 UTF-16LE UTF-16BE].find { |each| start.start_with?(0xFEFF.chr(each).b) }
+        name && [Encoding.find(name), 0xFEFF.chr(name).bytesize]
+      end
+
       def read_byte_order_mark(io)
         start = io.read(4) or return
-        encoding = %w[UTF-32LE UTF-32BE UTF-8 UTF-16LE UTF-16BE].find { |name| start.start_with?(0xFEFF.chr(name).b) }
-        io.ungetbyte(encoding ? start.delete_prefix(0xFEFF.chr(encoding).b) : start)
-        encoding && Encoding.find(encoding)
+        encoding, length = byte_order_mark(start)
+        io.ungetbyte(start.byteslice((length || 0)..))
+        encoding
       end
 
       def copy_settings(io, other)

@@ -42,6 +42,13 @@ auto with_descriptors(const Call& call) {
   return call();
 }
 
+// The arguments of `gets`.
+struct LineRequest {
+  Value separator;  // A String or nil.
+  long limit = -1;  // A negative limit is none.
+};
+LineRequest parse_line_request(std::optional<Value> first, std::optional<Value> second);
+
 std::string current_directory();
 // Sends `write`, or does what that would if the output is a plain IO.
 void write_to(Value output, Values strings);

@@ -1,6 +1,7 @@
 // The table of encodings, the process's defaults, and class Encoding.
 #include <langinfo.h>
 #include <strings.h>
+#include <utf8proc.h>
 
 #include <algorithm>
 #include <clocale>
@@ -220,6 +221,7 @@ void define_encoding() {
   });
   define_primitive("to_encoding", [](Value value) { return encoding_object(to_encoding(value)); });
   define_primitive("find_encoding", [](String& name) { return optional_encoding_object(find_encoding(name.view())); });
+  define_primitive("unicode_version", [] { return &interned_string(utf8proc_unicode_version(), EncodingId::UsAscii); });
   define_primitive("compatible_encoding", [](String& left, String& right) {
     return optional_encoding_object(compatible_encoding(left, right));
   });

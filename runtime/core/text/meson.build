@@ -26,12 +26,20 @@ runtime_sources += files(
   'symbol.cpp',
   'text_area.cpp',
   'transcoding.cpp',
+  'undump.cpp',
   'unpack.cpp',
 )
 boot_ruby_sources += files(
+  'encoding.rb',
   'symbol.rb',
   'string_iteration.rb',
   'regexp.rb',
 )
 on_demand_ruby_sources += files(
+  'conversion.rb',
+  'conversion_errors.rb',
+  'conversion_options.rb',
+  'converter.rb',
+  'framings.rb',
+  'normal_forms.rb',
 )

@@ -16,6 +16,10 @@ struct Literal;
 
 class MatchData;
 
+// The start and end of each group of a match, -1 for a group that took no part. Empty if nothing matched. They are
+// valid until the next search.
+using Offsets = std::span<const int>;
+
 class Regexp : public Native {
  public:
   static constexpr bool kHasBarriers = true;
@@ -39,9 +43,10 @@ class Regexp : public Native {
   void check_initialised() const;
   void trace(Tracer& tracer) const { tracer.mark(source); }
 
-  // Neither sets $~. The match refers to `subject` itself, so a program may see it only if that is frozen.
-  // A search that starts at `origin` takes the bytes before it for absent.
-  MatchData* search(String& subject, long from, Mode mode = Mode::Forwards, long origin = 0);
+  // None of these sets $~. The bytes before `origin` are taken for absent.
+  Offsets find(String& subject, long from, Mode mode = Mode::Forwards, long origin = 0);
+  // The match refers to `subject` itself, so a program may see it only if that is frozen.
+  MatchData* search(String& subject, long from, Mode mode = Mode::Forwards);
   bool matches(String& subject, long from);
 
   std::vector<NamedGroup> named_groups();  // In the order of their first appearance.

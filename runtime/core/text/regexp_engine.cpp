@@ -207,15 +207,24 @@ bool Regexp::run(String& subject, long from, Mode mode, long origin, bool wants_
   }
 }
 
-MatchData* Regexp::search(String& subject, long from, Mode mode, long origin) {
-  if (!run(subject, from, mode, origin, true)) return nullptr;
+Offsets Regexp::find(String& subject, long from, Mode mode, long origin) {
+  if (!run(subject, from, mode, origin, true)) return {};
   const OnigRegion& region = engine().region;
-  MatchData& match = MatchData::make(this, subject, region.num_regs);
+  static std::vector<int> offsets;
+  offsets.resize(2L * region.num_regs);
   for (long group = 0; group < region.num_regs; ++group) {
     const int shift = region.beg[group] < 0 ? 0 : static_cast<int>(origin);
-    match.offsets[2 * group] = region.beg[group] + shift;
-    match.offsets[2 * group + 1] = region.end[group] + shift;
+    offsets[2 * group] = region.beg[group] + shift;
+    offsets[2 * group + 1] = region.end[group] + shift;
   }
+  return offsets;
+}
+
+MatchData* Regexp::search(String& subject, long from, Mode mode) {
+  const Offsets offsets = find(subject, from, mode);
+  if (offsets.empty()) return nullptr;
+  MatchData& match = MatchData::make(this, subject, static_cast<int>(offsets.size() / 2));
+  std::ranges::copy(offsets, match.offsets);
   return &match;
 }
 

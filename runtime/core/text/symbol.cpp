@@ -65,6 +65,7 @@ void define_symbol() {
   symbol.method("name", name, Effects::Pure);
   symbol.method(
       "to_sym", [](Value self) { return self; }, Effects::Pure);
+  symbol.alias("intern", "to_sym");
   symbol.method("to_proc", to_proc, Effects::Pure);
   symbol.method("inspect", inspect_symbol, Effects::Pure);
   symbol.method(

@@ -75,6 +75,7 @@ EncodingId result_encoding();           // What `inspect` answers in.
 void define_encoding();
 void define_string_basics(ClassBuilder& string);
 void define_string_inspection(ClassBuilder& string);
+void define_string_undump(ClassBuilder& string);
 void define_string_indexing(ClassBuilder& string);
 void define_string_bytes(ClassBuilder& string);
 void define_string_searching(ClassBuilder& string);

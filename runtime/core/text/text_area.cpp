@@ -11,6 +11,7 @@ void define_text_area() {
   define_separators();
   define_string_basics(string);
   define_string_inspection(string);
+  define_string_undump(string);
   define_string_indexing(string);
   define_string_bytes(string);
   define_string_searching(string);

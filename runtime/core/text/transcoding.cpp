@@ -15,11 +15,9 @@ const auto kNoConverter = reinterpret_cast<iconv_t>(-1);
 
 std::string iconv_name(EncodingId encoding) {
   constexpr std::pair<std::string_view, std::string_view> kRenamed[] = {
-      {"Windows-31J", "CP932"},   {"eucJP-ms", "EUC-JP-MS"},       {"CP51932", "EUC-JP-MS"},
-      {"macRoman", "MACINTOSH"},  {"macCyrillic", "MAC-CYRILLIC"}, {"macCentEuro", "MAC-CENTRALEUROPE"},
-      {"macIceland", "MAC-IS"},   {"macUkraine", "MAC-UK"},        {"EUC-JIS-2004", "EUC-JISX0213"},
-      {"CP50220", "ISO-2022-JP"}, {"CP50221", "ISO-2022-JP"},      {"UTF-7", "none"},
-      {"ISO-2022-JP-2", "none"}};
+      {"Windows-31J", "CP932"},  {"eucJP-ms", "EUC-JP-MS"},       {"CP51932", "EUC-JP-MS"},
+      {"macRoman", "MACINTOSH"}, {"macCyrillic", "MAC-CYRILLIC"}, {"macCentEuro", "MAC-CENTRALEUROPE"},
+      {"macIceland", "MAC-IS"},  {"macUkraine", "MAC-UK"},        {"EUC-JIS-2004", "EUC-JISX0213"}};
   for (const auto& [ours, theirs] : kRenamed) {
     if (ours == encoding_name(encoding)) return std::string(theirs);
   }
@@ -57,7 +55,7 @@ void convert_with_iconv(iconv_t converter, std::string_view& input, std::string&
 }
 
 // Converts as much of `input` as it can, and leaves the rest in it. One of the encodings is UTF-8.
-void convert(std::string_view& input, EncodingId from, EncodingId to, std::string& output) {
+void convert_directly(std::string_view& input, EncodingId from, EncodingId to, std::string& output) {
   const bool decodes = !is_built_in(from);
   if (decodes || !is_built_in(to)) {
     const bool ascii_safe = is_ascii_compatible(from) && is_ascii_compatible(to);
@@ -80,7 +78,23 @@ void convert(std::string_view& input, EncodingId from, EncodingId to, std::strin
   }
 }
 
+void convert(std::string_view& input, EncodingId from, EncodingId to, std::string& output) {
+  const bool direct = from == EncodingId::Utf8 || to == EncodingId::Utf8 || (is_built_in(from) && is_built_in(to));
+  if (direct) return convert_directly(input, from, to, output);
+  while (!input.empty()) {
+    const int length = character_length(input, from);
+    std::string_view character = input.substr(0, length);
+    std::string unicode;
+    convert_directly(character, from, EncodingId::Utf8, unicode);
+    std::string_view rest = unicode;
+    convert_directly(rest, EncodingId::Utf8, to, output);
+    if (!character.empty() || !rest.empty()) return;
+    input.remove_prefix(length);
+  }
+}
+
 bool is_convertible(EncodingId encoding) {
+  if (is_dummy(encoding) && encoding_name(encoding) != "IBM037") return false;
   return is_built_in(encoding) || converter_for(encoding, true) != kNoConverter;
 }
 
@@ -151,12 +165,9 @@ String& scrub(String& self, std::optional<Value> given, Block block) {
 String* try_transcode(String& string, EncodingId target) {
   if (!is_convertible(string.encoding()) || !is_convertible(target)) return nullptr;
   std::string_view input = string.view();
-  std::string unicode;
-  convert(input, string.encoding(), EncodingId::Utf8, unicode);
-  std::string_view rest = unicode;
   std::string output;
-  convert(rest, EncodingId::Utf8, target, output);
-  return input.empty() && rest.empty() ? &String::make(output, target) : nullptr;
+  convert(input, string.encoding(), target, output);
+  return input.empty() ? &String::make(output, target) : nullptr;
 }
 
 void define_transcoding() {

@@ -1,0 +1,59 @@
+# Comparing encodings, and the entrances to conversion and normalisation, which load when they are first used.
+Primitive.autoload_embedded(RVM, :Conversion, "core/text/conversion.rb")
+Primitive.autoload_embedded(RVM, :ConversionOptions, "core/text/conversion_options.rb")
+Primitive.autoload_embedded(RVM, :Framings, "core/text/framings.rb")
+Primitive.autoload_embedded(RVM, :NormalForms, "core/text/normal_forms.rb")
+
+class Encoding
+  UNICODE_VERSION = Primitive.unicode_version
+
+  Primitive.autoload_embedded(self, :Converter, "core/text/converter.rb")
+  Primitive.autoload_embedded(self, :ConverterNotFoundError, "core/text/conversion_errors.rb")
+  Primitive.autoload_embedded(self, :InvalidByteSequenceError, "core/text/conversion_errors.rb")
+  Primitive.autoload_embedded(self, :UndefinedConversionError, "core/text/conversion_errors.rb")
+
+  class << self
+    def name_list = list.flat_map(&:names) | ["internal".encode(US_ASCII).freeze]
+    def aliases = list.flat_map { |encoding| encoding.names.drop(1).product([encoding.name]) }.to_h
+    def _load(name) = find(name)
+
+    def compatible?(left, right)
+      return Primitive.compatible_encoding(left, right) if Primitive.string?(left) && Primitive.string?(right)
+
+      first = encoding_of(left) or return
+      second = encoding_of(right) or return
+      return first if first == second || (Primitive.string?(right) && right.empty?)
+      return unless first.ascii_compatible? && second.ascii_compatible?
+      return first if second == US_ASCII && !Primitive.string?(right)
+      return second if first == US_ASCII && !Primitive.string?(left)
+      return second if Primitive.string?(left) && left.ascii_only?
+
+      first if Primitive.string?(right) && right.ascii_only?
+    end
+
+    private
+
+    def encoding_of(object)
+      case object
+      when Encoding then object
+      when String, Symbol, Regexp then object.encoding
+      when IO then object.internal_encoding || object.external_encoding
+      end
+    end
+  end
+
+  def _dump(_depth = nil) = name
+end
+
+class String
+  def encode(*encodings, **options) = RVM::Conversion.encode(self, encodings, options)
+
+  def encode!(*encodings, **options)
+    Primitive.check_writable(self)
+    replace(RVM::Conversion.encode(self, encodings, options))
+  end
+
+  def unicode_normalize(form = :nfc) = RVM::NormalForms.normalize(self, form)
+  def unicode_normalize!(form = :nfc) = replace(RVM::NormalForms.normalize(self, form))
+  def unicode_normalized?(form = :nfc) = self == RVM::NormalForms.normalize(self, form)
+end
