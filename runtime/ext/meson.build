@@ -1,8 +1,11 @@
 runtime_sources += files('extensions.cpp')
 
 # One subdir() for each library that `require` finds inside the binary.
+subdir('digest')
+subdir('json')
 subdir('monitor')
 subdir('rbconfig')
 subdir('rubygems')
 subdir('stringio')
 subdir('strscan')
+subdir('zlib')

@@ -1,0 +1,2 @@
+# The digest library has every algorithm from the start.
+require "digest"

@@ -1,0 +1,36 @@
+// What the JSON parser and generator share.
+#pragma once
+
+#include <bit>
+#include <cstring>
+
+#include "runtime/interp/native.h"
+#include "runtime/object/module.h"
+
+namespace rvm::json {
+
+constexpr long kDefaultMaxNesting = 100;
+
+inline Module& constant(Symbol name) {
+  return get_constant(get_constant(*classes.Object, "JSON"_sym).as<Module>(), name).as<Module>();
+}
+
+inline bool is_special_in_string(char byte) { return static_cast<uint8_t>(byte) < ' ' || byte == '"' || byte == '\\'; }
+
+// The first quote, backslash or control character, or `end`. Looks at eight bytes at a time.
+inline const char* find_special(const char* cursor, const char* end) {
+  constexpr uint64_t kOnes = 0x0101010101010101;
+  const auto below = [](uint64_t bytes, uint64_t limit) { return (bytes - kOnes * limit) & ~bytes & kOnes * 0x80; };
+  for (uint64_t bytes = 0; end - cursor >= 8; cursor += 8) {
+    std::memcpy(&bytes, cursor, sizeof bytes);
+    const uint64_t found = below(bytes, ' ') | below(bytes ^ kOnes * '"', 1) | below(bytes ^ kOnes * '\\', 1);
+    if (found != 0) return cursor + std::countr_zero(found) / 8;
+  }
+  while (cursor != end && !is_special_in_string(*cursor)) ++cursor;
+  return cursor;
+}
+
+void define_parser();
+void define_generator();
+
+}  // namespace rvm::json
