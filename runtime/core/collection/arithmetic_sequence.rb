@@ -7,7 +7,7 @@ class Enumerator
 
     # `origin` is the call that made it: receiver, name, arguments and keywords.
     def self.between(first, last, step, exclusive, origin)
-      Primitive.allocate_enumerator(self).instance_eval do
+      Primitive.allocate_plain(self).instance_eval do
         @__receiver, @__method, @__arguments, @__keywords = origin
         @__begin = first
         @__end = last

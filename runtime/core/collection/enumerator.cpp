@@ -34,7 +34,7 @@ Value make_sized_enumerator(Value receiver, Symbol name, Values arguments) {
 void define_enumerator() {
   define_primitive("make_enumerator", assemble);
   define_primitive("sized_enumerator", make_sized_enumerator);
-  define_primitive("allocate_enumerator", allocate_plain_object);
+  define_primitive("allocate_plain", allocate_plain_object);
   define_primitive("set_stop_result", [](Value stop, Value result) { set_ivar(stop, "@__result"_sym, result); });
   define_primitive("enumerator", [](Value receiver, Symbol name, Values arguments) {
     return make_enumerator(receiver, name, arguments);

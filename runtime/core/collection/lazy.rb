@@ -4,7 +4,7 @@ class Enumerator
     module Stages
       # A Lazy that shows itself as `source.name(*arguments)`. For each run, the block is given somewhere to send values.
       def self.make(source, name, arguments = [], size = nil, &run)
-        Primitive.allocate_enumerator(Lazy).instance_eval do
+        Primitive.allocate_plain(Lazy).instance_eval do
           @__receiver = Stage.new(run)
           @__method = :each
           @__arguments = []
