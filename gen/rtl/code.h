@@ -5,6 +5,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -79,6 +80,7 @@ struct Call {
 struct Code {
   std::vector<Instruction> instructions;
   std::vector<int32_t> lines;
+  std::map<size_t, int32_t> statement_lines;  // For an instruction that starts a statement on an earlier line.
   std::vector<Register> operands;
   std::vector<Call> calls;
   std::vector<stack::Handler> handlers;  // Their positions are those of these instructions.

@@ -56,6 +56,7 @@ class Translator {
       if (!falls_through) continue;
       const stack::Instruction& instruction = source_.instructions[index];
       line_ = instruction.line;
+      if (instruction.starts_statement) statement_line_ = line_;
       starts_statement_ = starts_statement_ || instruction.starts_statement;
       translate(instruction);
       falls_through = !ends_flow(instruction.opcode);
@@ -130,6 +131,7 @@ class Translator {
     instruction.b = static_cast<int32_t>(b);
     instruction.c = static_cast<int32_t>(c);
     instruction.payload = payload;
+    if (starts_statement_ && statement_line_ != line_) code_.statement_lines[code_.lines.size()] = statement_line_;
     code_.lines.push_back(line_);
     starts_statement_ = false;
     result_is_movable_ = false;
@@ -401,6 +403,7 @@ class Translator {
   std::vector<Operand> stack_;
   uint32_t next_ = 0;
   int32_t line_ = 0;
+  int32_t statement_line_ = 0;
   bool starts_statement_ = false;
   bool result_is_movable_ = false;
 };

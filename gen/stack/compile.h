@@ -18,6 +18,7 @@ struct CompileOptions {
   int32_t first_line = 1;
   std::string encoding = "UTF-8";              // Unless a magic comment says otherwise.
   std::optional<bool> frozen_string_literals;  // Likewise.
+  bool notes_string_origins = false;           // --debug-frozen-string-literal
   bool core = false;                           // `Primitive.name(...)` is the instruction, not a call.
 
   // An eval is compiled like a block inside these scopes, innermost first. Each lists all its locals, hidden ones too.

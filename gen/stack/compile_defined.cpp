@@ -24,7 +24,14 @@ const syntax::Node* unwrap(const syntax::Node* node) {
 
 bool has_literal_block(const syntax::Call& call) { return call.block && call.block->is<syntax::Block>(); }
 
+// The `a.b` of `a.b = c`, or null for any other node.
+const syntax::Call* assigned_attribute(const syntax::Node* node) {
+  const auto* assignment = syntax::node_cast<syntax::Assign>(node);
+  return assignment ? syntax::node_cast<syntax::Call>(assignment->target) : nullptr;
+}
+
 std::string_view description(const syntax::Node* node) {
+  if (assigned_attribute(node)) return "method";
   switch (node ? node->kind : NodeKind::Nil) {
     case NodeKind::Nil: return "nil";
     case NodeKind::True: return "true";
@@ -55,8 +62,9 @@ void Compiler::compile_defined(const Node* operand) {
   const uint32_t base = out_.depth();
   const Undefined undefined{out_.new_label(), out_.new_label()};
   const Label done = out_.new_label();
-  const bool may_raise = operand && (operand->is<syntax::Call>() || operand->is<syntax::ScopedConstant>() ||
-                                     operand->is<syntax::Array>() || operand->is<syntax::Hash>());
+  const bool may_raise =
+      operand && (operand->is<syntax::Call>() || operand->is<syntax::ScopedConstant>() ||
+                  operand->is<syntax::Array>() || operand->is<syntax::Hash>() || assigned_attribute(operand));
   if (may_raise) begin_protection(nullptr);
   check_defined(operand, undefined, Use::Effect);
   const Region checks = may_raise ? end_protection() : Region{.depth = base};
@@ -107,7 +115,13 @@ void Compiler::check_defined(const Node* node, Undefined undefined, Use use) {
     }
     case NodeKind::Call:
       if (has_literal_block(node->as<syntax::Call>())) break;
-      return check_call_defined(node->as<syntax::Call>(), undefined, use);
+      return check_call_defined(node->as<syntax::Call>(), node->as<syntax::Call>().name, undefined, use);
+    case NodeKind::Assign:
+      if (const syntax::Call* attribute = assigned_attribute(node); attribute && use == Use::Effect) {
+        check_defined(node->as<syntax::Assign>().value, undefined, use);
+        check_call_defined(*attribute, std::string(attribute->name) + "=", undefined, use);
+      }
+      break;
     case NodeKind::Yield:
       out_.emit(Opcode::BlockGiven);
       require_true();
@@ -128,7 +142,7 @@ void Compiler::check_defined(const Node* node, Undefined undefined, Use use) {
   if (use == Use::Value) value(node);
 }
 
-void Compiler::check_call_defined(const syntax::Call& node, Undefined undefined, Use use) {
+void Compiler::check_call_defined(const syntax::Call& node, Text name, Undefined undefined, Use use) {
   for (const Node* argument : node.arguments) check_defined(argument, undefined, Use::Effect);
   if (node.receiver) {
     check_defined(node.receiver, undefined, Use::Value);
@@ -136,7 +150,7 @@ void Compiler::check_call_defined(const syntax::Call& node, Undefined undefined,
     out_.emit(Opcode::PushSelf);
   }
   if (use == Use::Value) out_.emit(Opcode::Pick, 0);
-  push_symbol(node.name);
+  push_symbol(name);
   out_.emit(node.receiver ? Primitive::is_method_defined : Primitive::is_function_defined);
   out_.branch(Opcode::JumpUnless, use == Use::Value ? undefined.with_value : undefined.bare);
   if (use == Use::Value) compile_call_on_top(node);

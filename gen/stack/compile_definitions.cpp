@@ -138,8 +138,12 @@ void Compiler::compile_module(const Node& node, const Node& path, const Node* su
   push_constant_scope(path);
   push_symbol(name);
   out_.emit(is_scoped ? Opcode::PushTrue : Opcode::PushFalse);
-  if (superclass) value(superclass);
-  out_.emit(superclass ? Primitive::open_subclass : is_class ? Primitive::open_class : Primitive::open_module);
+  if (superclass) {
+    value(superclass);
+    out_.emit(Primitive::open_subclass);
+  } else {
+    out_.emit(is_class ? Primitive::open_class : Primitive::open_module);
+  }
   run_body(is_class ? CodeKind::ClassBody : CodeKind::ModuleBody, node, name, locals, body);
 }
 

@@ -74,6 +74,11 @@ void Compiler::compile_rescue_clause(const syntax::Rescue& clause, uint32_t exce
   }
   out_.branch(Opcode::JumpUnless, next_clause);
   out_.bind(matched);
+  if (!unit_.options.core) {
+    get(exception);
+    out_.emit(Primitive::announce_rescue);
+    out_.emit(Opcode::Pop);
+  }
   if (!clause.target) return;
   get(exception);
   assign_top(*clause.target);

@@ -28,13 +28,17 @@ void Compiler::compile_while(const syntax::While& node, Use use) {
   out_.bind(loop.on_break);
 }
 
+// The operand of `break`, `next` or `return`.
+static const syntax::Node* carried_value(const syntax::Node& jump) {
+  if (jump.is<syntax::Break>()) return jump.as<syntax::Break>().value;
+  if (jump.is<syntax::Next>()) return jump.as<syntax::Next>().value;
+  return jump.is<syntax::Return>() ? jump.as<syntax::Return>().value : nullptr;
+}
+
 void Compiler::compile_jump(const Node& node) {
   const uint32_t base = out_.depth();
   const std::optional<size_t> loop = node.is<syntax::Return>() ? std::nullopt : innermost(Region::Kind::Loop);
-  const Node* result = node.is<syntax::Break>()    ? node.as<syntax::Break>().value
-                       : node.is<syntax::Next>()   ? node.as<syntax::Next>().value
-                       : node.is<syntax::Return>() ? node.as<syntax::Return>().value
-                                                   : nullptr;
+  const Node* result = carried_value(node);
   if (node.is<syntax::Retry>()) {
     const std::optional<size_t> clause = innermost(Region::Kind::RescueClause);
     if (!clause) unit_.tree.diagnostics.fail(node.span, "Invalid retry without rescue");
@@ -43,9 +47,9 @@ void Compiler::compile_jump(const Node& node) {
     const bool carries_value = node.is<syntax::Break>() && regions_[*loop].break_has_value;
     compile(result, carries_value ? Use::Value : Use::Effect);
     const Region& region = regions_[*loop];
-    const Label label = node.is<syntax::Break>()  ? region.on_break
-                        : node.is<syntax::Next>() ? region.on_next
-                                                  : region.on_restart;
+    Label label = region.on_restart;
+    if (node.is<syntax::Break>()) label = region.on_break;
+    if (node.is<syntax::Next>()) label = region.on_next;
     jump_out(*loop + 1, region.depth, carries_value, label);
   } else if (node.is<syntax::Redo>()) {
     jump_out(0, 0, false, body_start_);

@@ -110,6 +110,10 @@ void Compiler::compile_string(Text text, Escapes escapes) {
   const std::optional<bool> frozen = unit_.tree.frozen_string_literal;
   Literal literal = text_literal(Literal::Kind::String, text, escapes);
   literal.integer = frozen.has_value() ? 0 : 1;
+  if (unit_.options.notes_string_origins && frozen.value_or(true)) {
+    out_.emit(Opcode::PushString, out_.literal(std::move(literal)));
+    return out_.emit(Primitive::note_string_origin);
+  }
   out_.emit(frozen.value_or(false) ? Opcode::PushLiteral : Opcode::PushString, out_.literal(std::move(literal)));
 }
 

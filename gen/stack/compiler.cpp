@@ -1,4 +1,6 @@
 // The dispatch on a node's kind.
+#include <utility>
+
 #include "gen/stack/compiler.h"
 
 namespace rvm::stack {
@@ -45,8 +47,12 @@ void Compiler::compile(const Node* node, Use use) {
   out_.set_line(outer_line);
 }
 
+// Of several statements on one line, only the first counts for TracePoint.
 void Compiler::statements(const Node* node, Use use) {
-  if (node) out_.start_statement();
+  if (node) {
+    const int line = unit_.tree.source.line_at(node->span.begin);
+    if (std::exchange(last_statement_line_, line) != line) out_.start_statement();
+  }
   compile(node, use);
 }
 
@@ -75,6 +81,9 @@ bool Compiler::compile_for_use(const Node& node, Use use) {
     case NodeKind::Case: compile_case(node.as<syntax::Case>(), use); break;
     case NodeKind::CaseIn: compile_case_in(node.as<syntax::CaseIn>(), use); break;
     case NodeKind::Begin: compile_begin(node.as<syntax::Begin>(), use); break;
+    case NodeKind::Defined:
+      if (use == Use::Value) compile_defined(node.as<syntax::Defined>().operand);
+      break;
     default: return false;
   }
   return true;
@@ -112,7 +121,6 @@ void Compiler::compile_value(const Node& node) {
     case NodeKind::Yield: return compile_yield(node.as<syntax::Yield>().arguments, 0);
     case NodeKind::Lambda:
       return out_.emit(Opcode::MakeLambda, compile_block(node.as<syntax::Lambda>().block->as<syntax::Block>(), true));
-    case NodeKind::Defined: return compile_defined(node.as<syntax::Defined>().operand);
     case NodeKind::FlipFlop: return compile_flip_flop(node.as<syntax::FlipFlop>());
     case NodeKind::For: return compile_for(node.as<syntax::For>());
     case NodeKind::Break:

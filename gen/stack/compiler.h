@@ -197,7 +197,7 @@ class Compiler {
   // compile_defined.cpp
   void compile_defined(const Node* operand);
   void check_defined(const Node* node, Undefined undefined, Use use);
-  void check_call_defined(const syntax::Call& node, Undefined undefined, Use use);
+  void check_call_defined(const syntax::Call& node, Text name, Undefined undefined, Use use);
   void test_variable_defined(const Node& node);
 
   // compile_patterns.cpp
@@ -236,6 +236,7 @@ class Compiler {
   bool is_lambda_ = false;
   Label body_start_;
   uint32_t once_slots_ = 0;
+  std::optional<int> last_statement_line_;
   std::vector<Region> regions_;
   std::vector<uint32_t> free_temporaries_;
 };

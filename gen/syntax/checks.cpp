@@ -129,7 +129,8 @@ class Checker {
     if (node.is<MultipleTarget>() && !context.is_target) reject("unexpected write target");
     if (context.in_defined) return;
     if ((node.is<Break>() || node.is<Next>() || node.is<Redo>()) && !context.in_loop) {
-      const std::string_view keyword = node.is<Break>() ? "break" : node.is<Next>() ? "next" : "redo";
+      const Text spelling = tree_.source.text(node.span);
+      const Text keyword = spelling.substr(0, spelling.find_first_not_of("abcdefghijklmnopqrstuvwxyz"));
       reject(fmt::format("{} {}", context.in_eval ? "Can't escape from eval with" : "Invalid", keyword));
     }
     if (node.is<Retry>() && !context.in_rescue) reject("Invalid retry without rescue");

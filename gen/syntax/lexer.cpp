@@ -250,7 +250,7 @@ void Lexer::skip_name() {
 
 bool Lexer::accept_predicate_suffix() {
   if (peek() != '?' && peek() != '!') return false;
-  if (peek(1) == '=' && !is_one_of(peek(2), "~>=")) return false;
+  if (peek(1) == '=') return false;
   ++position_;
   return true;
 }

@@ -27,6 +27,7 @@ enum class LiteralStop {
   Code,      // After `#{`.
   Variable,  // After the `#` of `#@name` or `#$name`.
   Break,     // After white space in a list, or a line of a heredoc.
+  Joined,    // After a line of a heredoc that ends with a backslash.
 };
 
 // The start of a numeric literal that gives its base, such as `0x`.

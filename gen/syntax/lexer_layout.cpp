@@ -113,6 +113,7 @@ void Lexer::read_magic_comment(Span comment) {
 
 void Lexer::apply_magic_comment(Span comment, std::string key, std::string_view value) {
   std::ranges::replace(key, '-', '_');
+  if (equals_ignoring_case(key, "warn_indent")) tree_.checks_indentation = equals_ignoring_case(value, "true");
   if (!equals_ignoring_case(key, "frozen_string_literal") || value.find(' ') != std::string_view::npos) return;
   if (seen_token_) {
     tree_.diagnostics.warn_if_verbose(comment, "'frozen_string_literal' is ignored after any tokens");

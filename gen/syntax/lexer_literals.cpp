@@ -128,7 +128,9 @@ LiteralStop Lexer::read_literal(Quote& quote, LiteralText& text) {
       return LiteralStop::Break;
     } else if (c == '\\') {
       ++position_;
+      const bool joins_lines = quote.is_heredoc && quote.interpolates && newline_length(position_) > 0;
       if (!at_end()) read_backslash(quote, text);
+      if (joins_lines) return LiteralStop::Joined;
     } else if (c == '#' && quote.interpolates && peek(1) == '{') {
       position_ += 2;
       return LiteralStop::Code;

@@ -46,6 +46,7 @@ struct Tree {
   const Program* program = nullptr;  // Null if there are errors.
   std::string encoding;              // As the source spells it; whether it exists is for the caller to say.
   std::optional<bool> frozen_string_literal;
+  bool checks_indentation = true;     // Until a `warn_indent: false` comment.
   std::optional<Offset> data_offset;  // Where the text after an `__END__` line starts.
 };
 

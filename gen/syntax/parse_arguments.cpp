@@ -120,7 +120,7 @@ Node* Parser::parse_array() {
 
 Node* Parser::parse_hash() {
   const Nested nested(*this, {});
-  const Offset begin = advance().span.begin;
+  const Span opener = advance().span;
   Nodes elements;
   while (!at(Kind::RightBrace) && !at(Kind::EndOfInput)) {
     Node* element = elements.emplace_back(parse_list_item(Allow::Argument));
@@ -129,8 +129,11 @@ Node* Parser::parse_hash() {
     if (!at(Kind::Comma)) break;
     advance();
   }
-  expect(Kind::RightBrace, "a `}` to close the hash literal");
-  return make<Hash>(since(begin), list(elements));
+  if (!accept(Kind::RightBrace)) {
+    if (at(Kind::EndOfInput)) tree_.diagnostics.fail(opener, "expected a `}` to close the hash literal");
+    fail_unexpected("a `}` to close the hash literal");
+  }
+  return make<Hash>(since(opener.begin), list(elements));
 }
 
 }  // namespace rvm::syntax

@@ -35,7 +35,7 @@ Node* Parser::parse_assigned_value(Allow allow, bool is_multiple) {
   if (!at(Kind::Rescue)) return value;
   const bool is_command = value->is<Call>() && value->as<Call>().style == CallStyle::Command;
   if (is_multiple || (is_command && allows_list)) return parse_rescue_modifier(value, Allow::Statement);
-  return parse_rescue_modifier(value, allows_list ? Allow::Command : allow);
+  return parse_rescue_modifier(value, is_command ? allow : Allow::Argument);
 }
 
 // Before a `)` the targets are returned alone, as part of an enclosing list of them.

@@ -165,7 +165,7 @@ Node* Parser::parse_block() {
     require(Kind::Pipe, "the block parameters to end with `|`");
     advance(LexState::Begin);
   }
-  return finish_block(opening.span.begin, opening.kind == Kind::LeftBrace, parameters);
+  return finish_block(opening.span.begin, opening, parameters);
 }
 
 Node* Parser::parse_lambda() {
@@ -181,17 +181,17 @@ Node* Parser::parse_lambda() {
     parameters = parse_parameters(Kind::LeftBrace);
   }
   if (!at(Kind::Do)) require(Kind::LeftBrace, "a `do` keyword or a `{` to open the lambda block");
-  const bool has_braces = advance(LexState::Begin).kind == Kind::LeftBrace;
-  Node* block = finish_block(begin, has_braces, parameters);
+  Node* block = finish_block(begin, advance(LexState::Begin), parameters);
   return make<Lambda>(block->span, block);
 }
 
-Node* Parser::finish_block(Offset begin, bool has_braces, Node* parameters) {
+Node* Parser::finish_block(Offset begin, const Token& opening, Node* parameters) {
+  const bool has_braces = opening.kind == Kind::LeftBrace;
   Node* body = has_braces ? parse_statements() : parse_body();
   if (has_braces) {
-    require(Kind::RightBrace, "a block beginning with `{` to end with `}`");
+    require_closer(Kind::RightBrace, opening.span, "a block beginning with `{` to end with `}`");
   } else {
-    require(Kind::End, "a block beginning with `do` to end with `end`");
+    require_closer(Kind::End, opening.span, "a block beginning with `do` to end with `end`");
   }
   if (!parameters) parameters = implicit_parameters({begin, begin});
   const Names locals = close_scope();

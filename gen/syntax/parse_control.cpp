@@ -16,6 +16,7 @@ bool is_plain_literal(const Node& node) {
 // The `elsif` clauses are chained in a loop, since a generated program may have thousands.
 Node* Parser::parse_if() {
   const bool is_unless = at(Kind::Unless);
+  const Span opener = token_.span;
   std::vector<If*> chain;
   do {
     const Span keyword = advance().span;
@@ -26,7 +27,7 @@ Node* Parser::parse_if() {
     chain.push_back(clause);
   } while (!is_unless && at(Kind::Elsif));
   if (accept(Kind::Else)) chain.back()->else_branch = parse_statements();
-  expect(Kind::End, "an `end` to close the conditional clause");
+  expect_end(opener, "an `end` to close the conditional clause");
   for (If* clause : chain) clause->span.end = previous_end_;
   if (is_unless) std::swap(chain[0]->then_branch, chain[0]->else_branch);
   return chain[0];
@@ -38,13 +39,13 @@ Node* Parser::parse_while() {
   Node* condition = parse_condition();
   expect_do();
   Node* body = parse_statements();
-  expect(Kind::End, keyword.kind == Kind::Until ? "an `end` to close the `until` statement"
-                                                : "an `end` to close the `while` statement");
+  expect_end(keyword.span, keyword.kind == Kind::Until ? "an `end` to close the `until` statement"
+                                                       : "an `end` to close the `while` statement");
   return make<While>(since(keyword.span.begin), condition, body, keyword.kind == Kind::Until);
 }
 
 Node* Parser::parse_for() {
-  const Offset begin = advance().span.begin;
+  const Span keyword = advance().span;
   Node* target = at(Kind::Star) ? nullptr : parse_target();
   if (!target || at(Kind::Comma)) target = parse_targets(target);
   require(Kind::In, "an `in` after the index in a `for` statement");
@@ -53,26 +54,28 @@ Node* Parser::parse_for() {
   Node* collection = parse_expression();
   expect_do();
   Node* body = parse_statements();
-  expect(Kind::End, "an `end` to close the `for` loop");
-  return make<For>(since(begin), target, collection, body);
+  expect_end(keyword, "an `end` to close the `for` loop");
+  return make<For>(since(keyword.begin), target, collection, body);
 }
 
 Node* Parser::parse_case() {
-  const Offset begin = advance().span.begin;
+  const Span keyword = advance().span;
   reserved_.in_keyword = true;
   Node* subject = at_terminator() || at(Kind::When) ? nullptr : parse_expression();
   reserved_.in_keyword = false;
   skip_terminators();
   const bool matches_patterns = subject && at(Kind::In);
-  if (!matches_patterns) require(Kind::When, "a `when` or `in` clause after `case`");
+  if (!matches_patterns && !at(Kind::When)) {
+    tree_.diagnostics.fail(keyword, "expected a `when` or `in` clause after `case`");
+  }
   Nodes clauses;
   while (at(matches_patterns ? Kind::In : Kind::When)) {
     clauses.push_back(matches_patterns ? parse_in_clause() : parse_when());
   }
   Node* else_branch = parse_else();
-  expect(Kind::End, "an `end` to close the `case` statement");
-  if (matches_patterns) return make<CaseIn>(since(begin), subject, list(clauses), else_branch);
-  return make<Case>(since(begin), subject, list(clauses), else_branch);
+  expect_end(keyword, "an `end` to close the `case` statement");
+  if (matches_patterns) return make<CaseIn>(since(keyword.begin), subject, list(clauses), else_branch);
+  return make<Case>(since(keyword.begin), subject, list(clauses), else_branch);
 }
 
 Node* Parser::parse_when() {

@@ -11,7 +11,7 @@ bool is_literal(const Node& node) {
 }  // namespace
 
 Node* Parser::parse_def() {
-  const Offset begin = advance().span.begin;
+  const Span keyword = advance().span;
   Node* singleton = nullptr;
   const Token name = parse_def_name(singleton);
   reject_numbered_parameter(name.span, name.text);
@@ -32,8 +32,8 @@ Node* Parser::parse_def() {
     list->block_is_assigned = scopes_.current().variables[list->block->as<Parameter>().name].reassigned;
   }
   const Names locals = close_scope();
-  if (!is_endless) expect(Kind::End, "an `end` to close the `def` statement");
-  return make<Def>(since(begin), singleton, name.text, locals, parameters, body);
+  if (!is_endless) expect_end(keyword, "an `end` to close the `def` statement");
+  return make<Def>(since(keyword.begin), singleton, name.text, locals, parameters, body);
 }
 
 Token Parser::parse_def_name(Node*& singleton) {
@@ -81,7 +81,7 @@ Node* Parser::parse_class() {
   scopes_.push(is_singleton ? ScopeKind::SingletonClass : ScopeKind::Class);
   Node* body = parse_body();
   const Names locals = close_scope();
-  expect(Kind::End, "an `end` to close the `class` statement");
+  expect_end(keyword, "an `end` to close the `class` statement");
   if (is_singleton) return make<SingletonClass>(since(keyword.begin), subject, locals, body);
   return make<Class>(since(keyword.begin), subject, superclass, locals, body);
 }
@@ -93,7 +93,7 @@ Node* Parser::parse_module() {
   scopes_.push(ScopeKind::Class);
   Node* body = parse_body();
   const Names locals = close_scope();
-  expect(Kind::End, "an `end` to close the `module` statement");
+  expect_end(keyword, "an `end` to close the `module` statement");
   return make<Module>(since(keyword.begin), path, locals, body);
 }
 

@@ -101,12 +101,12 @@ Node* Parser::parse_rescue() {
 }
 
 Node* Parser::parse_begin() {
-  const Offset begin = advance().span.begin;
+  const Span keyword = advance().span;
   Node* body = parse_body();
-  expect(Kind::End, "an `end` to close the `begin` statement");
+  expect_end(keyword, "an `end` to close the `begin` statement");
   auto* block = node_cast<Begin>(body);
   if (!block || block->keyword) block = make<Begin>({}, body);
-  block->span = since(begin);
+  block->span = since(keyword.begin);
   block->keyword = true;
   return block;
 }

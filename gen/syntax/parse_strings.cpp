@@ -7,15 +7,6 @@
 #include "gen/syntax/parser.h"
 
 namespace rvm::syntax {
-namespace {
-
-constexpr size_t kTabWidth = 8;
-
-size_t column_after(size_t column, char blank) {
-  return blank == '\t' ? (column / kTabWidth + 1) * kTabWidth : column + 1;
-}
-
-}  // namespace
 
 // Text, and the interpolation that follows it, if any.
 struct Parser::Piece {
@@ -119,11 +110,13 @@ void Parser::read_heredoc(Pieces& pieces) {
   Token opening = token_;
   const char marker = tree_.source.text(opening.span)[2];
   lexer_.enter_heredoc();
-  while (!lexer_.accept_heredoc_end(opening.text, marker == '-' || marker == '~')) {
+  LiteralStop stop = LiteralStop::Break;
+  while (stop == LiteralStop::Joined || !lexer_.accept_heredoc_end(opening.text, marker == '-' || marker == '~')) {
     pieces.emplace_back();
     if (marker == '~') pieces.back().indentation = lexer_.read_indentation();
     if (marker == '~' && (lexer_.peek() == '\n' || lexer_.peek() == '\r')) pieces.back().is_blank_line = true;
-    if (read_pieces(opening.quote, pieces) == LiteralStop::Unterminated) {
+    stop = read_pieces(opening.quote, pieces);
+    if (stop == LiteralStop::Unterminated) {
       tree_.diagnostics.fail(
           opening.span,
           fmt::format("unterminated heredoc; can't find string \"{}\" anywhere before EOF", opening.text));

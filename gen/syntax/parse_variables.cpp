@@ -58,7 +58,9 @@ Node* Parser::read_implicit_parameter(Span span, Text name) {
 
 // A bare `*`, `**` or `&` among arguments.
 Node* Parser::read_anonymous_parameter(Span span, Text name) {
-  const std::string_view what = name == "*" ? "rest" : name == "**" ? "keyword rest" : "block";
+  std::string_view what = "block";
+  if (name == "*") what = "rest";
+  if (name == "**") what = "keyword rest";
   const Scope* owner = scopes_.owner_of(name);
   const bool method_has_it = scopes_.home().variables.contains(name);
   if (owner && owner->kind == ScopeKind::Block && method_has_it) {

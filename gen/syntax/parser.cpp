@@ -95,6 +95,31 @@ void Parser::expect(Kind kind, std::string_view expectation) {
   advance();
 }
 
+// When the text ends first, the construct that was left open is the more useful place to show.
+void Parser::require_closer(Kind kind, Span opener, std::string_view expectation) {
+  if (!at(Kind::EndOfInput)) return require(kind, expectation);
+  error(opener, fmt::format("expected {}", expectation));
+  tree_.diagnostics.fail({previous_end_, previous_end_},
+                         "unexpected end-of-input, assuming it is closing the parent top level context");
+}
+
+void Parser::expect_end(Span opener, std::string_view expectation) {
+  require_closer(Kind::End, opener, expectation);
+  check_indentation(opener);
+  advance();
+}
+
+// Compares the current token's indentation with the opener's, if each is the first thing on its line.
+void Parser::check_indentation(Span opener) {
+  if (!tree_.checks_indentation) return;
+  const std::optional<size_t> opening = tree_.source.indentation_before(opener.begin);
+  const std::optional<size_t> closing = tree_.source.indentation_before(here());
+  if (!opening || !closing || *opening == *closing) return;
+  tree_.diagnostics.warn_if_verbose(token_.span,
+                                    fmt::format("mismatched indentations at '{}' with '{}' at {}", token_.text,
+                                                tree_.source.text(opener), tree_.source.line_at(opener.begin)));
+}
+
 void Parser::skip_newlines() {
   while (at(Kind::Newline)) advance();
 }

@@ -85,6 +85,9 @@ class Parser {
   bool accept(Kind kind);
   void expect(Kind kind, std::string_view expectation);
   void require(Kind kind, std::string_view expectation);
+  void require_closer(Kind kind, Span opener, std::string_view expectation);
+  void expect_end(Span opener, std::string_view expectation);
+  void check_indentation(Span opener);
   void skip_newlines();
   bool skip_terminators();
   [[noreturn]] void fail_unexpected(std::string_view expectation);
@@ -153,7 +156,7 @@ class Parser {
   void parse_attached_block(Arguments& arguments, CallStyle style);
   Node* parse_block();
   Node* parse_lambda();
-  Node* finish_block(Offset begin, bool has_braces, Node* parameters);
+  Node* finish_block(Offset begin, const Token& opening, Node* parameters);
   bool at_call_parenthesis() const;
   bool at_command_argument(Allow allow) const;
   bool at_block() const;

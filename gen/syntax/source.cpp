@@ -17,6 +17,15 @@ int Source::line_at(Offset offset) const {
   return static_cast<int>(first_line_ + (next_line - line_starts_.begin() - 1));
 }
 
+std::optional<size_t> Source::indentation_before(Offset offset) const {
+  Offset begin = offset;
+  while (begin > 0 && (text_[begin - 1] == ' ' || text_[begin - 1] == '\t')) --begin;
+  if (begin > 0 && text_[begin - 1] != '\n') return std::nullopt;
+  size_t column = 0;
+  for (const char blank : text({begin, offset})) column = column_after(column, blank);
+  return column;
+}
+
 Span Source::line_span(int line) const {
   const size_t index = static_cast<unsigned>(line) - static_cast<unsigned>(first_line_);
   const Offset begin = line_starts_[index];

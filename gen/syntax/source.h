@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -16,6 +17,12 @@ struct Span {
   Offset end = 0;
 };
 
+// The column after a space or a tab.
+inline size_t column_after(size_t column, char blank) {
+  constexpr size_t kTabWidth = 8;
+  return blank == '\t' ? (column / kTabWidth + 1) * kTabWidth : column + 1;
+}
+
 class Source {
  public:
   Source(std::string file, std::string_view text, int first_line);
@@ -27,6 +34,8 @@ class Source {
   int first_line() const { return first_line_; }
   int last_line() const { return line_at(static_cast<Offset>(text_.size())); }
   int line_at(Offset offset) const;
+  // The column of an offset that has only blanks before it on its line.
+  std::optional<size_t> indentation_before(Offset offset) const;
   // A line without its line break.
   Span line_span(int line) const;
 

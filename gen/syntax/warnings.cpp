@@ -97,7 +97,16 @@ void warn_about_clauses(const Case& node, Tree& tree) {
 
 }  // namespace
 
+static bool is_comparison(const Node* node) {
+  const auto* call = node_cast<Call>(node);
+  if (!call || call->style != CallStyle::Operator) return false;
+  return call->name == "<" || call->name == ">" || call->name == "<=" || call->name == ">=";
+}
+
 void warn_about(const Node& node, Tree& tree) {
+  if (is_comparison(&node) && is_comparison(node.as<Call>().receiver)) {
+    tree.diagnostics.warn_if_verbose(node.span, fmt::format("comparison '{}' after comparison", node.as<Call>().name));
+  }
   if (node.is<Sequence>()) warn_about_statements(node.as<Sequence>().statements, tree.diagnostics);
   if (node.is<Case>()) warn_about_clauses(node.as<Case>(), tree);
   if (node.is<Hash>()) {

@@ -75,9 +75,8 @@ void apply_load_path(const Options& options) {
 void apply_features(const Features& features) {
   frozen_string_literals_by_default = features.frozen_string_literal;
   const Value loader = internal_module("Features"_sym);
-  call(loader, "without_gems="_sym, Value::boolean(!features.gems));
-  call(loader, "without_suggestions="_sym, Value::boolean(!features.gems || !features.did_you_mean));
-  if (features.gems) set_autoload(*classes.Object, "Gem"_sym, interned_string("rubygems", EncodingId::UsAscii));
+  if (features.gems) call(loader, "enable_gems"_sym);
+  if (features.gems && features.did_you_mean) call(loader, "enable_suggestions"_sym);
 }
 
 }  // namespace
@@ -88,6 +87,7 @@ void apply_settings(const Options& options) {
   apply_warnings(options);
   apply_load_path(options);
   apply_features(options.features);
+  notes_string_origins = options.debug || options.debug_frozen_string_literal;
   auto& arguments = get_constant(*classes.Object, "ARGV"_sym).as<Array>();
   for (const std::string& argument : options.arguments) arguments.push(make_external_string(argument));
   define_read_only("$*", arguments);

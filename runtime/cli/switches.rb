@@ -19,7 +19,8 @@ module RVM
       # -S
       def search(name)
         directories = name.include?("/") ? [] : "#{ENV.fetch("RUBYPATH", "")}:#{ENV.fetch("PATH", "")}".split(":")
-        directories.reject(&:empty?).map { |directory| File.join(directory, name) }.find { |path| File.file?(path) } || name
+        candidates = directories.reject(&:empty?).map { |directory| File.join(directory, name) }
+        candidates.find { |path| File.file?(path) } || name
       end
 
       def open_data(path, offset, encoding)
@@ -32,7 +33,9 @@ module RVM
         %i[sub gsub chop chomp].each do |name|
           Kernel.define_method(name) do |*arguments, &block|
             line = Primitive.last_line
-            raise TypeError, "$_ value need to be String (#{line.nil? ? "nil" : line.class} given)" unless Primitive.string?(line)
+            unless Primitive.string?(line)
+              raise TypeError, "$_ value need to be String (#{line.nil? ? "nil" : line.class} given)"
+            end
 
             Primitive.set_last_line(line.__send__(name, *arguments, &block))
           end

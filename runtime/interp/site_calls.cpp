@@ -5,6 +5,7 @@
 #include "runtime/interp/lookup.h"
 #include "runtime/interp/native.h"
 #include "runtime/object/array.h"
+#include "runtime/object/blocks.h"
 #include "runtime/object/hash.h"
 #include "runtime/object/module.h"
 
@@ -102,13 +103,19 @@ Block block_from_argument(Value argument) {
   if (argument.is_symbol() && has_builtin_method(argument, "to_proc"_sym)) return Block(argument);
   const Value converted = call_if_responds(argument, "to_proc"_sym);
   if (converted.is<Proc>()) return Block(converted);
-  if (converted.is_unset() || converted.is_nil()) raise_wrong_type(argument, "Proc");
+  if (converted.is_unset() || converted.is_nil()) {
+    raise_error(classes.TypeError, "no implicit conversion of {} into Proc", class_name_of(argument));
+  }
   raise_error(classes.TypeError, "can't convert {0} to Proc ({0}#to_proc gives {1})", class_name_of(argument),
               class_name_of(converted));
 }
 
 Value begin_site_call(CallSite& site, Value caller_self, Value receiver, Value* operands, Block block) {
-  if (site.has(stack::kCallBlockArgument)) block = block_from_argument(operands[site.operand_count - 1]);
+  if (site.has(stack::kCallBlockArgument)) {
+    Scope& scope = site.owner->scope();
+    const Value argument = operands[site.operand_count - 1];
+    block = block_from_argument(scope.refinements.is_nil() ? argument : refined_block_argument(scope, argument));
+  }
   const ShapeId shape = receiver.shape_id();
   if (site.is_super && !is_cached(site, shape)) prepare_super(site, receiver);
   Method* method = find_target(site, shape).method;

@@ -5,6 +5,7 @@
 #include "runtime/interp/basic_operators.h"
 #include "runtime/interp/lookup.h"
 #include "runtime/interp/site_calls.h"
+#include "runtime/object/blocks.h"
 #include "runtime/object/module.h"
 
 namespace rvm {
@@ -132,6 +133,7 @@ void specialise_call(Insn& insn, CallSite& site, Value receiver) {
   if (site.is_specialised) return;
   find_target(site, receiver.shape_id());
   site.is_specialised = true;
+  if (site.has_literal_block() && site.targets[0].method != nullptr) warn_if_block_is_ignored(*site.targets[0].method);
   const Opcode form = choose_call_form(site, receiver);
   if (form != Opcode::Call) insn.opcode = form;
   site.owner->write_barrier(site.callee);

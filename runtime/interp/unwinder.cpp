@@ -43,6 +43,14 @@ bool is_running(const Env& target, Code* passed_block) {
   return false;
 }
 
+// Null if the body is no longer running.
+Env* env_that_ran(const Env& body) {
+  for (ActivationWalker walker; walker.next();) {
+    if (walker->env != nullptr && same_activation(*walker->env, body)) return walker.next() ? walker->env : nullptr;
+  }
+  return nullptr;
+}
+
 bool enter_handler(Frame& frame) {
   Body& body = frame.env.code().body();
   if (body.rtl.handlers.empty() || frame.instruction() == nullptr) return false;
@@ -89,6 +97,9 @@ void begin_return(Env& env, Value value) {
   Env* target = &env;
   while (!target->has(RVM_ENV_LAMBDA) && target->outer() != nullptr) target = target->outer();
   const stack::CodeKind kind = target->code().source().kind;
+  if (kind == stack::CodeKind::SingletonClassBody) {
+    if (Env* opener = env_that_ran(*target)) return begin_return(*opener, value);
+  }
   const bool is_class_body = kind == stack::CodeKind::ClassBody || kind == stack::CodeKind::ModuleBody;
   if (is_class_body || !is_running(*target, nullptr)) raise_local_jump("unexpected return", "return"_sym, value);
   pending_unwind = {Reason::Return, value, Value::nil(), target};

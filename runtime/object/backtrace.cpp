@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "runtime/interp/code.h"
+#include "runtime/interp/convert.h"
 #include "runtime/interp/semantics.h"
 #include "runtime/object/array.h"
 #include "runtime/object/error.h"
@@ -82,7 +83,7 @@ std::string BacktraceFrame::base_label() const {
 }
 
 std::string BacktraceFrame::text() const {
-  if (script == nullptr) return fmt::format("rvm:in '{}'", label());
+  if (script == nullptr) return fmt::format("{}:in '{}'", stringify(global_cell("$0"_sym).value).view(), label());
   if (line == 0) return fmt::format("{}:in '{}'", script->path, label());
   return fmt::format("{}:{}:in '{}'", script->path, line, label());
 }

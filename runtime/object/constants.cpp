@@ -4,6 +4,7 @@
 #include "runtime/interp/activations.h"
 #include "runtime/interp/call.h"
 #include "runtime/interp/code.h"
+#include "runtime/interp/convert.h"
 #include "runtime/interp/semantics.h"
 #include "runtime/object/definitions.h"
 #include "runtime/object/name_error.h"
@@ -78,10 +79,12 @@ bool ensure_loaded(Module& owner, Symbol name) {
   if (feature.is_nil()) return true;
   const Value thread = autoload_hooks.current_thread();
   if (constant->loader == thread) return !constant->value.is_unset();
-  const bool is_first = constant->loader.is_nil();
-  if (is_first && !feature.is_symbol() && !autoload_hooks.is_pending(feature)) return false;
+  const bool is_pending = !constant->loader.is_nil() || feature.is_symbol() || autoload_hooks.is_pending(feature);
+  // That ran Ruby code, so another thread may have started or finished the autoload.
   constant = owner.details->constants.find(name);
-  if (constant == nullptr) return false;
+  if (constant == nullptr || constant->autoload.is_nil()) return constant != nullptr;
+  const bool is_first = constant->loader.is_nil();
+  if (is_first && !is_pending) return false;
   if (is_first) owner.write_barrier(constant->loader = thread);
   const Value result = protect([&] {
     autoload_hooks.load(feature);
@@ -91,7 +94,8 @@ bool ensure_loaded(Module& owner, Symbol name) {
   checked(result);
   constant = owner.details->constants.find(name);
   if (constant == nullptr && is_first) {
-    warn_verbose(fmt::format("Expected {} to define {} but it didn't", inspect(feature), qualified_name(owner, name)));
+    warn_verbose(
+        fmt::format("Expected {} to define {} but it didn't", stringify(feature).view(), qualified_name(owner, name)));
   }
   return constant != nullptr && !constant->value.is_unset();
 }
@@ -215,7 +219,7 @@ void define_constant(Module& module, std::string_view name, Value value) {
   store_constant(module, intern(name), value);
 }
 
-void assign_constant_quietly(Module& module, Symbol name, Value value) {
+void assign_constant(Module& module, Symbol name, Value value) {
   check_not_frozen(module);
   const Constant* existing = module.details->constants.find(name);
   if (existing != nullptr && !existing->value.is_unset()) {
@@ -226,23 +230,18 @@ void assign_constant_quietly(Module& module, Symbol name, Value value) {
     }
   }
   record_location(module, store_constant(module, name, value));
-}
-
-void announce_constant(Module& module, Symbol name) { call_hook(module, "const_added"_sym, name); }
-
-void assign_constant(Module& module, Symbol name, Value value) {
-  assign_constant_quietly(module, name, value);
-  announce_constant(module, name);
+  call_hook(module, "const_added"_sym, name);
 }
 
 void set_autoload(Module& module, Symbol name, Value feature) {
   check_not_frozen(module);
-  if (module.details->constants.find(name) != nullptr) return;
+  const Constant* existing = module.details->constants.find(name);
+  if (existing != nullptr && (!existing->value.is_unset() || !existing->loader.is_nil())) return;
   Constant& constant = module.details->constants[name];
   module.write_barrier(constant.autoload = feature);
   record_location(module, constant);
   constant_changed(name);
-  announce_constant(module, name);
+  call_hook(module, "const_added"_sym, name);
 }
 
 }  // namespace rvm

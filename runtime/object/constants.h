@@ -24,8 +24,6 @@ bool is_lexical_constant_defined(Scope& scope, Symbol name);
 
 // Assignment, with its warnings and hook.
 void assign_constant(Module& module, Symbol name, Value value);
-void assign_constant_quietly(Module& module, Symbol name, Value value);
-void announce_constant(Module& module, Symbol name);
 void set_autoload(Module& module, Symbol name, Value feature);
 void warn_if_deprecated(Module& module, Symbol name);
 std::string qualified_name(Module& module, Symbol name);

@@ -7,6 +7,7 @@
 #include "runtime/interp/code.h"
 #include "runtime/interp/convert.h"
 #include "runtime/interp/semantics.h"
+#include "runtime/object/blocks.h"
 #include "runtime/object/module_details.h"
 #include "runtime/object/name_error.h"
 #include "runtime/object/string.h"
@@ -69,6 +70,7 @@ Method& ruby_method(Module& owner, Symbol name, Code& body) {
   method.code = &body;
   method.builtin = body.is_core();
   body.set_method(method);
+  if (!method.builtin) note_use_of_block(method);
   return method;
 }
 
@@ -113,8 +115,9 @@ DefaultVisibility default_visibility(Env& env) {
   return defining_env(env).existing_extras()->visibility;
 }
 
+// What an eval chooses lasts only as long as the eval.
 void set_default_visibility(Env& env, DefaultVisibility visibility) {
-  Env& opener = defining_env(env);
+  Env& opener = env.code().source().kind == stack::CodeKind::Eval ? env : defining_env(env);
   if (!opens_definitions(opener)) {
     if (opener.code().source().kind == stack::CodeKind::Method) return;
     opener.extras().definee = &definee_of(opener);
@@ -126,9 +129,7 @@ void set_default_visibility(Env& env, DefaultVisibility visibility) {
 void check_modifiable(Module& module) {
   const Value subject = module.is_singleton() ? module.attached : Value(module);
   if (!is_frozen(module) && !is_frozen(subject)) return;
-  const char* kind = module.is_class() ? "class" : "module";
-  if (module.is_singleton())
-    kind = !subject.is<Module>() ? "object" : subject.as<Module>().is_class() ? "Class" : "Module";
+  const std::string kind = class_name_of(subject);
   const Value error =
       make_exception(classes.FrozenError, fmt::format("can't modify frozen {}: {}", kind, stringify(subject).view()));
   set_ivar(error, "@__receiver"_sym, subject);

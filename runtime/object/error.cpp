@@ -74,7 +74,7 @@ void set_cause(Value exception, Value cause) {
   if (!cause.is_nil() && !is_kind_of(cause, *classes.Exception)) {
     raise_error(classes.TypeError, "exception object expected");
   }
-  if (cause == exception) return;
+  if (cause == exception || (cause.is_nil() && get_ivar(exception, "@__cause"_sym).truthy())) return;
   if (is_among_causes(exception, cause)) raise_error(classes.ArgumentError, "circular causes");
   if (!is_frozen(exception)) set_ivar(exception, "@__cause"_sym, cause);
 }
@@ -108,7 +108,8 @@ void raise_formatted(Module* klass, fmt::string_view format, fmt::format_args ar
 }
 
 void raise_argument_count(size_t given, int least, int most) {
-  const std::string range = most == kUnlimited ? "+" : most == least ? "" : fmt::format("..{}", most);
+  std::string range;
+  if (most != least) range = most == kUnlimited ? "+" : fmt::format("..{}", most);
   raise_error(classes.ArgumentError, "wrong number of arguments (given {}, expected {}{})", given, least, range);
 }
 
@@ -138,8 +139,13 @@ void raise_frozen(Value value) {
     being_described = Value::unset();
     description = stringify(checked(inspected)).view();
   }
-  const Value error = make_exception(
-      classes.FrozenError, fmt::format("can't modify frozen {}: {}", module_name(class_of(value)), description));
+  const std::string kind = value.is<Module>() ? class_name_of(value) : module_name(class_of(value));
+  std::string origin;
+  if (const auto* place = get_ivar(value, "origin"_sym).try_as<Array>()) {
+    origin = fmt::format(", created at {}:{}", (*place)[0].as<String>().view(), (*place)[1].as_fixnum());
+  }
+  const Value error =
+      make_exception(classes.FrozenError, fmt::format("can't modify frozen {}{}: {}", kind, origin, description));
   set_ivar(error, "@__receiver"_sym, value);
   raise_exception(error);
 }

@@ -24,6 +24,8 @@ std::unordered_map<const HeapObject*, Array*>& side_table() {
   return *table;
 }
 
+SymbolMap<bool>& claimed_names = *new SymbolMap<bool>;
+
 Object& as_object(HeapObject& object) { return static_cast<Object&>(object); }
 
 Array* overflow_of(HeapObject& object) {
@@ -132,7 +134,14 @@ void copy_ivars(Value to, Value from) {
     set_ivar_even_if_frozen(to, name, read_slot(*from.heap(), shape, index++));
 }
 
-bool is_hidden_ivar(Symbol name) { return !name_of(name).starts_with('@') || name_of(name).starts_with("@__"); }
+bool is_hidden_ivar(Symbol name) {
+  if (!name_of(name).starts_with('@')) return true;
+  return name_of(name).starts_with("@__") && claimed_names.find(name) == nullptr;
+}
+
+void claim_ivar_name(Symbol name) {
+  if (name_of(name).starts_with("@__")) claimed_names[name] = true;
+}
 
 void trace_object(HeapObject& object, Tracer& tracer) {
   const Shape& shape = shape_of(object);

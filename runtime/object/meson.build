@@ -1,6 +1,7 @@
 runtime_sources += files(
   'ancestry.cpp',
   'backtrace.cpp',
+  'blocks.cpp',
   'builtin_classes.cpp',
   'class_variables.cpp',
   'constants.cpp',
@@ -16,7 +17,6 @@ runtime_sources += files(
   'bignum_conversions.cpp',
   'hash.cpp',
   'hash_keys.cpp',
-  'ivars.cpp',
   'range.cpp',
   'shape.cpp',
   'string.cpp',

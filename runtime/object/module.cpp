@@ -162,7 +162,7 @@ void name_module(Module& module, Module& outer, Symbol name) {
 
 std::string module_name(Module& module) {
   const ModuleDetails& details = *module.details;
-  if (details.name != nullptr) return std::string(details.name->view());
+  if (details.name != nullptr && details.refined == nullptr) return std::string(details.name->view());
   if (module.is_singleton()) {
     auto* attached = module.attached.try_as<Module>();
     return fmt::format("#<Class:{}>",

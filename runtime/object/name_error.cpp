@@ -43,10 +43,13 @@ bool is_digit(char byte) { return byte >= '0' && byte <= '9'; }
 MissingReason missing_reason = MissingReason::Method;
 
 std::string displayed_name(Module& module) {
-  const Method* method = find_method(class_of(module), "name"_sym);
-  if (method == nullptr || method->builtin) return module_name(module);
-  const Value name = try_call(module, "name"_sym, {});
-  return name.is<String>() ? std::string(name.as<String>().view()) : module_name(module);
+  for (const Symbol question : {"name"_sym, "inspect"_sym}) {
+    const Method* method = find_method(class_of(module), question);
+    if (method == nullptr || method->builtin) break;
+    const Value answer = try_call(module, question, {});
+    if (answer.is<String>()) return std::string(answer.as<String>().view());
+  }
+  return module_name(module);
 }
 
 Value make_name_error(Module* klass, Value receiver, Value name, std::string_view message) {

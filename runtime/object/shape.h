@@ -62,5 +62,6 @@ void set_ivar_even_if_frozen(Value object, Symbol name, Value value);
 Value remove_ivar(Value object, Symbol name);  // Its value, or unset.
 void copy_ivars(Value to, Value from);
 bool is_hidden_ivar(Symbol name);
+void claim_ivar_name(Symbol name);  // A program uses this name itself, so it is hidden no longer.
 
 }  // namespace rvm

@@ -4,7 +4,9 @@
 #include "runtime/interp/call.h"
 #include "runtime/interp/code.h"
 #include "runtime/interp/semantics.h"
+#include "runtime/object/array.h"
 #include "runtime/object/module.h"
+#include "runtime/object/shape.h"
 #include "runtime/object/string.h"
 
 namespace rvm {
@@ -46,6 +48,17 @@ void warn_at(std::string_view path, int line, std::string_view message, Symbol c
   if (is_silent() || (category && !warning_category(category))) return;
   const std::string place = line == 0 ? std::string(path) : fmt::format("{}:{}", path, line);
   send_warning(String::make(fmt::format("{}: warning: {}\n", place, message)), category ? Value(category) : Value());
+}
+
+void warn_of_chilled_string(Value string) {
+  std::string message = "literal string will be frozen in the future";
+  if (const auto* place = get_ivar(string, "origin"_sym).try_as<Array>()) {
+    message += fmt::format("\n{}:{}: info: the string was created here", (*place)[0].as<String>().view(),
+                           (*place)[1].as_fixnum());
+  } else {
+    message += " (run with --debug-frozen-string-literal for more information)";
+  }
+  warn_deprecated(message);
 }
 
 void warn(std::string_view message) { warn_at_caller(message, {}); }

@@ -14,6 +14,8 @@ bool is_silent();   // $VERBOSE is nil.
 bool& warning_category(Symbol category);
 
 void warn_at(std::string_view path, int line, std::string_view message, Symbol category = {});
+// On the first change to a chilled string.
+void warn_of_chilled_string(Value string);
 // Passes a whole message to Warning.warn. The category is a Symbol or nil.
 void send_warning(Value message, Value category);
 

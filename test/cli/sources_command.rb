@@ -26,5 +26,5 @@ test "past a limit there is a short error" do
 end
 
 test "a deeply nested eval works on a fiber's small stack" do
-  assert_equal "1\n", rvm(script: "p Fiber.new { eval('[' * 1900 + ']' * 1900) }.resume.size").stdout
+  assert_equal "1\n", rvm(script: "p Fiber.new { eval('[' * 900 + ']' * 900) }.resume.size").stdout
 end

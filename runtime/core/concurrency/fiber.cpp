@@ -26,11 +26,10 @@ Message message;
 
 Message carrying(const Arguments& arguments) {
   const Values values = arguments.values;
-  return {Message::Type::Result,
-          values.size() == 1 ? values[0]
-          : values.empty()   ? Value()
-                             : Array::from(values),
-          &arguments};
+  Value carried;
+  if (values.size() == 1) carried = values[0];
+  if (values.size() > 1) carried = Array::from(values);
+  return {Message::Type::Result, carried, &arguments};
 }
 
 Value receive() {

@@ -31,7 +31,7 @@ class Fiber
   end
 
   def initialize(blocking: false, storage: true, &body)
-    raise ArgumentError, "tried to create Proc object without a block" unless body
+    Kernel.raise ArgumentError, "tried to create Proc object without a block" unless body
 
     storage = Primitive.same?(storage, true) ? RVM::Threads.inherited_storage : RVM::Threads.checked_storage(storage)
     @__storage = storage if storage

@@ -4,7 +4,8 @@ module RVM
   module Signals
     NAMES = %w[EXIT HUP INT QUIT ILL TRAP ABRT BUS FPE KILL USR1 SEGV USR2 PIPE ALRM TERM STKFLT CHLD CONT STOP TSTP
                TTIN TTOU URG XCPU XFSZ VTALRM PROF WINCH IO PWR SYS].freeze
-    NUMBERS = NAMES.each_with_index.to_h.update("IOT" => 6, "CLD" => 17, "POLL" => 29).freeze
+    NUMBERS = NAMES.each_with_index.to_h.except("STKFLT").update("IOT" => 6, "CLD" => 17, "POLL" => 29).freeze
+    INITIAL_HANDLERS = { catch: "DEFAULT", ignore: "IGNORE", system: "SYSTEM_DEFAULT", discard: nil }.freeze
     LAST = 64
     RESERVED = %w[ILL BUS FPE SEGV VTALRM].freeze
     # By default these raise an exception in the main thread.
@@ -20,7 +21,8 @@ module RVM
           raise ArgumentError, "invalid signal number (#{signal})"
         end
         name = Primitive.symbol?(signal) ? signal.name : Primitive.try_to_str(signal)
-        raise ArgumentError, "bad signal type: '#{signal.class}'" unless name
+        raise ArgumentError, "bad signal type #{signal.class}" unless name
+        raise ArgumentError, "negative signal name: #{name}" if name.start_with?("-")
 
         name = name.delete_prefix("SIG")
         NUMBERS.fetch(name) { raise ArgumentError, "unsupported signal 'SIG#{name}'" }
@@ -52,7 +54,7 @@ module RVM
         before = number == 0 ? :catch : Primitive.set_signal_disposition(number, disposition(name, handler))
         raise Errno::EINVAL, "SIG#{name}" unless before
 
-        previous = @handlers.fetch(number) { { catch: "DEFAULT", ignore: "IGNORE" }.fetch(before, "SYSTEM_DEFAULT") }
+        previous = @handlers.fetch(number) { INITIAL_HANDLERS[before] }
         @handlers[number] = handler
         Shutdown.after_exit_handlers = -> { run_exit_handler } if number == 0
         previous

@@ -9,6 +9,7 @@
 #include "runtime/core/kernel/kernel.h"
 #include "runtime/interp/unwind.h"
 #include "runtime/object/hash.h"
+#include "runtime/object/raising.h"
 
 namespace rvm {
 namespace {
@@ -80,9 +81,7 @@ Value send_interrupt(Thread& thread, Value exception) {
 
 void raise_in(Thread& self, const Arguments& arguments) {
   if (self.state == State::Dead) return;
-  const bool is_bare = arguments.values.empty() && &self != &current_thread();
-  send_interrupt(self,
-                 is_bare ? make_exception(classes.RuntimeError, "unhandled exception") : exception_for(arguments));
+  send_interrupt(self, arguments.values.empty() ? make_exception(classes.RuntimeError, "") : exception_for(arguments));
   pass();
 }
 
@@ -111,7 +110,14 @@ Array& list_threads() {
   return list;
 }
 
-Timeout timeout_from(Value seconds) { return seconds.is_nil() ? Timeout() : to_double(seconds); }
+Timeout timeout_from(Value seconds) {
+  if (seconds.is_nil()) return {};
+  if (seconds.is<String>() || seconds.is_true() || seconds.is_false()) {
+    raise_error(classes.TypeError, "no implicit conversion to float from {}",
+                seconds.is<String>() ? "string" : inspect(seconds));
+  }
+  return to_double(seconds);
+}
 
 void define_waits() {
   define_primitive("deadline_after", [](Value seconds) { return deadline_after(timeout_from(seconds)); });
@@ -148,7 +154,7 @@ void take_interrupts(bool blocking) {
     const Value timing = timing_for(thread, interrupt);
     if (timing == Value("never"_sym) || (timing == Value("on_blocking"_sym) && !blocking)) continue;
     thread.interrupts->splice(index, 1, {});
-    if (!interrupt.is_nil()) raise_exception(interrupt);
+    if (!interrupt.is_nil()) raise_exception(exception_to_raise(Values(&interrupt, 1), false));
     thread.killed = true;
     thread.interrupts->resize(0);
     checked(begin_unwind({Unwind::Reason::Kill, {}, {}}));

@@ -28,17 +28,19 @@ module RVM
       rescue Exception => e # rubocop:disable Lint/RescueException
         raise if Primitive.same?(thread, Thread.main)
 
-        fail_with(thread, e) unless SystemExit === e
+        fail_with(thread, e)
       ensure
         Primitive.trace_announce(:thread_end, nil)
       end
 
       def fail_with(thread, error)
         Primitive.set_ivar(thread, :@__error, error)
-        if thread.report_on_exception
-          $stderr.write("#{thread.inspect} terminated with exception (report_on_exception is true):\n#{error.full_message}")
+        exits = SystemExit === error
+        if thread.report_on_exception && !exits
+          heading = "#{thread.inspect} terminated with exception (report_on_exception is true):\n"
+          $stderr.write(heading, error.full_message)
         end
-        Thread.main.raise(error) if @abort_on_exception || thread.abort_on_exception || $DEBUG
+        Thread.main.raise(error) if exits || @abort_on_exception || thread.abort_on_exception || $DEBUG
       end
 
       def table(owner, name)
@@ -49,7 +51,8 @@ module RVM
 
       def store(thread, table, key, value)
         key = Primitive.to_symbol(key)
-        Primitive.check_frozen(thread)
+        raise FrozenError.new("can't modify frozen thread locals", receiver: thread) if thread.frozen?
+
         Primitive.same?(value, nil) ? table.delete(key) : table[key] = value
         value
       end
@@ -58,7 +61,7 @@ module RVM
 
       def checked_storage(storage)
         return if storage.nil?
-        raise ArgumentError, "storage must be a hash" unless Primitive.hash?(storage)
+raise TypeError, "storage must be a hash" unless Primitive.hash?(storage)
         raise FrozenError, "storage must not be frozen" if storage.frozen?
 
         storage.each_key do |key|
@@ -175,7 +178,9 @@ class Thread
 
     def pending_interrupt?(type = nil) = Primitive.current_thread.pending_interrupt?(type)
 
-    def each_caller_location(start = 1, length = nil)
+    def each_caller_location(start = 1, length = nil, **nil)
+      Kernel.raise LocalJumpError, "no block given" unless block_given?
+
       RVM::Backtraces.of_caller(start, length)&.each { |location| yield location }
       nil
     end
@@ -235,7 +240,7 @@ class Thread
   def thread_variable?(key) = RVM::Threads.table(self, :@__variables).key?(Primitive.to_symbol(key))
   def thread_variables = RVM::Threads.table(self, :@__variables).keys
 
-  def group = (@__group || ThreadGroup::Default if alive?)
+  def group = @__group || ThreadGroup::Default
   def name = @__name
   def priority = @__priority || 0
   def report_on_exception = !@__quiet
@@ -245,7 +250,8 @@ class Thread
   def name=(name)
     unless name.nil?
       name = Primitive.to_str(name).dup.freeze
-      Kernel.raise ArgumentError, "ASCII incompatible encoding (#{name.encoding})" unless name.encoding.ascii_compatible?
+      encoding = name.encoding
+      Kernel.raise ArgumentError, "ASCII incompatible encoding (#{encoding})" unless encoding.ascii_compatible?
       Kernel.raise ArgumentError, "string contains null byte" if name.include?("\0")
     end
     @__name = name
@@ -269,9 +275,10 @@ class Thread
   def backtrace_locations(start = 0, length = nil) = Primitive.thread_fiber(self).backtrace_locations(start, length)
 
   def to_s
-    place = Primitive.thread_body(self)&.source_location
-    "#{Primitive.default_to_s(self).chop}#{"@#{@__name}" if @__name}#{" #{place.join(":")}" if place} " \
-      "#{Primitive.thread_status(self)}>"
+    title = [Primitive.default_to_s(self).chop, @__name].compact.join("@")
+    place = Primitive.thread_body(self)&.source_location&.join(":")
+    text = "#{[title, place, Primitive.thread_status(self)].compact.join(" ")}>"
+    text.ascii_only? ? text.b : text
   end
   alias inspect to_s
 

@@ -6,14 +6,17 @@ module RVM
     RETURNS = %i[return b_return c_return].freeze
     EVENTS = [*CALLS, *RETURNS, :line, :class, :end, :raise, :rescue, :thread_begin, :thread_end, :fiber_switch,
               :script_compiled].freeze
+    FUNCTION_EVENTS = %i[line call return c_call c_return class end raise].freeze
     GROUPS = { a_call: CALLS, a_return: RETURNS }.freeze
 
     # One enabled TracePoint, and what it is restricted to.
     Subscription = Struct.new(:point, :events, :handler, :thread, :target, :line) do
       def wants?(event)
-        return false unless events.include?(event) && (thread.nil? || Primitive.same?(thread, Primitive.current_thread))
+        return false unless events.include?(event)
+        return false if thread && !Primitive.same?(thread, Primitive.current_thread)
+        return true unless target
 
-        target.nil? || (Primitive.trace_within?(target) && (line.nil? || event != :line || line == Primitive.trace_line))
+        Primitive.trace_within?(target) && (line.nil? || event != :line || line == Primitive.trace_line)
       end
     end
 
@@ -21,7 +24,9 @@ module RVM
 
     class << self
       def dispatch(event)
-        @subscriptions.reverse.each { |entry| entry.handler.call(entry.point) if entry.wants?(event) }
+        @subscriptions.reverse.partition { |entry| entry.target.nil? }.flatten(1).each do |entry|
+          entry.handler.call(entry.point) if entry.wants?(event)
+        end
       end
 
       def find(point) = @subscriptions.find { |entry| Primitive.same?(entry.point, point) }
@@ -59,8 +64,9 @@ module RVM
         raise TypeError, "trace_func needs to be Proc" unless function.nil? || Proc === function
 
         @function_point&.disable
-        @function_point = function && TracePoint.trace(:line, :call, :return, :c_call, :c_return, :class, :end, :raise) do |point|
-          function.call(point.event.to_s.tr("_", "-"), point.path, point.lineno, point.method_id, point.binding, point.defined_class)
+        @function_point = function && TracePoint.trace(*FUNCTION_EVENTS) do |point|
+          event = point.event.to_s.tr("_", "-")
+          function.call(event, point.path, point.lineno, point.method_id, point.binding, point.defined_class)
         end
       end
     end
@@ -85,7 +91,7 @@ class TracePoint
 
   def enable(target: nil, target_line: nil, target_thread: :default)
     previous = RVM::Tracing.find(self)
-    raise ArgumentError, "can't nested" if previous && (target || previous.target)
+    raise ArgumentError, "can't nest-enable a targeting TracePoint" if previous && (target || previous.target)
     raise ArgumentError, "only target_line is specified" if target_line && !target
 
     target_thread = (Thread.current if block_given? && !target) if target_thread == :default

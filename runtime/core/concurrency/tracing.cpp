@@ -7,6 +7,7 @@
 #include "runtime/core/kernel/binding.h"
 #include "runtime/core/kernel/callables.h"
 #include "runtime/core/kernel/kernel.h"
+#include "runtime/interp/body.h"
 #include "runtime/object/raising.h"
 
 namespace rvm {
@@ -91,7 +92,16 @@ const Event& event() {
   return *current_event;
 }
 
-int event_line() { return event().place.code != nullptr ? event().place.code->line_at(event().place.instruction) : 0; }
+int event_line() {
+  const Activation& place = event().place;
+  if (place.code == nullptr) return 0;
+  if (event().name == "line"_sym) {
+    const Body& body = place.code->body();
+    const auto found = body.rtl.statement_lines.find(body.index_of(place.instruction));
+    if (found != body.rtl.statement_lines.end()) return found->second;
+  }
+  return place.code->line_at(place.instruction);
+}
 
 Binding* event_binding() {
   const Activation& subject = event().subject;
@@ -160,6 +170,7 @@ void define_tracing() {
   heap::add_root(&wanted_events);
   define_primitive("trace_events", set_wanted_events);
   define_primitive("trace_announce", announce_event);
+  define_primitive("announce_rescue", [](Value exception) { announce_event("rescue"_sym, exception); });
   define_primitive("trace_allow_reentry", allow_reentry);
   define_primitive("trace_active?", [] { return current_event != nullptr; });
   define_primitive("trace_event", [] { return event().name; });

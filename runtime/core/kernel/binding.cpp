@@ -12,6 +12,7 @@ namespace rvm {
 namespace {
 
 Script* main_script = nullptr;
+Value early_variables;  // The Env that TOPLEVEL_BINDING had before the main program started, if any.
 
 Env* find_main_env() {
   for (ActivationWalker walker(main_thread().root->top_frame()); walker.next();) {
@@ -123,7 +124,13 @@ Env& make_empty_env(Scope& scope, Env* outer, Value self, Symbol variable) {
   return env;
 }
 
-void set_main_script(Script& script) { heap::pin(main_script = &script); }
+void set_main_script(Script& script) {
+  heap::pin(main_script = &script);
+  if (auto* binding = find_own_constant(*classes.Object, "TOPLEVEL_BINDING"_sym).try_as<Binding>()) {
+    early_variables = binding->release();
+    heap::add_root(&early_variables);
+  }
+}
 
 Binding& Binding::of_caller() {
   Env& env = calling_env().capture();
@@ -137,10 +144,15 @@ void Binding::trace(Tracer& tracer) {
 }
 
 Env& Binding::env() {
-  if (env_ == nullptr) {
-    Env* found = find_main_env();
-    extend(found != nullptr ? *found
-                            : make_empty_env(make_internal<Scope>(*classes.Object, nullptr), nullptr, main_object()));
+  if (env_ != nullptr) return *env_;
+  Env* found = find_main_env();
+  if (found == nullptr) found = &make_empty_env(make_internal<Scope>(*classes.Object, nullptr), nullptr, main_object());
+  extend(*found);
+  if (Env* early = std::exchange(early_variables, Value()).try_as<Env>()) {
+    auto& earlier = make<Binding>(*classes.Binding, early, nullptr, 0);
+    for (const Value name : variables_in(*early).values()) {
+      local_variable_set(*this, name.as_symbol(), local_variable_get(earlier, name.as_symbol()));
+    }
   }
   return *env_;
 }

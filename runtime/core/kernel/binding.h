@@ -1,6 +1,8 @@
 // Bindings: a place in the program, with its variables, that code can be evaluated in.
 #pragma once
 
+#include <utility>
+
 #include "runtime/interp/code.h"
 #include "runtime/interp/env.h"
 
@@ -19,6 +21,9 @@ class Binding : public Native {
   Env& env();
   // Makes the variables of `inner`, whose outer environment is this binding's, part of it.
   void extend(Env& inner) { write_barrier(env_ = &inner); }
+
+  // Makes this stand for the main program's variables again, and returns what it stood for.
+  Env* release() { return std::exchange(env_, nullptr); }
 
   Script* script;
   int line;

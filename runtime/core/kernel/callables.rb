@@ -46,7 +46,7 @@ module RVM
           attached = definer.attached_object
           return "#{receiver.inspect}#{"(#{attached.inspect})" unless Primitive.same?(attached, receiver)}."
         end
-        klass = Primitive.kind_of?(receiver, Module) ? Primitive.method_lookup_class(method) : Primitive.class_of(receiver)
+        klass = Module === receiver ? Primitive.method_lookup_class(method) : Primitive.class_of(receiver)
         "#{klass.inspect}#{"(#{definer.inspect})" unless Primitive.same?(klass, definer)}#"
       end
 

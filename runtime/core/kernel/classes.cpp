@@ -87,8 +87,7 @@ Value extend_object(Module& self, Value object) {
 Value mix_each(Value target, Values mixins, const char* verb, Symbol action, Symbol hook) {
   if (mixins.empty()) raise_argument_count(0, 1, kUnlimited);
   for (const Value mixin : mixins) {
-    if (expect_mixin(mixin).details->refined != nullptr)
-      raise_error(classes.ArgumentError, "Cannot {} refinement", verb);
+    if (expect_mixin(mixin).details->refined != nullptr) raise_error(classes.TypeError, "Cannot {} refinement", verb);
   }
   for (size_t index = mixins.size(); index-- > 0;) {
     call(mixins[index], action, target);
@@ -106,7 +105,8 @@ Value module_to_s(Module& self) {
   if (self.is_singleton() && self.attached.is<Module>()) {
     return String::make(fmt::format("#<Class:{}>", inspect(self.attached)));
   }
-  return self.details->name != nullptr ? self.details->name->copy() : String::make(module_name(self));
+  return self.details->name != nullptr && self.details->refined == nullptr ? self.details->name->copy()
+                                                                           : String::make(module_name(self));
 }
 
 void rename_temporarily(Module& module, String* name, std::vector<Module*>& seen) {

@@ -103,7 +103,6 @@ module RVM
       end
 
       def text_of(error)
-        attempt { require "did_you_mean" } if !Features.without_suggestions && [NameError, KeyError].any? { _1 === error }
         text = error.full_message
         text.end_with?("\n") ? text : "#{text}\n"
       end

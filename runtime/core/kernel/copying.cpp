@@ -24,6 +24,7 @@ Value allocate_copy(Value original) {
     copy = allocate_instance(klass);
   }
   copy_ivars(copy, original);
+  copy_finalizers(copy, original);
   return copy;
 }
 

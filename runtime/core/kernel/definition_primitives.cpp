@@ -13,7 +13,9 @@ Scope& current_scope() { return current_activation().code->scope(); }
 // Null at the top level. Singleton classes have no class variables of their own.
 Module* find_class_variable_holder() {
   Scope* scope = &current_scope();
-  while (scope->parent != nullptr && scope->module->is_singleton()) scope = scope->parent;
+  while (scope->parent != nullptr && (scope->module->is_singleton() || is_scope_of_instance_eval(*scope))) {
+    scope = scope->parent;
+  }
   return scope->parent != nullptr ? scope->module : nullptr;
 }
 
@@ -34,7 +36,7 @@ Module& expect_namespace(Value scope) {
 }
 
 Module* find_to_reopen(Module& outer, Symbol name, bool scoped, bool as_class) {
-  ConstantSearch search = {.inherit = &outer == classes.Object && as_class};
+  ConstantSearch search = {.inherit = false};
   if (load_constant(outer, name, search).is_unset()) return nullptr;
   search.public_only = scoped;
   const Value existing = scoped ? get_constant(outer, name, search) : find_defined_constant(outer, name, search)->value;
@@ -57,9 +59,8 @@ Module& open_class(Value scope, Symbol name, bool scoped, std::optional<Value> g
     return *existing;
   }
   Module& klass = make_class(*superclass);
-  assign_constant_quietly(outer, name, klass);
+  assign_constant(outer, name, klass);
   call_hook(superclass, "inherited"_sym, klass);
-  announce_constant(outer, name);
   return klass;
 }
 

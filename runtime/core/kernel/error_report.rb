@@ -20,6 +20,14 @@ module RVM
       decorate(Primitive.class_of(error), Primitive.try_to_str(error.message) || "", highlight)
     end
 
+    # For the error that made did_you_mean load, whose method was not there when the call began.
+    def self.with_suggestions(error, highlight:, **options)
+      check_highlight(highlight)
+      return detailed_message(error, highlight) unless error.respond_to?(:corrections)
+
+      DidYouMean::Correctable.instance_method(:detailed_message).bind_call(error, highlight: highlight, **options)
+    end
+
     def self.decorate(klass, message, highlight)
       if message.empty?
         text = klass == RuntimeError ? "unhandled exception" : Primitive.module_name(klass)
@@ -35,7 +43,9 @@ module RVM
 
     def initialize(highlight, order, options)
       ErrorReport.check_highlight(highlight)
-      raise ArgumentError, "expected :top or :bottom as order: #{order.inspect}" unless [nil, :top, :bottom].include?(order)
+      unless [nil, :top, :bottom].include?(order)
+        raise ArgumentError, "expected :top or :bottom as order: #{order.inspect}"
+      end
 
       @highlight = highlight.nil? ? Exception.to_tty? : highlight
       @bottom = order == :bottom
@@ -45,7 +55,7 @@ module RVM
     def render(error)
       chain = [error]
       chain << error while (error = error.cause) && chain.none? { |seen| Primitive.same?(seen, error) }
-      parts = chain.map { |link| section(link, chain.size > 1) }
+      parts = chain.map { |link| section(link) }
       return parts.join unless @bottom
 
       "#{@highlight ? "#{BOLD}Traceback#{RESET}" : "Traceback"} (most recent call last):\n#{parts.reverse.join}"
@@ -53,19 +63,23 @@ module RVM
 
     private
 
-    def section(error, chained)
+    def section(error)
       backtrace = error.backtrace || []
       head = "#{backtrace[0] || place_of_report}: #{message_of(error)}"
-      head += "\n" if (chained || error.backtrace) && !head.end_with?("\n")
+      head += "\n" unless head.end_with?("\n")
       callers = caller_lines(error, backtrace.drop(1))
       @bottom ? callers.reverse.join + head : head + callers.join
     end
 
-    def place_of_report = Primitive.caller_locations(1)[0]&.path || $PROGRAM_NAME
+    def place_of_report
+      place = Primitive.caller_locations(1)[0]
+      place ? "#{place.path}:#{place.lineno}:in 'full_message'" : $PROGRAM_NAME
+    end
 
     def message_of(error)
       detailed = error.detailed_message(highlight: @highlight, **@options) if error.respond_to?(:detailed_message)
-      Primitive.try_to_str(detailed) || ErrorReport.decorate(Primitive.class_of(error), "", @highlight)
+      name = Primitive.module_name(Primitive.class_of(error))
+      Primitive.try_to_str(detailed) || (@highlight ? "#{UNDERLINE}#{name}#{RESET}" : name)
     end
 
     def caller_lines(error, callers)

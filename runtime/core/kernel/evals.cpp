@@ -49,8 +49,12 @@ Value eval_in(Binding& binding, String& text, std::optional<Value> path, std::op
   return run_eval(env);
 }
 
-Value eval(String& text, std::optional<Value> binding, std::optional<Value> path, std::optional<Value> line) {
-  if (!binding || binding->is_nil()) return eval_in(Binding::of_caller(), text, path, line);
+Value eval(Value self, String& text, std::optional<Value> binding, std::optional<Value> path,
+           std::optional<Value> line) {
+  if (!binding || binding->is_nil()) {
+    Env& outer = calling_env().capture();
+    return run_eval(prepare_eval({text, path, line}, outer, outer.code().scope(), self));
+  }
   if (!binding->is<Binding>()) raise_wrong_type(*binding, "binding");
   return eval_in(binding->as<Binding>(), text, path, line);
 }
@@ -59,8 +63,9 @@ Value eval(String& text, std::optional<Value> binding, std::optional<Value> path
 Scope& instance_scope(Value self, Scope& outer) {
   const bool can_have_singleton = self.is_heap() && self.heap()->kind() >= Kind::String;
   auto& around = make_internal<Scope>(real_class_of(self), &outer);
-  return can_have_singleton ? make_internal<Scope>(singleton_class(self), self.is<Module>() ? &outer : &around)
-                            : around;
+  set_ivar(around, "of instance_eval"_sym, Value::boolean(true));
+  if (!can_have_singleton) return around;
+  return make_internal<Scope>(singleton_class(self), self.is<Module>() ? &outer : &around);
 }
 
 // `definee` is null for instance_eval.
@@ -89,8 +94,12 @@ Value exec_under(Value self, Module* definee, const Arguments& arguments) {
 
 }  // namespace
 
+bool is_scope_of_instance_eval(Scope& scope) { return get_ivar(scope, "of instance_eval"_sym).truthy(); }
+
 void define_evals() {
-  ClassBuilder(classes.Kernel).module_function("eval", eval, Effects::CallerFrame);
+  ClassBuilder kernel(classes.Kernel);
+  kernel.private_method("eval", eval, Effects::CallerFrame);
+  kernel.singleton().method("eval", eval, Effects::CallerFrame);
   ClassBuilder(classes.Binding).method("eval", eval_in);
 
   ClassBuilder basic(classes.BasicObject);

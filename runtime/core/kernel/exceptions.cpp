@@ -4,6 +4,7 @@
 #include "runtime/core/kernel/kernel.h"
 #include "runtime/object/backtrace.h"
 #include "runtime/object/hash.h"
+#include "runtime/object/name_error.h"
 #include "runtime/object/raising.h"
 
 namespace rvm {
@@ -68,6 +69,21 @@ void define_locations() {
 
 }  // namespace
 
+// The variables in sight of the innermost of the program's own frames.
+static Array& variables_where_raised(Array& captured) {
+  Array& names = Array::make();
+  for (const BacktraceFrame& frame : resolve_backtrace(captured)) {
+    if (!frame.subject.is<Code>() || frame.subject.as<Code>().is_core()) continue;
+    for (const Code* code = &frame.subject.as<Code>(); code != nullptr; code = code->parent()) {
+      for (const std::string& name : code->source().locals) {
+        if (is_identifier(name)) names.push(code->intern_name(name));
+      }
+    }
+    break;
+  }
+  return names;
+}
+
 Value exception_for(const Arguments& arguments) {
   Hash* keywords = arguments.has_keywords ? &arguments.values.back().as<Hash>() : nullptr;
   const Value cause = keywords != nullptr ? keywords->erase("cause"_sym) : Value::unset();
@@ -92,6 +108,7 @@ void define_exceptions() {
   define_primitive("backtrace_lines", backtrace_lines);
   define_primitive("backtrace_locations", backtrace_locations);
   define_primitive("caller_locations", caller_locations);
+  define_primitive("variables_where_raised", variables_where_raised);
 }
 
 }  // namespace rvm

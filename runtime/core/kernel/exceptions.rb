@@ -25,7 +25,15 @@ class Exception
   def message = to_s.to_s
   def cause = @__cause
 
-  def detailed_message(highlight: false, **) = RVM::ErrorReport.detailed_message(self, highlight)
+
+  def detailed_message(highlight: false, did_you_mean: true, **options)
+    if did_you_mean && RVM::Features.load_suggestions_for(self)
+      return RVM::ErrorReport.with_suggestions(self, highlight: highlight, **options)
+    end
+
+    RVM::ErrorReport.detailed_message(self, highlight)
+  end
+
   def full_message(highlight: nil, order: nil, **options) = RVM::ErrorReport.new(highlight, order, options).render(self)
 
   def inspect
@@ -89,6 +97,7 @@ class NameError
   end
 
   def name = @__name
+  def local_variables = @__frames ? Primitive.variables_where_raised(@__frames).uniq : []
   def receiver = defined?(@__receiver) ? @__receiver : raise(ArgumentError, "no receiver is available")
 end
 
@@ -170,7 +179,7 @@ class SignalException
   def initialize(signal, name = (no_name = true))
     if Primitive.string?(signal) || Primitive.symbol?(signal)
       raise ArgumentError, "wrong number of arguments (given 2, expected 1)" unless no_name
-    else
+    elsif Primitive.responds_to?(signal, :to_int)
       signal = Primitive.to_int(signal)
     end
     @__signo = RVM::Signals.number_of(signal)

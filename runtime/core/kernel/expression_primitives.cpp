@@ -43,6 +43,13 @@ Value once_store(long slot, Value value) {
   return value;
 }
 
+String& note_string_origin(String& string) {
+  const Activation place = current_activation();
+  set_ivar(string, "origin"_sym, source_location(place.code->script(), place.code->line_at(place.instruction)));
+  if (!string.chilled()) freeze(string);
+  return string;
+}
+
 Value check_rescue_class(Value value) {
   if (!value.is<Module>()) raise_error(classes.TypeError, "class or module required for rescue clause");
   return value;
@@ -98,6 +105,7 @@ void define_expression_primitives() {
   define_primitive("element_after_splat", element_after_splat, Effects::Pure);
   define_primitive("once_value", [](long slot) { return get_ivar(current_activation().code, once_name(slot)); });
   define_primitive("once_store", once_store);
+  define_primitive("note_string_origin", note_string_origin);
   define_primitive("when_matches_any", when_matches_any);
   define_primitive(
       "is_any_truthy", [](Array& array) { return std::ranges::any_of(array.values(), &Value::truthy); }, Effects::Pure);

@@ -4,6 +4,9 @@ module RVM
   module Features
     SOURCE = ".rb".freeze
     BINARY = ".so".freeze
+    CORRECTABLE_ERRORS = [NameError, KeyError, LoadError, NoMatchingPatternKeyError].freeze
+    # Constants that are there without a `require` if a library is installed.
+    PRELOADED = %w[rubygems did_you_mean].freeze
 
     @load_path = []
     @loaded = %w[enumerator.so thread.rb fiber.so rational.so complex.so ruby2_keywords.rb set.rb]
@@ -20,7 +23,34 @@ module RVM
     end
 
     class << self
-      attr_accessor :without_gems, :without_suggestions
+      def gems? = @gems
+
+      def enable_gems
+        @gems = true
+        Object.autoload(:Gem, "rubygems")
+      end
+
+      def enable_suggestions
+        @suggestions_pending = true
+        Object.autoload(:DidYouMean, "did_you_mean")
+      end
+
+      # True if this is the first error that did_you_mean may have something to say about.
+      def load_suggestions_for(error)
+        return false unless @suggestions_pending && CORRECTABLE_ERRORS.any? { |type| type === error }
+
+        @suggestions_pending = false
+        pending?("did_you_mean") && require("did_you_mean")
+      rescue LoadError
+        false
+      end
+
+      # For a built-in feature that adapts the installed library of the same name, which it hides.
+      def require_hidden(name)
+        file = name + SOURCE
+        Installation.make_available(name) unless search(file)
+        require(search(file) || missing(name, Installation.advice_for(name)))
+      end
 
       def require(name)
         path = resolve(name)
@@ -51,7 +81,7 @@ module RVM
 
       # Whether requiring it now would run it, or wait for another thread that is doing so.
       def pending?(name)
-        return false if name == "rubygems" && !Installation.prefix
+        return false if PRELOADED.include?(name) && !Installation.prefix
 
         path = resolve(name)
         !provided?(name, path) && !Primitive.same?(@loading[path], Primitive.current_thread)
@@ -71,7 +101,9 @@ module RVM
       def directories
         @load_path.map do |entry|
           directory = File.path(entry)
-          directory.start_with?("/") ? (@real_paths[directory] ||= Primitive.real_path(directory)) : File.expand_path(directory)
+          next File.expand_path(directory) unless directory.start_with?("/")
+
+          @real_paths[directory] ||= Primitive.real_path(directory)
         end
       end
 
@@ -161,6 +193,14 @@ module Kernel
   def pp(*objects)
     require "pp"
     Kernel.pp(*objects)
+  end
+
+  # RubyGems replaces this. It is only needed to choose among versions, or to report a missing gem.
+  def gem(name, *requirements)
+    return true if requirements.empty? && RVM::Installation.activate(name)
+
+    require "rubygems"
+    Object.new.__send__(:gem, name, *requirements)
   end
 
   def __dir__

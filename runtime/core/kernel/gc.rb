@@ -21,6 +21,13 @@ module GC
       @__unmeasured = !flag
     end
 
+    # The collector has no settings.
+    def config(**settings)
+      raise ArgumentError, 'Attempting to set read-only key "Implementation"' if settings.key?(:implementation)
+
+      { implementation: RUBY_ENGINE }
+    end
+
     def stat(wanted = nil)
       minor, major, objects, bytes, old_bytes, pages, seconds = Primitive.gc_statistics
       all = { count: minor + major, time: (seconds * 1000).to_i, minor_gc_count: minor, major_gc_count: major,
@@ -36,4 +43,45 @@ module GC
   end
 
   def garbage_collect(...) = GC.start(...)
+
+  # How many collections there have been while it was enabled, and how long they took.
+  module Profiler
+    @count = @nanoseconds = 0
+
+    class << self
+      def enabled? = !@started.nil?
+
+      def enable
+        @started ||= [GC.count, GC.total_time]
+        nil
+      end
+
+      def disable
+        @count, @nanoseconds = totals
+        @started = nil
+      end
+
+      def clear
+        @count = @nanoseconds = 0
+        @started &&= [GC.count, GC.total_time]
+        nil
+      end
+
+      def total_time = totals[1] / 1e9
+      def result = totals[0] == 0 ? "" : "GC #{totals[0]} invokes, #{total_time.round(6)} seconds.\n"
+
+      def report(output = $stdout)
+        output << result
+        nil
+      end
+
+      private
+
+      def totals
+        return [@count, @nanoseconds] unless @started
+
+        [@count + GC.count - @started[0], @nanoseconds + GC.total_time - @started[1]]
+      end
+    end
+  end
 end

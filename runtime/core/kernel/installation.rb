@@ -16,17 +16,22 @@ module RVM
         if holds?(libraries, file)
           $LOAD_PATH.concat(libraries - $LOAD_PATH)
         elsif (package = packages.find { |candidate| holds?(candidate.directories, file) })
-          position = $LOAD_PATH.index { |directory| libraries.include?(directory) } || $LOAD_PATH.size
-          $LOAD_PATH.insert(position, *package.directories)
+          add_to_load_path(package)
         end
+      end
+
+      # False if there is no gem of this name.
+      def activate(name)
+        package = packages.find { |candidate| candidate.name == name }
+        add_to_load_path(package) if package
+        !package.nil?
       end
 
       # What to add to the LoadError for a feature that was not found.
       def advice_for(feature)
         return " (no Ruby library is installed: install Ruby, or name its prefix in RVM_RUBY_HOME)" unless prefix
 
-        places = [*folders("lib/ruby/#{VERSIONED}/#{ARCHITECTURE}", "lib/#{ARCHITECTURE}/ruby/{,vendor_ruby/}#{VERSIONED}"),
-                  *gem_homes.flat_map { |home| glob(home, "extensions/*/*/*") }, *packages.flat_map(&:directories)]
+        places = [*extension_folders, *packages.flat_map(&:directories)]
         return unless holds?(places, "#{feature.delete_suffix(".so")}.so")
 
         " (it is a C extension, which rvm cannot load: use a library written in Ruby instead)"
@@ -39,6 +44,9 @@ module RVM
         candidates = home.empty? ? prefixes_on_path : [File.expand_path(home)]
         @prefix = candidates.find { |candidate| !glob(candidate, "lib/ruby/#{VERSIONED}").empty? }
       end
+
+      # Whether the library was written for a Ruby that still had methods which 3.2 and 3.3 removed.
+      def old? = version.start_with?("3.1", "3.2")
 
       def libraries
         @libraries ||= [*(glob("/usr/local", "lib/site_ruby{/#{version},}") if system?),
@@ -53,6 +61,16 @@ module RVM
       end
 
       private
+
+      def add_to_load_path(package)
+        position = $LOAD_PATH.index { |directory| libraries.include?(directory) } || $LOAD_PATH.size
+        $LOAD_PATH.insert(position, *(package.directories - $LOAD_PATH))
+      end
+
+      def extension_folders
+        folders("lib/ruby/#{VERSIONED}/#{ARCHITECTURE}", "lib/#{ARCHITECTURE}/ruby/{,vendor_ruby/}#{VERSIONED}") +
+          gem_homes.flat_map { |home| glob(home, "extensions/*/*/*") }
+      end
 
       def holds?(directories, file) = directories.any? { |directory| Primitive.loadable?("#{directory}/#{file}") }
       def glob(base, pattern) = Dir.glob(pattern, base: base).map { |path| File.join(base, path) }
@@ -75,10 +93,12 @@ module RVM
 
       # The newest version of each gem.
       def packages
-        return [] if Features.without_gems
+        return [] unless Features.gems?
 
         @packages ||= begin
-          all = gem_homes.flat_map { |home| glob(home, "specifications/*.gemspec").filter_map { |path| read_package(home, path) } }
+          all = gem_homes.flat_map do |home|
+            glob(home, "specifications/*.gemspec").filter_map { |path| read_package(home, path) }
+          end
           all.group_by(&:name).values.map { |versions| versions.max_by(&:version) }
         end
       end
@@ -87,7 +107,8 @@ module RVM
         stub = File.binread(specification, 1024).to_s[/^# stub: (.*)/, 1] or return
         name, version, _platform, directories = stub.split(" ", 4)
         root = "#{home}/gems/#{File.basename(specification, ".gemspec")}"
-        Package.new(name, version.split(".").map(&:to_i), directories.split("\0").map { |path| File.expand_path(path, root) })
+        directories = directories.split("\0").map { |path| File.expand_path(path, root) }
+        Package.new(name, version.split(".").map(&:to_i), directories)
       end
     end
   end

@@ -34,6 +34,12 @@ Value internal_module(Symbol name);
 // The variables of the Ruby code that called a method declared with Effects::CallerFrame.
 Env& calling_env();
 
+// Such a scope adds to the lookup of constants, but not to that of class variables.
+bool is_scope_of_instance_eval(Scope& scope);
+
+void copy_finalizers(Value copy, Value original);
+long object_id(Value object);
+
 Symbol expect_name(Value name, Value receiver, std::string_view sigil);  // Of an instance or class variable.
 Array& source_location(const Script& script, int line);
 

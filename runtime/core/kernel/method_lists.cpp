@@ -30,6 +30,11 @@ Array& list_methods(Modules modules, unsigned wanted) {
 template <unsigned kWanted>
 Array& instance_methods(Module& self, std::optional<bool> inherit) {
   Module* const own[] = {&self};
+  if (inherit.value_or(true) && self.details->refined != nullptr) {
+    std::vector<Module*> modules = self.details->refined->ancestors;
+    modules.insert(modules.begin(), &self);
+    return list_methods(modules, kWanted);
+  }
   return list_methods(inherit.value_or(true) ? Modules(self.ancestors) : Modules(own), kWanted);
 }
 

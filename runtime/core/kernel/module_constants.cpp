@@ -50,8 +50,7 @@ PathEnd follow_path(Module& start, Value path, std::optional<bool> inherit, bool
 }
 
 Value const_get(Module& self, Value path, std::optional<bool> inherit) {
-  PathEnd end = follow_path(self, path, inherit, true);
-  end.search.public_only = true;
+  const PathEnd end = follow_path(self, path, inherit, true);
   return get_constant(*end.module, end.name, end.search);
 }
 
@@ -61,7 +60,11 @@ const Constant* find_by_path(Module& self, Value path, std::optional<bool> inher
 }
 
 Array* const_source_location(Module& self, Value path, std::optional<bool> inherit) {
-  const Constant* constant = find_by_path(self, path, inherit);
+  const PathEnd end = follow_path(self, path, inherit, false);
+  if (end.module == nullptr) return nullptr;
+  // A constant whose autoload is running does not count as defined, but has a location.
+  const Constant* constant = end.module->details->constants.find(end.name);
+  if (constant == nullptr) constant = find_defined_constant(*end.module, end.name, end.search);
   if (constant == nullptr) return nullptr;
   return constant->script != nullptr ? &source_location(*constant->script, constant->line) : &Array::make();
 }
@@ -142,7 +145,9 @@ Value pending_autoload(Module& self, Symbol name, std::optional<bool> inherit) {
 }
 
 Module& autoloading_module() {
-  Module* module = caller_activation().code->scope().module;
+  const Code* home = caller_activation().code;
+  while (home->parent() != nullptr) home = home->parent();
+  Module* module = home->definee != nullptr ? home->definee : caller_activation().code->scope().module;
   while (module->is_singleton()) module = module->superclass;
   return *module;
 }

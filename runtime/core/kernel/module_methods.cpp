@@ -25,6 +25,7 @@ Symbol define_attribute(Module& module, Symbol name, MethodKind kind) {
   auto& method =
       make_internal<Method>(kind, kind == MethodKind::Reader ? name : intern(text + "=", encoding_of(name)), module);
   method.ivar = intern("@" + text, encoding_of(name));
+  claim_ivar_name(method.ivar);
   const Activation caller = current_activation();
   method.builtin = caller.code == nullptr || caller.code->is_core();
   if (!method.builtin)
@@ -98,7 +99,9 @@ Method& closure_method(Module& module, Symbol name, Proc& proc) {
 Method& method_from(Module& module, Symbol name, Value body) {
   if (auto* proc = body.try_as<Proc>()) return closure_method(module, name, *proc);
   auto* object = body.try_as<MethodObject>();
-  if (object == nullptr) raise_wrong_type(body, "Proc/Method/UnboundMethod");
+  if (object == nullptr) {
+    raise_error(classes.TypeError, "wrong argument type {} (expected Proc/Method/UnboundMethod)", class_name_of(body));
+  }
   if (object->method == nullptr) return closure_method(module, name, Proc::make_forwarding(body));
   Module& owner = *object->method->owner;
   if (owner.is_class() && !inherits(module, owner)) {

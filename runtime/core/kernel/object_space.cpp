@@ -112,6 +112,13 @@ void collect(bool major) {
 
 }  // namespace
 
+void copy_finalizers(Value copy, Value original) {
+  if (finalizers.empty() || !finalizers.contains(original.heap())) return;
+  Array& record = Array::from(finalizers[original.heap()]->values());
+  record.set(0, Value::integer(object_id(copy)));
+  finalizers[copy.heap()] = &record;
+}
+
 void define_object_space() {
   heap::add_weak_cleaner(clean_up);
   heap::add_roots(mark_finalizers);

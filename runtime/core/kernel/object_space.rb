@@ -7,8 +7,12 @@ module RVM
       finalizers.each do |finalizer|
         finalizer.call(id)
       rescue Exception => e # rubocop:disable Lint/RescueException
-        warn "warning: Exception in finalizer #{finalizer.inspect}", e.full_message if $VERBOSE
+        warn "warning: Exception in finalizer #{finalizer.inspect}", e.full_message
       end
+    end
+
+    def self.collectable?(object)
+      ![Integer, Float, Symbol, NilClass, TrueClass, FalseClass].include?(Primitive.class_of(object))
     end
 
     def self.references?(finalizer, object)
@@ -35,6 +39,10 @@ module ObjectSpace
 
   def define_finalizer(object, finalizer = nil, &block)
     finalizer ||= block
+    unless RVM::Finalizers.collectable?(object)
+      raise ArgumentError, "cannot define finalizer for #{Primitive.class_of(object)}"
+    end
+
     Primitive.check_frozen(object)
     unless Primitive.responds_privately?(finalizer, :call)
       raise ArgumentError, "wrong type argument #{Primitive.class_of(finalizer)} (should be callable)"
@@ -44,7 +52,7 @@ module ObjectSpace
     record = Primitive.finalizer_record(object)
     record << Primitive.object_id(object) if record.empty?
     record << finalizer unless record.include?(finalizer)
-    [0, finalizer]
+    [0, record[record.index(finalizer)]]
   end
 
   def undefine_finalizer(object)
@@ -64,7 +72,7 @@ module ObjectSpace
 
     def []=(key, value)
       Primitive.set_ivar(self, :@__entries, {}) unless @__entries
-      to_a if @__entries.size > (@__swept_size || 16) * 2
+      size if @__entries.size > (@__swept_size || 16) * 2
       @__entries[Primitive.object_id(key)] = [Primitive.weak_box(key), Primitive.weak_box(value)]
       value
     end
@@ -83,18 +91,22 @@ module ObjectSpace
     end
 
     def to_a
-      return [] unless @__entries
-
       pairs = []
-      @__entries.select! do |_id, (key, value)|
+      @__entries&.each_value do |key, value|
         pair = [Primitive.weak_box_content(key), Primitive.weak_box_content(value)]
         pairs << pair if Primitive.weak_box_alive?(key) && Primitive.weak_box_alive?(value)
       end
-      Primitive.set_ivar(self, :@__swept_size, pairs.size)
       pairs
     end
 
-    def size = to_a.size
+    # Drops the dead entries as it counts.
+    def size
+      return 0 unless @__entries
+
+      @__entries.select! { |_id, (key, value)| Primitive.weak_box_alive?(key) && Primitive.weak_box_alive?(value) }
+      Primitive.set_ivar(self, :@__swept_size, @__entries.size)
+      @__entries.size
+    end
     alias length size
     def keys = to_a.map(&:first)
     def values = to_a.map(&:last)
@@ -131,9 +143,7 @@ module ObjectSpace
     end
 
     def []=(key, value)
-      if [Integer, Float, Symbol, NilClass, TrueClass, FalseClass].include?(Primitive.class_of(key))
-        raise ArgumentError, "WeakKeyMap keys must be garbage collectable"
-      end
+      raise ArgumentError, "WeakKeyMap keys must be garbage collectable" unless RVM::Finalizers.collectable?(key)
 
       @__swept_size = RVM::WeakKeys.sweep(@__buckets) if @__buckets.size > @__swept_size * 2
       entry = RVM::WeakKeys.entry(@__buckets, key)

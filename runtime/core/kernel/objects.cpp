@@ -20,15 +20,6 @@ std::unordered_map<const HeapObject*, long>& object_ids() {
   return *ids;
 }
 
-long object_id(Value self) {
-  static long last_id = 0;
-  if (self.is_nil()) return 8;
-  if (!self.is_heap()) return static_cast<long>(self.bits());
-  long& id = object_ids()[self.heap()];
-  if (id == 0) id = (last_id += 8) + 8;
-  return id;
-}
-
 Module& expect_type(Value type) {
   if (!type.is<Module>()) raise_error(classes.TypeError, "class or module required");
   return type.as<Module>();
@@ -44,6 +35,8 @@ bool respond_to(Value self, Symbol name, std::optional<bool> all) {
   const bool include_private = all.value_or(false);
   const Method* method = find_method(class_of(self), name);
   if (method != nullptr && (include_private || method->visibility == Visibility::Public)) return true;
+  const Code* caller = current_activation().code;
+  if (caller != nullptr && find_refined_method(caller->scope(), class_of(self), name) != nullptr) return true;
   const Method* hook = find_method(class_of(self), "respond_to_missing?"_sym);
   if (hook == nullptr || (hook->builtin && hook->owner == classes.Kernel)) return false;
   return call(self, "respond_to_missing?"_sym, name, Value::boolean(include_private)).truthy();
@@ -73,6 +66,7 @@ void check_ivars_writable(Value self) {
 Value instance_variable_set(Value self, Value name, Value value) {
   const Symbol symbol = expect_name(name, self, "@");
   check_ivars_writable(self);
+  claim_ivar_name(symbol);
   set_ivar(self, symbol, value);
   return value;
 }
@@ -107,7 +101,8 @@ void define_instance_variables(ClassBuilder& kernel) {
 }
 
 String& literal_to_s(Value self) {
-  return interned_string(self.is_nil() ? "" : self.is_true() ? "true" : "false", EncodingId::UsAscii);
+  if (self.is_nil()) return interned_string("", EncodingId::UsAscii);
+  return interned_string(self.is_true() ? "true" : "false", EncodingId::UsAscii);
 }
 
 void define_literal_class(ClassBuilder literal) {
@@ -119,6 +114,15 @@ void define_literal_class(ClassBuilder literal) {
 }
 
 }  // namespace
+
+long object_id(Value object) {
+  static long last_id = 0;
+  if (object.is_nil()) return 8;
+  if (!object.is_heap()) return static_cast<long>(object.bits());
+  long& id = object_ids()[object.heap()];
+  if (id == 0) id = (last_id += 8) + 8;
+  return id;
+}
 
 void define_objects() {
   ClassBuilder basic(classes.BasicObject);

@@ -28,7 +28,8 @@ module Kernel
     names = Primitive.instance_variables(self)
     chosen = instance_variables_to_inspect if Primitive.responds_privately?(self, :instance_variables_to_inspect)
     unless chosen.nil? || Primitive.array?(chosen)
-      Kernel.raise TypeError, "Expected #instance_variables_to_inspect to return an Array or nil, but it returned #{chosen.class}"
+      Kernel.raise TypeError,
+                   "Expected #instance_variables_to_inspect to return an Array or nil, but it returned #{chosen.class}"
     end
     names &= chosen if chosen
     plain = Primitive.default_to_s(self)

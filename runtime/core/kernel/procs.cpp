@@ -39,10 +39,10 @@ std::string describe_proc(Proc& self) {
   std::string text(default_to_s(self).view());
   text.pop_back();
   if (self.target.is_symbol()) text += fmt::format("(&{})", inspect(self.target));
-  if (const Value location = location_of(self); !location.is_nil()) {
+  if (const Value location = location_of(self); self.code != nullptr && !location.is_nil()) {
     text += fmt::format(" {}:{}", location.as<Array>()[0].as<String>().view(), location.as<Array>()[1].as_fixnum());
   }
-  return text + (self.lambda ? " (lambda)" : "") + (self.target.is<MethodObject>() ? " from method>" : ">");
+  return text + (self.lambda ? " (lambda)>" : ">");
 }
 
 Array& parameters(Proc& self, Keywords keywords) {

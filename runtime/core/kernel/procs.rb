@@ -18,7 +18,7 @@ end
 
 class Method
   def >>(other) = RVM::Callables.compose(self, other, true)
-  def <<(other) = RVM::Callables.compose(other, self, true)
+  def <<(other) = to_proc << other
   def curry(count = nil) = to_proc.curry(count)
   def inspect = RVM::Callables.describe(self, RVM::Callables.holder_of(self))
   alias to_s inspect
@@ -34,9 +34,9 @@ class Binding
 
   def implicit_parameter_defined?(name)
     name = Primitive.to_symbol(name)
-    raise NameError.new("'#{name}' is not an implicit parameter", name, receiver: self) unless name.match?(/\A(it|_[1-9])\z/)
+    return implicit_parameters.include?(name) if name.match?(/\A(it|_[1-9])\z/)
 
-    implicit_parameters.include?(name)
+    raise NameError.new("'#{name}' is not an implicit parameter", name, receiver: self)
   end
 
   def implicit_parameter_get(name)

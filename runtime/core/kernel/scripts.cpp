@@ -11,6 +11,7 @@
 #include "runtime/core/kernel/kernel.h"
 #include "runtime/core/text/encoding.h"
 
+#include "gen/syntax/characters.h"
 #include "runtime/interp/semantics.h"
 #include "runtime/interp/unwind.h"
 #include "runtime/object/warnings.h"
@@ -27,6 +28,15 @@ std::string check_regexp(const stack::Literal& regexp) {
   return std::string(stringify(get_ivar(pending_unwind.value, "@__message"_sym)).view());
 }
 
+// Names that start with "@__" are the core library's own, until a program mentions them.
+void claim_ivar_names(std::string_view source) {
+  for (size_t begin = source.find("@__"); begin != std::string_view::npos; begin = source.find("@__", begin + 1)) {
+    size_t end = begin + 1;
+    while (end < source.size() && syntax::is_name_part(source[end])) ++end;
+    claim_ivar_name(intern(source.substr(begin, end - begin)));
+  }
+}
+
 EncodingId source_encoding(const std::string& name) {
   const std::optional<EncodingId> encoding = find_encoding(name);
   if (!encoding) raise_error(classes.ArgumentError, "unknown or invalid encoding in the magic comment");
@@ -37,11 +47,14 @@ EncodingId source_encoding(const std::string& name) {
 }  // namespace
 
 std::optional<bool> frozen_string_literals_by_default;
+bool notes_string_origins = false;
 
 Script& compile_script(std::string_view source, stack::CompileOptions options, std::optional<size_t>* data_offset) {
   check_stack_depth();
   options.frozen_string_literals = frozen_string_literals_by_default;
+  options.notes_string_origins = notes_string_origins;
   options.check_regexp = check_regexp;
+  claim_ivar_names(source);
   stack::Compilation compilation;
   run_on_large_stack([&] { compilation = stack::compile(source, options); });
   const EncodingId encoding = source_encoding(compilation.encoding);

@@ -8,6 +8,7 @@ namespace rvm {
 
 // What the command line asks of every compilation.
 extern std::optional<bool> frozen_string_literals_by_default;
+extern bool notes_string_origins;
 
 // Raises SyntaxError, and prints the compiler's warnings. `data_offset` is set if the source has an __END__ line.
 Script& compile_script(std::string_view source, stack::CompileOptions options,

@@ -2,7 +2,9 @@
 
 module Warning
   def warn(message, category: nil)
-    Kernel.raise TypeError, "wrong argument type #{Primitive.class_of(message)} (expected String)" unless Primitive.string?(message)
+    unless Primitive.string?(message)
+      Kernel.raise TypeError, "wrong argument type #{Primitive.class_of(message)} (expected String)"
+    end
     unless message.encoding.ascii_compatible?
       Kernel.raise Encoding::CompatibilityError, "ASCII incompatible encoding: #{message.encoding}"
     end
@@ -46,7 +48,7 @@ module RVM
         level = Primitive.to_long(level)
         raise ArgumentError, "negative level for uplevel option" if level < 0
 
-        place = Primitive.caller_locations(level + 1)[level]
+        place = Primitive.caller_locations.drop(level).find { |location| !location.path&.start_with?("<internal:") }
         place ? "#{place.path}:#{place.lineno}: warning: " : "warning: "
       end
     end

@@ -8,6 +8,7 @@
 
 #include "runtime/core/text/text.h"
 #include "runtime/interp/semantics.h"
+#include "runtime/object/warnings.h"
 
 namespace rvm {
 namespace {
@@ -49,8 +50,7 @@ String& make_external_string(std::string_view text) {
 
 void unchill(String& string) {
   string.set_chilled(false);
-  warn_deprecated(
-      "literal string will be frozen in the future (run with --debug-frozen-string-literal for more information)");
+  if (warning_category("deprecated"_sym)) warn_of_chilled_string(string);
 }
 
 std::optional<EncodingId> compatible_encoding(String& left, String& right) {

@@ -24,10 +24,12 @@ module RbConfig
   }
   %w[site vendor].each do |kind|
     directory = CONFIG["#{kind}dir"] = "#{library}/#{kind}_ruby"
-    CONFIG.update("#{kind}libdir" => "#{directory}/#{version}", "#{kind}archdir" => "#{directory}/#{version}/#{RUBY_PLATFORM}")
+    CONFIG["#{kind}libdir"] = "#{directory}/#{version}"
+    CONFIG["#{kind}archdir"] = "#{directory}/#{version}/#{RUBY_PLATFORM}"
   end
   %w[build host target].each do |role|
-    CONFIG.update(role => "#{cpu}-pc-#{os}-gnu", "#{role}_cpu" => cpu, "#{role}_vendor" => "pc", "#{role}_os" => "#{os}-gnu")
+    CONFIG.update(role => "#{cpu}-pc-#{os}-gnu", "#{role}_cpu" => cpu, "#{role}_vendor" => "pc",
+                  "#{role}_os" => "#{os}-gnu")
   end
   CONFIG.transform_values!(&:dup)
   MAKEFILE_CONFIG = CONFIG.transform_values(&:dup)
@@ -35,7 +37,8 @@ module RbConfig
   def self.ruby = File.join(CONFIG["bindir"], CONFIG["ruby_install_name"])
 
   def self.expand(text, config = CONFIG)
-    text.replace(text.gsub(/\$[({](\w+)[)}]/) { |reference| config.key?($1) ? expand(config[$1].dup, config) : reference })
+    text.gsub!(/\$[({](\w+)[)}]/) { |reference| config.key?($1) ? expand(config[$1].dup, config) : reference }
+    text
   end
 end
 
