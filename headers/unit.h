@@ -1,0 +1,119 @@
+/* The header that every generated unit is compiled with. jit/ir/ops.def says which operation uses what. */
+#pragma once
+
+#include "headers/support.h"
+#include "headers/x86_64.h"
+
+RVM_INLINE RvmValue rvm_bits(double number) {
+  RvmValue bits;
+  __builtin_memcpy(&bits, &number, sizeof bits);
+  return bits;
+}
+
+RVM_INLINE double rvm_double(RvmValue bits) {
+  double number;
+  __builtin_memcpy(&number, &bits, sizeof number);
+  return number;
+}
+
+/* These stand in for the slow paths that machine.h declares. */
+RVM_INLINE void* rvm_allocate_in_new_run(unsigned words) { return (void*)RVM_COLD_CALL(rvm_cold_allocate, words, 0); }
+RVM_INLINE void rvm_remember(RvmValue owner, RvmValue stored) { RVM_COLD_CALL(rvm_cold_remember, owner, stored); }
+RVM_INLINE RvmValue rvm_heap_float(double number) { return RVM_COLD_CALL(rvm_cold_heap_float, rvm_bits(number), 0); }
+
+#include "headers/arithmetic.h"
+#include "headers/machine.h"
+
+#define RVM_WORD(object, index) (((RvmValue*)(object))[index])
+#define RVM_ARRAY(value) RVM_FIELDS(RvmArray, value)
+#define RVM_STRING(value) RVM_FIELDS(RvmString, value)
+#define RVM_IS_HEAP(value) (((value)&7) == 0 && (value) != 0)
+#define RVM_HAS_KIND(value, wanted) (RVM_IS_HEAP(value) && RVM_HEADER(value)->kind == (wanted))
+#define RVM_HEAP_SHAPE(value) (RVM_LIKELY(RVM_IS_HEAP(value)) ? RVM_HEADER(value)->shape : 0)
+#define RVM_BOTH_FIXNUMS(left, right) RVM_LIKELY((left) & (right)&1)
+#define RVM_LIST(...) ((RvmValue[]){__VA_ARGS__})
+
+#define RVM_TOO_WIDE(number)                               \
+  ({                                                       \
+    long doubled_;                                         \
+    __builtin_add_overflow(number, number, &doubled_);     \
+  })
+
+/* Activations. `frame` starts with its link, and the environments that the current call may need follow. */
+#define RVM_ENTER(first_site) \
+  (frame.link.caller = rvm_machine.frame, frame.link.site = (first_site), rvm_machine.frame = &frame.link)
+#define RVM_LEAVE() (rvm_machine.frame = frame.link.caller)
+#define RVM_CALL(entry) ((RvmValue(*)(RvmValue, ...))(entry))
+
+#define RVM_POLL_IF(condition, table) \
+  (RVM_UNLIKELY(condition) && RVM_COLD_CALL(rvm_cold_poll, (table)[RVM_TABLE_UNIT], 0))
+#define RVM_POLL_IN_LOOP(table) RVM_POLL_IF(rvm_machine.polls != 0, table)
+#define RVM_POLL_AT_ENTRY(table) RVM_POLL_IF(RVM_STACK_POINTER() < rvm_machine.stack_limit, table)
+#define RVM_COUNT(table) \
+  if (RVM_UNLIKELY(--(table)[RVM_TABLE_COUNTDOWN] == 0)) RVM_COLD_CALL(rvm_cold_heat, (table)[RVM_TABLE_UNIT], 0)
+
+/* `words` is where the record is to be, and the registers that follow are filled by the caller. */
+RVM_INLINE RvmValue rvm_make_env(RvmValue* words, unsigned flags, RvmValue code, RvmValue outer, RvmValue block) {
+  RvmEnv* env = RVM_FIELDS(RvmEnv, words);
+  words[0] = rvm_header_word(RVM_SHAPE_INTERNAL, RVM_KIND_ENV, flags | RVM_ENV_COMPILED);
+  *env = (RvmEnv){(RvmValue*)(env + 1), RVM_HEADER(outer), (void*)code, block, 0};
+  return (RvmValue)words;
+}
+
+RVM_INLINE RvmValue rvm_make_block(RvmValue* words, RvmValue code, RvmValue env) {
+  *(RvmBlock*)words = (RvmBlock){(void*)code, RVM_HEADER(env), 0};
+  return (RvmValue)words + 1;
+}
+
+RVM_INLINE RvmValue rvm_home_block(RvmValue env) {
+  while (RVM_FIELDS(RvmEnv, env)->outer != 0) env = (RvmValue)RVM_FIELDS(RvmEnv, env)->outer;
+  return RVM_FIELDS(RvmEnv, env)->block;
+}
+
+#define RVM_ENV_OF_BLOCK(block) ((RvmValue)((RvmBlock*)((block)-1))->env)
+#define RVM_ENV_OF_REGISTERS(registers) ((registers) - sizeof(RvmEnv) - sizeof(RvmHeader))
+
+RVM_INLINE RvmValue rvm_new_object(unsigned words, unsigned kind, unsigned shape) {
+  RvmValue* object = rvm_allocate_words(words);
+  object[0] = rvm_header_word(shape, kind, 0);
+  object[1] = 0;
+  return (RvmValue)object;
+}
+
+/* The caller stores the elements, which start at the fourth word. */
+RVM_INLINE RvmValue rvm_new_array(unsigned length, unsigned capacity) {
+  RvmValue* array = rvm_allocate_words(3 + capacity);
+  array[0] = rvm_header_word(RVM_SHAPE_ARRAY, RVM_KIND_ARRAY, RVM_ARRAY_EMBEDDED);
+  array[1] = (RvmValue)&RVM_ARRAY(array)->storage;
+  array[2] = length | (RvmValue)capacity << 32;
+  return (RvmValue)array;
+}
+
+RVM_INLINE RvmValue rvm_array_at(RvmValue array, long index) {
+  const long length = RVM_ARRAY(array)->length;
+  if (index < 0) index += length;
+  return (unsigned long)index < (unsigned long)length ? RVM_ARRAY(array)->elements[index] : RVM_NIL;
+}
+
+RVM_INLINE int rvm_array_push(RvmValue array, RvmValue value) {
+  const unsigned length = RVM_ARRAY(array)->length;
+  if (RVM_UNLIKELY(length >= RVM_ARRAY(array)->capacity) && !RVM_COLD_CALL(rvm_cold_reserve, array, length + 1L)) {
+    return 0;
+  }
+  RVM_ARRAY(array)->elements[length] = value;
+  RVM_ARRAY(array)->length = length + 1;
+  return 1;
+}
+
+RVM_INLINE RvmValue rvm_array_store(RvmValue array, long index, RvmValue value) {
+  RvmArray* fields = RVM_ARRAY(array);
+  if (RVM_UNLIKELY((unsigned long)index >= fields->length || fields->capacity == 0)) {
+    return rvm_array_put(array, index, value);
+  }
+  return fields->elements[index] = value;
+}
+
+RVM_INLINE RvmValue rvm_array_pop(RvmValue array) {
+  RvmArray* fields = RVM_ARRAY(array);
+  return fields->length == 0 ? RVM_NIL : fields->elements[--fields->length];
+}
