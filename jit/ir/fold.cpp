@@ -135,10 +135,12 @@ Node* fold_refinement(Node* node) {
   node->type = value->type & node->key;
   if (node->op == Op::Checked) {
     if (!node->inputs[1]->is_truth(true)) return node;
+    if (node->representation != Representation::Value) return value;
     node->become(Op::Refine, {value});
   }
+  if (node->representation != Representation::Value) return node;
   if (value->is_constant() || value->is_box() || (value->is_allocation() && node->number == 0)) return value;
-  const bool says_only_type = node->representation == Representation::Value && (node->type & type::kHeap & ~type::kNumber) == 0;
+  const bool says_only_type = node->is(type::kImmediate | type::kNumber);
   return says_only_type && value->is(node->type) ? value : node;
 }
 
