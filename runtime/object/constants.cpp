@@ -8,6 +8,7 @@
 #include "runtime/interp/semantics.h"
 #include "runtime/object/definitions.h"
 #include "runtime/object/name_error.h"
+#include "runtime/object/string.h"
 #include "runtime/object/warnings.h"
 
 namespace rvm {
