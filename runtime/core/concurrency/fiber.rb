@@ -10,8 +10,8 @@ class Fiber
     def []=(key, value)
       key = Primitive.to_symbol(key)
       storage = RVM::Threads.table(Primitive.current_fiber, :@__storage)
-      value.nil? ? storage.delete(key) : storage[key] = value
-      value
+      storage[key] = value
+      storage.delete(key) if value.nil?
     end
 
     def blocking? = Primitive.current_fiber.blocking? && 1

@@ -7,7 +7,7 @@ module Kernel
     return Primitive.enumerator_with_size(self, :loop, Float::INFINITY) unless block_given?
 
     begin
-      yield while true # rubocop:disable Lint/LiteralAsCondition
+      yield while true 
     rescue StopIteration => e
       e.result
     end

@@ -191,7 +191,7 @@ module Kernel
   end
 
   def pp(*objects)
-    require "pp"
+    RVM::Features.require("pp")
     Kernel.pp(*objects)
   end
 

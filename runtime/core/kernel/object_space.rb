@@ -74,7 +74,6 @@ module ObjectSpace
       Primitive.set_ivar(self, :@__entries, {}) unless @__entries
       size if @__entries.size > (@__swept_size || 16) * 2
       @__entries[Primitive.object_id(key)] = [Primitive.weak_box(key), Primitive.weak_box(value)]
-      value
     end
 
     def key?(key)
@@ -146,9 +145,11 @@ module ObjectSpace
       raise ArgumentError, "WeakKeyMap keys must be garbage collectable" unless RVM::Finalizers.collectable?(key)
 
       @__swept_size = RVM::WeakKeys.sweep(@__buckets) if @__buckets.size > @__swept_size * 2
-      entry = RVM::WeakKeys.entry(@__buckets, key)
-      (@__buckets[key.__send__(:hash)] ||= []) << (entry = [Primitive.weak_box(key)]) unless entry
-      entry[1] = value
+      if (entry = RVM::WeakKeys.entry(@__buckets, key))
+        entry[1] = value
+      else
+        (@__buckets[key.__send__(:hash)] ||= []) << [Primitive.weak_box(key), value]
+      end
     end
 
     def delete(key)
