@@ -1,6 +1,7 @@
 runtime_sources += files('extensions.cpp')
 
 # One subdir() for each library that `require` finds inside the binary.
+subdir('bigdecimal')
 subdir('date')
 subdir('digest')
 subdir('json')
@@ -9,6 +10,9 @@ subdir('did_you_mean')
 subdir('forwardable')
 subdir('monitor')
 subdir('optparse')
+subdir('pp')
+subdir('prettyprint')
+subdir('psych')
 subdir('rbconfig')
 subdir('rubygems')
 subdir('stringio')

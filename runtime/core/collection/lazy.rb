@@ -40,7 +40,7 @@ class Enumerator
       raise ArgumentError, "tried to call lazy new without a block" unless block
       super(size) { |yielder, *arguments| source.each(*arguments) { |*values| block.call(yielder, *values) } }
       @__shown = [source, :each, []]
-      self
+      self # rubocop:disable Lint/Void
     end
 
     def lazy = self

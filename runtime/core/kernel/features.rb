@@ -89,7 +89,8 @@ module RVM
 
       def resolve(name)
         stem = name.delete_suffix(SOURCE).delete_suffix(BINARY)
-        return "<internal:#{stem}>" if !explicit?(name) && Primitive.builtin_feature?(stem.b)
+        builtin = [stem, name].find { |candidate| Primitive.builtin_feature?(candidate.b) } unless explicit?(name)
+        return "<internal:#{builtin}>" if builtin
 
         file = name.end_with?(SOURCE) ? name : name + SOURCE
         return search(file) unless explicit?(name)

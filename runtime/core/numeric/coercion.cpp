@@ -55,6 +55,7 @@ int comparison_sign(Value order, Value left, Value right) {
 void define_coercion() {
   define_primitive("coerce_and_apply", coerce_and_apply);
   define_primitive("coerce_and_compare", coerce_and_compare);
+  define_primitive("coerce_and_relate", coerce_and_relate);
   define_primitive("coerce_pair", [](Value left, Value right) { return try_coerce(left, right, true); });
   define_primitive("order_sign", comparison_sign);
 }

@@ -1,4 +1,14 @@
 # Making Rationals and Complex numbers from other objects, and from text.
+module RVM
+  # A match made by the core library would otherwise show in the program's $~.
+  def self.keeping_last_match
+    earlier = $~
+    yield
+  ensure
+    $~ = earlier
+  end
+end
+
 class Numeric
   module Conversions
     # The patterns are compiled on first use.
@@ -14,9 +24,7 @@ class Numeric
     def self.scan(pattern, text, strict)
       raise Encoding::CompatibilityError, "ASCII incompatible encoding: #{text.encoding}" unless text.encoding.ascii_compatible?
       raise ArgumentError, "string contains null byte" if strict && text.include?("\0")
-      earlier = $~
-      match = pattern.match(text.b)
-      $~ = earlier
+      match = RVM.keeping_last_match { pattern.match(text.b) }
       return match if match && (!strict || match.post_match.empty?)
       raise ArgumentError, "invalid value for convert(): #{text.inspect}" if strict
     end

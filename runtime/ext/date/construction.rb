@@ -44,14 +44,6 @@ class Date
 
         text
       end
-
-      # Matching in a built-in library would otherwise show in the program's $~.
-      def keeping_last_match
-        earlier = $~
-        yield
-      ensure
-        $~ = earlier
-      end
     end
   end
 
@@ -111,7 +103,7 @@ class Date
     alias leap? gregorian_leap?
 
     def _parse(text, complete_year = true, limit: TEXT_LIMIT)
-      Arguments.keeping_last_match { FreeText.new(Arguments.text(text, limit)).read(complete_year) }
+      RVM.keeping_last_match { FreeText.new(Arguments.text(text, limit)).read(complete_year) }
     end
 
     def parse(text = FIRST_DAY[:iso8601], complete_year = true, start = ITALY, limit: TEXT_LIMIT)
@@ -126,7 +118,7 @@ class Date
 
     FIRST_DAY.each do |standard, first_day|
       reader = define_method(:"_#{standard}") do |text, limit: TEXT_LIMIT|
-        text.nil? ? {} : Arguments.keeping_last_match { Standards.read(standard, Arguments.text(text, limit)) }
+        text.nil? ? {} : RVM.keeping_last_match { Standards.read(standard, Arguments.text(text, limit)) }
       end
       define_method(standard) do |text = first_day, start = ITALY, limit: TEXT_LIMIT|
         from_fields(__send__(reader, text, limit: limit), start)

@@ -13,8 +13,8 @@ class Date
   GREGORIAN = -Float::INFINITY
 
   frozen_names = ->(names) { names.map { |name| name&.dup&.force_encoding(Encoding::US_ASCII).freeze }.freeze }
-  MONTHNAMES = frozen_names[[nil, *%w[January February March April May June July August September October November
-                                      December]]]
+  MONTHNAMES = frozen_names[%w[January February March April May June July August September October November
+                               December].unshift(nil)]
   DAYNAMES = frozen_names[%w[Sunday Monday Tuesday Wednesday Thursday Friday Saturday]]
   ABBR_MONTHNAMES = frozen_names[MONTHNAMES.map { |name| name && name[0, 3] }]
   ABBR_DAYNAMES = frozen_names[DAYNAMES.map { |name| name[0, 3] }]

@@ -30,7 +30,7 @@ class Date
 
     # The fields, or nil if the text does not fit.
     def read(template)
-      return unless Arguments.keeping_last_match { follow(template) }
+      return unless RVM.keeping_last_match { follow(template) }
 
       @fields[:leftover] = @text.byteslice(@position..) if @position < @text.bytesize
       %i[cwyear year].each { |name| @fields[name] += @century * 100 if @century && @fields[name] }

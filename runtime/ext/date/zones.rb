@@ -60,7 +60,7 @@ class Date
         summer = name.delete_suffix(" daylight time").delete_suffix(" dst")
         return named(summer)&.+(3600) if summer != name
 
-        named(standard) || Arguments.keeping_last_match { numeric(standard) }
+        named(standard) || RVM.keeping_last_match { numeric(standard) }
       end
 
       private

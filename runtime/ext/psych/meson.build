@@ -1,0 +1,2 @@
+runtime_sources += files('emitter.cpp', 'parser.cpp', 'psych.cpp')
+on_demand_ruby_sources += files('bindings.rb')
