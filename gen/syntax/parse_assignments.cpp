@@ -12,11 +12,13 @@ Node* Parser::parse_assignment(Node* left, Allow allow) {
   }
   Node* target = to_target(left);
   const Token operation = advance();
+  // An assignment inside an expression counts as a use of its variable.
+  const bool is_read = operation.kind != Kind::Assign || allow != Allow::Statement;
+  if (const auto* local = node_cast<LocalVariable>(target); local && is_read) read_local(local->span, local->name);
   if (operation.kind == Kind::Assign) {
     Node* value = parse_assigned_value(allow, target->is<MultipleTarget>());
     return make<Assign>(since(begin), target, value);
   }
-  if (const auto* local = node_cast<LocalVariable>(target)) read_local(local->span, local->name);
   Node* value = parse_assigned_value(allow == Allow::Argument ? allow : Allow::Command, false);
   return make<OperatorAssign>(since(begin), target, operation.text, value);
 }

@@ -91,6 +91,10 @@ Node* Parser::parse_parentheses() {
   const Offset begin = advance(LexState::Begin).span.begin;
   Node* body = parse_statements();
   expect(Kind::RightParen, "a matching `)`");
+  const auto* assignment = node_cast<Assign>(body);
+  if (const auto* local = assignment ? node_cast<LocalVariable>(assignment->target) : nullptr) {
+    read_local(local->span, local->name);
+  }
   if (!body || !body->is<MultipleTarget>()) return make<Parentheses>(since(begin), body);
   // Targets in a second pair of parentheses are taken apart once more.
   if (tree_.source.text()[body->span.begin] == '(' &&
