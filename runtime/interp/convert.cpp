@@ -48,6 +48,7 @@ T* try_as_kind(Value value, Module* klass, Symbol method) {
 }  // namespace
 
 Value convert(Value value, Module& target, Symbol method) {
+  if (is_kind_of(value, target)) return value;
   const Value result = call_if_responds(value, method);
   if (result.is_unset()) {
     raise_error(classes.TypeError, "{} {} into {}", is_implicit(method) ? "no implicit conversion of" : "can't convert",
@@ -57,6 +58,7 @@ Value convert(Value value, Module& target, Symbol method) {
 }
 
 Value try_convert(Value value, Module& target, Symbol method) {
+  if (is_kind_of(value, target)) return value;
   const Value result = call_if_responds(value, method);
   return result.is_unset() || result.is_nil() ? Value::nil() : check_result(value, result, target, method);
 }

@@ -89,6 +89,7 @@ void define_features() {
   define_primitive("autoload_embedded", [](Module& outer, Symbol constant, String& path) {
     autoload_embedded(outer, name_of(constant), path.view());
   });
+  define_primitive("load_embedded", [](String& path) { return load_embedded(path.view()); });
   define_primitive("builtin_feature?", is_builtin_feature);
   define_primitive("load_builtin_feature", load_builtin_feature);
   define_primitive("loadable?", is_loadable);

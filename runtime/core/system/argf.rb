@@ -38,6 +38,7 @@ argf_class = Class.new do
   def readpartial(length, buffer = nil) = @__input.read_some(buffer) { |io| io.readpartial(length, buffer) }
 
   def read_nonblock(length, buffer = nil, exception: true)
+    RVM::Streams.check_boolean(exception, :exception)
     @__input.read_some(buffer) { |io| io.read_nonblock(length, buffer, exception: exception) || raise(EOFError) }
   rescue EOFError
     raise if exception
@@ -70,6 +71,7 @@ argf_class = Class.new do
 
   def binmode
     @__input.binary = true
+    @__input.encodings = [Encoding::BINARY]
     self
   end
 

@@ -15,7 +15,9 @@ class Dir
     end
 
     def for_fd(descriptor)
-      allocate.tap { |directory| directory.instance_variable_set(:@__stream, Primitive.open_directory_descriptor(descriptor)) }
+      directory = allocate
+      Primitive.set_ivar(directory, :@__stream, Primitive.open_directory_descriptor(descriptor))
+      directory
     end
 
     def entries(path, encoding: nil) = self.open(path, encoding: encoding, &:to_a)
@@ -50,17 +52,16 @@ class Dir
       path = Primitive.to_path(path || ENV["HOME"] || ENV["LOGDIR"] || raise(ArgumentError, "HOME/LOGDIR not set"))
       return RVM::WorkingDirectory.change { Primitive.change_directory(path) } unless block_given?
 
-      RVM::WorkingDirectory.visit(-> { Primitive.change_directory(path) }) { yield path }
+      RVM::WorkingDirectory.visit(-> { Primitive.change_directory(path) }, pwd) { yield path }
     end
 
     def fchdir(descriptor)
       change = -> { Primitive.change_directory_to_descriptor(descriptor) }
-      block_given? ? RVM::WorkingDirectory.visit(change) { yield } : RVM::WorkingDirectory.change(&change)
+      block_given? ? RVM::WorkingDirectory.visit(change, Dir.new(".")) { yield } : RVM::WorkingDirectory.change(&change)
     end
 
     def glob(patterns, positional_flags = 0, flags: positional_flags, base: nil, sort: true, &block)
-      raise ArgumentError, "expected true or false as sort: #{sort.inspect}" unless sort == true || sort == false
-
+      RVM::Streams.check_boolean(sort, :sort)
       paths = RVM::Glob.new(Primitive.to_long(flags), base, sort).search(patterns)
       return paths unless block
 
@@ -135,9 +136,9 @@ module RVM
         yield
       end
 
-      def visit(change)
+      # `home` is the path or the Dir to come back to.
+      def visit(change, home)
         check_thread
-        home = Dir.pwd
         change.call
         outer = @visitor
         begin
@@ -145,11 +146,18 @@ module RVM
           yield
         ensure
           @visitor = outer
-          Primitive.change_directory(home)
+          come_back(home)
         end
       end
 
       private
+
+      def come_back(home)
+        return Primitive.change_directory(home) if Primitive.string?(home)
+
+        Primitive.change_directory_to_descriptor(home.fileno)
+        home.close
+      end
 
       def check_thread
         raise "conflicting chdir during another chdir block" if @visitor && @visitor != Thread.current

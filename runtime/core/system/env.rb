@@ -80,7 +80,7 @@ class << ENV
 
   def rassoc(value) = (text = Primitive.try_to_str(value)) && to_hash.rassoc(text)
 
-  %i[each each_pair each_key each_value].each do |name|
+  %i[each_pair each_key each_value].each do |name|
     define_method(name) do |&block|
       return to_enum(name) { size } unless block
 
@@ -89,11 +89,11 @@ class << ENV
     end
   end
 
-  %i[select filter reject].each do |name|
+  %i[select reject].each do |name|
     define_method(name) { |&block| block ? to_hash.public_send(name, &block) : to_enum(name) { size } }
   end
 
-  { select!: :reject, filter!: :reject, keep_if: :reject, reject!: :select, delete_if: :select }.each do |name, doomed|
+  { select!: :reject, keep_if: :reject, reject!: :select, delete_if: :select }.each do |name, doomed|
     define_method(name) do |&block|
       return to_enum(name) { size } unless block
 
@@ -101,6 +101,10 @@ class << ENV
       self unless removed.empty? && name.end_with?("!")
     end
   end
+
+  alias each each_pair
+  alias filter select
+  alias filter! select!
 
   def clear
     Primitive.variable_names.each { |name| delete(name) }
@@ -114,7 +118,9 @@ class << ENV
 
   def update(*hashes)
     hashes.each do |hash|
-      {}.merge(hash).each { |name, value| store(name, block_given? && include?(name) ? yield(name, self[name], value) : value) }
+      {}.merge(hash).each do |name, value|
+        store(name, block_given? && include?(name) ? yield(name, self[name], value) : value)
+      end
     end
     self
   end

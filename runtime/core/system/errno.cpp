@@ -22,6 +22,9 @@ void raise_errno(int number, std::string_view detail) {
   Module* klass = class_for(number);
   const Value error = make_exception(klass != nullptr ? klass : classes.SystemCallError,
                                      fmt::format("{}{}{}", strerror(number), joint, detail));
+  if (scan_code_range(detail, EncodingId::Utf8) == CodeRange::Broken) {
+    stringify(error).set_encoding(EncodingId::Binary);
+  }
   set_ivar(error, "@__errno"_sym, Value::fixnum(number));
   raise_exception(error);
 }

@@ -4,7 +4,8 @@ class SystemCallError
     return super unless equal?(SystemCallError)
     raise ArgumentError, "wrong number of arguments (given 0, expected 1..3)" if arguments.empty?
 
-    message, number, operation = arguments.size == 1 && Primitive.fixnum?(arguments[0]) ? [nil, arguments[0]] : arguments
+    arguments.unshift(nil) if arguments.size == 1 && Primitive.fixnum?(arguments[0])
+    message, number, operation = arguments
     specific = number && Primitive.errno_class(number)
     specific ? specific.new(message, operation) : super(message, number, operation)
   end

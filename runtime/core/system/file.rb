@@ -16,7 +16,6 @@ module FileTest
   def owned?(file) = RVM::FileModes.stat(file)&.owned? || false
   def grpowned?(file) = RVM::FileModes.stat(file)&.grpowned? || false
   def zero?(file) = RVM::FileModes.stat(file)&.zero? || false
-  def empty?(file) = FileTest.zero?(file)
   def size?(file) = RVM::FileModes.stat(file)&.size?
   def size(file) = RVM::FileModes.stat(file, true, :rb_file_s_size).size
   def world_readable?(file) = RVM::FileModes.stat(file)&.world_readable?
@@ -27,6 +26,9 @@ module FileTest
   def readable_real?(path) = Primitive.may_access?(path, 4, false)
   def writable_real?(path) = Primitive.may_access?(path, 2, false)
   def executable_real?(path) = Primitive.may_access?(path, 1, false)
+
+  alias empty? zero?
+  module_function :empty?
 
   def identical?(first, second)
     first = RVM::FileModes.stat(first)
@@ -67,6 +69,7 @@ class File
 
   class << self
     FileTest.private_instance_methods(false).each { |name| define_method(name, FileTest.instance_method(name)) }
+    alias empty? zero?
 
     def stat(path) = RVM::FileModes.stat(Primitive.to_path(path), true, :rb_file_s_stat)
     def lstat(path) = RVM::FileModes.stat(Primitive.to_path(path), false, :rb_file_s_lstat)

@@ -74,6 +74,7 @@ module RVM
 
     # Matches `rest` in this directory and in every one below it, without following links.
     def descend(prefix, rest, first)
+      first &&= @flags & File::FNM_DOTMATCH != 0
       special = ["", ".", ".."].include?(rest[0])
       walk(prefix, rest, first) if special
       @found << "/".b if rest == [""] && prefix.empty? && @base != "." && File.directory?(@base)

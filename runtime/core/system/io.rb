@@ -16,7 +16,7 @@ class IO
       super
     end
 
-    def for_fd(*arguments, **options) = RVM::Streams.adopt(allocate, *arguments, **options)
+    def for_fd(descriptor, mode = nil, **options) = RVM::Streams.adopt(allocate, descriptor, mode, options)
     def try_convert(object) = Primitive.try_convert_to_io(object)
 
     def open(*arguments, **options)
@@ -55,7 +55,7 @@ class IO
     def popen(*arguments, **options, &block) = RVM::Launch.popen(self, arguments, options, &block)
   end
 
-  def initialize(descriptor, mode = nil, **options) = RVM::Streams.adopt(self, descriptor, mode, **options)
+  def initialize(descriptor, mode = nil, **options) = RVM::Streams.adopt(self, descriptor, mode, options)
 
   def initialize_copy(other)
     other = RVM::Streams.to_io(other)
@@ -160,7 +160,8 @@ class IO
     raise ArgumentError, "newline decorator with binary mode" if @__binary && RVM::OpenMode.converts_newlines?(options)
 
     external, internal = RVM::OpenMode.settle(external, internal)
-    if Primitive.io_readable?(self) && !@__binary && !internal && external && !external.ascii_compatible?
+    wide = !(external || Encoding.default_external).ascii_compatible?
+    if wide && Primitive.io_readable?(self) && !@__binary && !internal
       raise ArgumentError, "ASCII incompatible encoding needs binmode"
     end
 

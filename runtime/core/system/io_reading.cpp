@@ -67,12 +67,13 @@ long expected_size(IO& io) {
   return std::max(status.st_size - lseek(io.descriptor, 0, SEEK_CUR), 0L) + 1;
 }
 
+// Reads no further than it has to, since another process may be meant to get the rest.
 String& read_up_to(IO& io, long wanted) {
-  constexpr long kWorthBuffering = 4096;
-  if (wanted <= kWorthBuffering) has_input(io, wanted);
+  constexpr long kShortRead = 4096;
   String& result = take(io, wanted, EncodingId::Binary);
-  while (wanted > kWorthBuffering && result.byte_count() < wanted) {
-    if (read_directly(io, result, std::min(wanted - result.byte_count(), expected_size(io))) == 0) break;
+  while (result.byte_count() < wanted) {
+    const long missing = wanted - result.byte_count();
+    if (read_directly(io, result, missing <= kShortRead ? missing : std::min(missing, expected_size(io))) == 0) break;
   }
   return result;
 }

@@ -2,7 +2,7 @@
 class IO
   class << self
     def read(path, length = nil, offset = nil, **options)
-      raise ArgumentError, "negative offset" if offset && (offset = Primitive.to_long(offset)) < 0
+      raise ArgumentError, "negative offset #{offset} given" if offset && (offset = Primitive.to_long(offset)) < 0
 
       RVM::Transfers.with_file(path, options, File::RDONLY) do |file|
         file.seek(offset) if offset
@@ -30,12 +30,17 @@ class IO
       separator, limit = Primitive.line_request(arguments)
       raise ArgumentError, "invalid limit: 0 for foreach" if limit == 0
 
-      RVM::Transfers.with_file(path, options, File::RDONLY) { |file| file.each_line(separator, limit, chomp: chomp, &block) }
+      RVM::Transfers.with_file(path, options, File::RDONLY) do |file|
+        file.each_line(separator, limit, chomp: chomp, &block)
+      end
       Primitive.set_last_line(nil)
     end
 
     def copy_stream(source, target, length = nil, offset = nil) = RVM::Transfers.copy(source, target, length, offset)
-    def select(readers, writers = nil, urgent = nil, timeout = nil) = RVM::Transfers.select([readers, writers, urgent], timeout)
+
+    def select(readers, writers = nil, urgent = nil, timeout = nil)
+      RVM::Readiness.select([readers, writers, urgent], timeout)
+    end
   end
 
   def each_line(*arguments, chomp: false, **)
@@ -99,6 +104,7 @@ class IO
   end
 
   def read_nonblock(length, buffer = nil, exception: true)
+    RVM::Streams.check_boolean(exception, :exception)
     raise ArgumentError, "negative length #{length} given" if (length = Primitive.to_long(length)) < 0
     return readpartial(length, buffer) if Primitive.io_ready_for_nonblocking_read?(self) || length == 0
     raise EAGAINWaitReadable, "read would block" if exception
@@ -109,7 +115,11 @@ class IO
   end
 
   def write_nonblock(text, exception: true)
-    Primitive.io_write_without_blocking(self, text) || (exception ? raise(EAGAINWaitWritable, "write would block") : :wait_writable)
+    RVM::Streams.check_boolean(exception, :exception)
+    count = Primitive.io_write_without_blocking(self, text)
+    raise EAGAINWaitWritable, "write would block" if exception && !count
+
+    count || :wait_writable
   end
 
   def wait_readable(timeout = nil)
@@ -127,5 +137,5 @@ class IO
     Primitive.io_has_input?(self) || (wait(PRIORITY, timeout) && self)
   end
 
-  def wait(*arguments) = RVM::Transfers.wait(self, arguments)
+  def wait(*arguments) = RVM::Readiness.wait(self, arguments)
 end

@@ -54,7 +54,7 @@ long write(IO& self, Values objects) {
 }
 
 long syswrite(IO& self, Value object) {
-  String& text = encoded_for(self, object).copy();
+  String& text = stringify(object).copy();
   IO& target = self.for_writing();
   if (target.has_output()) warn("syswrite for buffered IO");
   return target.retry(POLLOUT, "rb_io_syswrite",
@@ -163,8 +163,8 @@ void set_output(GlobalCell& cell, Value output) {
 }
 
 GlobalCell& define_standard_stream(int descriptor, const char* constant, const char* variable) {
-  // Otherwise the next file to be opened would take its place.
-  if (fcntl(descriptor, F_GETFD) < 0) open("/dev/null", O_RDWR);
+  // Otherwise the next file to be opened would take the place of a closed one. Writing to it still fails.
+  if (fcntl(descriptor, F_GETFD) < 0) open("/dev/null", O_RDONLY);
   auto& io = make<IO>(*classes.IO);
   io.attach(descriptor, descriptor == STDIN_FILENO, descriptor != STDIN_FILENO);
   io.sync = descriptor == STDERR_FILENO;

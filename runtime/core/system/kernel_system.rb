@@ -2,8 +2,11 @@
 Primitive.autoload_embedded(Object, :Dir, "core/system/dir.rb")
 Primitive.autoload_embedded(Object, :ENV, "core/system/env.rb")
 Primitive.autoload_embedded(Object, :ARGF, "core/system/argf.rb")
+Primitive.autoload_embedded(Object, :Pathname, "core/system/pathname.rb")
+Primitive.autoload_embedded(IO, :Buffer, "core/system/io_buffer.rb")
 Primitive.autoload_embedded(RVM, :Glob, "core/system/glob.rb")
 Primitive.autoload_embedded(RVM, :Launch, "core/system/launch.rb")
+Primitive.autoload_embedded(RVM, :Readiness, "core/system/readiness.rb")
 Primitive.autoload_embedded(RVM, :Transfers, "core/system/transfers.rb")
 
 module Kernel
@@ -17,10 +20,17 @@ module Kernel
   def exec(*arguments) = RVM::Launch.new(arguments).exec
   def system(*arguments) = RVM::Launch.system(arguments)
   def fork(&block) = Process.fork(&block)
-  def `(command) = IO.popen(Primitive.to_str(command) == "-" ? ["-"] : command, &:read)
+  def Pathname(path) = Primitive.class_of(path) == Pathname ? path : Pathname.new(path)
+
+  def `(command)
+    command = Primitive.to_str(command)
+    IO.popen(command == "-" ? [command] : command, &:read)
+  end
 
   def open(path, *arguments, **options, &block)
-    return File.open(path, *arguments, **options, &block) unless Primitive.responds_to?(path, :to_open)
+    unless Primitive.responds_to?(path, :to_open)
+      return File.open(Primitive.to_path(path), *arguments, **options, &block)
+    end
 
     io = path.to_open(*arguments, **options)
     return io unless block
@@ -34,8 +44,9 @@ module Kernel
 
   def test(command, file, other = nil)
     letter = Primitive.integer?(command) ? command.chr : Primitive.to_str(command)[0]
-    queries = %i[blockdev? chardev? directory? exist? file? setgid? grpowned? sticky? symlink? owned? owned? pipe? readable?
-                 readable_real? size? socket? setuid? writable? writable_real? executable? executable_real? zero? atime mtime ctime]
+    queries = %i[blockdev? chardev? directory? exist? file? setgid? grpowned? sticky? symlink? owned? owned? pipe?
+                 readable? readable_real? size? socket? setuid? writable? writable_real? executable? executable_real?
+                 zero? atime mtime ctime]
     index = "bcdefgGkloOprRsSuwWxXzAMC".index(letter)
     return File.public_send(queries[index], file) if index
     return File.identical?(file, other) if letter == "-"

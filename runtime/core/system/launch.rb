@@ -27,7 +27,9 @@ module RVM
       def popen(klass, arguments, options)
         options = arguments.pop.merge(options) if arguments.size > 1 && Primitive.hash?(arguments.last)
         environment = arguments.size > 1 && Primitive.hash?(arguments[0]) ? [arguments.shift] : []
-        raise ArgumentError, "wrong number of arguments (given #{arguments.size}, expected 1..2)" unless (1..2).cover?(arguments.size)
+        unless (1..2).cover?(arguments.size)
+          raise ArgumentError, "wrong number of arguments (given #{arguments.size}, expected 1..2)"
+        end
 
         mode = OpenMode.new(arguments[1], options.slice(*OPEN_OPTIONS))
         io = open_pipe(klass, popen_launch(environment, arguments[0], options.except(*OPEN_OPTIONS)), mode)
@@ -87,11 +89,12 @@ module RVM
 
     def initialize(arguments, may_raise = false)
       arguments = arguments.dup
-      options = (!Primitive.array?(arguments.last) && Hash.try_convert(arguments.last)&.tap { arguments.pop }) || {}
-      changes = Hash.try_convert(arguments.first)&.tap { arguments.shift } || {}
+      options = take_hash(arguments, -1)
+      changes = take_hash(arguments, 0)
       raise ArgumentError, "wrong number of arguments (given 0, expected 1+)" if arguments.empty?
 
       @raises = may_raise && options[:exception]
+      Streams.check_boolean(@raises, :exception) if @raises
       @plan = { limits: [] }
       @redirections = []
       (may_raise ? options.except(:exception) : options).each { |key, value| add_option(key, value) }
@@ -111,13 +114,20 @@ module RVM
 
     private
 
+    def take_hash(arguments, index)
+      hash = Hash.try_convert(arguments[index]) unless Primitive.array?(arguments[index])
+      arguments.delete_at(index) if hash
+      hash || {}
+    end
+
     def word(value)
       text = Primitive.to_str(value)
       text.b.include?("\0") ? raise(ArgumentError, "string contains null byte") : text
     end
 
     def plan_environment(changes)
-      variables = @plan[:unsetenv_others] ? {} : Primitive.variable_names.to_h { |name| [name, Primitive.get_variable(name)] }
+      inherited = @plan[:unsetenv_others] ? [] : Primitive.variable_names
+      variables = inherited.to_h { |name| [name, Primitive.get_variable(name)] }
       changes.each do |name, value|
         name = word(name)
         raise ArgumentError, "environment name contains a equal : #{name}" if name.include?("=")
@@ -146,7 +156,8 @@ module RVM
     def locate(program)
       return program if program.include?("/")
 
-      candidates = @search_path.split(":", -1).map { |directory| File.join(directory.empty? ? "." : directory, program) }
+      directories = @search_path.split(":", -1)
+      candidates = directories.map { |directory| File.join(directory.empty? ? "." : directory, program) }
       candidates.find { |path| File.file?(path) && File.executable?(path) } or raise Errno::ENOENT, program
     end
 
@@ -158,8 +169,7 @@ module RVM
       when :gid then @plan[key] = Primitive.group_id(value)
       when :pgroup then @plan[key] = process_group(value)
       when :unsetenv_others, :close_others
-        raise ArgumentError, "expected true or false as #{key}: #{value.inspect}" if value && value != true
-
+        Streams.check_boolean(value, key) if value
         @plan[key] = value
       when :in, :out, :err, Integer, IO, Array then add_redirection(Primitive.array?(key) ? key : [key], value)
       when Symbol then add_limit(key, value)
@@ -182,8 +192,11 @@ module RVM
     end
 
     def descriptor_of(stream)
-      return STANDARD[stream] || raise(ArgumentError, "wrong exec redirect symbol: #{stream}") if Primitive.symbol?(stream)
-      return stream < 0 ? raise(ArgumentError, "negative file descriptor") : stream if Primitive.integer?(stream)
+      if Primitive.symbol?(stream)
+        return STANDARD[stream] || raise(ArgumentError, "wrong exec redirect symbol: #{stream}")
+      end
+      raise ArgumentError, "negative file descriptor" if Primitive.integer?(stream) && stream < 0
+      return stream if Primitive.integer?(stream)
 
       io = IO.try_convert(stream) or raise ArgumentError, "wrong exec redirect"
       io.fileno
@@ -194,8 +207,8 @@ module RVM
       repeated = targets & @redirections.flat_map(&:first)
       raise ArgumentError, "fd #{repeated[0]} specified twice" unless repeated.empty?
 
-      source = [source, targets.all?(1..2) ? "w" : "r"] if Primitive.string?(source)
-      source = [Primitive.to_path(source), targets.all?(1..2) ? "w" : "r"] if source.respond_to?(:to_path) && !source.respond_to?(:to_io)
+      names_file = Primitive.string?(source) || (source.respond_to?(:to_path) && !source.respond_to?(:to_io))
+      source = [Primitive.to_path(source), targets.all?(1..2) ? "w" : "r"] if names_file
       @redirections << [targets, source]
     end
 
@@ -203,7 +216,8 @@ module RVM
       opened = []
       @plan[:path] = locate(@plan[:program])
       @plan[:script_arguments] = ["sh", @plan[:path], *@plan[:arguments].drop(1)]
-      @plan[:redirections] = pipes.map { |target, source| [target, source, false] } + @redirections.flat_map do |targets, source|
+      @plan[:redirections] = pipes.map { |target, source| [target, source, false] }
+      @plan[:redirections] += @redirections.flat_map do |targets, source|
         of_child = Primitive.array?(source) && source[0] == :child
         descriptor = of_child ? descriptor_of(source[1]) : source_descriptor(source, opened)
         targets.map { |target| [target, descriptor, of_child] }

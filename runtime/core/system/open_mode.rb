@@ -8,6 +8,8 @@ module RVM
 
     # "external:internal", as [external, internal, whether to look for a byte order mark].
     def self.parse_encodings(text)
+      raise ArgumentError, "invalid encoding name (non ASCII)" unless text.encoding.ascii_compatible?
+
       external, internal = text.split(":", 2)
       bom = external && external[0, 4].casecmp?("bom|")
       external = external[4..] if bom
@@ -148,10 +150,13 @@ module RVM
     def apply_separate_encodings
       encoding, external, internal = @options.values_at(:encoding, :external_encoding, :internal_encoding)
       if encoding
-        warn "Ignoring encoding parameter '#{encoding}': #{external ? "external" : "internal"}_encoding is used", uplevel: 0
+        winner = external ? "external" : "internal"
+        warn "Ignoring encoding parameter '#{encoding}': #{winner}_encoding is used", uplevel: 0
       end
       @external = Primitive.to_encoding(external) if external
-      @internal = !internal.nil? && internal != "-" && Primitive.to_encoding(internal) if @options.key?(:internal_encoding)
+      return unless @options.key?(:internal_encoding)
+
+      @internal = !internal.nil? && internal != "-" && Primitive.to_encoding(internal)
     end
 
     def apply_encoding(encoding)

@@ -63,7 +63,7 @@ module Process
     Process.setsid
     Kernel.exit!(0) if Primitive.fork_process != 0
     Dir.chdir("/") unless keeps_directory
-    File.open(File::NULL, "r+") { |null| 3.times { |standard| Primitive.replace_descriptor(null.fileno, standard) } } unless keeps_streams
+    RVM::Processes.silence_standard_streams unless keeps_streams
     0
   end
 
@@ -110,6 +110,12 @@ module RVM
         name.start_with?("-") ? -number : number
       end
 
+      def silence_standard_streams
+        File.open(File::NULL, "r+") do |null|
+          3.times { |standard| Primitive.replace_descriptor(null.fileno, standard) }
+        end
+      end
+
       private
 
       def named(given, prefix, role)
@@ -117,7 +123,9 @@ module RVM
         return Primitive.to_int(given) unless name
 
         constant = "#{prefix}#{name}".to_sym
-        Process.constants.include?(constant) ? Process.const_get(constant) : raise(ArgumentError, "invalid resource #{role}: #{name}")
+        raise ArgumentError, "invalid resource #{role}: #{name}" unless Process.constants.include?(constant)
+
+        Process.const_get(constant)
       end
     end
   end

@@ -8,6 +8,7 @@
 #include <ctime>
 
 #include "runtime/core/concurrency/scheduler.h"
+#include "runtime/core/system/named_constants.h"
 #include "runtime/core/system/system.h"
 #include "runtime/interp/jit_interface.h"
 #include "runtime/interp/semantics.h"
@@ -38,13 +39,16 @@ struct Clock {
   long resolution = 0;  // In nanoseconds, if it is coarser than the clock's own.
 };
 
+long resolution_of(std::string_view name) {
+  if (name.starts_with("TIME_")) return 1'000'000'000;
+  if (name.starts_with("TIMES_")) return 10'000'000;
+  return name.find("_BASED_") != std::string_view::npos ? 1000 : 0;
+}
+
 Clock to_clock(Value given) {
   if (!given.is_symbol()) return {to_int32(given)};
   const std::string_view name = name_of(given.as_symbol());
-  const long resolution = name.starts_with("TIME_")                                        ? 1'000'000'000
-                          : name.starts_with("TIMES_")                                     ? 10'000'000
-                          : name.starts_with("CLOCK_BASED") || !name.starts_with("CLOCK_") ? 1000
-                                                                                           : 0;
+  const long resolution = resolution_of(name);
   if (name.ends_with("CLOCK_REALTIME")) return {CLOCK_REALTIME, resolution};
   if (name.ends_with("CLOCK_MONOTONIC")) return {CLOCK_MONOTONIC, resolution};
   if (name.ends_with("CLOCK_PROCESS_CPUTIME_ID")) return {CLOCK_PROCESS_CPUTIME_ID, resolution};
@@ -131,53 +135,48 @@ long get_priority(int kind, int id) {
   return priority;
 }
 
-#define NAMED(constant) \
-  { #constant, constant }
-
-void define_constants(ClassBuilder& process) {
-  const std::pair<const char*, int> constants[] = {NAMED(WNOHANG),
-                                                   NAMED(WUNTRACED),
-                                                   NAMED(PRIO_PROCESS),
-                                                   NAMED(PRIO_PGRP),
-                                                   NAMED(PRIO_USER),
-                                                   NAMED(RLIMIT_AS),
-                                                   NAMED(RLIMIT_CORE),
-                                                   NAMED(RLIMIT_CPU),
-                                                   NAMED(RLIMIT_DATA),
-                                                   NAMED(RLIMIT_FSIZE),
-                                                   NAMED(RLIMIT_MEMLOCK),
-                                                   NAMED(RLIMIT_MSGQUEUE),
-                                                   NAMED(RLIMIT_NICE),
-                                                   NAMED(RLIMIT_NOFILE),
-                                                   NAMED(RLIMIT_NPROC),
-                                                   NAMED(RLIMIT_RSS),
-                                                   NAMED(RLIMIT_RTPRIO),
-                                                   NAMED(RLIMIT_RTTIME),
-                                                   NAMED(RLIMIT_SIGPENDING),
-                                                   NAMED(RLIMIT_STACK),
-                                                   NAMED(CLOCK_REALTIME),
-                                                   NAMED(CLOCK_MONOTONIC),
-                                                   NAMED(CLOCK_PROCESS_CPUTIME_ID),
-                                                   NAMED(CLOCK_THREAD_CPUTIME_ID),
-                                                   NAMED(CLOCK_MONOTONIC_RAW),
-                                                   NAMED(CLOCK_REALTIME_COARSE),
-                                                   NAMED(CLOCK_MONOTONIC_COARSE),
-                                                   NAMED(CLOCK_BOOTTIME),
-                                                   NAMED(CLOCK_REALTIME_ALARM),
-                                                   NAMED(CLOCK_BOOTTIME_ALARM),
-                                                   NAMED(CLOCK_TAI)};
-  for (const auto& [name, number] : constants) process.constant(name, Value::fixnum(number));
+void define_process_constants(ClassBuilder& process) {
+  constexpr NamedConstant kConstants[] = {NAMED(WNOHANG),
+                                          NAMED(WUNTRACED),
+                                          NAMED(PRIO_PROCESS),
+                                          NAMED(PRIO_PGRP),
+                                          NAMED(PRIO_USER),
+                                          NAMED(RLIMIT_AS),
+                                          NAMED(RLIMIT_CORE),
+                                          NAMED(RLIMIT_CPU),
+                                          NAMED(RLIMIT_DATA),
+                                          NAMED(RLIMIT_FSIZE),
+                                          NAMED(RLIMIT_MEMLOCK),
+                                          NAMED(RLIMIT_MSGQUEUE),
+                                          NAMED(RLIMIT_NICE),
+                                          NAMED(RLIMIT_NOFILE),
+                                          NAMED(RLIMIT_NPROC),
+                                          NAMED(RLIMIT_RSS),
+                                          NAMED(RLIMIT_RTPRIO),
+                                          NAMED(RLIMIT_RTTIME),
+                                          NAMED(RLIMIT_SIGPENDING),
+                                          NAMED(RLIMIT_STACK),
+                                          NAMED(CLOCK_REALTIME),
+                                          NAMED(CLOCK_MONOTONIC),
+                                          NAMED(CLOCK_PROCESS_CPUTIME_ID),
+                                          NAMED(CLOCK_THREAD_CPUTIME_ID),
+                                          NAMED(CLOCK_MONOTONIC_RAW),
+                                          NAMED(CLOCK_REALTIME_COARSE),
+                                          NAMED(CLOCK_MONOTONIC_COARSE),
+                                          NAMED(CLOCK_BOOTTIME),
+                                          NAMED(CLOCK_REALTIME_ALARM),
+                                          NAMED(CLOCK_BOOTTIME_ALARM),
+                                          NAMED(CLOCK_TAI)};
+  define_constants(process, kConstants);
   for (const char* name : {"RLIM_INFINITY", "RLIM_SAVED_MAX", "RLIM_SAVED_CUR"})
     process.constant(name, integer_from_unsigned(RLIM_INFINITY));
 }
-
-#undef NAMED
 
 }  // namespace
 
 void define_process_calls() {
   ClassBuilder process(define_module(*classes.Object, "Process"));
-  define_constants(process);
+  define_process_constants(process);
   process.module_function("clock_gettime", clock_time);
   process.module_function("clock_getres", clock_resolution);
   process.module_function("pid", [] { return getpid(); });

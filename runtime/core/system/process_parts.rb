@@ -21,6 +21,20 @@ module Process
       define_method(:change_privilege) { |id| id.tap { Sys.public_send("setres#{kind}", id, id, id) } }
       define_method(:re_exchange) { rid.tap { Sys.public_send("setres#{kind}", eid, rid, rid) } }
 
+      def switch
+        raise Errno::EPERM if rid == eid
+
+        earlier = eid
+        self.eid = rid
+        return earlier unless block_given?
+
+        begin
+          yield
+        ensure
+          self.eid = earlier
+        end
+      end
+
       def grant_privilege(id) = self.eid = id
       def re_exchangeable? = true
       def sid_available? = true

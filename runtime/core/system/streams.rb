@@ -2,8 +2,12 @@
 module RVM
   module Streams
     class << self
-      def to_io(object)
-        IO.try_convert(object) or raise TypeError, "no implicit conversion of #{object.nil? ? "nil" : object.class} into IO"
+      def to_io(object) = Primitive.convert_to(object, IO, :to_io)
+
+      def check_boolean(value, name)
+        return if value == true || value == false
+
+        raise ArgumentError, "expected true or false as #{name}: #{value.inspect}"
       end
 
       def close_quietly(io)
@@ -17,12 +21,12 @@ module RVM
         return if seconds.nil?
         raise TypeError, "can't convert #{seconds.class} into time interval" unless Numeric === seconds
         raise ArgumentError, "time interval must not be negative" if seconds < 0
-        raise FloatDomainError, "NaN" if Primitive.float?(seconds) && seconds.nan?
+        raise RangeError, "NaN out of Time range" if Primitive.float?(seconds) && seconds.nan?
 
         seconds.to_f
       end
 
-      def adopt(io, descriptor, mode = nil, **options)
+      def adopt(io, descriptor, mode, options)
         descriptor = Primitive.to_long(descriptor)
         actual = Primitive.descriptor_flags(descriptor)
         mode = OpenMode.new(mode, options, nil, actual)
@@ -40,15 +44,13 @@ module RVM
         mode.settings
         descriptor = Primitive.open_file(path, mode.flags, mode.permissions)
         attach(io, descriptor, mode, mode.flags & File::TMPFILE == File::TMPFILE ? nil : path)
-        io.seek(0, :END) if mode.flags & File::APPEND != 0 && File.file?(io)
-        io
       end
 
       def attach(io, descriptor, mode, path)
         external, internal, conversion = mode.settings
         Primitive.io_attach(io, descriptor, mode.readable?, mode.writable?)
-        io.instance_variable_set(:@__path, path && Primitive.string_copy(path))
-        io.instance_variable_set(:@__binary, mode.binary?)
+        Primitive.set_ivar(io, :@__path, path && Primitive.string_copy(path))
+        Primitive.set_ivar(io, :@__binary, mode.binary?)
         marked = mode.bom? && mode.readable? && read_byte_order_mark(io)
         external, internal = OpenMode.settle(marked, mode.internal) if marked
         Primitive.io_set_encodings(io, external, internal, conversion)
@@ -72,7 +74,9 @@ module RVM
         Primitive.io_attach(io, io.fileno, Primitive.io_readable?(other), Primitive.io_writable?(other))
         external, internal, conversion = Primitive.io_encodings(other)
         Primitive.io_set_encodings(io, external, internal, conversion)
-        %i[@__path @__binary @__pid @__timeout].each { |name| io.instance_variable_set(name, other.instance_variable_get(name)) }
+        %i[@__path @__binary @__pid @__timeout].each do |name|
+          Primitive.set_ivar(io, name, Primitive.get_ivar(other, name))
+        end
         io.sync = other.sync
         io.lineno = other.lineno if Primitive.io_readable?(other)
         io
@@ -81,10 +85,7 @@ module RVM
       def reopen_as_copy(io, other)
         io.flush
         other.flush
-        if io.fileno <= 2 && ((io.fileno == 0 && !Primitive.io_readable?(other)) || (io.fileno > 0 && !Primitive.io_writable?(other)))
-          raise ArgumentError, "#{io.path} can't change access mode from #{io.fileno == 0 ? '"r" to "w"' : '"w" to "r"'}"
-        end
-
+        check_standard_access(io, Primitive.io_readable?(other), Primitive.io_writable?(other))
         Primitive.replace_descriptor(other.fileno, io.fileno)
         Primitive.io_take_class(io, other)
         copy_settings(io, other)
@@ -95,6 +96,7 @@ module RVM
         mode = OpenMode.new(mode, options, nil, descriptor < 0 ? File::RDONLY : flags_for_reopening(io))
         return open_path(io, path, mode) if descriptor < 0
 
+        check_standard_access(io, mode.readable?, mode.writable?)
         io.flush
         fresh = Primitive.open_file(path, mode.flags, mode.permissions)
         Primitive.replace_descriptor(fresh, descriptor)
@@ -104,11 +106,20 @@ module RVM
 
       private
 
+      def check_standard_access(io, readable, writable)
+        return if io.fileno > 2 || (io.fileno == 0 ? readable : writable)
+
+        change = io.fileno == 0 ? '"r" to "w"' : '"w" to "r"'
+        raise ArgumentError, "#{io.path} can't change access mode from #{change}"
+      end
+
       def flags_for_reopening(io)
         return File::RDONLY unless Primitive.io_writable?(io)
 
         appends = Primitive.descriptor_flags(io.fileno) & File::APPEND
-        (Primitive.io_readable?(io) ? File::RDWR : File::WRONLY | (appends == 0 ? File::TRUNC : 0)) | File::CREAT | appends
+        return File::RDWR | File::CREAT | appends if Primitive.io_readable?(io)
+
+        File::WRONLY | File::CREAT | (appends.nonzero? || File::TRUNC)
       end
     end
   end

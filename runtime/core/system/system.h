@@ -65,5 +65,6 @@ void define_directory_calls();
 void define_process_calls();
 void define_process_identity();
 void define_spawning();
+void define_memory_maps();
 
 }  // namespace rvm

@@ -16,6 +16,7 @@ void define_system_area() {
   define_process_calls();
   define_process_identity();
   define_spawning();
+  define_memory_maps();
 }
 
 }  // namespace rvm

@@ -169,13 +169,15 @@ module RVM
 
       if state == :invalid
         began_well = Primitive.examine_character(culprit, 0, source)[0] == :incomplete
-        unread = bytes.byteslice(offset + length, began_well ? 1 : 0)
+        unread = bytes.byteslice(offset + length, began_well ? unit_size : 0)
         return [Failure.new(:invalid_byte_sequence, @from, second, culprit, unread), length]
       end
       unicode = Primitive.try_transcode(culprit.dup.force_encoding(source), Encoding::UTF_8)
       step = unicode ? [Encoding::UTF_8, @target.inner, unicode.b] : [source, Encoding::UTF_8, culprit]
       [Failure.new(:undefined_conversion, *step, String.new), length]
     end
+
+    def unit_size = 0.chr(@source.inner).bytesize
 
     def settle(failure)
       return @options.replaces_invalid? && insert(replacement) unless failure.kind == :undefined_conversion

@@ -50,7 +50,12 @@ class Encoding::Converter
     steps.insert(position, *@__conversion.options.decorators)
   end
 
-  def convert(text) = run_or_raise(Primitive.to_str(text).dup, PARTIAL_INPUT)
+  def convert(text)
+    raise ArgumentError, "converter already finished" if @__result == :finished
+
+    run_or_raise(Primitive.to_str(text).dup, PARTIAL_INPUT)
+  end
+
   def finish = run_or_raise(nil, 0)
 
   def primitive_convert(source, destination, offset = nil, size = nil, flags = nil, **options)

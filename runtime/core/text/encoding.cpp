@@ -87,7 +87,7 @@ Value optional_encoding_object(std::optional<EncodingId> encoding) {
 
 Value find(Value name) {
   if (name.is<EncodingObject>()) return name;
-  String& text = name.is_symbol() ? symbol_to_string(name.as_symbol()) : to_string(name);
+  String& text = to_string(name);
   if (same_name(text.view(), "internal")) return optional_encoding_object(default_internal);
   return encoding_object(to_encoding(text));
 }

@@ -26,9 +26,8 @@ class Encoding
       return unless first.ascii_compatible? && second.ascii_compatible?
       return first if second == US_ASCII && !Primitive.string?(right)
       return second if first == US_ASCII && !Primitive.string?(left)
-      return second if Primitive.string?(left) && left.ascii_only?
 
-      first if Primitive.string?(right) && right.ascii_only?
+      second if [left, right].any? { |object| Primitive.string?(object) && object.ascii_only? }
     end
 
     private

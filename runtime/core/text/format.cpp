@@ -151,7 +151,7 @@ class Formatter {
 
   // False at the directive's type.
   bool read_modifier() {
-    if (rest_.empty()) malformed("incomplete format specifier; use %% (double %) instead");
+    if (rest_.empty()) malformed("malformed format string");
     if (accept(' ')) {
       set_flag(directive_.space);
     } else if (accept('#')) {
@@ -180,6 +180,7 @@ class Formatter {
   Value argument() { return argument_.is_unset() ? arguments_.next() : argument_; }
 
   void convert() {
+    if (rest_.empty()) malformed("incomplete format specifier; use %% (double %) instead");
     if (accept('%')) return result_.append("%");
     directive_ = {};
     argument_ = Value::unset();
@@ -224,7 +225,7 @@ class Formatter {
   void append_character(Value value) {
     directive_.precision = 1;
     if (String* text = try_to_string(value)) return append_text(*text);
-    const int code = to_int32(value);
+    const int code = to_int32(to_integer(value));
     if (code < 0) malformed("invalid character");
     const bool widens = result_.encoding() == EncodingId::UsAscii && code >= 0x80 && code <= 0xff;
     if (is_unicode(result_.encoding()) && encode_code_point(code, result_.encoding()).empty())

@@ -19,7 +19,9 @@ class Regexp
       else
         has_ascii = true
       end
-      raise ArgumentError, "incompatible encodings: #{fixed} and US-ASCII" if has_ascii && fixed && !fixed.ascii_compatible?
+      if has_ascii && fixed && !fixed.ascii_compatible?
+        raise ArgumentError, "incompatible encodings: #{fixed} and US-ASCII"
+      end
 
       part
     end
@@ -46,7 +48,7 @@ class MatchData
   def deconstruct_keys(keys)
     all = named_captures(symbolize_names: true)
     return all if keys.nil?
-    raise TypeError, "wrong argument type #{keys.class} (expected Array or nil)" unless Primitive.array?(keys)
+    raise TypeError, "wrong argument type #{keys.class} (expected Array)" unless Primitive.array?(keys)
     return {} if keys.size > all.size
 
     known = keys.take_while do |key|

@@ -105,7 +105,7 @@ Value assign(String& self, Value selector, Value second, OptionalValue third) {
   return third.value_or(second);
 }
 
-String& insert(String& self, long index, Value text) {
+String& insert(String& self, long index, String& text) {
   const Span span = index == -1 ? Span{self.byte_count(), 0} : span_to_replace(self, index < 0 ? index + 1 : index, 0);
   replace_span(self, span, text);
   return self;

@@ -20,7 +20,7 @@ bool needs_backslash(uint32_t code, std::string_view rest, EncodingId encoding) 
 }
 
 std::string numeric_escape(uint32_t code, bool unicode) {
-  if (unicode && code != 0x7f) return code > 0xffff ? fmt::format("\\u{{{:X}}}", code) : fmt::format("\\u{:04X}", code);
+  if (unicode) return code > 0xffff ? fmt::format("\\u{{{:X}}}", code) : fmt::format("\\u{:04X}", code);
   return code > 0xff ? fmt::format("\\x{{{:X}}}", code) : fmt::format("\\x{:02X}", code);
 }
 

@@ -72,7 +72,8 @@ class String
     if ascii && bytesize == 1 && last.bytesize == 1
       Range.new(ord, last.ord, exclusive).each { |code| yield code.chr(encoding) }
     elsif ascii && StringSequence.number?(self) && StringSequence.number?(last)
-      Range.new(to_i, last.to_i, exclusive).each { |number| yield number.to_s.rjust(bytesize, "0").force_encoding(encoding) }
+      numbers = Range.new(to_i, last.to_i, exclusive)
+      numbers.each { |number| yield number.to_s.rjust(bytesize, "0").force_encoding(encoding) }
     else
       StringSequence.each(Primitive.string_copy(self), last, exclusive, &block)
     end

@@ -153,7 +153,7 @@ String& interned_string(std::string_view text, EncodingId encoding) {
 String& symbol_to_string(Symbol symbol) { return String::make(name_of(symbol), encoding_of(symbol)); }
 
 Symbol string_to_symbol(String& string) {
-  if (code_range(string) == CodeRange::Broken) {
+  if (code_range(string) == CodeRange::Broken && !is_dummy(string.encoding())) {
     raise_error(classes.EncodingError, "invalid symbol in encoding {} :{}", encoding_name(string.encoding()),
                 inspect_string(string).view());
   }

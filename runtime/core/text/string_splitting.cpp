@@ -3,6 +3,7 @@
 
 #include "runtime/core/text/regexp.h"
 #include "runtime/core/text/separators.h"
+#include "runtime/interp/semantics.h"
 
 namespace rvm {
 namespace {
@@ -19,7 +20,7 @@ class Splitter {
     bool in_field = false;
     for (long offset = 0; offset < text_.byte_count();) {
       const Character character = decode_valid_character(text.substr(offset), encoding);
-      const bool blank = is_space(character.code) || character.code == 0;
+      const bool blank = is_space(character.code);
       if (!blank && cuts_left_ == 0) break;
       if (blank && in_field) cut(start, offset);
       offset += character.length;
@@ -141,7 +142,10 @@ Array& lines(String& self, Value given, bool chomp) {
   String* separator = &native::from_value<String&>(given);
   if (separator->empty()) return paragraphs(self, chomp);
   const bool newline = separator->view() == "\n";
-  if (newline && is_dummy(self.encoding())) return Array::of(self.copy());
+  if (newline && is_dummy(self.encoding())) {
+    call(*separator, "encode"_sym, encoding_object(self.encoding()));  // Raises if there is no converter.
+    return Array::of(self.copy());
+  }
   if (newline && !is_ascii_compatible(self.encoding())) separator = &character_string('\n', self.encoding());
   Array& result = Array::make();
   code_range(self);

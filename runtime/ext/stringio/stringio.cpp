@@ -42,7 +42,7 @@ struct Contents : Native {
   long position = 0;
   long line_number = 0;
   std::optional<EncodingId> chosen;
-  bool appends = false;
+  int flags = O_RDWR;  // As it was opened.
 };
 
 struct StringIO : Native {
@@ -80,7 +80,7 @@ void attach(StringIO& self, Value string, int flags) {
   Contents& contents = self.contents();
   contents.string.set(contents, string);
   contents.position = contents.line_number = 0;
-  contents.appends = (flags & O_APPEND) != 0;
+  contents.flags = flags;
   self.readable = (flags & O_ACCMODE) != O_WRONLY;
   self.writable = (flags & O_ACCMODE) != O_RDONLY;
 }
@@ -105,7 +105,7 @@ long write(StringIO& self, Values objects) {
     String& text = encoded_for(contents, given);
     const long count = text.byte_count();
     check_modifiable(*target);
-    if (contents.appends) contents.position = contents.size();
+    if ((contents.flags & O_APPEND) != 0) contents.position = contents.size();
     if (contents.position == contents.size() && target->encoding() == text.encoding()) {
       append_string(*target, text);
     } else {
@@ -235,6 +235,7 @@ void define_primitives() {
     self.contents().chosen = encoding.is_nil() ? std::nullopt : std::optional(to_encoding(encoding));
   });
   define_primitive("stringio_check_readable", [](StringIO& self) { self.for_reading(); });
+  define_primitive("stringio_access", [](StringIO& self) { return self.contents().flags & O_ACCMODE; });
   define_primitive("stringio_unread", unread);
   define_primitive("stringio_read_line", read_line);
 }

@@ -1,5 +1,12 @@
 # Opening, closing and iterating over a StringIO.
+module RVM
+  # What io/console adds to, whichever of the two is loaded first.
+  module Readable; end
+end
+
 class StringIO
+  include RVM::Readable
+
   VERSION = "3.2.0".freeze
   MAX_LENGTH = (1 << 63) - 1
   SEEK_SET = IO::SEEK_SET
@@ -29,15 +36,17 @@ class StringIO
   def initialize(string = String.new(encoding: Encoding.default_external), mode = nil, **options)
     string = Primitive.to_str(string) unless string.nil?
     usual = string&.frozen? ? IO::RDONLY : IO::RDWR
-    return Primitive.stringio_attach(self, string, usual) if mode.nil? && options.empty?
+    if mode.nil? && options.empty?
+      Primitive.stringio_attach(self, string, usual)
+    else
+      mode = RVM::OpenMode.new(mode, options, nil, usual)
+      raise Errno::EACCES if string&.frozen? && mode.writable?
 
-    mode = RVM::OpenMode.new(mode, options, nil, usual)
-    raise Errno::EACCES if string&.frozen? && mode.writable?
-
-    string&.clear if mode.flags & IO::TRUNC != 0
-    Primitive.stringio_attach(self, string, mode.flags)
-    Primitive.stringio_set_encoding(self, mode.external)
-    set_encoding_by_bom if mode.bom?
+      string&.clear if mode.flags & IO::TRUNC != 0
+      Primitive.stringio_attach(self, string, mode.flags)
+      Primitive.stringio_set_encoding(self, mode.external)
+      set_encoding_by_bom if mode.bom?
+    end
   end
 
   def initialize_copy(other)
@@ -67,13 +76,13 @@ class StringIO
   def closed? = closed_read? && closed_write?
 
   def close_read
-    raise IOError, "closing non-duplex IO for reading" if closed_read?
+    raise IOError, "closing non-duplex IO for reading" if Primitive.stringio_access(self) == IO::WRONLY
 
     Primitive.stringio_set_access(self, false, !closed_write?)
   end
 
   def close_write
-    raise IOError, "closing non-duplex IO for writing" if closed_write?
+    raise IOError, "closing non-duplex IO for writing" if Primitive.stringio_access(self) == IO::RDONLY
 
     Primitive.stringio_set_access(self, !closed_read?, false)
   end

@@ -1,0 +1,2 @@
+runtime_sources += files('escape.cpp')
+on_demand_ruby_sources += files('escape.rb')
