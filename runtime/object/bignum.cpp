@@ -201,7 +201,7 @@ Value integer_shift_left(Value integer, long count) {
     mpz_fdiv_q_2exp(result_register(), IntegerView(integer), -static_cast<unsigned long>(count));
     return take_result();
   }
-  constexpr long kWidestShift = 1L << 35;
+  constexpr long kWidestShift = 1L << 32;
   if (count >= kWidestShift) raise_error(classes.RangeError, "shift width too big");
   if (count > kMaxIntegerBits - integer_bit_length(integer)) raise_no_memory();
   mpz_mul_2exp(result_register(), IntegerView(integer), count);

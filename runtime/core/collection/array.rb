@@ -153,7 +153,7 @@ class Array
 
   def uniq!(&block)
     Primitive.check_frozen(self)
-    distinct = Primitive.array_copy(self).uniq(&block)
+    distinct = uniq(&block)
     Primitive.array_replace(self, distinct) unless distinct.size == Primitive.array_length(self)
   end
 

@@ -184,13 +184,12 @@ void define_array_access() {
   constexpr Effects kWrites = Effects::WritesReceiver;
   ClassBuilder array(classes.Array);
   array.method("[]", element_reference, kPure);
-  array.method("slice", element_reference, kPure);
+  array.alias("slice", "[]");
   array.method(
       "at", [](Array& self, long index) { return self.at(index); }, kPure);
   array.method(
       "length", [](Array& self) { return self.size(); }, kPure);
-  array.method(
-      "size", [](Array& self) { return self.size(); }, kPure);
+  array.alias("size", "length");
   array.method(
       "empty?", [](Array& self) { return self.empty(); }, kPure);
   array.method("first", first, kPure);

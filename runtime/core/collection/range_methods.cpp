@@ -22,7 +22,6 @@ Value initialise_copy(Range& self, Range& other) {
   if (&self == &other) return self;
   check_not_frozen(self);
   self.initialise(other.first(), other.last(), other.exclusive());
-  if (&class_of(self) == classes.Range) freeze(self);
   return self;
 }
 

@@ -81,11 +81,13 @@ Array& match_keywords(const Array& members, Hash& keywords, Value absent, Array&
   Array& values = Array::make(members.size());
   while (values.size() < members.size()) values.push(absent);
   for (const auto entry : keywords) {
-    const long index = member_index(members, entry.key);
+    const String* text = entry.key.is_symbol() ? nullptr : try_to_string(entry.key);
+    const Value key = text != nullptr ? text : entry.key;
+    const long index = member_index(members, key);
     if (index < members.size()) {
       values.set(index, entry.value);
     } else {
-      unknown.push(entry.key);
+      unknown.push(key);
     }
   }
   return values;

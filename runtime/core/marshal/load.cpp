@@ -105,7 +105,8 @@ class Reader {
     if (freezes_ && !object.is<Module>()) object = frozen(object);
     if (wrapping.index >= 0) {
       objects_.set(wrapping.index, object);
-      finished_.set(wrapping.index, Value::boolean(true));
+      const bool user_made = tag == Tag::UserBytes || tag == Tag::UserValue;
+      finished_.set(wrapping.index, Value::boolean(!user_made));
     }
     return report(object);
   }
@@ -372,7 +373,7 @@ class Reader {
   bool freezes_;
   Array& symbols_ = Array::make();
   Array& objects_ = Array::make();
-  Array& finished_ = Array::make();
+  Array& finished_ = Array::make();  // For each object, whether a link to it is shown to the callback.
   Hash& modules_ = Hash::make();
 };
 

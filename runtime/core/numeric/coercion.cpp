@@ -13,9 +13,7 @@ std::string describe_operand(Value operand) {
 
 Array* try_coerce(Value left, Value right, bool required) {
   const Value pair = call_if_responds(right, "coerce"_sym, {&left, 1});
-  if (pair.is_unset() && required) {
-    raise_error(classes.TypeError, "{} can't be coerced into {}", describe_operand(right), class_name_of(left));
-  }
+  if (pair.is_unset() && required) raise_not_coercible(left, right);
   if (pair.is_unset() || (pair.is_nil() && !required)) return nullptr;
   if (!pair.is<Array>() || pair.as<Array>().size() != 2) raise_error(classes.TypeError, "coerce must return [x, y]");
   return &pair.as<Array>();
@@ -39,6 +37,10 @@ Value coerce_and_relate(Value left, Symbol name, Value right) {
   const Value result = try_apply(left, name, right);
   if (result.is_nil()) raise_comparison_failure(left, right);
   return result;
+}
+
+void raise_not_coercible(Value left, Value right) {
+  raise_error(classes.TypeError, "{} can't be coerced into {}", describe_operand(right), class_name_of(left));
 }
 
 void raise_comparison_failure(Value left, Value right) {

@@ -23,7 +23,9 @@ Value arithmetic(Value self, Value other) {
 
 template <SymbolSpelling kName, Value (*kOnIntegers)(Value, Value)>
 Value bitwise(Value self, Value other) {
-  return other.is_integer() ? kOnIntegers(self, other) : coerce_and_apply(self, operator""_sym<kName>(), other);
+  if (other.is_integer()) return kOnIntegers(self, other);
+  if (other.is_float() || is_rational(other)) raise_not_coercible(self, other);
+  return coerce_and_apply(self, operator""_sym<kName>(), other);
 }
 
 template <SymbolSpelling kName, class Relation>

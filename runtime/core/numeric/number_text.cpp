@@ -89,8 +89,8 @@ Value convert_explicitly(Value value, Module& target, Symbol name) {
   const Value result = value.is_nil() ? Value::unset() : call_if_responds(value, name);
   if (result.is_unset()) raise_error(classes.TypeError, "can't convert {} into {}", source, module_name(target));
   if (is_kind_of(result, target)) return result;
-  raise_error(classes.TypeError, "can't convert {0} to {1} ({0}#{2} gives {3})", source, module_name(target),
-              name_of(name), class_name_of(result));
+  raise_error(classes.TypeError, "can't convert {0} into {1} ({0}#{2} gives {3})", source, module_name(target),
+              name_of(name), result.is_nil() ? "nil" : class_name_of(result));
 }
 
 bool raised_error(Value result) { return result.is_unwind() && pending_unwind.reason == Unwind::Reason::Raise; }
@@ -109,7 +109,7 @@ Value convert_with(Keywords keywords, const Conversion& conversion) {
 }
 
 Value kernel_integer(Value value, std::optional<Value> base, Keywords keywords) {
-  const Value radix = base ? try_convert(*base, *classes.Integer, "to_int"_sym) : Value::nil();
+  const Value radix = base && !base->is_nil() ? to_integer(*base) : Value::nil();
   return convert_with(keywords, [&] {
     if (radix.is_nil()) return convert_to_integer(value);
     String* string = try_to_string(value);
@@ -174,7 +174,8 @@ std::string float_to_text(double number) {
   if (std::isnan(number)) return "NaN";
   if (std::isinf(number)) return number < 0 ? "-Infinity" : "Infinity";
   const double magnitude = std::fabs(number);
-  const bool fixed = magnitude == 0 || (magnitude >= 1e-4 && magnitude < 1e16);
+  const bool has_fraction = magnitude != std::floor(magnitude);
+  const bool fixed = has_fraction ? magnitude >= 1e-4 : magnitude < 1e15;
   char buffer[40];
   const auto format = fixed ? std::chars_format::fixed : std::chars_format::scientific;
   std::string text(buffer, std::to_chars(buffer, std::end(buffer), number, format).ptr);

@@ -11,6 +11,7 @@ Value coerce_and_apply(Value left, Symbol name, Value right);
 Value coerce_and_compare(Value left, Value right);              // <=>: nil if they cannot be coerced.
 Value coerce_and_relate(Value left, Symbol name, Value right);  // <, <=, > and >=.
 
+[[noreturn]] void raise_not_coercible(Value left, Value right);
 [[noreturn]] void raise_comparison_failure(Value left, Value right);
 // Turns the result of `left <=> right` into -1, 0 or 1.
 int comparison_sign(Value order, Value left, Value right);

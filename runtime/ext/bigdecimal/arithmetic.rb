@@ -130,11 +130,9 @@ class BigDecimal < Numeric
   end
 
   def special_quotient(other)
-    if other.zero? && finite? && !zero? && Modes.exceptions.anybits?(EXCEPTION_ZERODIVIDE)
-      raise ZeroDivisionError, "divided by 0"
-    end
-
-    Make.outcome(stand_in / other.stand_in)
+    result = Make.outcome(stand_in / other.stand_in)
+    by_zero = other.zero? && finite? && !zero?
+    by_zero && Modes.exceptions.anybits?(EXCEPTION_ZERODIVIDE) ? raise(ZeroDivisionError, "divided by 0") : result
   end
 
   def special_power(times, odd)

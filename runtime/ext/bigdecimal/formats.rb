@@ -11,7 +11,7 @@ class BigDecimal < Numeric
       .force_encoding(Encoding::US_ASCII)
   end
 
-  def inspect = to_s
+  def inspect = "#{"-" if sign < 0}#{magnitude_text(0, false)}".force_encoding(Encoding::US_ASCII)
   def split = [sign <=> 0, finite? ? @__coefficient.abs.to_s : abs.to_s, 10, exponent]
 
   # CRuby notes the room that the digits take, in words of nine on either side of the point.

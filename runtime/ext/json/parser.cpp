@@ -167,7 +167,10 @@ class Parser {
       }
       pending_.push(name());
       scanner_.skip_space();
-      if (!scanner_.accept(':')) scanner_.fail("expected ':' after object key");
+      if (!scanner_.accept(':')) {
+        if (pending_.size() == base + 1) scanner_.fail("expected ':' after object key");
+        scanner_.fail_quoting("expected ':' after object key, got: ");
+      }
       pending_.push(value(depth));
     } while (accept_comma('}'));
     if (!scanner_.accept('}')) scanner_.fail_quoting("expected ',' or '}' after object value, got: ");

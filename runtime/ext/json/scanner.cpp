@@ -8,6 +8,7 @@
 namespace rvm::json {
 namespace {
 
+constexpr size_t kEscapeLength = 6;  // \uXXXX
 constexpr uint32_t kHighSurrogates = 0xd800;
 constexpr uint32_t kLowSurrogates = 0xdc00;
 constexpr uint32_t kSurrogatePayload = 0x3ff;
@@ -74,7 +75,7 @@ std::string_view Scanner::string_with_escapes(const char* first) {
     } else if (allows_control_characters) {
       unescaped_ += *cursor_++;
     } else {
-      fail(fmt::format("invalid ASCII control character in string: {}", excerpt({"\0", 1})));
+      fail_quoting("invalid ASCII control character in string: ");
     }
     const char* plain = std::exchange(cursor_, find_special(cursor_, end_));
     unescaped_.append(plain, cursor_);
@@ -105,12 +106,12 @@ void Scanner::read_escape() {
 }
 
 uint32_t Scanner::read_code_unit() {
-  constexpr size_t kLength = 6;
   uint32_t unit = 0;
-  if (rest().size() < kLength || std::from_chars(cursor_ + 2, cursor_ + kLength, unit, 16).ptr != cursor_ + kLength) {
+  if (rest().size() < kEscapeLength ||
+      std::from_chars(cursor_ + 2, cursor_ + kEscapeLength, unit, 16).ptr != cursor_ + kEscapeLength) {
     fail_quoting("incomplete unicode character escape sequence at ");
   }
-  cursor_ += kLength;
+  cursor_ += kEscapeLength;
   return unit;
 }
 
@@ -118,7 +119,7 @@ uint32_t Scanner::read_code_point() {
   const char* escape = cursor_;
   const uint32_t high = read_code_unit();
   if ((high & ~kSurrogatePayload) != kHighSurrogates) return high;
-  const bool paired = rest().starts_with("\\u");
+  const bool paired = rest().starts_with("\\u") && rest().substr(0, kEscapeLength).find('"') == std::string_view::npos;
   const uint32_t low = paired ? read_code_unit() : 0;
   if ((low & ~kSurrogatePayload) != kLowSurrogates) {
     cursor_ = escape;

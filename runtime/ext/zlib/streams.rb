@@ -19,7 +19,7 @@ module Zlib
     def avail_out = stream && @__room
     def finished? = stream && @__finished
     alias stream_end? finished?
-    def closed? = @__stream.nil?
+    def closed? = @__stream ? false : true
     alias ended? closed?
 
     def avail_out=(size)
