@@ -5,8 +5,12 @@
 
 namespace rvm::stack {
 
+// Each copy of an ensure clause doubles the clauses inside it, so deeper ones are compiled only once.
+constexpr int kMostCopiedEnsureLevels = 3;
+
 void Compiler::compile_begin(const syntax::Begin& node, Use use) {
   if (!node.ensure) return compile_rescues(node, use);
+  if (unit_.ensure_nesting >= kMostCopiedEnsureLevels) return compile_shared_ensure(node, use);
   const Temporary unwinding(*this);
   const Label done = out_.new_label();
   begin_protection(node.ensure);
@@ -19,6 +23,28 @@ void Compiler::compile_begin(const syntax::Begin& node, Use use) {
   out_.emit(Opcode::Rethrow, unwinding);
   end_handler(body, handler, unwinding);
   out_.bind(done);
+}
+
+// The body runs on into its own handler, with nothing caught.
+void Compiler::compile_shared_ensure(const syntax::Begin& node, Use use) {
+  const Temporary unwinding(*this);
+  const Temporary result(*this);
+  const Label done = out_.new_label();
+  begin_protection(node.ensure);
+  compile_rescues(node, Use::Value);
+  set(result);
+  out_.emit(Opcode::PushNil);
+  set(unwinding);
+  const Region body = end_protection();
+
+  const uint32_t handler = begin_handler(body);
+  compile_ensure_copy(node.ensure);
+  get(unwinding);
+  out_.branch(Opcode::JumpUnless, done);
+  out_.emit(Opcode::Rethrow, unwinding);
+  end_handler(body, handler, unwinding);
+  out_.bind(done);
+  if (use == Use::Value) get(result);
 }
 
 void Compiler::compile_rescues(const syntax::Begin& node, Use use) {

@@ -185,6 +185,7 @@ class Compiler {
 
   // compile_handlers.cpp
   void compile_begin(const syntax::Begin& node, Use use);
+  void compile_shared_ensure(const syntax::Begin& node, Use use);
   void compile_rescues(const syntax::Begin& node, Use use);
   void compile_rescue_clause(const syntax::Rescue& clause, uint32_t exception, Label next_clause);
   void compile_ensure_copy(const Node* body);

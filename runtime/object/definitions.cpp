@@ -36,6 +36,11 @@ bool is_essential(Symbol name) {
   return name == "object_id"_sym || name == "__id__"_sym || name == "__send__"_sym || name == "initialize"_sym;
 }
 
+void warn_if_essential(const char* action, Symbol name) {
+  if (!is_essential(name) || current_activation().code->is_core()) return;
+  warn(fmt::format("{} '{}' may cause serious problems", action, name_of(name)));
+}
+
 void announce(Module& module, Symbol name, Symbol hook, Symbol singleton_hook) {
   if (module.is_singleton()) return call_hook(module.attached, singleton_hook, name);
   call_hook(module, hook, name);
@@ -185,7 +190,7 @@ void alias_method(Module& module, Symbol name, Symbol existing) {
 
 void undefine_method(Module& module, Symbol name) {
   check_modifiable(module);
-  if (is_essential(name)) warn(fmt::format("undefining '{}' may cause serious problems", name_of(name)));
+  warn_if_essential("undefining", name);
   if (search_method(module, name) == nullptr && module.details->refined == nullptr) {
     auto* attached = module.attached.try_as<Module>();
     raise_undefined_in(attached != nullptr ? *attached : module, name);
@@ -196,7 +201,7 @@ void undefine_method(Module& module, Symbol name) {
 
 void remove_method(Module& module, Symbol name) {
   check_modifiable(module);
-  if (is_essential(name)) warn(fmt::format("removing '{}' may cause serious problems", name_of(name)));
+  warn_if_essential("removing", name);
   Method** entry = module.methods.find(name);
   if (entry == nullptr || (*entry)->kind == MethodKind::Undefined) {
     raise_name_error(module, name, fmt::format("method '{}' not defined in {}", name_of(name), module_name(module)));

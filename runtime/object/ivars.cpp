@@ -129,6 +129,15 @@ Value remove_ivar(Value object, Symbol name) {
 void copy_ivars(Value to, Value from) {
   const Shape& shape = shape_of(from);
   if (shape.ivar_count == 0) return;
+  const Shape& target = shape_of(to);
+  const bool can_share_shape = target.klass == shape.klass && target.ivar_count == 0 && !shape.frozen &&
+                               target.inline_capacity == shape.inline_capacity;
+  if (can_share_shape) {
+    for (uint32_t slot = 0; slot < shape.ivar_count; ++slot) {
+      write_slot(*to.heap(), shape, slot, read_slot(*from.heap(), shape, slot));
+    }
+    return change_shape(*to.heap(), shape);
+  }
   uint32_t index = 0;
   for (const Symbol name : shape.ivar_names())
     set_ivar_even_if_frozen(to, name, read_slot(*from.heap(), shape, index++));

@@ -54,6 +54,8 @@ void Fiber::prepare(StackSize size, void (*entry)(), Module* failure) {
 
 void switch_to(Fiber& target) {
   Fiber& source = *std::exchange(running_fiber, &target);
+  source.write_barrier_for_all();
+  target.write_barrier_for_all();
   target.state = Fiber::State::Running;
   target.thread->fiber = &target;
   switch_stacks(*target.stacks, __builtin_frame_address(0));

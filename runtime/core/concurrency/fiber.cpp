@@ -146,6 +146,7 @@ void initialise(Fiber& fiber, Proc& body, bool blocking) {
   fiber.thread = &current_thread();
   fiber.body = body;
   fiber.blocking = blocking;
+  fiber.write_barrier_for_all();
 }
 
 std::string_view status(Fiber& fiber) {

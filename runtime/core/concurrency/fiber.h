@@ -18,6 +18,7 @@ struct CatchFrame {
 class Fiber : public Native {
  public:
   static constexpr const char* kName = "Fiber";
+  static constexpr bool kHasBarriers = true;  // Its stacks change only while it runs, and leaving it is the barrier.
   enum class State : uint8_t { Uninitialised, Created, Running, Suspended, Terminated };
 
   ~Fiber();

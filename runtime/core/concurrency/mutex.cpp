@@ -116,6 +116,8 @@ void define_mutexes() {
   mutex.method("locked?", [](Mutex& self) { return self.owner != nullptr; });
   mutex.method("owned?", [](Mutex& self) { return self.owner == running_fiber; });
   define_primitive("mutex_lock", lock);
+  define_primitive("mutex_lock_unless_owned",
+                   [](Mutex& self) { return self.owner != running_fiber && lock(self).truthy(); });
   define_primitive("mutex_unlock", unlock);
   define_primitive("mutex_sleep", sleep_unlocked);
 }

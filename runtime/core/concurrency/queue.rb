@@ -33,6 +33,8 @@ module RVM
     end
 
     def wake_one
+      return if @threads.empty?
+
       thread = @threads.shift
       thread = @threads.shift until thread.nil? || thread.alive?
       Primitive.wake(thread) if thread

@@ -8,6 +8,7 @@
 #include <deque>
 
 #include "runtime/core/concurrency/thread.h"
+#include "runtime/core/kernel/kernel.h"
 #include "runtime/interp/activations.h"
 #include "runtime/interp/call.h"
 #include "runtime/interp/code.h"
@@ -88,6 +89,7 @@ void break_any_deadlock() {
     return thread->wait.can_deadlock && thread->wait.deadline == kNever;
   };
   if (!std::ranges::all_of(threads, is_stuck)) return;
+  if (get_ivar(internal_module("Threads"_sym), "@ignore_deadlock"_sym).truthy()) return;
   auto& fatal = get_ivar(classes.Exception, "@__fatal"_sym).as<Module>();
   interrupt_thread(main_thread(), make_exception(&fatal, "No live threads left. Deadlock?"));
 }
@@ -123,7 +125,9 @@ Value current_fiber_object() { return current_fiber(); }
 
 bool is_preemptible() {
   const Code* code = current_activation().code;
-  return code == nullptr || !code->is_core() || code->script().path.find("/concurrency/") == std::string::npos;
+  if (code == nullptr || !code->is_core()) return true;
+  const std::string& path = code->script().path;
+  return path.find("/concurrency/") == std::string::npos && path.find("/monitor/") == std::string::npos;
 }
 
 void start_scheduler(Thread& main) {

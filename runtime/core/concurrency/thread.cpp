@@ -44,7 +44,7 @@ void run_thread() {
 void start(Thread& thread, Proc& body) {
   if (thread.state != State::Unstarted) raise_error(classes.ThreadError, "already initialized thread");
   thread.root->prepare(StackSize::Thread, run_thread, classes.ThreadError);
-  thread.root->body = body;
+  thread.root->write_barrier(thread.root->body = body);
   thread.masks->replace(*current_thread().masks);
   schedule_new(thread);
 }
@@ -102,6 +102,24 @@ Value wakeup(Thread& self) {
   if (self.state == State::Dead) raise_error(classes.ThreadError, "killed thread");
   wake(self);
   return self;
+}
+
+// Thread#[] and #[]=, whose table belongs to the thread's current fiber.
+Value get_local(Thread& self, Symbol key) {
+  auto* locals = get_ivar(self.fiber, "@__locals"_sym).try_as<Hash>();
+  return locals != nullptr ? locals->get(key) : Value::nil();
+}
+
+Value set_local(Thread& self, Symbol key, Value value) {
+  if (is_frozen(self)) raise_error(classes.FrozenError, "can't modify frozen thread locals");
+  Value locals = get_ivar(self.fiber, "@__locals"_sym);
+  if (locals.is_nil()) set_ivar_even_if_frozen(self.fiber, "@__locals"_sym, locals = Hash::make());
+  if (value.is_nil()) {
+    locals.as<Hash>().erase(key);
+  } else {
+    locals.as<Hash>().store(key, value);
+  }
+  return value;
 }
 
 Array& list_threads() {
@@ -179,6 +197,8 @@ void define_threads() {
   thread.alias("terminate", "kill");
   thread.alias("exit", "kill");
   thread.method("wakeup", wakeup);
+  thread.method("[]", get_local);
+  thread.method("[]=", set_local);
   thread.method("alive?", [](Thread& self) { return self.state != State::Dead; });
   thread.method("stop?", [](Thread& self) { return self.state == State::Dead || self.state == State::Waiting; });
   define_primitive("current_thread", current_thread);

@@ -49,13 +49,6 @@ module RVM
 
       def locals(thread) = table(Primitive.thread_fiber(thread), :@__locals)
 
-      def store(thread, table, key, value)
-        key = Primitive.to_symbol(key)
-        raise FrozenError.new("can't modify frozen thread locals", receiver: thread) if thread.frozen?
-
-        Primitive.same?(value, nil) ? table.delete(key) : table[key] = value
-        value
-      end
 
       def inherited_storage = Primitive.get_ivar(Primitive.current_fiber, :@__storage)&.dup
 
@@ -219,13 +212,8 @@ class Thread
     status.delete_suffix("_forever")
   end
 
-  def [](key) = RVM::Threads.locals(self)[Primitive.to_symbol(key)]
   def key?(key) = RVM::Threads.locals(self).key?(Primitive.to_symbol(key))
   def keys = RVM::Threads.locals(self).keys
-
-  def []=(key, value)
-    RVM::Threads.store(self, RVM::Threads.locals(self), key, value)
-  end
 
   def fetch(key, default = (no_default = true))
     Primitive.warn("block supersedes default value argument") if block_given? && !no_default
@@ -236,9 +224,17 @@ class Thread
   end
 
   def thread_variable_get(key) = RVM::Threads.table(self, :@__variables)[Primitive.to_symbol(key)]
-  def thread_variable_set(key, value) = RVM::Threads.store(self, RVM::Threads.table(self, :@__variables), key, value)
   def thread_variable?(key) = RVM::Threads.table(self, :@__variables).key?(Primitive.to_symbol(key))
-  def thread_variables = RVM::Threads.table(self, :@__variables).keys
+  def thread_variables = @__variables ? @__variables.keys : []
+
+  def thread_variable_set(key, value)
+    key = Primitive.to_symbol(key)
+    Kernel.raise FrozenError.new("can't modify frozen thread locals", receiver: self) if frozen?
+
+    variables = RVM::Threads.table(self, :@__variables)
+    Primitive.same?(value, nil) ? variables.delete(key) : variables[key] = value
+    value
+  end
 
   def group = @__group || ThreadGroup::Default
   def name = @__name

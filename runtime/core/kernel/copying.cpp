@@ -35,10 +35,15 @@ void copy_singleton_class(Value copy, Value original) {
   copy_ivars(singleton_class(copy), singleton);
 }
 
+bool is_kernels_own(Value object, Symbol name) {
+  const Method* method = find_method(class_of(object), name);
+  return method != nullptr && method->builtin && method->owner == classes.Kernel;
+}
+
 Value duplicate(Value self) {
   if (is_its_own_copy(self)) return self;
   const Value copy = allocate_copy(self);
-  call(copy, "initialize_dup"_sym, self);
+  call(copy, is_kernels_own(copy, "initialize_dup"_sym) ? "initialize_copy"_sym : "initialize_dup"_sym, self);
   return copy;
 }
 

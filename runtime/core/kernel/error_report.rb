@@ -89,7 +89,7 @@ module RVM
       end
       head, tail = SystemStackError === error ? [OVERFLOW_HEAD, OVERFLOW_TAIL] : [Backtraces.limit, 0]
       skipped = head ? lines.size - head - tail : 0
-      lines[head, skipped] = "\t ... #{skipped} levels...\n" if skipped > 1
+      lines[head, skipped] = ["\t ... #{skipped} levels...\n"] if skipped > 1
       lines
     end
   end

@@ -8,16 +8,9 @@ module RVM
     # Constants that are there without a `require` if a library is installed.
     PRELOADED = %w[rubygems did_you_mean].freeze
 
-    @load_path = []
-    @loaded = %w[enumerator.so thread.rb fiber.so rational.so complex.so ruby2_keywords.rb set.rb]
     @loading = {} # From a path to the thread that is running it.
-    @indexed = []
-    @real_paths = {}
 
-    Primitive.define_read_only_global(:$:, @load_path)
-    Primitive.define_read_only_global(:$", @loaded)
-
-    def @load_path.resolve_feature_path(feature)
+    def $LOAD_PATH.resolve_feature_path(feature)
       path = Features.resolve(File.path(feature))
       [:rb, path] if path
     end
@@ -53,8 +46,13 @@ module RVM
       end
 
       def require(name)
+        return false if LoadLists.satisfied?(name)
+
         path = resolve(name)
-        return false if provided?(name, path)
+        if provided?(name, path)
+          LoadLists.note_satisfied(name) unless name.start_with?(".", "~")
+          return false
+        end
 
         unless path || explicit?(name)
           Installation.make_available(name)
@@ -62,10 +60,10 @@ module RVM
         end
         missing(name, (Installation.advice_for(name) unless explicit?(name))) unless path
         exclusively(path) do
-          next false if loaded?(path)
+          next false if LoadLists.listed?(path)
 
           run(path)
-          @loaded << path
+          LoadLists.features << path
           true
         end
       end
@@ -96,16 +94,7 @@ module RVM
         return search(file) unless explicit?(name)
 
         path = File.expand_path(file)
-        path if Primitive.loadable?(path) || loaded?(path)
-      end
-
-      def directories
-        @load_path.map do |entry|
-          directory = File.path(entry)
-          next File.expand_path(directory) unless directory.start_with?("/")
-
-          @real_paths[directory] ||= Primitive.real_path(directory)
-        end
+        path if Primitive.loadable?(path) || LoadLists.loaded?(path)
       end
 
       def missing(name, advice = nil)
@@ -119,33 +108,19 @@ module RVM
       def explicit?(name) = name.start_with?("/", "./", "../", "~")
 
       def search(file)
-        directory = directories.find { |candidate| Primitive.loadable?("#{candidate}/#{file}") }
+        directory = LoadLists.directories.find { |candidate| Primitive.loadable?("#{candidate}/#{file}") }
         File.expand_path(file, directory) if directory
       end
 
       # A feature also counts as loaded under its bare name, or from any folder that is on the load path.
       def provided?(name, path)
-        return true if path && loaded?(path)
+        return true if path && LoadLists.loaded?(path)
 
         file = name.end_with?(SOURCE, BINARY) ? name : name + SOURCE
-        return true if index.key?(file) || (path.nil? && (index.key?(name + BINARY) || index.key?(name)))
+        spellings = path ? [file] : [file, name + BINARY, name]
+        return true if spellings.any? { |spelling| LoadLists.listed?(spelling) }
 
-        !explicit?(name) && directories.any? { |directory| @index.key?("#{directory}/#{file}") }
-      end
-
-      def loaded?(path) = index.key?(path) || @index.key?(Primitive.real_path(path))
-
-      # Programs change $LOADED_FEATURES freely, though mostly it only grows.
-      def index
-        @indexed = @index = nil unless @index && @loaded.first(@indexed.size) == @indexed
-        @index ||= {}
-        @loaded.drop(@indexed&.size || 0).each do |entry|
-          entry = File.path(entry)
-          @index[entry] = true
-          @index[Primitive.real_path(entry)] = true if entry.start_with?("/")
-        end
-        @indexed = @loaded.dup
-        @index
+        !explicit?(name) && LoadLists.directories.any? { |directory| LoadLists.listed?("#{directory}/#{file}") }
       end
 
       def run(path)
@@ -173,9 +148,6 @@ module RVM
   end
 end
 
-alias $LOAD_PATH $:
-alias $-I $:
-alias $LOADED_FEATURES $"
 
 Primitive.autoload_embedded(RVM, :Installation, "core/kernel/installation.rb")
 

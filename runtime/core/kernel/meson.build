@@ -28,6 +28,7 @@ boot_ruby_sources += files(
   'exceptions.rb',
   'control.rb',
   'warnings.rb',
+  'load_lists.rb',
   'features.rb',
   'environment.rb',
 )

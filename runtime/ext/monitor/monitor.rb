@@ -7,7 +7,7 @@ class Monitor
   end
 
   def enter
-    @__depth = 0 if !@__mutex.owned? && @__mutex.lock
+    @__depth = 0 if Primitive.mutex_lock_unless_owned(@__mutex)
     @__depth += 1
     nil
   end
@@ -20,8 +20,9 @@ class Monitor
   end
 
   def exit
-    mon_check_owner
-    @__mutex.unlock if (@__depth -= 1) == 0
+    raise ThreadError, "current thread not owner" unless @__mutex.owned?
+
+    Primitive.mutex_unlock(@__mutex) if (@__depth -= 1) == 0
     nil
   end
 
