@@ -74,7 +74,7 @@ void apply_load_path(const Options& options) {
 
 void apply_features(const Features& features) {
   frozen_string_literals_by_default = features.frozen_string_literal;
-  const Value loader = internal_module("Features"_sym);
+  const Value loader = internal_module("Preloaded"_sym);
   if (features.gems) call(loader, "enable_gems"_sym);
   if (features.gems && features.did_you_mean) call(loader, "enable_suggestions"_sym);
 }

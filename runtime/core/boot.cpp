@@ -13,6 +13,7 @@ namespace rvm {
 namespace {
 
 Value main_instance;
+int files_being_loaded = 0;
 
 void run_embedded(const EmbeddedFile& file) {
   auto& script = make_internal<Script>();
@@ -45,6 +46,8 @@ void boot_core_library() {
   note_basic_operators();
 }
 
+bool is_loading_embedded() { return files_being_loaded > 0; }
+
 bool load_embedded(std::string_view path) {
   static std::vector<bool> loaded(embedded_files().size());
   for (size_t index = 0; index < loaded.size(); ++index) {
@@ -52,7 +55,10 @@ bool load_embedded(std::string_view path) {
     if (file.run_at_boot || file.path != path) continue;
     if (!loaded[index]) {
       loaded[index] = true;
-      run_embedded(file);
+      ++files_being_loaded;
+      const Value result = protect([&] { return run_embedded(file), Value::nil(); });
+      --files_being_loaded;
+      checked(result);
     }
     return true;
   }

@@ -14,6 +14,7 @@ Value main_object();
 
 // Runs an embedded file that is not run at boot, unless it has run already. False if there is none with this path.
 bool load_embedded(std::string_view path);
+bool is_loading_embedded();
 
 // Each area defines its classes' native methods and its primitives.
 void define_kernel_area();

@@ -94,7 +94,7 @@ bool ensure_loaded(Module& owner, Symbol name) {
   if (is_first) finish_autoload(owner, name, !result.is_unwind());
   checked(result);
   constant = owner.details->constants.find(name);
-  if (constant == nullptr && is_first) {
+  if (constant == nullptr && is_first && !feature.is_symbol()) {
     warn_verbose(
         fmt::format("Expected {} to define {} but it didn't", stringify(feature).view(), qualified_name(owner, name)));
   }

@@ -7,6 +7,7 @@
 #include <ctime>
 #include <deque>
 
+#include "runtime/core/boot.h"
 #include "runtime/core/concurrency/thread.h"
 #include "runtime/core/kernel/kernel.h"
 #include "runtime/interp/activations.h"
@@ -124,6 +125,7 @@ Value current_thread_object() { return current_thread(); }
 Value current_fiber_object() { return current_fiber(); }
 
 bool is_preemptible() {
+  if (is_loading_embedded()) return false;  // Another thread would see half a class.
   const Code* code = current_activation().code;
   if (code == nullptr || !code->is_core()) return true;
   const std::string& path = code->script().path;

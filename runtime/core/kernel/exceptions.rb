@@ -27,7 +27,7 @@ class Exception
 
 
   def detailed_message(highlight: false, did_you_mean: true, **options)
-    if did_you_mean && RVM::Features.load_suggestions_for(self)
+    if did_you_mean && RVM::Preloaded.start_suggestions_for(self)
       return RVM::ErrorReport.with_suggestions(self, highlight: highlight, **options)
     end
 

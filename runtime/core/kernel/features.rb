@@ -4,9 +4,7 @@ module RVM
   module Features
     SOURCE = ".rb".freeze
     BINARY = ".so".freeze
-    CORRECTABLE_ERRORS = [NameError, KeyError, LoadError, NoMatchingPatternKeyError].freeze
-    # Constants that are there without a `require` if a library is installed.
-    PRELOADED = %w[rubygems did_you_mean].freeze
+    RSPEC_FEATURE_TESTS = "/rspec/support/ruby_features.rb".freeze
 
     @loading = {} # From a path to the thread that is running it.
 
@@ -16,28 +14,6 @@ module RVM
     end
 
     class << self
-      def gems? = @gems
-
-      def enable_gems
-        @gems = true
-        Object.autoload(:Gem, "rubygems")
-      end
-
-      def enable_suggestions
-        @suggestions_pending = true
-        Object.autoload(:DidYouMean, "did_you_mean")
-      end
-
-      # True if this is the first error that did_you_mean may have something to say about.
-      def load_suggestions_for(error)
-        return false unless @suggestions_pending && CORRECTABLE_ERRORS.any? { |type| type === error }
-
-        @suggestions_pending = false
-        pending?("did_you_mean") && require("did_you_mean")
-      rescue LoadError
-        false
-      end
-
       # For a built-in feature that adapts the installed library of the same name, which it hides.
       def require_hidden(name)
         file = name + SOURCE
@@ -47,6 +23,8 @@ module RVM
 
       def require(name)
         return false if LoadLists.satisfied?(name)
+
+        Preloaded.start_owner_of(name)
 
         path = resolve(name)
         if provided?(name, path)
@@ -79,7 +57,7 @@ module RVM
 
       # Whether requiring it now would run it, or wait for another thread that is doing so.
       def pending?(name)
-        return false if PRELOADED.include?(name) && !Installation.prefix
+        return false if Preloaded.unavailable?(name)
 
         path = resolve(name)
         !provided?(name, path) && !Primitive.same?(@loading[path], Primitive.current_thread)
@@ -100,6 +78,7 @@ module RVM
       def missing(name, advice = nil)
         error = LoadError.new("cannot load such file -- #{name}#{advice}")
         error.instance_variable_set(:@path, name)
+        error.instance_variable_set(:@corrections, []) if advice # The name is right, so did_you_mean need not guess.
         raise error
       end
 
@@ -127,6 +106,7 @@ module RVM
         return Primitive.load_builtin_feature(path[10...-1]) if path.start_with?("<internal:")
 
         Primitive.load_file(path, nil, Primitive.main_object)
+        Primitive.load_builtin_feature("rspec/without_ripper") if path.end_with?(RSPEC_FEATURE_TESTS)
       end
 
       def exclusively(path)
@@ -166,14 +146,6 @@ module Kernel
   def pp(*objects)
     RVM::Features.require("pp")
     Kernel.pp(*objects)
-  end
-
-  # RubyGems replaces this. It is only needed to choose among versions, or to report a missing gem.
-  def gem(name, *requirements)
-    return true if requirements.empty? && RVM::Installation.activate(name)
-
-    require "rubygems"
-    Object.new.__send__(:gem, name, *requirements)
   end
 
   def __dir__

@@ -14,6 +14,8 @@ module RVM
       def make_available(feature)
         file = feature.end_with?(".rb") ? feature : "#{feature}.rb"
         if holds?(libraries, file)
+          # RubyGems puts a gem's folders just before the first entry that has this mark.
+          libraries.each { |directory| directory.instance_variable_set(:@gem_prelude_index, directory) }
           $LOAD_PATH.concat(libraries - $LOAD_PATH)
         elsif (package = packages.find { |candidate| holds?(candidate.directories, file) })
           add_to_load_path(package)
@@ -93,7 +95,7 @@ module RVM
 
       # The newest version of each gem.
       def packages
-        return [] unless Features.gems?
+        return [] unless Preloaded.gems?
 
         @packages ||= begin
           all = gem_homes.flat_map do |home|

@@ -30,6 +30,7 @@ boot_ruby_sources += files(
   'warnings.rb',
   'load_lists.rb',
   'features.rb',
+  'preloaded.rb',
   'environment.rb',
 )
 on_demand_ruby_sources += files(

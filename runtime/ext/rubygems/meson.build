@@ -1,1 +1,1 @@
-on_demand_ruby_sources += files('rubygems.rb')
+on_demand_ruby_sources += files('rubygems.rb', 'start.rb')

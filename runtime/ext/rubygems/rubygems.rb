@@ -1,5 +1,3 @@
-# Starts the installed Ruby's own RubyGems, and points it at that Ruby's gems.
+# What `require "rubygems"` does after --disable-gems. RubyGems itself starts when `Gem` is first used.
 
-homes = RVM::Installation.gem_homes
-RVM::Features.require_hidden("rubygems")
-Gem.use_paths(homes[0], homes)
+RVM::Preloaded.enable_gems

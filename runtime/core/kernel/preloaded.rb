@@ -1,0 +1,54 @@
+# When RubyGems and did_you_mean start. Programs see both as already loaded, but neither is until it is needed.
+
+module RVM
+  module Preloaded
+    CORRECTABLE_ERRORS = [NameError, KeyError, LoadError, NoMatchingPatternKeyError].freeze
+    STARTERS = { "rubygems/" => "rubygems/start", "did_you_mean/" => "did_you_mean" }.freeze
+
+    class << self
+      def gems? = @gems
+
+      def enable_gems
+        @gems = true
+        LoadLists.features << "rubygems.rb"
+        Object.autoload(:Gem, "rubygems/start")
+        Kernel.module_eval do
+          # RubyGems replaces this. It is only needed to choose among versions, or to report a missing gem.
+          private def gem(name, *requirements)
+            return true if requirements.empty? && Installation.activate(name)
+
+            Features.require("rubygems/start")
+            Object.new.__send__(:gem, name, *requirements)
+          end
+        end
+      end
+
+      def enable_suggestions
+        @suggestions_pending = true
+        Object.autoload(:DidYouMean, "did_you_mean")
+      end
+
+      # Whether the feature would start one of them, but no Ruby is installed that has it.
+      def unavailable?(feature) = STARTERS.value?(feature) && !Installation.prefix
+
+      # Their files count on the whole library having been loaded.
+      def start_owner_of(feature)
+        STARTERS.each do |folder, starter|
+          next unless @gems && feature.start_with?(folder) && feature != starter
+
+          Features.require(starter) if Features.pending?(starter)
+        end
+      end
+
+      # True if this is the first error that did_you_mean may have something to say about.
+      def start_suggestions_for(error)
+        return false unless @suggestions_pending && CORRECTABLE_ERRORS.any? { |type| type === error }
+
+        @suggestions_pending = false
+        Features.pending?("did_you_mean") && Features.require("did_you_mean")
+      rescue LoadError
+        false
+      end
+    end
+  end
+end
