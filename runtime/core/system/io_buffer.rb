@@ -78,7 +78,7 @@ class IO::Buffer
 
   def initialize(size = DEFAULT_SIZE, flags = nil)
     size = Sizes.check(size, "Size")
-    flags = flags ? Primitive.to_long(flags) : kind_for(size)
+    flags = flags ? Sizes.check(flags, "Flags") : kind_for(size)
     raise AllocationError, "Could not allocate buffer!" if size > 0 && flags & (INTERNAL | MAPPED) == 0
 
     size == 0 ? detach : attach("\0".b * size, 0, size, flags)

@@ -28,8 +28,10 @@ class CGI
     alias escape_element escapeElement
     alias unescape_element unescapeElement
 
-    def self.charset = CGI.respond_to?(:accept_charset) ? CGI.accept_charset : Encoding::UTF_8
+    def self.charset = CGI.class_variable_get(:@@accept_charset)
   end
+
+  @@accept_charset = Encoding::UTF_8 unless class_variable_defined?(:@@accept_charset)
 
   include Escape
   extend Escape

@@ -139,7 +139,6 @@ class BasicSocket
   Sockets = RVM::Sockets
   Names = RVM::SocketNames
   private_constant :Sockets, :Names
-  undef_method :initialize
 
   class << self
     def for_fd(descriptor) = Sockets.adopt(allocate, descriptor)

@@ -1,4 +1,6 @@
 # TCP and UDP sockets.
+
+# rubocop:disable Lint/MissingSuper -- A socket makes its descriptor, where IO#initialize takes one.
 class << RVM::Sockets
   # [family, port, host name, numeric address]
   def describe(address, reverse_lookup, numeric_by_default)
@@ -64,7 +66,7 @@ class TCPSocket < IPSocket
 end
 
 class TCPServer < TCPSocket
-  def initialize(host = nil, port) # rubocop:disable Lint/MissingSuper
+  def initialize(host = nil, port)
     addresses = Addrinfo.getaddrinfo(host, port.nil? || port == "" ? 0 : port, nil, :STREAM, nil, Socket::AI_PASSIVE)
     Sockets.first_working(addresses) do |address|
       Sockets.closing_on_error(Sockets.create(self, address.afamily, Socket::SOCK_STREAM)) do
@@ -106,3 +108,4 @@ class UDPSocket < IPSocket
     Sockets.first_working(addresses.map(&:to_sockaddr), &block)
   end
 end
+# rubocop:enable Lint/MissingSuper

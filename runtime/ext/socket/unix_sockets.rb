@@ -1,4 +1,6 @@
 # UNIX domain sockets.
+
+# rubocop:disable Lint/MissingSuper -- A socket makes its descriptor, where IO#initialize takes one.
 class UNIXSocket < BasicSocket
   class << self
     def pair(type = :STREAM, protocol = 0, &block) = Sockets.pair(self, Socket::AF_UNIX, type, protocol, &block)
@@ -39,7 +41,7 @@ class UNIXSocket < BasicSocket
 end
 
 class UNIXServer < UNIXSocket
-  def initialize(path) # rubocop:disable Lint/MissingSuper
+  def initialize(path)
     open_at(path) do |address, name|
       Sockets.bind(self, address, name)
       listen(Socket::SOMAXCONN)
@@ -54,3 +56,4 @@ class UNIXServer < UNIXSocket
     Sockets.accept(self, Sockets.without_waiting(exception)) { |descriptor| UNIXSocket.for_fd(descriptor) }
   end
 end
+# rubocop:enable Lint/MissingSuper
