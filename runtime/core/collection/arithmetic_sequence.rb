@@ -69,7 +69,8 @@ class Enumerator
       return step < 0 ? part&.reverse : part if step.abs == 1
       raise ArgumentError, "slice step cannot be zero" if step == 0
       start, stop = [first || 0, last || -1].map { |bound| bound < 0 ? bound + array.size : bound }
-      raise RangeError, "#{inspect} out of range" if part.nil? || stop + (exclusive && last ? 0 : 1) - start > array.size
+      stop += 1 unless exclusive && last
+      raise RangeError, "#{inspect} out of range" if part.nil? || stop - start > array.size
       (step < 0 ? part.reverse : part).each_slice(step.abs).map(&:first)
     end
   end

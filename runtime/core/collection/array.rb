@@ -1,15 +1,13 @@
 # Making an Array, and reading, searching and changing it where a block may take part.
 class Array
-  def initialize(size = (no_size = true; nil), value = (no_value = true; nil))
-    if no_size
-      Primitive.warn_if_verbose("given block not used") if block_given?
-      return Primitive.array_initialise_filled(self, 0, nil)
-    end
+  # rubocop:disable Lint/ReturnInVoidContext, Lint/Void -- Sent directly, it gives the array.
+  def initialize(size = (no_size = true; 0), value = (no_value = true; nil))
     if no_value && !Primitive.fixnum?(size) && (other = Primitive.try_to_ary(size))
       return Primitive.array_replace(self, other)
     end
     return Primitive.array_initialise_filled(self, size, value) unless block_given?
     size = Primitive.array_prepare(self, size)
+    Primitive.warn_if_verbose("given block not used") if no_size
     Primitive.warn_always("block supersedes default value argument") unless no_value
     index = 0
     while index < size
@@ -18,6 +16,7 @@ class Array
     end
     self
   end
+  # rubocop:enable Lint/ReturnInVoidContext, Lint/Void
 
   def to_a = Primitive.same?(Primitive.class_of(self), Array) ? self : Primitive.array_copy(self)
   def to_ary = self
@@ -160,16 +159,9 @@ class Array
   def zip(*others)
     size = Primitive.array_length(self)
     others.map! { |other| Primitive.try_to_ary(other) || Each.leading(other, size) }
-    rows = Primitive.new_array(size) unless block_given?
-    index = 0
-    while index < Primitive.array_length(self)
-      row = Primitive.new_array(others.size + 1) << Primitive.array_at(self, index)
-      column = -1
-      row << Primitive.array_at(others[column], index) while (column += 1) < others.size
-      rows ? rows << row : yield(row)
-      index += 1
-    end
-    rows
+    return Primitive.array_zip(self, others) unless block_given?
+    each_index { |index| yield Primitive.array_zip_row(self, others, index) }
+    nil
   end
 
   def sort_by!
@@ -189,6 +181,8 @@ class Array
   def minmax = block_given? ? super : [min, max]
 
   def sum(total = 0)
+    quick = Primitive.array_sum(self, total) unless block_given?
+    return quick if quick
     index = 0
     while index < Primitive.array_length(self)
       value = Primitive.array_at(self, index)

@@ -15,18 +15,24 @@ class Array
         next positions.pop if position >= pool.size - (advance == 1 ? length - positions.size : 0)
         positions[-1] = position
         used[position] = true if used
-        positions.size == length ? yield(pool.values_at(*positions)) : positions << (advance ? position + advance - 1 : -1)
+        next yield pool.values_at(*positions) if positions.size == length
+        positions << (advance ? position + advance - 1 : -1)
       end
     end
 
     def self.arrangements(size, length) = length < 0 || length > size ? 0 : (size - length + 1..size).inject(1, :*)
-    def self.binomial(size, length) = length < 0 || length > size ? 0 : arrangements(size, length) / arrangements(length, length)
+
+    def self.binomial(size, length)
+      length < 0 || length > size ? 0 : arrangements(size, length) / arrangements(length, length)
+    end
   end
   private_constant :Choices
 
   def combination(length)
     count = Primitive.to_long(length)
-    return Primitive.enumerator_with_size(self, :combination, proc { Choices.binomial(size, count) }, length) unless block_given?
+    unless block_given?
+      return Primitive.enumerator_with_size(self, :combination, proc { Choices.binomial(size, count) }, length)
+    end
     Choices.each(Primitive.array_copy(self), count, 1, nil) { |choice| yield choice }
     self
   end
@@ -44,7 +50,8 @@ class Array
   def permutation(length = nil)
     count = Primitive.to_long(length) unless length.nil?
     unless block_given?
-      return Primitive.make_enumerator(self, :permutation, [count].compact, nil, proc { Choices.arrangements(size, count || size) })
+      counter = proc { Choices.arrangements(size, count || size) }
+      return Primitive.make_enumerator(self, :permutation, [count].compact, nil, counter)
     end
     count ||= size
     Choices.each(Primitive.array_copy(self), count, nil, []) { |choice| yield choice } if count <= size

@@ -129,7 +129,8 @@ class Array
     index = 0
     while index < Primitive.array_length(self)
       element = Primitive.array_at(self, index)
-      return true if no_pattern ? (block_given? ? yield(element) : element) : pattern === element
+      element = yield element if no_pattern && block_given?
+      return true if no_pattern ? element : pattern === element
       index += 1
     end
     false
@@ -140,7 +141,8 @@ class Array
     index = 0
     while index < Primitive.array_length(self)
       element = Primitive.array_at(self, index)
-      return false unless no_pattern ? (block_given? ? yield(element) : element) : pattern === element
+      element = yield element if no_pattern && block_given?
+      return false unless no_pattern ? element : pattern === element
       index += 1
     end
     true
@@ -149,7 +151,8 @@ class Array
   def none?(pattern = (no_pattern = true; nil))
     Primitive.warn_always("given block not used") if block_given? && !no_pattern
     Each.stored(self) do |element|
-      return false if no_pattern ? (block_given? ? yield(element) : element) : pattern === element
+      element = yield element if no_pattern && block_given?
+      return false if no_pattern ? element : pattern === element
     end
     true
   end
@@ -178,7 +181,9 @@ class Array
 
   def inject(total = (no_initial = true; nil), operator = (no_operator = true; nil))
     unless no_operator && block_given? && Primitive.builtin_each?(self)
-      return no_initial ? super() : no_operator ? super(total) : super(total, operator)
+      return super() if no_initial
+      quick = Each.sum_of_fixnums(self, no_operator ? 0 : total, no_operator ? total : operator) unless block_given?
+      return quick || (no_operator ? super(total) : super(total, operator))
     end
     index = no_initial ? 1 : 0
     total = Primitive.array_at(self, 0) if no_initial

@@ -1,4 +1,4 @@
-// The Array methods that descend into nested arrays: join, inspect, flatten and transpose.
+// The Array methods that descend into nested arrays: join, inspect, flatten, transpose and zip.
 #include <algorithm>
 
 #include "runtime/core/collection/collection.h"
@@ -130,6 +130,20 @@ Value transpose(Array& self) {
   return columns;
 }
 
+// `others` holds Arrays.
+Value zip_row(Array& self, Array& others, long index) {
+  Array& row = Array::make(others.size() + 1);
+  row.push(self.at(index));
+  for (const Value other : others.values()) row.push(other.as<Array>().at(index));
+  return row;
+}
+
+Value zip(Array& self, Array& others) {
+  Array& rows = Array::make(self.size());
+  for (long index = 0; index < self.size(); ++index) rows.push(zip_row(self, others, index));
+  return rows;
+}
+
 }  // namespace
 
 String& join_array(Array& array, Value separator) {
@@ -147,6 +161,8 @@ void define_array_nesting() {
   array.method("flatten", flatten);
   array.method("flatten!", flatten_in_place);
   array.method("transpose", transpose);
+  define_primitive("array_zip", zip, Effects::Pure);
+  define_primitive("array_zip_row", zip_row, Effects::Pure);
 }
 
 }  // namespace rvm

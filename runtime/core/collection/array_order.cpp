@@ -1,6 +1,7 @@
 // Sorting an Array, and finding its extremes. Sorting is stable, and survives any comparison a program may give it.
 #include <algorithm>
 #include <bit>
+#include <climits>
 #include <cmath>
 #include <numeric>
 #include <vector>
@@ -106,16 +107,31 @@ Value sort_in_place(Array& self, Block block) {
   return self;
 }
 
+// Empty unless every element is a fixnum. Those are ordered as their words are, and in reverse as their complements.
+std::optional<Value> extreme_fixnum(Values values, long direction) {
+  const RvmValue flip = direction > 0 ? 0 : ~RvmValue{0};
+  RvmValue common_bits = ~RvmValue{0};
+  long greatest = LONG_MIN;
+#pragma GCC unroll 4
+  for (const Value value : values) {
+    common_bits &= value.bits();
+    greatest = std::max(greatest, static_cast<long>(value.bits() ^ flip));
+  }
+  if (!Value::from_bits(common_bits).is_fixnum()) return std::nullopt;
+  return Value::from_bits(greatest ^ flip);
+}
+
 // `direction` is 1 for the greatest element, and -1 for the least.
 Value extreme(Array& self, long direction) {
-  const Keys kind = common_kind(self.values());
   Value best = self.at(0);
+  if (best.is_fixnum() && has_builtin_method(best, "<=>"_sym)) {
+    if (const std::optional<Value> found = extreme_fixnum(self.values(), direction)) return *found;
+  }
+  const bool floats = common_kind(self.values()) == Keys::Floats;
   for (long index = 1; index < self.size(); ++index) {
     const Value element = self[index];
     bool better = false;
-    if (kind == Keys::Fixnums) {
-      better = (element.as_fixnum() - best.as_fixnum()) * direction > 0;
-    } else if (kind == Keys::Floats) {
+    if (floats) {
       better = direction > 0 ? element.as_float() > best.as_float() : element.as_float() < best.as_float();
     } else if (best.is_float() && element.is_float() && std::isunordered(best.as_float(), element.as_float())) {
       better = std::isnan(best.as_float());

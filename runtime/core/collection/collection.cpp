@@ -38,6 +38,7 @@ void define_collection_area() {
   define_array_comparison();
   define_array_nesting();
   define_array_order();
+  define_array_sums();
   define_hash();
   define_range();
   define_struct();

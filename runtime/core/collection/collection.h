@@ -71,6 +71,7 @@ void define_array_editing();
 void define_array_comparison();
 void define_array_nesting();
 void define_array_order();
+void define_array_sums();
 void define_hash();
 void define_range();
 void define_struct();

@@ -1,4 +1,6 @@
 # The methods of Enumerable that visit, search, filter and fold elements one by one.
+#
+# Where a block is given all that `each` yields, a source that yields single values takes a path without a splat.
 module Enumerable
   def to_a(*arguments, **keywords)
     result = []
@@ -50,11 +52,13 @@ module Enumerable
     seen.cycle(count && count - 1) { |element| yield element }
   end
 
-  def map(&block)
-    return Primitive.sized_enumerator(self, :map) unless block
+  def map
+    return Primitive.sized_enumerator(self, :map) unless block_given?
     result = []
-    if block.arity == 2
+    if Primitive.block_as_proc.arity == 2
       each { |first, second| result << yield(first, second) }
+    elsif Each.single?(self)
+      each { |element| result << yield(element) }
     else
       each { |*values| result << yield(*values) }
     end
@@ -65,9 +69,10 @@ module Enumerable
   def flat_map
     return Primitive.sized_enumerator(self, :flat_map) unless block_given?
     result = []
-    each do |*values|
-      mapped = yield(*values)
-      (list = Primitive.try_to_ary(mapped)) ? result.concat(list) : result << mapped
+    if Each.single?(self)
+      Each.element(self) { |element| Each.append_flattened(result, yield(element)) }
+    else
+      each { |*values| Each.append_flattened(result, yield(*values)) }
     end
     result
   end
@@ -76,9 +81,10 @@ module Enumerable
   def filter_map
     return Primitive.sized_enumerator(self, :filter_map) unless block_given?
     result = []
-    each do |*values|
-      mapped = yield(*values)
-      result << mapped if mapped
+    if Each.single?(self)
+      Each.element(self) { |element| (mapped = yield element) && result << mapped }
+    else
+      each { |*values| (mapped = yield(*values)) && result << mapped }
     end
     result
   end
@@ -157,24 +163,40 @@ module Enumerable
   def count(wanted = (no_value = true; nil))
     Primitive.warn_always("given block not used") if block_given? && !no_value
     count = 0
-    each do |*values|
-      count += 1 if no_value ? !block_given? || yield(*values) : Primitive.elements_equal?(Each.pack(values), wanted)
+    if !no_value || !block_given?
+      Each.element(self) { |element| count += 1 if no_value || Primitive.elements_equal?(element, wanted) }
+    elsif Each.single?(self)
+      Each.element(self) { |element| count += 1 if yield element }
+    else
+      each { |*values| count += 1 if yield(*values) }
     end
     count
   end
 
-  def any?(pattern = (no_pattern = true; nil), &block)
-    Each.verdict(self, no_pattern, pattern, block) { |verdict| return true if verdict }
+  def any?(pattern = (no_pattern = true; nil))
+    if no_pattern && block_given? && Each.single?(self)
+      Each.element(self) { |element| return true if yield element }
+    else
+      Each.verdict(self, no_pattern, pattern, Primitive.block_as_proc) { |verdict| return true if verdict }
+    end
     false
   end
 
-  def all?(pattern = (no_pattern = true; nil), &block)
-    Each.verdict(self, no_pattern, pattern, block) { |verdict| return false unless verdict }
+  def all?(pattern = (no_pattern = true; nil))
+    if no_pattern && block_given? && Each.single?(self)
+      Each.element(self) { |element| return false unless yield element }
+    else
+      Each.verdict(self, no_pattern, pattern, Primitive.block_as_proc) { |verdict| return false unless verdict }
+    end
     true
   end
 
-  def none?(pattern = (no_pattern = true; nil), &block)
-    Each.verdict(self, no_pattern, pattern, block) { |verdict| return false if verdict }
+  def none?(pattern = (no_pattern = true; nil))
+    if no_pattern && block_given? && Each.single?(self)
+      Each.element(self) { |element| return false if yield element }
+    else
+      Each.verdict(self, no_pattern, pattern, Primitive.block_as_proc) { |verdict| return false if verdict }
+    end
     true
   end
 
@@ -226,7 +248,7 @@ module Enumerable
     elsif !no_operator && block_given?
       Primitive.warn_if_verbose("given block not used")
     end
-    operator = Primitive.to_str(operator).to_sym unless no_operator || Primitive.symbol?(operator)
+    operator = Primitive.to_member_name(operator) unless no_operator
     Each.element(self) do |element|
       if empty
         total = element

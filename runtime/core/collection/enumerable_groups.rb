@@ -15,7 +15,7 @@ module Enumerable
 
     def self.order(left, right)
       return Primitive.order_sign(yield(left, right), left, right) if block_given?
-      return (left > right ? 1 : left < right ? -1 : 0) if Primitive.fixnum?(left) && Primitive.fixnum?(right)
+      return left <=> right if Primitive.fixnum?(left) && Primitive.fixnum?(right)
       Primitive.compare_values(left, right)
     end
 
@@ -45,6 +45,17 @@ module Enumerable
       size = Primitive.to_long(size)
       raise ArgumentError, complaint if size <= 0
       size
+    end
+
+    def self.count(size, length) = size.nil? || size == Float::INFINITY ? size : (size + length - 1).div(length)
+
+    def self.of_array(array, length)
+      start = 0
+      while start < Primitive.array_length(array)
+        yield Primitive.array_part(array, start, length)
+        start += length
+      end
+      array
     end
 
     # Cuts between two neighbours wherever the block says so.
@@ -141,27 +152,22 @@ module Enumerable
   def tally(counts = {})
     counts = Primitive.convert_to(counts, Hash, :to_hash)
     Primitive.check_frozen(counts)
-    Each.element(self) do |element|
-      position = Primitive.hash_position(counts, element)
-      next Primitive.hash_store(counts, element, 1) if position < 0
-      count = Primitive.hash_value_at(counts, position)
-      raise TypeError, "wrong argument type #{Primitive.class_of(count)} (expected Integer)" unless Primitive.integer?(count)
-      Primitive.hash_set_value_at(counts, position, count + 1)
-    end
+    Each.element(self) { |element| Primitive.hash_tally(counts, element) }
     counts
   end
 
   def each_slice(size)
     length = Slices.check_size(size, "invalid slice size")
     unless block_given?
-      counter = proc { (count = Each.size_of(self)) && (count == Float::INFINITY ? count : (count + length - 1).div(length)) }
+      counter = proc { Slices.count(Each.size_of(self), length) }
       return Primitive.enumerator_with_size(self, :each_slice, counter, size)
     end
+    return Slices.of_array(self, length) { |slice| yield slice } if Primitive.array?(self) && Each.single?(self)
     slice = []
     Each.element(self) do |element|
       next if (slice << element).size < length
       full = slice
-      slice = Primitive.new_array(length)
+      slice = []
       yield full
     end
     yield slice unless slice.empty?

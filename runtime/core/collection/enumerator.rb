@@ -93,8 +93,11 @@ class Enumerator
   end
 
   module Calls
+    # Iterators that yield one value at a time if `each` does.
+    SINGLE = %i[each map flat_map filter_map].freeze
+
     def self.describe(name, arguments, keywords)
-      keywords = arguments[-1] if (keywords.nil? || keywords.empty?) && symbol_keys?(arguments[-1]) && (arguments = arguments[0...-1])
+      *arguments, keywords = arguments if (keywords.nil? || keywords.empty?) && symbol_keys?(arguments[-1])
       parts = arguments.map { |argument| Primitive.inspect(argument) }
       parts << keywords.inspect[1...-1] if keywords && !keywords.empty?
       parts.empty? ? name.to_s : "#{name}(#{parts.join(", ")})"
@@ -157,8 +160,10 @@ class Enumerator
   def each(*more, &block)
     raise ArgumentError, "uninitialized enumerator" unless @__method
     arguments = more.empty? ? @__arguments : @__arguments + more
-    return more.empty? ? self : Primitive.make_enumerator(@__receiver, @__method, arguments, @__keywords, nil) unless block
-    @__keywords ? @__receiver.__send__(@__method, *arguments, **@__keywords, &block) : @__receiver.__send__(@__method, *arguments, &block)
+    unless block
+      return more.empty? ? self : Primitive.make_enumerator(@__receiver, @__method, arguments, @__keywords, nil)
+    end
+    @__receiver.__send__(@__method, *arguments, **@__keywords, &block)
   end
 
   def size
@@ -169,7 +174,11 @@ class Enumerator
   def with_index(offset = 0)
     return Primitive.make_enumerator(self, :with_index, offset == 0 ? [] : [offset], nil, :size) unless block_given?
     index = (offset.nil? ? 0 : Primitive.to_int(offset)) - 1
-    each { |*values| yield (values.size <= 1 ? values[0] : values), index += 1 }
+    if Each.single?(@__receiver) && Calls::SINGLE.include?(@__method)
+      each { |element| yield element, index += 1 }
+    else
+      each { |*values| yield Each.pack(values), index += 1 }
+    end
   end
 
   def each_with_index(&block) = block ? with_index(0, &block) : Primitive.sized_enumerator(self, :each_with_index)
@@ -220,7 +229,8 @@ end
 module Kernel
   def to_enum(name = :each, *arguments, **keywords, &size)
     counter = size && proc { instance_exec(*arguments, **keywords, &size) }
-    Primitive.make_enumerator(self, Primitive.to_member_name(name), arguments, keywords.empty? ? nil : keywords, counter)
+    name = Primitive.to_member_name(name)
+    Primitive.make_enumerator(self, name, arguments, keywords.empty? ? nil : keywords, counter)
   end
   alias enum_for to_enum
 end

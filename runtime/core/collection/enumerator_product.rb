@@ -17,7 +17,8 @@ class Enumerator
     def each
       return self unless block_given?
       extend_row = lambda do |row|
-        row.size == @__sources.size ? yield(row) : @__sources[row.size].each_entry { |value| extend_row.call([*row, value]) }
+        next yield row if row.size == @__sources.size
+        @__sources[row.size].each_entry { |value| extend_row.call([*row, value]) }
       end
       extend_row.call([])
       self
@@ -28,11 +29,11 @@ class Enumerator
         size = Each.size_of(source)
         size == 0 ? (return 0) : size
       end
-      sizes.inject(1, :*) if sizes.all? { |size| Primitive.integer?(size) || Primitive.float?(size) }
+      sizes.inject(1, :*) if sizes.all? { |size| Primitive.integer?(size) || size == Float::INFINITY }
     end
 
     def rewind
-      @__sources.reverse_each { |source| source.rewind if Primitive.responds_to?(source, :rewind) }
+      @__sources.each { |source| source.rewind if Primitive.responds_to?(source, :rewind) }
       @__cursor = nil
       self
     end

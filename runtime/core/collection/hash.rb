@@ -53,9 +53,11 @@ class Hash
     end
 
     def self.from_pairs(hash, pairs)
-      pairs.each do |element|
-        pair = Primitive.try_to_ary(element)
-        raise ArgumentError, "wrong element type #{element.nil? ? "nil" : Primitive.class_of(element)} (expected array)" unless pair
+      pairs.each_with_index do |element, index|
+        unless (pair = Primitive.try_to_ary(element))
+          type = Primitive.same?(element, nil) ? "nil" : Primitive.class_of(element)
+          raise ArgumentError, "wrong element type #{type} at #{index} (expected array)"
+        end
         raise ArgumentError, "invalid number of elements (#{pair.size} for 1..2)" unless pair.size.between?(1, 2)
         Primitive.hash_store(hash, pair[0], pair[1])
       end
@@ -92,7 +94,9 @@ class Hash
     Primitive.check_frozen(self)
     unless callable.nil?
       block = Primitive.responds_to?(callable, :to_proc) && callable.to_proc
-      raise TypeError, "wrong default_proc type #{Primitive.class_of(callable)} (expected Proc/nil)" unless Proc === block
+      unless Proc === block
+        raise TypeError, "wrong default_proc type #{Primitive.class_of(callable)} (expected Proc/nil)"
+      end
       Entries.check_default_proc(block)
     end
     Primitive.hash_set_default(self, block, block)
@@ -155,7 +159,11 @@ class Hash
     Primitive.warn_always("given block not used") if block && !no_pattern
     spread = no_pattern && block.arity > 1
     Each.entry(self) do |key, value|
-      return true if spread ? yield(key, value) : no_pattern ? yield([key, value]) : pattern === [key, value]
+      if spread
+        return true if yield key, value
+      elsif no_pattern ? yield([key, value]) : pattern === [key, value]
+        return true
+      end
     end
     false
   end
@@ -199,7 +207,7 @@ class Hash
   end
 
   def compact
-    result = Primitive.hash_copy(self)
+    result = Primitive.hash_duplicate(self)
     result.compact!
     result
   end
@@ -292,7 +300,7 @@ class Hash
   def assoc(wanted)
     position = Primitive.hash_position(self, wanted)
     return [Primitive.hash_key_at(self, position), Primitive.hash_value_at(self, position)] if position >= 0
-    Each.entry(self) { |key, value| return [key, value] if Primitive.elements_equal?(wanted, key) } unless compare_by_identity?
+    Each.entry(self) { |key, value| return [key, value] if Primitive.elements_equal?(wanted, key) }
     nil
   end
 
@@ -301,10 +309,15 @@ class Hash
     nil
   end
 
+  # The lambda may be run with another self.
+  def to_proc
+    hash = self
+    ->(key) { Primitive.hash_get(hash, key) }
+  end
+
   def flatten(levels = 1) = to_a.flatten(Primitive.to_long(levels))
   def to_hash = self
   def deconstruct_keys(_keys) = self
-  def to_proc = ->(key) { Primitive.hash_get(self, key) }
   def <=(other) = Entries.subset?(self, other, 0)
   def <(other) = Entries.subset?(self, other, 1)
   def >=(other) = Entries.subset?(other, self, 0)

@@ -2,6 +2,7 @@
 #include "runtime/core/collection/collection.h"
 #include "runtime/core/collection/recursion.h"
 #include "runtime/core/text/encoding.h"
+#include "runtime/object/bignum.h"
 #include "runtime/object/module.h"
 
 namespace rvm {
@@ -78,6 +79,14 @@ Value update(Hash& self, Hash& other) {
   return self;
 }
 
+void tally(Hash& counts, Value element) {
+  const long position = counts.position_of(element);
+  if (position < 0) return counts.store(element, Value::fixnum(1));
+  const Value count = counts.entry_at(position).value;
+  if (!count.is_integer()) raise_wrong_type(count, "Integer");
+  counts.set_value_at(position, integer_add(count, Value::fixnum(1)));
+}
+
 // What Hash#merge starts from: of the same class, with the same entries and default.
 Value duplicate(Hash& self) {
   Hash& copy = Hash::make(real_class_of(self));
@@ -151,6 +160,13 @@ Value allocate_set(Module& klass) {
   return set;
 }
 
+void add_to_set(Hash& table, Value element) {
+  if (table.iterations != 0 && !has_key(table, element)) {
+    raise_error(classes.RuntimeError, "can't add a new item into set during iteration");
+  }
+  table.insert(element, Value::boolean(true));
+}
+
 void define_primitives() {
   constexpr Effects kPure = Effects::Pure;
   constexpr Effects kWrites = Effects::WritesReceiver;
@@ -159,6 +175,7 @@ void define_primitives() {
   define_primitive("hash_get", [](Hash& self, Value key) { return self.get(key); });
   define_primitive(
       "hash_position", [](Hash& self, Value key) { return self.position_of(key); }, kPure);
+  define_primitive("set_add", add_to_set, kWrites);
   define_primitive("set_install_allocator", [](Module& klass) { klass.allocator = allocate_set; });
   define_primitive(
       "hash_iterating?", [](Hash& self) { return self.iterations != 0; }, kPure);
@@ -175,6 +192,7 @@ void define_primitives() {
       "hash_copy", [](Hash& self) { return Value(self.copy()); }, kPure);
   define_primitive("hash_duplicate", duplicate, kPure);
   define_primitive("hash_update", update);
+  define_primitive("hash_tally", tally);
   define_primitive(
       "hash_allocate", [](Module& klass) { return Value(Hash::make(klass)); }, kPure);
   define_primitive(

@@ -19,7 +19,8 @@ module Enumerable
 
     # Whether `each` is known to yield one value at a time.
     def self.single?(source)
-      (Primitive.array?(source) || Primitive.range?(source) || Primitive.hash?(source)) && Primitive.builtin_each?(source)
+      known = Primitive.array?(source) || Primitive.range?(source) || Primitive.hash?(source)
+      known && Primitive.builtin_each?(source)
     end
 
     def self.pack(values) = values.size <= 1 ? values[0] : values
@@ -91,6 +92,18 @@ module Enumerable
       return source.__send__(:each) { |*values| yield block.yield(*values) } if block && no_pattern
       Primitive.warn_always("given block not used") if block
       element(source) { |value| yield no_pattern ? value : pattern === value }
+    end
+
+    # What `inject` gives with an operator, or nil unless that is a plain sum of whole numbers.
+    def self.sum_of_fixnums(array, start, operator)
+      return unless Primitive.same?(operator, :+) && Primitive.array_length(array) > 0
+      total = Primitive.array_sum(array, start) if Primitive.builtin_each?(array) && Primitive.builtin_plus?(0)
+      total if Primitive.integer?(total)
+    end
+
+    def self.append_flattened(result, value)
+      list = Primitive.try_to_ary(value)
+      list ? result.concat(list) : result << value
     end
 
     # `regexp === value`, without setting $~.

@@ -4,6 +4,7 @@ runtime_sources += files(
   'array_editing.cpp',
   'array_nesting.cpp',
   'array_order.cpp',
+  'array_sums.cpp',
   'collection.cpp',
   'enumerator.cpp',
   'hash_methods.cpp',

@@ -8,12 +8,13 @@ class Range
       range
     end
 
-    def self.reverse_counter(range)
-      proc do
-        next range.size if range.begin && range.end && (Primitive.integer?(range.end) || !Primitive.integer?(range.begin))
-        next range.size if Primitive.integer?(range.begin) && Primitive.kind_of?(range.end, Numeric)
-        range.begin.nil? && Primitive.integer?(range.end) ? Float::INFINITY : refuse(range.end)
-      end
+    def self.reverse_size(range)
+      first = range.begin
+      last = range.end
+      refuse(last) if last.nil?
+      return Primitive.integer?(last) ? Float::INFINITY : refuse(last) if first.nil?
+      return Primitive.kind_of?(last, Numeric) ? range.size : refuse(last) if Primitive.integer?(first)
+      refuse(last) unless Primitive.responds_to?(first, :succ)
     end
 
     def self.each(first, last, exclusive)
@@ -42,41 +43,81 @@ class Range
       yield value if order == 0 && !exclusive
     end
 
+    def self.text?(value) = Primitive.string?(value) || Primitive.symbol?(value)
+
+    def self.numeric?(range)
+      ends = [range.begin, range.end].compact
+      !ends.empty? && ends.all?(Numeric)
+    end
+
+    def self.default_step(range)
+      return 1 if Primitive.kind_of?(range.begin, Numeric) || text?(range.begin) || numeric?(range)
+      raise ArgumentError, "step is required for non-numeric ranges"
+    end
+
     def self.step(range, name, arguments, &block)
-      first = range.begin
-      last = range.end
-      numeric = Primitive.kind_of?(first, Numeric)
-      textual = Primitive.string?(first) || Primitive.symbol?(first)
-      numeric_end = Primitive.kind_of?(last, Numeric)
-      step = arguments.fetch(0) do
-        numeric || textual || (first.nil? && numeric_end) ? 1 : raise(ArgumentError, "step is required for non-numeric ranges")
-      end
-      numeric_step = Primitive.kind_of?(step, Numeric)
-      raise ArgumentError, "step can't be 0" if numeric && step == 0
-      if !block && numeric_step && (numeric ? last.nil? || numeric_end : first.nil? && numeric_end)
-        origin = [range, name, arguments, nil]
-        return Enumerator::ArithmeticSequence.__send__(:between, first, last, step, range.exclude_end?, origin)
-      end
-      raise ArgumentError, "#step #{block ? "iteration for beginless" : "for non-numeric beginless"} ranges is meaningless" if first.nil?
-      return Primitive.make_enumerator(range, name, arguments, nil, nil) unless block
-      if numeric && numeric_step
-        RVM::Steps.each(first, last, step, range.exclude_end?, &block)
-      elsif textual && Primitive.fixnum?(step)
-        index = -1
-        each(first, last, range.exclude_end?) { |value| yield value if step > 0 ? (index += 1) % step == 0 : (index += 1) == 0 }
-      else
-        add(first, last, range.exclude_end?, step, &block)
-      end
+      step = arguments.fetch(0) { default_step(range) }
+      raise ArgumentError, "step can't be 0" if Primitive.kind_of?(range.begin, Numeric) && step == 0
+      return step_enumerator(range, name, arguments, step) unless block
+      raise ArgumentError, "#step iteration for beginless ranges is meaningless" if range.begin.nil?
+      each_step(range.begin, range.end, range.exclude_end?, step, &block)
       range
     end
+
+    def self.step_enumerator(range, name, arguments, step)
+      if Primitive.kind_of?(step, Numeric) && numeric?(range)
+        origin = [range, name, arguments, nil]
+        Enumerator::ArithmeticSequence.__send__(:between, range.begin, range.end, step, range.exclude_end?, origin)
+      else
+        raise ArgumentError, "#step for non-numeric beginless ranges is meaningless" if range.begin.nil?
+        Primitive.make_enumerator(range, name, arguments, nil, nil)
+      end
+    end
+
+    def self.each_step(first, last, exclusive, step, &block)
+      if Primitive.kind_of?(first, Numeric) && Primitive.kind_of?(step, Numeric)
+        RVM::Steps.each(first, last, step, exclusive, &block)
+      elsif text?(first) && Primitive.fixnum?(step)
+        index = -1
+        each(first, last, exclusive) { |value| yield value if (index += 1) == 0 || (step > 0 && index % step == 0) }
+      else
+        add(first, last, exclusive, step, &block)
+      end
+    end
   end
-  private_constant :Walk
+
+  module Halving
+    include Enumerable # For its private constants.
+
+    def self.floats?(range) = (Primitive.float?(range.begin) || Primitive.float?(range.end)) && Walk.numeric?(range)
+    def self.integers?(range) = Walk.numeric?(range) && [range.begin, range.end].compact.all?(Integer)
+
+    def self.floats(range)
+      low = Primitive.float_to_ordinal(range.begin || -Float::INFINITY)
+      high = Primitive.float_to_ordinal(range.end || Float::INFINITY) + (range.exclude_end? ? 0 : 1)
+      found = Search.between(low, high) { |ordinal| yield Primitive.ordinal_to_float(ordinal) }
+      found && Primitive.ordinal_to_float(found)
+    end
+
+    # A missing end is found by reaching twice as far each time.
+    def self.integers(range, &block)
+      low = range.begin
+      high = range.end && (range.exclude_end? ? range.end : range.end + 1)
+      reach = 1
+      reach *= 2 while high.nil? && Search.direction_of(yield(low + reach)) == 1
+      reach *= 2 while low.nil? && Search.direction_of(yield(range.end - reach)) == -1
+      Search.between(low || range.end - reach, high || low + reach + 1, &block)
+    end
+  end
+  private_constant :Walk, :Halving
 
   def each
     return Primitive.sized_enumerator(self, :each) unless block_given?
     number = Primitive.range_begin(self)
     last = Primitive.range_end(self)
-    return Walk.range(self, &Primitive.block_as_proc) unless Primitive.integer?(number) && Primitive.integer?(last)
+    unless Primitive.integer?(number) && Primitive.integer?(last)
+      return Walk.range(self, &Primitive.block_as_proc)
+    end
     last -= 1 if Primitive.range_excludes_end?(self)
     while number <= last
       yield number
@@ -88,7 +129,9 @@ class Range
   def reverse_each
     first = Primitive.range_begin(self)
     number = Primitive.range_end(self)
-    return Primitive.enumerator_with_size(self, :reverse_each, Walk.reverse_counter(self)) unless block_given?
+    unless block_given?
+      return Primitive.enumerator_with_size(self, :reverse_each, proc { Walk.reverse_size(self) })
+    end
     Walk.refuse(nil) if number.nil?
     return super unless Primitive.integer?(number) && (first.nil? || Primitive.integer?(first))
     number -= 1 if Primitive.range_excludes_end?(self)
@@ -102,7 +145,8 @@ class Range
   def step(step = (no_step = true; 1))
     number = Primitive.range_begin(self)
     last = Primitive.range_end(self)
-    unless block_given? && Primitive.integer?(number) && Primitive.integer?(last) && Primitive.integer?(step) && step > 0
+    counts = Primitive.integer?(number) && Primitive.integer?(last) && Primitive.integer?(step)
+    unless block_given? && counts && step > 0
       return Walk.step(self, :step, no_step ? [] : [step], &Primitive.block_as_proc)
     end
     last -= 1 if Primitive.range_excludes_end?(self)
@@ -118,7 +162,8 @@ class Range
   def map
     number = Primitive.range_begin(self)
     last = Primitive.range_end(self)
-    return super unless block_given? && Primitive.fixnum?(number) && Primitive.fixnum?(last) && Primitive.builtin_each?(self)
+    counts = Primitive.fixnum?(number) && Primitive.fixnum?(last)
+    return super unless block_given? && counts && Primitive.builtin_each?(self)
     last -= 1 if Primitive.range_excludes_end?(self)
     result = Primitive.new_array(last >= number && last - number < 1_000_000 ? last - number + 1 : 0)
     while number <= last
@@ -168,11 +213,10 @@ class Range
     first = Primitive.range_begin(self)
     last = Primitive.range_end(self)
     if Primitive.integer?(first)
-      return RVM::Steps.count(first, last, 1, exclude_end?) if last.nil? || Primitive.kind_of?(last, Numeric)
+      RVM::Steps.count(first, last, 1, exclude_end?) if last.nil? || Primitive.kind_of?(last, Numeric)
     elsif !Primitive.responds_to?(first, :succ)
       Walk.refuse(first)
     end
-    nil
   end
 
   def count(*arguments)
@@ -184,28 +228,18 @@ class Range
   def sum(total = 0)
     number = Primitive.range_begin(self)
     last = Primitive.range_end(self)
-    return super if block_given? || !(Primitive.integer?(number) && Primitive.integer?(last) && Primitive.integer?(total))
+    return super if block_given?
+    return super unless Primitive.integer?(number) && Primitive.integer?(last) && Primitive.integer?(total)
     last -= 1 if exclude_end?
     last < number ? total : total + (last - number + 1) * (last + number) / 2
   end
 
   def bsearch(&block)
-    first = self.begin
-    last = self.end
-    if (Primitive.float?(first) || Primitive.float?(last)) && [first, last].all? { |bound| bound.nil? || Numeric === bound }
-      return Primitive.enumerator(self, :bsearch) unless block
-      low = Primitive.float_to_ordinal(first || -Float::INFINITY)
-      high = Primitive.float_to_ordinal(last || Float::INFINITY) + (exclude_end? ? 0 : 1)
-      found = Search.between(low, high) { |ordinal| yield Primitive.ordinal_to_float(ordinal) }
-      return found && Primitive.ordinal_to_float(found)
+    floats = Halving.floats?(self)
+    unless floats || Halving.integers?(self)
+      raise TypeError, "can't do binary search for #{Primitive.class_of(self.begin)}"
     end
     return Primitive.enumerator(self, :bsearch) unless block
-    unless (first || last) && [first, last].compact.all?(Integer)
-      raise TypeError, "can't do binary search for #{Primitive.class_of(first)}"
-    end
-    return Search.between(first, exclude_end? ? last : last + 1, &block) if first && last
-    reach = 1
-    reach *= 2 while Search.direction_of(yield(first ? first + reach : last - reach)) == (first ? 1 : -1)
-    first ? Search.between(first, first + reach + 1, &block) : Search.between(last - reach, exclude_end? ? last : last + 1, &block)
+    floats ? Halving.floats(self, &block) : Halving.integers(self, &block)
   end
 end

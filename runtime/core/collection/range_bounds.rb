@@ -7,7 +7,9 @@ class Range
       [range.begin, range.end].__send__(operator, [other.begin, other.end])
     end
 
-    def self.linear?(value) = Primitive.kind_of?(value, Numeric) || Primitive.kind_of?(value, Time) || Primitive.responds_to?(value, :to_int)
+    def self.linear?(value)
+      Primitive.kind_of?(value, Numeric) || Primitive.kind_of?(value, Time) || Primitive.responds_to?(value, :to_int)
+    end
 
     def self.empty?(first, last, exclusive)
       return false if first.nil? || last.nil?
@@ -23,6 +25,11 @@ class Range
       order = Primitive.loose_order(outer.end, inner.end)
       return order > 0 if outer.exclude_end? && !inner.exclude_end?
       order >= 0 || (order < 0 && inner.exclude_end? && !outer.exclude_end? && covers_greatest?(outer, inner))
+    end
+
+    def self.greatest(range, count)
+      count = Primitive.to_long(count)
+      count < 0 ? raise(ArgumentError, "negative size (#{count})") : range.reverse_each.first(count)
     end
 
     def self.covers_greatest?(outer, inner)
@@ -45,7 +52,8 @@ class Range
     begin
       first = Primitive.range_begin(self)
       last = Primitive.range_end(self)
-      "#{Primitive.inspect(first) if !first.nil? || last.nil?}#{dots}#{Primitive.inspect(last) if !last.nil? || first.nil?}"
+      return "nil#{dots}nil" if first.nil? && last.nil?
+      "#{Primitive.inspect(first) unless first.nil?}#{dots}#{Primitive.inspect(last) unless last.nil?}"
     ensure
       Primitive.end_visit(:inspect, self)
     end
@@ -63,7 +71,9 @@ class Range
   def include?(value)
     first = Primitive.range_begin(self)
     last = Primitive.range_end(self)
-    return Primitive.range_covers?(self, value) if Primitive.fixnum?(first) || Bounds.linear?(first) || Bounds.linear?(last)
+    linear = Primitive.fixnum?(first) || Bounds.linear?(first) || Bounds.linear?(last)
+    return Primitive.range_covers?(self, value) if linear
+    return true if first.nil? && last.nil? && Bounds.linear?(value)
     raise TypeError, "cannot determine inclusion in beginless/endless ranges" if first.nil? || last.nil?
     return super unless Primitive.string?(first) && Primitive.string?(last)
     return false unless (text = Primitive.try_to_str(value))
@@ -73,8 +83,12 @@ class Range
   alias member? include?
 
   def overlap?(other)
-    raise TypeError, "wrong argument type #{Primitive.class_of(other)} (expected Range)" unless Primitive.range?(other)
-    return false if [self, other].product([self, other]).any? { |one, two| Bounds.empty?(one.begin, two.end, two.exclude_end?) }
+    unless Primitive.range?(other)
+      raise TypeError, "wrong argument type #{Primitive.class_of(other)} (expected Range)"
+    end
+    [self, other].repeated_permutation(2) do |one, two|
+      return false if Bounds.empty?(one.begin, two.end, two.exclude_end?)
+    end
     return !(self.begin <=> other.begin).nil? unless self.begin.nil? || other.begin.nil?
     !(self.begin.nil? && other.begin.nil?) || self.end.nil? || other.end.nil? || !(self.end <=> other.end).nil?
   end
@@ -94,15 +108,18 @@ class Range
     last = self.end
     raise RangeError, "cannot get the maximum of endless range" if last.nil?
     if block_given? || count || (exclude_end? && !Primitive.kind_of?(last, Numeric))
+      whole = Primitive.integer?(last) && (self.begin.nil? || Primitive.integer?(self.begin))
+      return Bounds.greatest(self, count) if whole && !block_given?
       return super unless self.begin.nil?
-      return reverse_each.first(count) if Primitive.integer?(last) && !block_given?
       raise RangeError, "cannot get the maximum of beginless range with custom comparison method"
     end
     order = self.begin.nil? ? -1 : Primitive.compare_values(self.begin, last)
     return order > 0 ? nil : last if order > 0 || !exclude_end?
     raise TypeError, "cannot exclude non Integer end value" unless Primitive.integer?(last)
     return if order == 0
-    raise TypeError, "cannot exclude end value with non Integer begin value" unless self.begin.nil? || Primitive.integer?(self.begin)
+    unless self.begin.nil? || Primitive.integer?(self.begin)
+      raise TypeError, "cannot exclude end value with non Integer begin value"
+    end
     last - 1
   end
 

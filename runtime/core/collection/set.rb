@@ -26,7 +26,7 @@ class Set
 
     # Groups the elements that can reach each other through the relation.
     def self.components(elements)
-      edges = elements.to_h { |from| [from, elements.select { |to| yield from, to }] }
+      edges = elements.to_h { |from| [from, elements.select { |to| !from.eql?(to) && yield(from, to) }] }
       reach = elements.to_h do |start|
         seen = Set[start]
         queue = [start]
@@ -42,7 +42,9 @@ class Set
 
   def initialize(source = nil)
     return if source.nil?
-    raise ArgumentError, "cannot initialize Set from an object with infinite size" if Primitive.range?(source) && source.end.nil?
+    if Primitive.range?(source) && source.end.nil?
+      raise ArgumentError, "cannot initialize Set from an object with infinite size"
+    end
     Sources.each(source) { |element| @__table[block_given? ? yield(element) : element] = true }
   end
 
@@ -74,8 +76,7 @@ class Set
 
   def add(element)
     Primitive.check_frozen(self)
-    raise "can't add a new item into set during iteration" if Primitive.hash_iterating?(@__table) && !include?(element)
-    Primitive.hash_store(@__table, element, true)
+    Primitive.set_add(@__table, element)
     self
   end
   alias << add
@@ -209,7 +210,9 @@ class Set
 
   def classify
     return Primitive.sized_enumerator(self, :classify) unless block_given?
-    each_with_object({}) { |element, groups| (groups[yield element] ||= Primitive.class_of(self).allocate).add(element) }
+    groups = {}
+    each { |element| (groups[yield element] ||= Primitive.class_of(self).allocate).add(element) }
+    groups
   end
 
   def divide(&block)

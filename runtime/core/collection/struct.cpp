@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "runtime/core/collection/collection.h"
+#include "runtime/core/collection/recursion.h"
 #include "runtime/object/module.h"
 
 namespace rvm {
@@ -188,6 +189,25 @@ long hash_members(Value object) {
   return code;
 }
 
+template <bool (*kSame)(Value, Value), SymbolSpelling kOperation>
+bool same_members(Value self, Value other) {
+  if (self == other) return true;
+  if (&real_class_of(self) != &real_class_of(other)) return false;
+  std::optional<RecursionGuard> guard;
+  for (long index = 0, count = members_of(self).size(); index < count; ++index) {
+    const Value mine = get_ivar(self, struct_slot_name(index));
+    if (mine.is_heap() && !guard && guard.emplace(operator""_sym<kOperation>(), self, other).recursive()) return true;
+    if (!kSame(mine, get_ivar(other, struct_slot_name(index)))) return false;
+  }
+  return true;
+}
+
+void define_equality(ClassBuilder klass) {
+  klass.method("==", same_members<elements_equal, "==">);
+  klass.method("eql?", same_members<eql, "eql?">);
+  klass.method("hash", [](Value self) { return hash_contents(self, hash_members); });
+}
+
 }  // namespace
 
 Symbol struct_slot_name(long index) {
@@ -200,7 +220,10 @@ Array* struct_members(Module& klass) { return inherited_note(klass, "@__members"
 
 void define_struct() {
   ClassBuilder(classes.Struct).private_method("initialize", initialise_struct);
-  ClassBuilder(define_class(*classes.Object, "Data", *classes.Object)).private_method("initialize", initialise_data);
+  ClassBuilder data(define_class(*classes.Object, "Data", *classes.Object));
+  data.private_method("initialize", initialise_data);
+  define_equality(ClassBuilder(classes.Struct));
+  define_equality(data);
   define_primitive("struct_make_class", make_struct_class);
   define_primitive("struct_class_name", class_name_of);
   define_primitive("to_member_name", to_symbol);
@@ -212,7 +235,6 @@ void define_struct() {
       "struct_get", [](Value object, long index) { return get_ivar(object, struct_slot_name(index)); }, Effects::Pure);
   define_primitive("struct_set",
                    [](Value object, long index, Value value) { set_ivar(object, struct_slot_name(index), value); });
-  define_primitive("struct_hash", [](Value object) { return hash_contents(object, hash_members); });
 }
 
 }  // namespace rvm

@@ -1,4 +1,4 @@
-# Struct and Data: classes made from a list of members. struct.cpp has their storage and `initialize`.
+# Struct and Data: classes made from a list of members. struct.cpp has their storage, `initialize` and equality.
 module Enumerable
   module Members
     def self.symbols(names)
@@ -28,38 +28,52 @@ module Enumerable
       index % members.size if index >= -members.size && index < members.size
     end
 
-    def self.index(object, key)
-      find(object, key) || begin
-        raise NameError.new("no member '#{key}' in struct", key, receiver: object) if Primitive.symbol?(key) || Primitive.string?(key)
-        offset = Primitive.to_long(key)
-        raise IndexError, "offset #{offset} too #{offset < 0 ? "small" : "large"} for struct(size:#{Primitive.struct_members(object).size})"
-      end
-    end
+    def self.index(object, key) = find(object, key) || refuse(object, key)
 
-    def self.same?(object, other, operator)
-      return true if Primitive.same?(object, other)
-      return false unless Primitive.same?(Primitive.class_of(object), Primitive.class_of(other))
-      return true unless Primitive.begin_visit(operator, object, other)
-      begin
-        Primitive.struct_values(object).__send__(operator, Primitive.struct_values(other))
-      ensure
-        Primitive.end_visit(operator, object, other)
+    def self.refuse(object, key)
+      if Primitive.symbol?(key) || Primitive.string?(key)
+        raise NameError.new("no member '#{key}' in struct", key, receiver: object)
       end
+      offset = Primitive.to_long(key)
+      size = Primitive.struct_members(object).size
+      raise IndexError, "offset #{offset} too #{offset < 0 ? "small" : "large"} for struct(size:#{size})"
     end
 
     def self.to_h(object, &block)
       hash = {}
-      Primitive.struct_members(object).each_with_index { |name, index| hash[name] = Primitive.struct_get(object, index) }
+      Primitive.struct_members(object).each_with_index do |name, index|
+        hash[name] = Primitive.struct_get(object, index)
+      end
       hash.to_h(&block)
     end
 
     def self.select(object, keys)
       return to_h(object) if keys.nil?
-      raise TypeError, "wrong argument type #{Primitive.class_of(keys)} (expected Array or nil)" unless Primitive.array?(keys)
+      unless Primitive.array?(keys)
+        raise TypeError, "wrong argument type #{Primitive.class_of(keys)} (expected Array or nil)"
+      end
       hash = {}
       return hash if keys.size > Primitive.struct_members(object).size
-      keys.each { |key| (index = find(object, key)) ? hash[key] = Primitive.struct_get(object, index) : break }
+      keys.each do |key|
+        key = name_from(key) if Primitive.kind_of?(object, Data)
+        index = find(object, key) or break
+        hash[key] = Primitive.struct_get(object, index)
+      end
       hash
+    end
+
+    # A Data has no positions, only names.
+    def self.name_from(key) = Primitive.symbol?(key) ? key : Primitive.try_to_str(key) || Primitive.to_member_name(key)
+
+    def self.name_class(outer, name, klass)
+      unless name.match?(/\A[[:upper:]]/)
+        raise NameError.new("identifier #{name} needs to be constant", name, receiver: outer)
+      end
+      if outer.const_defined?(name, false)
+        Primitive.warn_always("redefining constant #{outer}::#{name}")
+        outer.__send__(:remove_const, name)
+      end
+      outer.const_set(name, klass)
     end
 
     def self.describe(object, kind)
@@ -69,7 +83,8 @@ module Enumerable
         fields = to_h(object).map do |member, value|
           "#{member.match?(/\A[[:alpha:]_][[:word:]]*\z/) ? member : member.inspect}=#{Primitive.inspect(value)}"
         end
-        "#<#{kind} #{[(name unless name.start_with?("#")), (fields.join(", ") unless fields.empty?)].compact.join(" ")}>"
+        parts = [(name unless name.start_with?("#")), (fields.join(", ") unless fields.empty?)]
+        "#<#{kind} #{parts.compact.join(" ")}>"
       ensure
         Primitive.end_visit(:inspect, object)
       end
@@ -88,16 +103,8 @@ module Enumerable
     def self.new(*names, keyword_init: nil, &body)
       constant = names.shift unless Primitive.symbol?(names[0])
       members = Members.symbols(names)
-      klass = Primitive.struct_make_class(self, members, keyword_init.nil? ? nil : keyword_init ? true : false)
-      unless constant.nil?
-        constant = Primitive.to_str(constant)
-        raise NameError.new("identifier #{constant} needs to be constant", constant, receiver: self) unless constant.match?(/\A[[:upper:]]/)
-        if const_defined?(constant, false)
-          Primitive.warn_always("redefining constant #{self}::#{constant}")
-          remove_const(constant)
-        end
-        const_set(constant, klass)
-      end
+      klass = Primitive.struct_make_class(self, members, keyword_init && true)
+      Members.name_class(self, Primitive.to_str(constant), klass) unless constant.nil?
       def klass.keyword_init? = Primitive.struct_note(self, :@__keyword_init)
       def klass.inspect = keyword_init? ? "#{super}(keyword_init: true)" : super
       Members.finish_class(klass, members, true, &body)
@@ -125,7 +132,9 @@ module Enumerable
 
     def values_at(*indices)
       values = Primitive.struct_values(self)
-      indices.flat_map { |index| Primitive.range?(index) ? values.values_at(index) : [values[Members.index(self, Primitive.to_long(index))]] }
+      indices.flat_map do |index|
+        values.values_at(Primitive.range?(index) ? index : Members.index(self, Primitive.to_long(index)))
+      end
     end
 
     def each
@@ -140,11 +149,10 @@ module Enumerable
       self
     end
 
-    def select(&block) = block ? Primitive.struct_values(self).select(&block) : Primitive.sized_enumerator(self, :select)
+    def select(&block)
+      block ? Primitive.struct_values(self).select(&block) : Primitive.sized_enumerator(self, :select)
+    end
     alias filter select
-    def ==(other) = Members.same?(self, other, :==)
-    def eql?(other) = Members.same?(self, other, :eql?)
-    def hash = Primitive.struct_hash(self)
     def inspect = Members.describe(self, "struct")
     alias to_s inspect
 
@@ -170,16 +178,14 @@ module Enumerable
     def to_h(&block) = Members.to_h(self, &block)
     def deconstruct = Primitive.struct_values(self)
     def deconstruct_keys(keys) = Members.select(self, keys)
-    def ==(other) = Members.same?(self, other, :==)
-    def eql?(other) = Members.same?(self, other, :eql?)
-    def hash = Primitive.struct_hash(self)
     def inspect = Members.describe(self, "data")
     alias to_s inspect
 
     def with(**changes)
       return self if changes.empty?
       copy = Primitive.class_of(self).allocate
-      copy.__send__(:initialize, **Members.to_h(self), **changes.transform_keys { |key| Primitive.string?(key) ? key.to_sym : key })
+      changes = changes.transform_keys { |key| Primitive.string?(key) ? key.to_sym : key }
+      copy.__send__(:initialize, **Members.to_h(self), **changes)
       copy
     end
 

@@ -45,14 +45,19 @@ module RVM
 
     def self.number(klass, parts)
       kind = klass.name.downcase
-      raise ArgumentError, "marshaled #{kind} must have an array whose length is 2 but #{parts.size}" unless parts.size == 2
-      klass == Complex ? Complex.rect(*parts) : Primitive.make_rational(Primitive.to_int(parts[0]), Primitive.to_int(parts[1]))
+      unless parts.size == 2
+        raise ArgumentError, "marshaled #{kind} must have an array whose length is 2 but #{parts.size}"
+      end
+      return Complex.rect(*parts) if klass == Complex
+      Primitive.make_rational(Primitive.to_int(parts[0]), Primitive.to_int(parts[1]))
     end
 
     def self.regexp_parts(regexp)
-      [Regexp.instance_method(:source).bind_call(regexp), Regexp.instance_method(:options).bind_call(regexp), regexp.encoding]
+      %i[source options encoding].map { |name| Regexp.instance_method(name).bind_call(regexp) }
     end
 
-    def self.initialise_regexp(regexp, source, options) = Regexp.instance_method(:initialize).bind_call(regexp, source, options)
+    def self.initialise_regexp(regexp, source, options)
+      Regexp.instance_method(:initialize).bind_call(regexp, source, options)
+    end
   end
 end

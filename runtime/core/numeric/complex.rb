@@ -19,16 +19,20 @@ class Complex
     end
 
     # Divides by the larger part first, which keeps the intermediate numbers in range.
+    def self.with_real_divisor(real, imaginary, divisor, operator)
+      if divisor.real.abs > divisor.imaginary.abs
+        ratio = divisor.imaginary.__send__(operator, divisor.real)
+        [real + imaginary * ratio, imaginary - real * ratio, divisor.real * (1 + ratio * ratio)]
+      else
+        ratio = divisor.real.__send__(operator, divisor.imaginary)
+        [real * ratio + imaginary, imaginary * ratio - real, divisor.imaginary * (1 + ratio * ratio)]
+      end
+    end
+
     def self.divide(complex, other, operator)
       real, imaginary = complex.rectangular
       if Primitive.complex?(other)
-        if other.real.abs > other.imaginary.abs
-          ratio = other.imaginary.__send__(operator, other.real)
-          real, imaginary, other = real + imaginary * ratio, imaginary - real * ratio, other.real * (1 + ratio * ratio)
-        else
-          ratio = other.real.__send__(operator, other.imaginary)
-          real, imaginary, other = real * ratio + imaginary, imaginary * ratio - real, other.imaginary * (1 + ratio * ratio)
-        end
+        real, imaginary, other = with_real_divisor(real, imaginary, other, operator)
       elsif !real?(other)
         return Primitive.coerce_and_apply(complex, operator, other)
       end
@@ -57,8 +61,8 @@ class Complex
 
   I = Primitive.make_complex(0, 1)
 
-  undef_method :%, :div, :divmod, :floor, :ceil, :modulo, :remainder, :round, :step, :truncate, :i, :positive?, :negative?
-  undef_method :<, :<=, :>, :>=, :between?, :clamp
+  undef_method :%, :div, :divmod, :floor, :ceil, :modulo, :remainder, :round, :step, :truncate, :i
+  undef_method :<, :<=, :>, :>=, :between?, :clamp, :positive?, :negative?
 
   def self.rectangular(real, imaginary = 0) = Primitive.make_complex(Parts.check(real), Parts.check(imaginary))
   singleton_class.alias_method :rect, :rectangular
@@ -93,20 +97,24 @@ class Complex
 
   def +(other)
     return Primitive.make_complex(@__real + other.real, @__imaginary + other.imaginary) if Primitive.complex?(other)
-    Parts.real?(other) ? Primitive.make_complex(@__real + other, @__imaginary) : Primitive.coerce_and_apply(self, :+, other)
+    return Primitive.coerce_and_apply(self, :+, other) unless Parts.real?(other)
+    Primitive.make_complex(@__real + other, @__imaginary)
   end
 
   def -(other)
     return Primitive.make_complex(@__real - other.real, @__imaginary - other.imaginary) if Primitive.complex?(other)
-    Parts.real?(other) ? Primitive.make_complex(@__real - other, @__imaginary) : Primitive.coerce_and_apply(self, :-, other)
+    return Primitive.coerce_and_apply(self, :-, other) unless Parts.real?(other)
+    Primitive.make_complex(@__real - other, @__imaginary)
   end
 
   def *(other)
     if Primitive.complex?(other)
       real = Parts.product(@__real, other.real) - Parts.product(@__imaginary, other.imaginary)
-      return Primitive.make_complex(real, Parts.product(@__real, other.imaginary) + Parts.product(@__imaginary, other.real))
+      imaginary = Parts.product(@__real, other.imaginary) + Parts.product(@__imaginary, other.real)
+      return Primitive.make_complex(real, imaginary)
     end
-    Parts.real?(other) ? Primitive.make_complex(@__real * other, @__imaginary * other) : Primitive.coerce_and_apply(self, :*, other)
+    return Primitive.coerce_and_apply(self, :*, other) unless Parts.real?(other)
+    Primitive.make_complex(@__real * other, @__imaginary * other)
   end
 
   def /(other) = Parts.divide(self, other, :quo)
@@ -122,7 +130,8 @@ class Complex
     radius, angle = polar
     if Primitive.complex?(other)
       logarithm = Math.log(radius)
-      return Complex.polar(Math.exp(other.real * logarithm - other.imaginary * angle), angle * other.real + other.imaginary * logarithm)
+      radius = Math.exp(other.real * logarithm - other.imaginary * angle)
+      return Complex.polar(radius, angle * other.real + other.imaginary * logarithm)
     end
     Parts.real?(other) ? Complex.polar(radius**other, angle * other) : Primitive.coerce_and_apply(self, :**, other)
   end
@@ -130,7 +139,8 @@ class Complex
 
   def ==(other)
     return @__real == other.real && @__imaginary == other.imaginary ? true : false if Primitive.complex?(other)
-    (Parts.real?(other) ? @__real == other && @__imaginary == 0 : other == self) ? true : false
+    equal = Parts.real?(other) ? @__real == other && @__imaginary == 0 : other == self
+    equal ? true : false
   end
 
   def <=>(other)
@@ -141,7 +151,7 @@ class Complex
   end
 
   def eql?(other)
-    Primitive.complex?(other) && @__real.class == other.real.class && @__imaginary.class == other.imaginary.class && self == other
+    Primitive.complex?(other) && rectangular.map(&:class) == other.rectangular.map(&:class) && self == other
   end
 
   def hash = [Complex, @__real, @__imaginary].hash

@@ -17,12 +17,16 @@ class Numeric
 
     def self.complex_pattern
       real = "#{decimal}(?:/\\d+(?:_\\d+)*)?"
-      @complex_pattern ||= /\A\s*(?:([-+]?#{real})@([-+]?#{real})|([-+]?(?:#{real})?)[ij]|([-+]?#{real})(?:([-+](?:#{real})?)[ij])?)\s*/i
+      @complex_pattern ||= /\A\s* (?: ([-+]?#{real}) @ ([-+]?#{real})
+                                    | ([-+]?(?:#{real})?) [ij]
+                                    | ([-+]?#{real}) (?: ([-+](?:#{real})?) [ij] )? ) \s*/ix
     end
 
     # Nil if the text is malformed.
     def self.scan(pattern, text, strict)
-      raise Encoding::CompatibilityError, "ASCII incompatible encoding: #{text.encoding}" unless text.encoding.ascii_compatible?
+      unless text.encoding.ascii_compatible?
+        raise Encoding::CompatibilityError, "ASCII incompatible encoding: #{text.encoding}"
+      end
       raise ArgumentError, "string contains null byte" if strict && text.include?("\0")
       match = RVM.keeping_last_match { pattern.match(text.b) }
       return match if match && (!strict || match.post_match.empty?)
@@ -53,16 +57,21 @@ class Numeric
     end
 
     def self.attempt(exception)
-      raise ArgumentError, "expected true or false as exception: #{exception.inspect}" unless [true, false].include?(exception)
-      yield
-    rescue StandardError
-      raise unless exception == false
+      unless [true, false].include?(exception)
+        raise ArgumentError, "expected true or false as exception: #{exception.inspect}"
+      end
+      begin
+        yield
+      rescue StandardError => e
+        raise if exception || Encoding::CompatibilityError === e
+      end
     end
 
+    def self.simple?(value) = Primitive.integer?(value) || Primitive.float?(value)
     def self.plain(value) = Primitive.complex?(value) && Primitive.same?(value.imaginary, 0) ? value.real : value
 
     def self.rational_operand(value)
-      raise TypeError, "can't convert nil into Rational" if value.nil?
+      raise TypeError, "can't convert nil into Rational" if Primitive.same?(value, nil)
       value = plain(value)
       return value.to_r if Primitive.float?(value)
       return value if Primitive.kind_of?(value, Numeric)
@@ -72,7 +81,7 @@ class Numeric
 
     def self.rational(operands)
       numerator, denominator = operands.map { |operand| rational_operand(operand) }
-      return Primitive.convert_to(numerator, Rational, :to_r) if denominator.nil?
+      return Primitive.convert_to(numerator, Rational, :to_r) if operands.size == 1
       numerator, denominator = [numerator, denominator].map do |part|
         Primitive.kind_of?(part, Numeric) ? part : Primitive.convert_to(part, Rational, :to_r)
       end
@@ -80,8 +89,8 @@ class Numeric
     end
 
     def self.complex(operands)
-      raise TypeError, "can't convert nil into Complex" if operands.include?(nil)
-      real, imaginary = operands.map { |operand| Primitive.string?(operand) ? plain(parse_complex(operand, true)) : plain(operand) }
+      raise TypeError, "can't convert nil into Complex" if operands.any?(NilClass)
+      real, imaginary = operands.map { |part| plain(Primitive.string?(part) ? parse_complex(part, true) : part) }
       return real if Primitive.complex?(real) && (imaginary.nil? || Primitive.same?(imaginary, 0))
       if imaginary.nil?
         return Primitive.convert_to(real, Complex, :to_c) unless Primitive.kind_of?(real, Numeric)
@@ -94,14 +103,14 @@ class Numeric
 
   module ::Kernel
     def Rational(numerator, denominator = (single = true; 1), exception: true)
-      if Primitive.integer?(numerator) && Primitive.integer?(denominator) && denominator != 0
+      if Primitive.integer?(numerator) && Primitive.integer?(denominator) && Primitive.same?(exception, true)
         return Primitive.make_rational(numerator, denominator)
       end
       Conversions.attempt(exception) { Conversions.rational(single ? [numerator] : [numerator, denominator]) }
     end
 
     def Complex(real, imaginary = (single = true; 0), exception: true)
-      if (Primitive.integer?(real) || Primitive.float?(real)) && (Primitive.integer?(imaginary) || Primitive.float?(imaginary))
+      if Conversions.simple?(real) && Conversions.simple?(imaginary) && Primitive.same?(exception, true)
         return Primitive.make_complex(real, imaginary)
       end
       Conversions.attempt(exception) { Conversions.complex(single ? [real] : [real, imaginary]) }

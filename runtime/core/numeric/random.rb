@@ -20,7 +20,8 @@ class Random
       raise Errno::EDOM if first.nil? || last.nil?
       invalid(range) unless Primitive.responds_to?(last, :-)
       width = last - first
-      return real_in_range(generator, range, width) if Primitive.float?(width) || !Primitive.responds_to?(width, :to_int)
+      whole = !Primitive.float?(width) && Primitive.responds_to?(width, :to_int)
+      return real_in_range(generator, range, width) unless whole
       limit = Primitive.to_int(width) - (range.exclude_end? ? 1 : 0)
       limit < 0 ? nil : first + integer(generator, limit)
     end
@@ -84,7 +85,10 @@ class Random
     (!bound.nil? && Draw.within(self, bound)) || Draw.invalid(bound)
   end
 
-  def ==(other) = Primitive.same?(Primitive.class_of(self), Primitive.class_of(other)) && marshal_dump == other.__send__(:marshal_dump)
+  def ==(other)
+    Primitive.same?(Primitive.class_of(self), Primitive.class_of(other)) &&
+      marshal_dump == other.__send__(:marshal_dump)
+  end
 
   private
 

@@ -6,11 +6,20 @@
 namespace rvm {
 namespace {
 
-Value make_pair(Module& klass, Symbol first_name, Value first, Symbol second_name, Value second) {
-  const Value number = allocate_object(klass);
-  set_ivar(number, first_name, first);
-  set_ivar(number, second_name, second);
-  freeze(number);
+// All the numbers of a class have one shape, so only the first has to find its way there.
+template <SymbolSpelling kFirstName, SymbolSpelling kSecondName>
+Value make_pair(Module& klass, Value first, Value second) {
+  static const Shape* finished = nullptr;
+  Object& number = allocate_object(root_shape(klass, 2));
+  if (finished == nullptr) {
+    set_ivar(number, operator""_sym<kFirstName>(), first);
+    set_ivar(number, operator""_sym<kSecondName>(), second);
+    freeze(number);
+    finished = &shape_of(number);
+  }
+  number.header.shape = finished->id;
+  number.inline_slots()[0] = first;
+  number.inline_slots()[1] = second;
   return number;
 }
 
@@ -24,12 +33,12 @@ Value make_rational(Value numerator, Value denominator) {
   if (denominator == Value::fixnum(0)) raise_error(classes.ZeroDivisionError, "divided by 0");
   Value common = integer_gcd(numerator, denominator);
   if (integer_sign(denominator) < 0) common = integer_negate(common);
-  return make_pair(*classes.Rational, "@__numerator"_sym, integer_divide(numerator, common), "@__denominator"_sym,
-                   integer_divide(denominator, common));
+  return make_pair<"@__numerator", "@__denominator">(*classes.Rational, integer_divide(numerator, common),
+                                                     integer_divide(denominator, common));
 }
 
 Value make_complex(Value real, Value imaginary) {
-  return make_pair(*classes.Complex, "@__real"_sym, real, "@__imaginary"_sym, imaginary);
+  return make_pair<"@__real", "@__imaginary">(*classes.Complex, real, imaginary);
 }
 
 Value make_rational_literal(Value numerator, Value denominator) { return make_rational(numerator, denominator); }

@@ -16,7 +16,8 @@ class Rational
     def self.exact?(value) = Primitive.integer?(value) || Primitive.rational?(value)
 
     def self.inexact(rational, operator, other)
-      Primitive.float?(other) ? rational.to_f.__send__(operator, other) : Primitive.coerce_and_apply(rational, operator, other)
+      return rational.to_f.__send__(operator, other) if Primitive.float?(other)
+      Primitive.coerce_and_apply(rational, operator, other)
     end
   end
   private_constant :Fractions
@@ -26,12 +27,14 @@ class Rational
 
   def +(other)
     return Fractions.inexact(self, :+, other) unless Fractions.exact?(other)
-    Primitive.make_rational(@__numerator * other.denominator + other.numerator * @__denominator, @__denominator * other.denominator)
+    numerator = @__numerator * other.denominator + other.numerator * @__denominator
+    Primitive.make_rational(numerator, @__denominator * other.denominator)
   end
 
   def -(other)
     return Fractions.inexact(self, :-, other) unless Fractions.exact?(other)
-    Primitive.make_rational(@__numerator * other.denominator - other.numerator * @__denominator, @__denominator * other.denominator)
+    numerator = @__numerator * other.denominator - other.numerator * @__denominator
+    Primitive.make_rational(numerator, @__denominator * other.denominator)
   end
 
   def *(other)
@@ -45,7 +48,11 @@ class Rational
   end
   alias quo /
 
-  def fdiv(other) = other == 0 ? to_f / 0.0 : (quotient = self / other; Primitive.rational?(quotient) ? quotient.to_f : quotient)
+  def fdiv(other)
+    return to_f / 0.0 if other == 0
+    quotient = self / other
+    Primitive.rational?(quotient) ? quotient.to_f : quotient
+  end
 
   def **(other)
     return Fractions.inexact(self, :**, other) unless Fractions.exact?(other)

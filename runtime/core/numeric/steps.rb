@@ -6,7 +6,8 @@ module RVM
     # Allows for the rounding error that the three numbers may carry.
     def self.float_count(first, limit, unit, exclusive)
       return Float::INFINITY if unit == 0
-      return (unit > 0 ? first <= limit : first >= limit) ? 1 : 0 if unit.infinite?
+      return 0 if unit.infinite? && (unit > 0 ? first > limit : first < limit)
+      return 1 if unit.infinite?
       steps = (limit - first) / unit
       return steps > 0 ? steps : 0 unless steps.finite?
       error = (first.abs + limit.abs + (limit - first).abs) / unit.abs * Float::EPSILON
@@ -15,7 +16,8 @@ module RVM
       return 0 if steps <= 0
       whole = steps < 1 ? 0 : (steps - error).floor
       beyond = (whole + 1) * unit + first
-      (first < limit ? beyond < limit : beyond > limit) ? whole + 2 : whole + 1
+      within = first < limit ? beyond < limit : beyond > limit
+      within ? whole + 2 : whole + 1
     end
 
     def self.float_limit(limit, unit)
@@ -59,7 +61,8 @@ module RVM
     end
 
     def self.counting_enumerator(first, name, limit, unit)
-      Primitive.enumerator_with_size(first, name, proc { first > limit && unit > 0 ? 0 : count(first, limit, unit, false) }, limit)
+      counter = proc { first > limit && unit > 0 ? 0 : count(first, limit, unit, false) }
+      Primitive.enumerator_with_size(first, name, counter, limit)
     end
 
     def self.start(first, arguments, keywords, &block)
@@ -68,15 +71,17 @@ module RVM
       if block
         raise TypeError, "step must be numeric" if arguments.size == 2 && unit.nil?
         unit = 1 if unit.nil?
-        unit > 0 if floats?(first, limit, unit)
+        unit.>(0) if floats?(first, limit, unit) # Refuses a step that is no number.
         each(first, limit, unit, false, &block)
         return first
       end
       unit = 1 if unit.nil?
       if Primitive.kind_of?(unit, Numeric) && (limit.nil? || Primitive.kind_of?(limit, Numeric))
-        return Enumerator::ArithmeticSequence.__send__(:between, first, limit, unit, false, [first, :step, arguments, keywords])
+        origin = [first, :step, arguments, keywords]
+        return Enumerator::ArithmeticSequence.__send__(:between, first, limit, unit, false, origin)
       end
-      Primitive.make_enumerator(first, :step, arguments, keywords, proc { unit > 0 && count(first, limit, unit, false) })
+      counter = proc { unit > 0 && count(first, limit, unit, false) }
+      Primitive.make_enumerator(first, :step, arguments, keywords, counter)
     end
 
     def self.bounds(arguments, keywords)
@@ -89,7 +94,8 @@ end
 
 class Numeric
   def step(limit = (no_limit = true; nil), unit = (no_unit = true; 1), to: (no_to = true; nil), by: (no_by = true; nil))
-    if no_to && no_by && block_given? && Primitive.integer?(self) && Primitive.integer?(limit) && Primitive.integer?(unit) && unit != 0
+    whole = Primitive.integer?(self) && Primitive.integer?(limit) && Primitive.integer?(unit)
+    if whole && no_to && no_by && block_given? && unit != 0
       number = self
       if unit > 0
         while number <= limit
@@ -104,7 +110,9 @@ class Numeric
       end
       return self
     end
-    arguments = no_limit ? [] : no_unit ? [limit] : [limit, unit]
+    arguments = []
+    arguments << limit unless no_limit
+    arguments << unit unless no_unit
     keywords = {}
     keywords[:by] = by unless no_by
     keywords[:to] = to unless no_to

@@ -2,12 +2,17 @@
 class Time
   module Fields
     MONTHS = %w[jan feb mar apr may jun jul aug sep oct nov dec].freeze
+    FIELD_LIMITS = { "mon" => 15, "mday" => 31 }.freeze # Beyond these, the error does not name the field.
+    CLOCK = /((\d*) (?: :(\d*) (?: :(\d*) )? )? (?: \.(\d*) )?)/x
+    TEXT = /\A([-+]?(\d+)) (?: -(\d*) (?: -(\d*) (?: (?:\s+|T)(?=\d) #{CLOCK} )? )? )? \s*(\S*) (.*)\z/mx
 
     class << self
       # For Time.utc and Time.local, which also take what Time#to_a gives.
       def from_list(time, fields, zone)
         return build(time, fields.first(6).reverse, nil, zone, fields[8] ? true : false) if fields.size == 10
-        raise ArgumentError, "wrong number of arguments (given #{fields.size}, expected 1..8)" unless fields.size.between?(1, 8)
+        unless fields.size.between?(1, 8)
+          raise ArgumentError, "wrong number of arguments (given #{fields.size}, expected 1..8)"
+        end
         build(time, fields, fields.size == 7 ? fields[6] : nil, zone, nil)
       end
 
@@ -49,19 +54,22 @@ class Time
 
       def bounded(number, least, most, name)
         return number if number.between?(least, most)
-        raise ArgumentError, "#{name && number.between?(0, { "mon" => 15, "mday" => 31 }.fetch(name, 63)) ? name : "argument"} out of range"
+        named = name && number.between?(0, FIELD_LIMITS.fetch(name, 63))
+        raise ArgumentError, "#{named ? name : "argument"} out of range"
       end
 
       def from_text(time, text, zone, precision)
-        raise ArgumentError, "time string should have ASCII compatible encoding" unless text.encoding.ascii_compatible?
+        unless text.encoding.ascii_compatible?
+          raise ArgumentError, "time string should have ASCII compatible encoding"
+        end
         precision = precision.nil? ? -1 : Primitive.to_long(precision)
-        earlier = $~
-        match = /\A([-+]?(\d+))(?:-(\d*)(?:-(\d*)(?:(?:\s+|T)(?=\d)((\d*)(?::(\d*)(?::(\d*))?)?(?:\.(\d*))?))?)?)?\s*(\S*)(.*)\z/m.match(text)
-        $~ = earlier
-        raise ArgumentError, "can't parse: #{text.inspect}" if !match || text.match?(/\s\z/) && !match[5]&.end_with?(".", ":")
+        match = RVM.keeping_last_match { TEXT.match(text) }
+        if !match || (text.match?(/\s\z/) && !match[5]&.end_with?(".", ":"))
+          raise ArgumentError, "can't parse: #{text.inspect}"
+        end
         year, digits, month, day, clock, hour, minute, second, fraction, written_zone, rest = match.captures
         raise ArgumentError, "can't parse: #{text.inspect}" if digits.size < 4 && !month
-        raise ArgumentError, "4 or more digits year expected: #{year}" if digits.size < 4
+        raise ArgumentError, "year must be 4 or more digits: #{year}" if digits.size < 4
         check_pairs(text, match)
         check_clock(text, match) if clock
         raise ArgumentError, "can't parse Time from: #{text[match.begin(11)..]}" unless rest.empty?
@@ -75,7 +83,8 @@ class Time
         { 3 => "mon", 4 => "mday", 6 => "hour", 7 => "min", 8 => "sec" }.each do |group, name|
           next if match[group].nil? || match[group].size == 2
           start = match.begin(group) - 1
-          raise ArgumentError, "two digits #{name} expected#{" after '#{text[start]}'" unless group == 6}: #{text[start, 11]}"
+          place = " after '#{text[start]}'" unless group == 6
+          raise ArgumentError, "two digits #{name} expected#{place}: #{text[start, 11]}"
         end
       end
 
@@ -83,7 +92,8 @@ class Time
         upto = text[match.begin(5)..match.end(5)]
         missing, last = match[7] ? %w[sec min] : %w[min hour]
         unless match[8]
-          raise ArgumentError, match[9] ? "fractional #{last} is not supported: #{upto[0..upto.index(".")]}" : "missing #{missing} part: #{upto}"
+          raise ArgumentError, "fractional #{last} is not supported: #{upto[0..upto.index(".")]}" if match[9]
+          raise ArgumentError, "missing #{missing} part: #{upto}"
         end
         raise ArgumentError, "subsecond expected after dot: #{upto}" if match[9] == ""
       end

@@ -8,7 +8,8 @@ class Time
       def dump(time)
         utc = time.getutc
         year = utc.year.clamp(FIRST_YEAR, LAST_YEAR)
-        date = 1 << 31 | (time.utc? ? 1 : 0) << 30 | (year - FIRST_YEAR) << 14 | (utc.month - 1) << 10 | utc.day << 5 | utc.hour
+        flags = time.utc? ? 0b11 : 0b10
+        date = flags << 30 | (year - FIRST_YEAR) << 14 | (utc.month - 1) << 10 | utc.day << 5 | utc.hour
         bytes = [date, utc.min << 26 | utc.sec << 20 | utc.usec].pack("VV")
         excess = (utc.year - year).abs.digits(256).pack("C*")
         bytes << Marshal.dump(excess.bytesize).byteslice(3..) << excess if utc.year != year
@@ -57,7 +58,8 @@ class Time
         offset = Primitive.get_ivar(bytes, :offset)
         name = Primitive.try_to_str(Primitive.get_ivar(bytes, :zone))
         found = time.class.find_timezone(name) if name && Primitive.responds_to?(time.class, :find_timezone)
-        return Zones.place(time, nanoseconds, found) if found || !Primitive.kind_of?(offset, Numeric) || offset.abs >= 86_400
+        usable = Primitive.kind_of?(offset, Numeric) && offset.abs < 86_400
+        return Zones.place(time, nanoseconds, found) if found || !usable
         Primitive.time_set(time, nanoseconds, :fixed, Exact.number(offset), name&.to_sym)
       end
     end

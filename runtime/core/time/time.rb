@@ -16,20 +16,27 @@ class Time
 
     def self.nanoseconds(seconds) = whole(number(seconds) * NANOSECONDS)
 
-    # Another moment, in the same zone and class as `model`.
-    def self.like(model, nanoseconds, klass = Primitive.class_of(model))
+    # Another moment, in the same zone as `model`.
+    def self.like(model, nanoseconds, klass = Time)
       time = Primitive.time_allocate(klass)
       mode = Primitive.time_mode(model)
       return Zones.place(time, whole(nanoseconds), Primitive.time_zone(model)) if mode == :object
       Primitive.time_set(time, whole(nanoseconds), mode, model.utc_offset, Primitive.time_zone(model))
     end
 
+    def self.place(time, nanoseconds, zone)
+      zone.nil? ? Primitive.time_set(time, nanoseconds, :local, nil, nil) : Zones.place(time, nanoseconds, zone)
+    end
+
+    def self.in_utc(time, nanoseconds) = Primitive.time_set(time, nanoseconds, :utc, 0, :UTC)
+
     def self.round(time, digits, operator)
       digits = digits.nil? ? 0 : Primitive.to_int(digits)
       raise ArgumentError, "negative ndigits given" if digits < 0
       unit = Primitive.make_rational(NANOSECONDS, 10**digits)
       steps = Primitive.time_nanoseconds(time) / unit
-      like(time, (operator == :round ? (steps + Primitive.make_rational(1, 2)).floor : steps.__send__(operator)) * unit)
+      steps = operator == :round ? (steps + Primitive.make_rational(1, 2)).floor : steps.__send__(operator)
+      like(time, steps * unit)
     end
   end
   private_constant :Exact
@@ -57,8 +64,7 @@ class Time
       raise ArgumentError, "unexpected unit: #{unit}" unless scale
       nanoseconds = Exact.whole(nanoseconds + Exact.number(fraction) * scale)
     end
-    time = Primitive.time_allocate(self)
-    zone.nil? ? Primitive.time_set(time, nanoseconds, :local, nil, nil) : Zones.place(time, nanoseconds, zone)
+    Exact.place(Primitive.time_allocate(self), nanoseconds, zone)
   end
 
   def self.utc(*fields) = Fields.from_list(Primitive.time_allocate(self), fields, "UTC")
@@ -69,8 +75,7 @@ class Time
   def initialize(*fields, in: nil, precision: 9)
     zone = { in: }[:in]
     raise TypeError, "already initialized Time" if Primitive.time_initialised?(self)
-    return Fields.from_arguments(self, fields, zone, precision) unless fields.empty?
-    zone.nil? ? Primitive.time_set(self, Primitive.time_now, :local, nil, nil) : Zones.place(self, Primitive.time_now, zone)
+    fields.empty? ? Exact.place(self, Primitive.time_now, zone) : Fields.from_arguments(self, fields, zone, precision)
   end
 
   alias mon month
@@ -110,7 +115,9 @@ class Time
   alias dst? isdst
 
   def deconstruct_keys(keys)
-    raise TypeError, "wrong argument type #{Primitive.class_of(keys)} (expected Array or nil)" unless keys.nil? || Primitive.array?(keys)
+    unless keys.nil? || Primitive.array?(keys)
+      raise TypeError, "wrong argument type #{Primitive.class_of(keys)} (expected Array or nil)"
+    end
     fields = { year:, month:, day:, yday:, wday:, hour:, min:, sec:, subsec:, dst: dst?, zone: }
     keys ? fields.merge(mon: month).slice(*keys) : fields
   end
@@ -121,8 +128,9 @@ class Time
   end
 
   def -(other)
-    return Exact.like(self, Primitive.time_nanoseconds(self) - Exact.nanoseconds(other)) unless Primitive.kind_of?(other, Time)
-    (Primitive.time_nanoseconds(self) - Primitive.time_nanoseconds(other)).fdiv(Exact::NANOSECONDS)
+    nanoseconds = Primitive.time_nanoseconds(self)
+    return Exact.like(self, nanoseconds - Exact.nanoseconds(other)) unless Primitive.kind_of?(other, Time)
+    (nanoseconds - Primitive.time_nanoseconds(other)).fdiv(Exact::NANOSECONDS)
   end
 
   def <=>(other)
@@ -136,15 +144,18 @@ class Time
     end
   end
 
-  def eql?(other) = Primitive.kind_of?(other, Time) && Primitive.time_nanoseconds(self) == Primitive.time_nanoseconds(other)
+  def eql?(other)
+    Primitive.kind_of?(other, Time) && Primitive.time_nanoseconds(self) == Primitive.time_nanoseconds(other)
+  end
+
   def hash = Primitive.time_nanoseconds(self).hash
   def round(digits = nil) = Exact.round(self, digits, :round)
   def floor(digits = nil) = Exact.round(self, digits, :floor)
   def ceil(digits = nil) = Exact.round(self, digits, :ceil)
 
-  def utc = utc? ? self : Primitive.time_set(self, Primitive.time_nanoseconds(self), :utc, 0, :UTC)
+  def utc = utc? ? self : Exact.in_utc(self, Primitive.time_nanoseconds(self))
   alias gmtime utc
-  def getutc = Primitive.time_set(Primitive.time_allocate(Primitive.class_of(self)), Primitive.time_nanoseconds(self), :utc, 0, :UTC)
+  def getutc = Exact.in_utc(Primitive.time_allocate(Primitive.class_of(self)), Primitive.time_nanoseconds(self))
   alias getgm getutc
 
   def localtime(zone = nil)
@@ -152,7 +163,9 @@ class Time
     Zones.place(self, Primitive.time_nanoseconds(self), zone)
   end
 
-  def getlocal(zone = nil) = Zones.place(Primitive.time_allocate(Primitive.class_of(self)), Primitive.time_nanoseconds(self), zone)
+  def getlocal(zone = nil)
+    Exact.place(Primitive.time_allocate(Primitive.class_of(self)), Primitive.time_nanoseconds(self), zone)
+  end
 
   def to_s = strftime(utc? ? "%Y-%m-%d %H:%M:%S UTC" : "%Y-%m-%d %H:%M:%S %z").force_encoding(Encoding::US_ASCII)
   def ctime = strftime("%a %b %e %T %Y").force_encoding(Encoding::US_ASCII)
@@ -163,9 +176,9 @@ class Time
     if Primitive.rational?(Primitive.time_nanoseconds(self))
       text << " " << subsec.to_s
     elsif nsec != 0
-      text << strftime(".%N").sub(/0+\z/, "")
+      text << strftime(".%N").tr("0", " ").rstrip.tr(" ", "0")
     end
-    text << (utc? ? " UTC" : utc_offset.round % 60 == 0 ? strftime(" %z") : strftime(" %::z").delete(":"))
+    text << (utc? ? " UTC" : strftime(" %::z").delete_suffix(":00").delete(":"))
     text.force_encoding(Encoding::US_ASCII)
   end
 
