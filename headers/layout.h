@@ -84,7 +84,8 @@ enum {
   RVM_STRING_VALID = 0x200,
   RVM_STRING_BROKEN = 0x400,
   RVM_STRING_CHILLED = 0x800,
-  RVM_STRING_EMBEDDED = 0x1000
+  RVM_STRING_EMBEDDED = 0x1000,
+  RVM_STRING_BOOKMARKED = 0x2000 /* Means nothing while the code range is unknown. */
 };
 
 enum { RVM_ARRAY_EMBEDDED = 1 };

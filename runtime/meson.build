@@ -10,6 +10,7 @@ runtime_deps = [
   dependency('gmp'),
   dependency('libxxhash'),
   dependency('oniguruma'),
+  dependency('libpcre2-8', static: true),
   dependency('libutf8proc'),
   dependency('libmd'),
   dependency('yaml-0.1'),

@@ -14,11 +14,34 @@ constexpr long kMaxEmbedded = RVM_MAX_INLINE_WORDS * 8L - kFixedBytes;
 // Below this, copying costs less than unsharing later does.
 constexpr long kShortestSharedSlice = 256;
 
+template <class Word>
+void copy_both_ends(char* to, const char* from, size_t count) {
+  std::memcpy(to, from, sizeof(Word));
+  std::memcpy(to + count - sizeof(Word), from + count - sizeof(Word), sizeof(Word));
+}
+
+// Most strings are too short to be worth a call of memcpy.
+inline unsigned copy_bytes(char* to, std::string_view from) {
+  const size_t count = from.size();
+  if (count > 16) {
+    std::memcpy(to, from.data(), count);
+  } else if (count >= 8) {
+    copy_both_ends<uint64_t>(to, from.data(), count);
+  } else if (count >= 4) {
+    copy_both_ends<uint32_t>(to, from.data(), count);
+  } else if (count >= 2) {
+    copy_both_ends<uint16_t>(to, from.data(), count);
+  } else if (count == 1) {
+    to[0] = from[0];
+  }
+  return static_cast<unsigned>(count);
+}
+
 }  // namespace
 
-String& String::allocate(long capacity, ShapeId shape, unsigned flags) {
+inline String& String::allocate(long capacity, ShapeId shape, unsigned flags) {
   const bool embedded = capacity <= kMaxEmbedded;
-  const size_t size = heap::rounded_size(std::max<size_t>(kFixedBytes + (embedded ? capacity : 0), sizeof(String)));
+  const size_t size = std::max<size_t>((kFixedBytes + (embedded ? capacity : 0) + 7) & ~7UL, sizeof(String));
   auto& string = *static_cast<String*>(heap::allocate(size, shape, kKind, flags | RVM_STRING_EMBEDDED));
   string.bytes = reinterpret_cast<char*>(&string.storage);
   string.length = 0;
@@ -33,7 +56,7 @@ String& String::with_capacity(long bytes, EncodingId encoding) {
 
 String& String::make(std::string_view text, EncodingId encoding) {
   String& string = with_capacity(static_cast<long>(text.size()), encoding);
-  string.length = static_cast<unsigned>(text.copy(string.bytes, text.size()));
+  string.length = copy_bytes(string.bytes, text);
   return string;
 }
 
@@ -71,7 +94,7 @@ void String::resize(long new_length) {
 
 void String::append(std::string_view text) {
   if (length + text.size() > capacity) return splice(length, 0, text);
-  length += static_cast<unsigned>(text.copy(bytes + length, text.size()));
+  length += copy_bytes(bytes + length, text);
   cache_code_range(CodeRange::Unknown);
 }
 
@@ -94,7 +117,7 @@ String& String::slice(long start, long count) {
   String& part = allocate(shares ? 0 : count, RVM_SHAPE_STRING, flags);
   part.length = static_cast<unsigned>(count);
   if (!shares) {
-    std::memcpy(part.bytes, bytes + start, count);
+    copy_bytes(part.bytes, {bytes + start, static_cast<size_t>(count)});
     return part;
   }
   part.header.flags &= ~RVM_STRING_EMBEDDED;

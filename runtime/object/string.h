@@ -33,12 +33,15 @@ class String : public HeapObject, private RvmString {
 
   EncodingId encoding() const { return static_cast<EncodingId>(header.flags & RVM_STRING_ENCODING); }
   void set_encoding(EncodingId encoding) {
-    header.flags = (header.flags & ~(RVM_STRING_ENCODING | kCodeRangeBits)) | static_cast<uint16_t>(encoding);
+    header.flags = (header.flags & ~(RVM_STRING_ENCODING | kCachedBits)) | static_cast<uint16_t>(encoding);
   }
   CodeRange cached_code_range() const { return static_cast<CodeRange>(header.flags & kCodeRangeBits); }
   void cache_code_range(CodeRange range) {
-    header.flags = (header.flags & ~kCodeRangeBits) | static_cast<uint16_t>(range);
+    header.flags = (header.flags & ~kCachedBits) | static_cast<uint16_t>(range);
   }
+  // Whether what was noted about its characters' offsets still holds. Setting the code range clears this.
+  bool bookmarked() const { return (header.flags & RVM_STRING_BOOKMARKED) != 0; }
+  void set_bookmarked() { header.flags |= RVM_STRING_BOOKMARKED; }
   bool chilled() const { return (header.flags & RVM_STRING_CHILLED) != 0; }
   void set_chilled(bool chilled) {
     header.flags = (header.flags & ~RVM_STRING_CHILLED) | (chilled ? RVM_STRING_CHILLED : 0);
@@ -62,6 +65,7 @@ class String : public HeapObject, private RvmString {
 
  private:
   static constexpr uint16_t kCodeRangeBits = RVM_STRING_ASCII | RVM_STRING_VALID | RVM_STRING_BROKEN;
+  static constexpr uint16_t kCachedBits = kCodeRangeBits | RVM_STRING_BOOKMARKED;
   static String& allocate(long capacity, ShapeId shape, unsigned flags);
 };
 

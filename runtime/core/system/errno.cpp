@@ -18,7 +18,8 @@ Module* class_for(long number) {
 
 // A detail that starts with '@' names an operation, and brings its own dash.
 void raise_errno(int number, std::string_view detail) {
-  const char* joint = detail.empty() ? "" : detail.starts_with("@ ") ? " " : " - ";
+  const char* dash = detail.starts_with("@ ") ? " " : " - ";
+  const char* joint = detail.empty() ? "" : dash;
   Module* klass = class_for(number);
   const Value error = make_exception(klass != nullptr ? klass : classes.SystemCallError,
                                      fmt::format("{}{}{}", strerror(number), joint, detail));

@@ -72,7 +72,7 @@ Value external_encoding(IO& self) {
 // The argument of fcntl or ioctl is a number, or a String that the call may fill.
 long control(IO& self, long command, Value argument, bool is_ioctl) {
   constexpr long kLeastBuffer = 256;
-  long word = argument.is_true() ? 1 : argument.is_fixnum() ? argument.as_fixnum() : 0;
+  long word = argument.is_fixnum() ? argument.as_fixnum() : static_cast<long>(argument.is_true());
   if (argument.truthy() && !argument.is_true() && !argument.is_fixnum()) {
     String& buffer = to_string(argument);
     check_writable(buffer);

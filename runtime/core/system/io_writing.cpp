@@ -131,7 +131,8 @@ Value p(Values objects) {
   for (const Value object : objects)
     write_to(standard_output->value, {{Value(inspect_to_string(object)), Value(newline())}});
   if (auto* io = standard_output->value.try_as<IO>()) io->flush();
-  return objects.size() > 1 ? Array::from(objects) : objects.empty() ? Value::nil() : objects[0];
+  if (objects.empty()) return Value::nil();
+  return objects.size() > 1 ? Array::from(objects) : objects[0];
 }
 
 void define_kernel_printing() {

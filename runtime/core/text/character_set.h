@@ -1,8 +1,8 @@
 // Sets of characters, written as `tr`, `delete` and `count` take them: "a-z", "^aeiou".
 #pragma once
 
-#include <bitset>
-#include <vector>
+#include <array>
+#include <boost/container/small_vector.hpp>
 
 #include "runtime/core/text/text.h"
 
@@ -19,7 +19,7 @@ struct CharacterList {
   uint32_t at(long position) const;            // The last character, beyond the end.
   bool contains(uint32_t code) const { return (last_position_of(code) >= 0) != negated; }
 
-  std::vector<Run> runs;
+  boost::container::small_vector<Run, 12> runs;
   bool negated = false;
 };
 
@@ -27,13 +27,13 @@ struct CharacterList {
 class CharacterSet {
  public:
   CharacterSet(String& subject, Values selectors);
-  bool contains(uint32_t code) const { return code < low_.size() ? low_[code] : all_contain(code); }
+  bool contains(uint32_t code) const { return code < low_.size() ? low_[code] != 0 : all_contain(code); }
 
  private:
   bool all_contain(uint32_t code) const;
 
-  std::vector<CharacterList> lists_;
-  std::bitset<256> low_;
+  boost::container::small_vector<CharacterList, 1> lists_;
+  std::array<uint8_t, 256> low_;
 };
 
 }  // namespace rvm

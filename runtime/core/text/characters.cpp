@@ -17,14 +17,7 @@ uint64_t load_word(const char* bytes) {
   return word;
 }
 
-bool is_continuation(char byte) { return (byte & 0xc0) == 0x80; }
 bool within(unsigned byte, unsigned low, unsigned high) { return byte - low <= high - low; }
-
-// How many of the eight bytes start a UTF-8 character.
-long count_lead_bytes(uint64_t word) {
-  const uint64_t continuations = (word & ~(word << 1) & kHighBits) >> 7;
-  return 8 - static_cast<long>((continuations * 0x0101010101010101) >> 56);
-}
 
 size_t ascii_prefix(std::string_view text) {
   size_t offset = 0;
@@ -45,8 +38,13 @@ int trailing(std::string_view text, int length, const Predicate& accepts) {
 
 int utf8_length(std::string_view text, uint8_t lead) {
   if (!within(lead, 0xc2, 0xf4)) return kInvalidCharacter;
-  const unsigned low = lead == 0xe0 ? 0xa0 : lead == 0xf0 ? 0x90 : 0x80;
-  const unsigned high = lead == 0xed ? 0x9f : lead == 0xf4 ? 0x8f : 0xbf;
+  // The second byte rules out needlessly long forms, surrogates and what lies beyond Unicode.
+  unsigned low = 0x80;
+  unsigned high = 0xbf;
+  if (lead == 0xe0) low = 0xa0;
+  if (lead == 0xf0) low = 0x90;
+  if (lead == 0xed) high = 0x9f;
+  if (lead == 0xf4) high = 0x8f;
   return trailing(text, std::countl_one(lead), [=](unsigned byte, int index) {
     return index == 1 ? within(byte, low, high) : within(byte, 0x80, 0xbf);
   });
@@ -75,7 +73,8 @@ int double_byte_length(std::string_view text, uint8_t lead, EncodingFamily famil
 
 int mule_length(std::string_view text, uint8_t lead) {
   if (!within(lead, 0x81, 0x9d)) return kInvalidCharacter;
-  return trailing(text, lead < 0x90 ? 2 : lead < 0x9c ? 3 : 4, [](unsigned byte, int) { return byte >= 0xa0; });
+  const int length = 2 + static_cast<int>(lead >= 0x90) + static_cast<int>(lead >= 0x9c);
+  return trailing(text, length, [](unsigned byte, int) { return byte >= 0xa0; });
 }
 
 uint32_t read_unit(std::string_view bytes, bool big_endian) {
@@ -103,10 +102,6 @@ int utf16_length(std::string_view text, bool big_endian) {
   if (unit >= 0xdc00) return kInvalidCharacter;
   if (text.size() < 4) return kIncompleteCharacter;
   return within(read_unit(text.substr(2, 2), big_endian), 0xdc00, 0xdfff) ? 4 : kInvalidCharacter;
-}
-
-bool is_valid_utf8(String& string) {
-  return family_of(string.encoding()) == EncodingFamily::Utf8 && code_range(string) != CodeRange::Broken;
 }
 
 }  // namespace
@@ -173,7 +168,8 @@ std::string encode_code_point(uint32_t code_point, EncodingId encoding) {
 
 String& character_string(long code_point, EncodingId encoding) {
   const bool narrow = family_of(encoding) <= EncodingFamily::SingleByte || is_dummy(encoding);
-  const long limit = encoding == EncodingId::UsAscii ? 0x7f : narrow ? 0xff : UINT32_MAX;
+  const long widest = narrow ? 0xff : UINT32_MAX;
+  const long limit = encoding == EncodingId::UsAscii ? 0x7f : widest;
   if (code_point < 0 || code_point > limit) raise_error(classes.RangeError, "{} out of char range", code_point);
   const std::string bytes = encode_code_point(static_cast<uint32_t>(code_point), encoding);
   if (bytes.empty()) {
@@ -183,6 +179,10 @@ String& character_string(long code_point, EncodingId encoding) {
 }
 
 Character decode_multibyte(std::string_view text, EncodingId encoding) {
+  const auto lead = static_cast<uint8_t>(text[0]);
+  if (encoding == EncodingId::Utf8 && within(lead, 0xc2, 0xdf) && text.size() > 1 && is_continuation(text[1])) {
+    return {(lead & 0x1fU) << 6 | (text[1] & 0x3fU), 2};
+  }
   const int length = valid_character_length(text, encoding);
   if (length <= 0) return {static_cast<uint8_t>(text[0]), character_length(text, encoding), false};
   return {code_point_of(text.substr(0, length), encoding), length};
@@ -219,41 +219,13 @@ CodeRange scan_code_range(std::string_view text, EncodingId encoding) {
   }
   if (family_of(encoding) == EncodingFamily::SingleByte) return CodeRange::Valid;
   while (!text.empty()) {
-    const int length = valid_character_length(text, encoding);
+    const auto lead = static_cast<uint8_t>(text[0]);
+    const int length = encoding == EncodingId::Utf8 ? utf8_length(text, lead) : valid_character_length(text, encoding);
     if (length <= 0) return CodeRange::Broken;
     text.remove_prefix(length);
     if (compatible && !text.empty() && text[0] >= 0) text.remove_prefix(ascii_prefix(text));
   }
   return CodeRange::Valid;
-}
-
-long count_characters(String& string, Span span) {
-  if (is_single_byte(string)) return span.count;
-  std::string_view text = string.view().substr(span.start, span.count);
-  long count = 0;
-  if (is_valid_utf8(string)) {
-    for (; text.size() >= 8; text.remove_prefix(8)) count += count_lead_bytes(load_word(text.data()));
-    for (const char byte : text) count += is_continuation(byte) ? 0 : 1;
-    return count;
-  }
-  for (; !text.empty(); ++count) text.remove_prefix(character_length(text, string.encoding()));
-  return count;
-}
-
-long character_count(String& string) { return count_characters(string, {0, string.byte_count()}); }
-
-long skip_characters(String& string, long from, long count) {
-  const long size = string.byte_count();
-  if (count > size - from) return -1;
-  if (is_single_byte(string)) return from + count;
-  const std::string_view text = string.view();
-  if (is_valid_utf8(string)) {
-    for (; count >= 8 && from + 8 <= size; from += 8) count -= count_lead_bytes(load_word(text.data() + from));
-    while (from < size && is_continuation(text[from])) ++from;
-    for (; count > 0 && from < size; --count) from += std::max(1, std::countl_one(static_cast<uint8_t>(text[from])));
-  }
-  for (; count > 0 && from < size; --count) from += character_length(text.substr(from), string.encoding());
-  return count > 0 ? -1 : from;
 }
 
 long character_start(String& string, long offset) {
@@ -278,15 +250,6 @@ long character_start(String& string, long offset) {
 void check_character_boundary(String& string, long offset) {
   if (is_character_boundary(string, offset)) return;
   raise_error(classes.IndexError, "offset {} does not land on character boundary", offset);
-}
-
-std::optional<Span> character_span(String& string, long start, long count) {
-  if (count < 0) return std::nullopt;
-  if (start < 0) start += character_count(string);
-  const long first = start < 0 ? -1 : skip_characters(string, 0, start);
-  if (first < 0) return std::nullopt;
-  const long last = skip_characters(string, first, count);
-  return Span{first, (last < 0 ? string.byte_count() : last) - first};
 }
 
 }  // namespace rvm

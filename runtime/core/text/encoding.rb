@@ -45,7 +45,10 @@ class Encoding
 end
 
 class String
-  def encode(*encodings, **options) = RVM::Conversion.encode(self, encodings, options)
+  def encode(*encodings, **options)
+    plain = Primitive.encode_plainly(self, encodings[0]) if encodings.size == 1 && options.empty?
+    plain || RVM::Conversion.encode(self, encodings, options)
+  end
 
   def encode!(*encodings, **options)
     Primitive.check_writable(self)

@@ -2,6 +2,7 @@
 #include "runtime/core/text/format_number.h"
 
 #include <algorithm>
+#include <bit>
 #include <charconv>
 #include <cmath>
 
@@ -14,7 +15,15 @@ namespace rvm {
 namespace {
 
 std::string sign_of(const Directive& directive, bool negative) {
-  return negative ? "-" : directive.plus ? "+" : directive.space ? " " : "";
+  if (negative) return "-";
+  if (directive.plus) return "+";
+  return directive.space ? " " : "";
+}
+
+int base_of(char type) {
+  if (type == 'x' || type == 'X') return 16;
+  if (type == 'b' || type == 'B') return 2;
+  return type == 'o' ? 8 : 10;
 }
 
 void pad_left(std::string& digits, long width, char filler) {
@@ -28,7 +37,7 @@ std::string with_zeros(const Directive& directive, const std::string& prefix, st
 
 // The two's complement of a negative number, with one leading digit standing for the endless ones.
 std::string complement_digits(Value integer, int base) {
-  const int bits = base == 2 ? 1 : base == 8 ? 3 : 4;
+  const int bits = std::countr_zero(static_cast<unsigned>(base));
   const long count = (integer_bit_length(integer) + bits - 1) / bits + 1;
   return integer_to_text(integer_add(integer_shift_left(Value::fixnum(1), count * bits), integer), base);
 }
@@ -62,8 +71,7 @@ std::string float_digits(const Directive& directive, double magnitude) {
 
 std::string format_integer(const Directive& directive, Value argument) {
   const Value integer = argument.is_integer() ? argument : convert_to_integer(argument);
-  const char type = static_cast<char>(directive.type | 0x20);
-  const int base = type == 'x' ? 16 : type == 'o' ? 8 : type == 'b' ? 2 : 10;
+  const int base = base_of(directive.type);
   const int sign = integer_sign(integer);
   const bool complemented = sign < 0 && base != 10 && !directive.plus && !directive.space;
   std::string digits = complemented ? complement_digits(integer, base) : integer_to_text(integer_abs(integer), base);
@@ -74,7 +82,8 @@ std::string format_integer(const Directive& directive, Value argument) {
 
   std::string prefix = sign_of(directive, sign < 0 && !complemented);
   if (directive.alternative && sign != 0 && base != 10) {
-    prefix += base != 8 ? std::string{'0', directive.type} : complemented || digits[0] == '0' ? "" : "0";
+    if (base != 8) prefix += {'0', directive.type};
+    if (base == 8 && !complemented && digits[0] != '0') prefix += '0';
   }
   if (complemented) prefix += "..";
   return directive.precision >= 0 ? prefix + digits : with_zeros(directive, prefix, digits, filler);

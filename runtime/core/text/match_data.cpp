@@ -22,13 +22,6 @@ MatchData& MatchData::make(Value pattern, String& subject, int group_count) {
   return match;
 }
 
-MatchData& MatchData::of_string(String& pattern, String& subject, long start) {
-  MatchData& match = make(pattern, subject, 1);
-  match.offsets[0] = static_cast<int>(start);
-  match.offsets[1] = static_cast<int>(start + pattern.byte_count());
-  return match;
-}
-
 void MatchData::trace(Tracer& tracer) const {
   tracer.mark(pattern);
   tracer.mark(subject);
@@ -52,7 +45,7 @@ long MatchData::last_matched_group() const {
 }
 
 int MatchData::find_group(std::string_view name) {
-  const std::span<const int> numbers = regexp().groups_named(name);
+  const std::span<const int> numbers = regexp().matcher().groups_named(name);
   if (numbers.empty()) return -1;
   const auto matched = std::find_if(numbers.rbegin(), numbers.rend(), [&](int number) { return has_group(number); });
   return matched != numbers.rend() ? *matched : numbers.back();
@@ -92,7 +85,7 @@ Value boundary(MatchData& self, Value group) {
   const long number = existing_group(self, group);
   if (!self.has_group(number)) return Value::nil();
   const long offset = self.offsets[2 * number + kEnd];
-  return Value::fixnum(kInBytes ? offset : count_characters(*self.subject, {0, offset}));
+  return Value::fixnum(kInBytes ? offset : characters_before(*self.subject, offset));
 }
 
 bool equals(MatchData& self, Value other) {

@@ -10,20 +10,22 @@
 namespace rvm {
 namespace {
 
+constexpr std::string_view kUuencodeDigits = R"(`!"#$%&'()*+,-./0123456789:;<=>?@ABCDEFGHIJKLMNOPQRSTUVWXYZ[\]^_)";
+
 std::string encode_sextets(std::string_view bytes, bool uuencode) {
-  std::string text;
-  for (; !bytes.empty(); bytes.remove_prefix(std::min<size_t>(3, bytes.size()))) {
-    uint32_t group = 0;
-    for (size_t index = 0; index < 3; ++index) group = group << 8 | (index < bytes.size() ? bytes[index] & 0xff : 0);
-    for (size_t index = 0; index < 4; ++index) {
-      const uint32_t sextet = group >> (18 - 6 * index) & 0x3f;
-      if (uuencode) {
-        text += sextet == 0 ? '`' : static_cast<char>(' ' + sextet);
-      } else {
-        text += index > bytes.size() ? '=' : kBase64Digits[sextet];
-      }
-    }
+  const char* digits = (uuencode ? kUuencodeDigits : kBase64Digits).data();
+  const auto byte_at = [&](size_t index) { return index < bytes.size() ? bytes[index] & 0xffU : 0; };
+  std::string text((bytes.size() + 2) / 3 * 4, '\0');
+  char* end = text.data();
+  for (size_t index = 0; index < bytes.size(); index += 3) {
+    const uint32_t group = byte_at(index) << 16 | byte_at(index + 1) << 8 | byte_at(index + 2);
+    *end++ = digits[group >> 18];
+    *end++ = digits[group >> 12 & 0x3f];
+    *end++ = digits[group >> 6 & 0x3f];
+    *end++ = digits[group & 0x3f];
   }
+  const size_t padding = uuencode ? 0 : (3 - bytes.size() % 3) % 3;
+  std::fill(end - padding, end, '=');
   return text;
 }
 
@@ -109,11 +111,7 @@ class Packer {
     return item.is_nil() ? "" : to_string(item).view();
   }
 
-  void pad(long count, char filler) {
-    const long start = output_.byte_count();
-    output_.resize(start + std::min(count, String::kMaxLength + 1));
-    std::fill_n(output_.writable_bytes() + start, count, filler);
-  }
+  void pad(long count, char filler) { append_repeated(output_, filler, count); }
 
   void move_to(long position) {
     if (position < 0) raise_error(classes.ArgumentError, "X outside of string");
@@ -134,9 +132,7 @@ class Packer {
     const long count = std::min(wanted, std::ssize(text));
     std::string bytes((count * bits + 7) / 8, '\0');
     for (long index = 0; index < count; ++index) {
-      const int digit = bits == 1                ? text[index] & 1
-                        : is_letter(text[index]) ? (text[index] + 9) & 15
-                                                 : text[index] & 15;
+      const int digit = (text[index] + (bits == 4 && is_letter(text[index]) ? 9 : 0)) & ((1 << bits) - 1);
       const long place = index * bits % 8;
       bytes[index * bits / 8] |= static_cast<char>(digit << (directive.type >= 'a' ? place : 8 - bits - place));
     }
@@ -149,7 +145,8 @@ class Packer {
     const bool uuencode = directive.type == 'u';
     const long count = directive.count.value_or(1);
     if (count == 0 && !uuencode) return output_.append(encode_sextets(text, false));
-    const size_t width = count <= 2 ? 45 : uuencode && count > 63 ? 63 : count / 3 * 3;
+    const long longest = uuencode ? 63 : count;
+    const size_t width = count <= 2 ? 45 : std::min(count, longest) / 3 * 3;
     for (size_t start = 0; start < text.size(); start += width) {
       const std::string_view line = std::string_view(text).substr(start, width);
       if (uuencode) output_.append(std::string(1, static_cast<char>(' ' + line.size())));
@@ -206,7 +203,7 @@ String& pack(Array& self, String& layout, Keywords keywords) {
   const bool has_buffer = !buffer.is_unset() && !buffer.is_nil();
   if (has_buffer && !buffer.is<String>())
     raise_error(classes.TypeError, "buffer must be String, not {}", class_name_of(buffer));
-  String& output = has_buffer ? buffer.as<String>() : String::with_capacity(self.size(), EncodingId::Binary);
+  String& output = has_buffer ? buffer.as<String>() : String::with_capacity(self.size() + 16, EncodingId::Binary);
   check_writable(output);
   Packer packer(self, output);
   PackTemplate directives(layout.view(), "pack");

@@ -1,6 +1,7 @@
 // Each directive is a letter, modifiers for size and byte order, and a count.
 #include "runtime/core/text/pack_template.h"
 
+#include <array>
 #include <charconv>
 
 #include "runtime/core/text/text.h"
@@ -10,24 +11,26 @@ namespace {
 
 bool is_among(char type, std::string_view types) { return types.find(type) != std::string_view::npos; }
 
-void describe_number(PackDirective& directive) {
-  const char type = directive.type;
-  directive.size = is_among(type, "cC")           ? 1
-                   : is_among(type, "sSnv")       ? 2
-                   : is_among(type, "iIlLNVfFeg") ? 4
-                   : is_among(type, "qQjJdDEG")   ? 8
-                                                  : 0;
-  directive.is_signed = is_among(type, "csilqj");
-  directive.is_float = is_among(type, "fFegdDEG");
-  directive.big_endian = is_among(type, "nNgG");
-}
+constexpr std::array<PackDirective, 256> kDirectives = [] {
+  std::array<PackDirective, 256> table{};
+  const std::pair<std::string_view, int> sizes[] = {{"cC", 1}, {"sSnv", 2}, {"iIlLNVfFeg", 4}, {"qQjJdDEG", 8}};
+  for (const auto& [types, size] : sizes) {
+    for (const char type : types) table[type].size = size;
+  }
+  for (const char type : std::string_view("csilqj")) table[type].is_signed = true;
+  for (const char type : std::string_view("fFegdDEG")) table[type].is_float = true;
+  for (const char type : std::string_view("nNgG")) table[type].big_endian = true;
+  return table;
+}();
+
+bool is_modifier(char byte) { return byte == '_' || byte == '!' || byte == '<' || byte == '>'; }
 
 }  // namespace
 
 void PackTemplate::read_modifiers(PackDirective& directive) {
   constexpr std::string_view kModifiable = "sSiIlLqQjJ";
   bool has_order = false;
-  for (; is_among(text_[position_], "_!<>"); ++position_) {
+  for (; is_modifier(text_[position_]); ++position_) {
     const char modifier = text_[position_];
     if (!is_among(directive.type, kModifiable)) {
       raise_error(classes.ArgumentError, "'{}' allowed only after types {}", modifier, kModifiable);
@@ -46,9 +49,8 @@ std::optional<PackDirective> PackTemplate::next() {
     position_ = text_[position_] == '#' ? text_.find('\n', position_) : position_ + 1;
   }
   if (position_ >= text_.size()) return std::nullopt;
-  PackDirective directive;
+  PackDirective directive = kDirectives[static_cast<uint8_t>(text_[position_])];
   directive.type = text_[position_++];
-  describe_number(directive);
   read_modifiers(directive);
   if (text_[position_] == '*') {
     directive.star = true;

@@ -11,8 +11,11 @@ namespace {
 
 class Translator {
  public:
-  Translator(std::string_view source, EncodingId encoding, bool extended, bool for_ascii)
-      : rest_(source), encoding_(encoding), for_ascii_(for_ascii), groups_{{extended, false}} {}
+  Translator(std::string_view source, EncodingId encoding, PatternSettings settings)
+      : rest_(source),
+        encoding_(encoding),
+        settings_(settings),
+        groups_{{settings.extended, settings.ignores_case, false, false}} {}
 
   Pattern run() {
     while (!rest_.empty() && pattern_.error.empty()) step();
@@ -23,7 +26,9 @@ class Translator {
  private:
   struct Options {
     bool extended;
+    bool ignores_case;
     bool unicode;
+    bool wrapped;
   };
 
   int fail(const char* message) {
@@ -56,8 +61,21 @@ class Translator {
     }
     if (next == '#' && groups_.back().extended) return skip(rest_.find('\n'));
     if (next == '(') return open_group();
-    if (next == ')' && groups_.size() > 1) groups_.pop_back();
+    if (next == '^' || next == '$') return copy_assertion(1);
+    if (next == ')') close_group();
     copy(1);
+  }
+
+  void copy_assertion(size_t length) {
+    if (settings_.wraps_assertions) pattern_.text += "(?>";
+    copy(length);
+    if (settings_.wraps_assertions) pattern_.text += ")";
+  }
+
+  void close_group() {
+    if (groups_.size() == 1) return;
+    if (groups_.back().wrapped) pattern_.text += ")";
+    groups_.pop_back();
   }
 
   void copy_multibyte() {
@@ -68,6 +86,12 @@ class Translator {
   }
 
   void open_class() {
+    // Oniguruma counts these nine as symbols, and not as punctuation too.
+    if (class_depth_ > 0 && !settings_.for_ascii &&
+        (rest_.starts_with("[:punct:]") || rest_.starts_with("[:^punct:]"))) {
+      pattern_.text += fmt::format("[{}[:punct:]$+<=>^`|~]", rest_[2] == '^' ? "^" : "");
+      return skip(rest_.find(']') + 1);
+    }
     ++class_depth_;
     copy(rest_.starts_with("[^") ? 2 : 1);
     if (rest_.starts_with(']')) copy(1);
@@ -79,14 +103,22 @@ class Translator {
       pattern_.text += accept(")") ? "(?#)" : "(?#";
       return;
     }
+    const auto opens_with = [&](std::string_view opening) { return rest_.starts_with(opening); };
+    const bool looks_around = opens_with("(?=") || opens_with("(?!") || opens_with("(?<=") || opens_with("(?<!");
     groups_.push_back(groups_.back());
+    groups_.back().wrapped = looks_around && settings_.wraps_assertions;
+    if (groups_.back().wrapped) pattern_.text += "(?>";
+    if (opens_with("(?(") && rest_.size() > 3 && is_letter(rest_[3])) fail("invalid conditional pattern");
     const size_t end = rest_.starts_with("(?") ? rest_.find_first_not_of("imxadu-", 2) : 0;
     if (end == std::string_view::npos || end == 0) return copy(1);
     if (end == 2 && std::string_view("WDSPCILy").find(rest_[end]) != std::string_view::npos)
       fail("undefined group option");
     if (end == 2 || (rest_[end] != ':' && rest_[end] != ')')) return copy(1);
     translate_options(rest_.substr(2, end - 2));
-    if (rest_[end] == ')') groups_.erase(groups_.end() - 2);
+    if (rest_[end] == ')') {
+      groups_.back().wrapped = groups_.end()[-2].wrapped;
+      groups_.erase(groups_.end() - 2);
+    }
     skip(end);
     copy(1);
   }
@@ -104,6 +136,7 @@ class Translator {
         (letter == 'a' ? on : off) += 'P';
       } else {
         if (letter == 'x') groups_.back().extended = !negative;
+        if (letter == 'i') groups_.back().ignores_case = !negative;
         (negative ? off : on) += letter;
       }
     }
@@ -119,19 +152,32 @@ class Translator {
     if (high_octal || std::string_view("0xcCM").find(letter) != std::string_view::npos) return translate_bytes();
     if (letter == 'p' || letter == 'P') has_property_ = true;
     if (translate_shorthand(letter)) return;
+    if (class_depth_ == 0 && std::string_view("AzZbBGK").find(letter) != std::string_view::npos)
+      return copy_assertion(2);
     // These mean nothing special in Ruby.
     if (letter < 0 || letter == 'y' || letter == 'Y' || letter == 'N' || letter == 'O' || letter == 'o') return skip(1);
     copy(2);
   }
 
+  static const char* members_of(char shorthand) {
+    if (shorthand == 'w') return "0-9A-Z_a-z";
+    if (shorthand == 'd') return "0-9";
+    return shorthand == 's' ? "\\t-\\r\\x20" : nullptr;
+  }
+
   bool translate_shorthand(char letter) {
     const char lower = static_cast<char>(letter | 0x20);
-    const char* members = lower == 'w' ? "0-9A-Z_a-z" : lower == 'd' ? "0-9" : lower == 's' ? "\\t-\\r\\x20" : nullptr;
+    const char* members = members_of(lower);
     if (members == nullptr) return false;
-    if (for_ascii_ || groups_.back().unicode) {
+    if (settings_.for_ascii || groups_.back().unicode) {
       copy(2);
+    } else if (class_depth_ == 0) {
+      pattern_.text += fmt::format("(?-i:[{}{}])", letter == lower ? "" : "^", members);
+      skip(2);
     } else {
-      pattern_.text += fmt::format("[{}{}]", letter == lower ? "" : "^", members);
+      // With case ignored, a set that had the long s or the Kelvin sign would take in s and k.
+      const bool would_fold = letter == 'W' && groups_.back().ignores_case && encoding_ == EncodingId::Utf8;
+      pattern_.text += fmt::format("[{}{}{}]", letter == lower ? "" : "^", members, would_fold ? "\u017F\u212A" : "");
       skip(2);
     }
     if (class_depth_ > 0 && accept("-")) pattern_.text += "\\-";
@@ -163,8 +209,13 @@ class Translator {
     if (meta || accept("C-") || accept("c")) {
       if (rest_.empty() || rest_[0] < 0) return fail(meta ? "too short meta escape" : "too short escape sequence");
       int byte = rest_[0];
-      byte == '\\' ? static_cast<void>(byte = read_escaped_byte()) : skip(1);
-      return meta ? byte | 0x80 : byte == '?' ? 0x7f : byte & 0x9f;
+      if (byte == '\\') {
+        byte = read_escaped_byte();
+      } else {
+        skip(1);
+      }
+      if (meta) return byte | 0x80;
+      return byte == '?' ? 0x7f : byte & 0x9f;
     }
     const size_t simple = std::string_view("\\abtnvfre").find(rest_[0]);
     if (simple == std::string_view::npos)
@@ -208,7 +259,7 @@ class Translator {
 
   std::string_view rest_;
   EncodingId encoding_;
-  bool for_ascii_;
+  PatternSettings settings_;
   std::vector<Options> groups_;
   int class_depth_ = 0;
   bool has_property_ = false;
@@ -217,8 +268,8 @@ class Translator {
 
 }  // namespace
 
-Pattern translate_pattern(std::string_view source, EncodingId encoding, bool extended, bool for_ascii) {
-  return Translator(source, encoding, extended, for_ascii).run();
+Pattern translate_pattern(std::string_view source, EncodingId encoding, PatternSettings settings) {
+  return Translator(source, encoding, settings).run();
 }
 
 }  // namespace rvm

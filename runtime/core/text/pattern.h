@@ -14,7 +14,13 @@ struct Pattern {
   std::string error;
 };
 
-// `for_ascii` leaves alone what means the same in both dialects when the subject is ASCII.
-Pattern translate_pattern(std::string_view source, EncodingId encoding, bool extended, bool for_ascii);
+struct PatternSettings {
+  bool extended = false;
+  bool ignores_case = false;
+  bool for_ascii = true;          // Leaves alone what means the same in both dialects when the subject is ASCII.
+  bool wraps_assertions = false;  // Oniguruma lets a quantifier follow an assertion only if that is in a group.
+};
+
+Pattern translate_pattern(std::string_view source, EncodingId encoding, PatternSettings settings);
 
 }  // namespace rvm

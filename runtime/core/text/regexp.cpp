@@ -1,6 +1,8 @@
 // Class Regexp.
 #include "runtime/core/text/regexp.h"
 
+#include <algorithm>
+
 #include "runtime/interp/activations.h"
 #include "runtime/interp/semantics.h"
 #include "runtime/object/hash.h"
@@ -25,10 +27,9 @@ std::string option_letters(int options) {
 }
 
 int option_of(char letter) {
-  return letter == 'm'   ? Regexp::kMultiline
-         : letter == 'i' ? Regexp::kIgnoreCase
-         : letter == 'x' ? Regexp::kExtended
-                         : 0;
+  if (letter == 'm') return Regexp::kMultiline;
+  if (letter == 'i') return Regexp::kIgnoreCase;
+  return letter == 'x' ? Regexp::kExtended : 0;
 }
 
 int parse_options(Value options) {
@@ -169,7 +170,7 @@ bool equals(Regexp& self, Value other) {
 
 Hash& named_captures(Regexp& self) {
   Hash& result = Hash::make();
-  for (const Regexp::NamedGroup& group : self.named_groups()) {
+  for (const Matcher::NamedGroup& group : self.matcher().named_groups()) {
     Array& numbers = Array::make();
     for (const int number : group.numbers) numbers.push(Value::fixnum(number));
     result.store(String::make(group.name, self.encoding), numbers);
@@ -224,7 +225,9 @@ MatchData* search_and_remember(Regexp& regexp, String& subject, long from, Regex
 
 Value match_position(Regexp& regexp, Value subject) {
   const MatchData* match = match_at(regexp, subject, std::nullopt);
-  return match != nullptr ? Value::fixnum(count_characters(*match->subject, {0, match->begin()})) : Value::nil();
+  if (match == nullptr) return Value::nil();
+  return Value::fixnum(
+      characters_before(subject.is<String>() ? subject.as<String>() : *match->subject, match->begin()));
 }
 
 Regexp& to_pattern(Value pattern) {
@@ -250,6 +253,12 @@ String& quote_regexp(String& text) {
   String& result =
       String::with_capacity(text.byte_count() + 4, is_ascii_only(text) ? EncodingId::UsAscii : text.encoding());
   for (std::string_view rest = text.view(); !rest.empty();) {
+    if (is_ascii_compatible(text.encoding())) {
+      const size_t plain = std::ranges::find_if_not(rest, is_alphanumeric) - rest.begin();
+      result.append(rest.substr(0, plain));
+      rest.remove_prefix(plain);
+      if (rest.empty()) break;
+    }
     const Character character = decode_character(rest, text.encoding());
     const char byte = character.code < 0x80 ? static_cast<char>(character.code) : '\0';
     if (byte >= '\t' && byte <= '\r') {
@@ -294,6 +303,7 @@ void define_regexp() {
     return self.source != nullptr ? describe_regexp(*self.source, self.options) : default_to_s(self);
   });
 
+  define_primitive("linear_regexp?", [](Regexp& self) { return self.matcher().is_linear(); });
   define_primitive("new_regexp", make_regexp_literal);
   // For core files, which must not change their caller's $~.
   define_primitive("match_quietly",

@@ -1,12 +1,8 @@
 // Regular expressions and their matches. Offsets are in bytes.
 #pragma once
 
-#include <memory>
-#include <vector>
-
+#include "runtime/core/text/matcher.h"
 #include "runtime/core/text/text.h"
-
-struct re_pattern_buffer;
 
 namespace rvm {
 
@@ -24,19 +20,15 @@ class Regexp : public Native {
  public:
   static constexpr bool kHasBarriers = true;
   static constexpr const char* kName = "Regexp";
-  enum Option : uint8_t { kIgnoreCase = 1, kExtended = 2, kMultiline = 4, kFixedEncoding = 16, kNoEncoding = 32 };
+  enum Option : uint8_t {
+    kIgnoreCase = Matcher::kIgnoreCase,
+    kExtended = Matcher::kExtended,
+    kMultiline = Matcher::kMultiline,
+    kFixedEncoding = 16,
+    kNoEncoding = 32,
+  };
   static constexpr int kMatchingOptions = kIgnoreCase | kExtended | kMultiline;
-  enum class Mode : uint8_t { Forwards, Backwards, Anchored };
-
-  struct Release {
-    void operator()(re_pattern_buffer* program) const;
-  };
-  using Program = std::unique_ptr<re_pattern_buffer, Release>;
-
-  struct NamedGroup {
-    std::string_view name;
-    std::span<const int> numbers;
-  };
+  using Mode = Matcher::Mode;
 
   static Regexp& make(String& source, int options);
   void initialise(String& text, int new_options);  // Raises RegexpError.
@@ -47,25 +39,22 @@ class Regexp : public Native {
   Offsets find(String& subject, long from, Mode mode = Mode::Forwards, long origin = 0);
   // The match refers to `subject` itself, so a program may see it only if that is frozen.
   MatchData* search(String& subject, long from, Mode mode = Mode::Forwards);
-  bool matches(String& subject, long from);
+  bool matches(String& subject, long from) { return !find(subject, from).empty(); }
 
-  std::vector<NamedGroup> named_groups();  // In the order of their first appearance.
-  std::span<const int> groups_named(std::string_view name);
+  Matcher& matcher() const;  // For its own encoding.
 
   String* source = nullptr;
   int options = 0;
   EncodingId encoding = EncodingId::Binary;
-  bool has_names = false;
   double timeout = 0;  // In seconds; 0 is none.
   static double default_timeout;
 
  private:
-  re_pattern_buffer& program_for(String& subject);
-  bool run(String& subject, long from, Mode mode, long origin, bool wants_groups);
+  Matcher& matcher_for(String& subject);
+  Matcher* run_patiently(String& subject, long from, Mode mode, long origin);
 
-  Program program_;  // For `encoding`.
-  Program foreign_program_;
-  EncodingId foreign_encoding_ = EncodingId::Binary;
+  std::shared_ptr<Matcher> matcher_;
+  std::shared_ptr<Matcher> foreign_matcher_;  // For the other encoding that it last met.
 };
 
 class MatchData : public Native {
@@ -75,7 +64,6 @@ class MatchData : public Native {
 
   // `pattern` is a Regexp, or the String that was found.
   static MatchData& make(Value pattern, String& subject, int group_count);
-  static MatchData& of_string(String& pattern, String& subject, long start);
   void trace(Tracer& tracer) const;
 
   Regexp& regexp();

@@ -1,6 +1,7 @@
 # The methods of Regexp and MatchData that are built from others.
 class Regexp
   def self.compile(...) = new(...)
+  def self.linear_time?(...) = Primitive.linear_regexp?(new(...))
 
   def self.union(*patterns)
     patterns = Primitive.try_to_ary(patterns[0]) || patterns if patterns.size == 1

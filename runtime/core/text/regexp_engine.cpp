@@ -1,6 +1,4 @@
-// Compiling and running regular expressions with Oniguruma.
-#include <oniguruma.h>
-
+// Giving a Regexp its encoding, and running it on a String.
 #include <algorithm>
 #include <chrono>
 
@@ -16,82 +14,6 @@ double Regexp::default_timeout = 0;
 
 namespace {
 
-const OnigUChar* onig_bytes(std::string_view text) { return reinterpret_cast<const OnigUChar*>(text.data()); }
-
-OnigEncoding single_byte_encoding(std::string_view name) {
-  const std::pair<std::string_view, OnigEncoding> known[] = {{"ISO-8859-1", ONIG_ENCODING_ISO_8859_1},
-                                                             {"ISO-8859-2", ONIG_ENCODING_ISO_8859_2},
-                                                             {"ISO-8859-5", ONIG_ENCODING_ISO_8859_5},
-                                                             {"ISO-8859-7", ONIG_ENCODING_ISO_8859_7},
-                                                             {"ISO-8859-9", ONIG_ENCODING_ISO_8859_9},
-                                                             {"ISO-8859-15", ONIG_ENCODING_ISO_8859_15},
-                                                             {"Windows-1252", ONIG_ENCODING_ISO_8859_1},
-                                                             {"Windows-1251", ONIG_ENCODING_CP1251},
-                                                             {"KOI8-R", ONIG_ENCODING_KOI8_R}};
-  const auto* found = std::ranges::find(known, name, [](const auto& entry) { return entry.first; });
-  return found != std::end(known) ? found->second : ONIG_ENCODING_ASCII;
-}
-
-OnigEncoding onig_encoding(EncodingId encoding) {
-  switch (family_of(encoding)) {
-    case EncodingFamily::Utf8: return ONIG_ENCODING_UTF8;
-    case EncodingFamily::EucJp: return ONIG_ENCODING_EUC_JP;
-    case EncodingFamily::Euc: return ONIG_ENCODING_EUC_KR;
-    case EncodingFamily::EucTw: return ONIG_ENCODING_EUC_TW;
-    case EncodingFamily::ShiftJis: return ONIG_ENCODING_SJIS;
-    case EncodingFamily::DoubleByte:
-    case EncodingFamily::Gb18030: return ONIG_ENCODING_GB18030;
-    case EncodingFamily::Utf16Be: return ONIG_ENCODING_UTF16_BE;
-    case EncodingFamily::Utf16Le: return ONIG_ENCODING_UTF16_LE;
-    case EncodingFamily::Utf32Be: return ONIG_ENCODING_UTF32_BE;
-    case EncodingFamily::Utf32Le: return ONIG_ENCODING_UTF32_LE;
-    default: return single_byte_encoding(encoding_name(encoding));
-  }
-}
-
-// Searches run one at a time, so they share these.
-struct Engine {
-  Engine() {
-    onig_initialize(nullptr, 0);
-    onig_copy_syntax(&syntax, ONIG_SYNTAX_RUBY);
-    syntax.op2 |= ONIG_SYN_OP2_OPTION_ONIGURUMA;
-    syntax.behavior |= ONIG_SYN_VARIABLE_LEN_LOOK_BEHIND;
-    limits = onig_new_match_param();
-    onig_set_retry_limit_in_match_of_match_param(limits, ULONG_MAX);
-  }
-
-  OnigSyntaxType syntax;
-  OnigRegion region{};
-  OnigMatchParam* limits;
-};
-
-Engine& engine() {
-  static Engine instance;
-  return instance;
-}
-
-struct Compiled {
-  Regexp::Program program;
-  std::string error;
-};
-
-Compiled compile(std::string_view source, EncodingId encoding, int options) {
-  OnigEncoding target = onig_encoding(encoding);
-  const Pattern pattern =
-      translate_pattern(source, encoding, (options & Regexp::kExtended) != 0, target == ONIG_ENCODING_ASCII);
-  if (!pattern.error.empty()) return {nullptr, pattern.error};
-  OnigSyntaxType& syntax = engine().syntax;
-  onig_initialize_encoding(target);
-  OnigRegex program = nullptr;
-  OnigErrorInfo details{};
-  const OnigUChar* text = onig_bytes(pattern.text);
-  const int status = onig_new(&program, text, text + pattern.text.size(), options & Regexp::kMatchingOptions, target,
-                              &syntax, &details);
-  if (status == ONIG_NORMAL) return {Regexp::Program(program), ""};
-  OnigUChar message[ONIG_MAX_ERROR_MESSAGE_LEN];
-  return {nullptr, std::string(message, message + onig_error_code_to_str(message, status, &details))};
-}
-
 // Settles the encoding and the kFixedEncoding option, or says what is wrong.
 std::string choose_encoding(std::string_view source, EncodingId& encoding, int& options) {
   if (is_dummy(encoding)) return "can't make regexp with dummy encoding";
@@ -100,7 +22,7 @@ std::string choose_encoding(std::string_view source, EncodingId& encoding, int& 
     encoding = EncodingId::Binary;
   }
   if (!is_ascii_compatible(encoding)) options |= Regexp::kFixedEncoding;
-  const Pattern pattern = translate_pattern(source, encoding, (options & Regexp::kExtended) != 0, true);
+  const Pattern pattern = translate_pattern(source, encoding, {.extended = (options & Regexp::kExtended) != 0});
   if (!pattern.error.empty()) return pattern.error;
   if (pattern.needed_encoding) {
     const bool insists = (options & (Regexp::kFixedEncoding | Regexp::kNoEncoding)) != 0;
@@ -116,9 +38,8 @@ std::string choose_encoding(std::string_view source, EncodingId& encoding, int& 
 int literal_options(long letters, EncodingId& encoding) {
   const int options = static_cast<int>(letters & (Regexp::kMatchingOptions | Regexp::kNoEncoding));
   if (letters == options) return options;
-  encoding = (letters & stack::kRegexpUtf8) != 0    ? EncodingId::Utf8
-             : (letters & stack::kRegexpEucJp) != 0 ? kEucJp
-                                                    : kWindows31J;
+  encoding = (letters & stack::kRegexpEucJp) != 0 ? kEucJp : kWindows31J;
+  if ((letters & stack::kRegexpUtf8) != 0) encoding = EncodingId::Utf8;
   return options | Regexp::kFixedEncoding;
 }
 
@@ -126,9 +47,13 @@ int literal_options(long letters, EncodingId& encoding) {
   raise_error(classes.RegexpError, "{}: {}", error, describe_regexp(source, options & Regexp::kMatchingOptions).view());
 }
 
-}  // namespace
+std::shared_ptr<Matcher> checked_matcher(String& source, EncodingId encoding, int options) {
+  std::shared_ptr<Matcher> matcher = Matcher::find(source.view(), encoding, options);
+  if (!matcher->error().empty()) raise_malformed(matcher->error(), source, options);
+  return matcher;
+}
 
-void Regexp::Release::operator()(re_pattern_buffer* program) const { onig_free(program); }
+}  // namespace
 
 Regexp& Regexp::make(String& source, int options) {
   auto& regexp = rvm::make<Regexp>(*classes.Regexp);
@@ -140,28 +65,29 @@ void Regexp::initialise(String& text, int new_options) {
   EncodingId new_encoding = text.encoding();
   const std::string error = choose_encoding(text.view(), new_encoding, new_options);
   if (!error.empty()) raise_malformed(error, text, new_options);
-  Compiled compiled = compile(text.view(), new_encoding, new_options);
-  if (!compiled.program) raise_malformed(compiled.error, text, new_options);
-  program_ = std::move(compiled.program);
+  matcher_ = checked_matcher(text, new_encoding, new_options);
   options = new_options;
   encoding = new_encoding;
-  has_names = onig_number_of_names(program_.get()) > 0;
   source = &String::make(text.view(), encoding);
   freeze(*source);
   write_barrier(source);
-  heap::note_external_growth(1024 + 16 * text.view().size());
 }
 
 void Regexp::check_initialised() const {
   if (source == nullptr) raise_error(classes.TypeError, "uninitialized Regexp");
 }
 
-re_pattern_buffer& Regexp::program_for(String& subject) {
+Matcher& Regexp::matcher() const {
+  check_initialised();
+  return *matcher_;
+}
+
+Matcher& Regexp::matcher_for(String& subject) {
   check_initialised();
   const CodeRange range = code_range(subject);
   const EncodingId wanted = subject.encoding();
   if (range == CodeRange::Broken) raise_invalid_bytes(wanted);
-  if (wanted == encoding || (range == CodeRange::Ascii && is_ascii_compatible(encoding))) return *program_;
+  if (wanted == encoding || (range == CodeRange::Ascii && is_ascii_compatible(encoding))) return *matcher_;
   if ((options & kFixedEncoding) != 0 || !is_ascii_compatible(wanted)) {
     raise_encoding_error("CompatibilityError"_sym,
                          fmt::format("incompatible encoding regexp match ({} regexp with {} string)",
@@ -170,36 +96,26 @@ re_pattern_buffer& Regexp::program_for(String& subject) {
   if ((options & kNoEncoding) != 0 && wanted != EncodingId::Binary) {
     warn(fmt::format("historical binary regexp match /.../n against {} string", encoding_name(wanted)));
   }
-  if (!foreign_program_ || foreign_encoding_ != wanted) {
-    Compiled compiled = compile(source->view(), wanted, options);
-    if (!compiled.program) raise_malformed(compiled.error, *source, options);
-    foreign_program_ = std::move(compiled.program);
-    foreign_encoding_ = wanted;
-  }
-  return *foreign_program_;
+  if (!foreign_matcher_ || foreign_matcher_->encoding() != wanted)
+    foreign_matcher_ = checked_matcher(*source, wanted, options);
+  return *foreign_matcher_;
 }
 
-// Oniguruma cannot be interrupted, so a search gets a budget of backtracking. When that runs out, signals and the
-// timeout have their turn and the search starts again with more.
-bool Regexp::run(String& subject, long from, Mode mode, long origin, bool wants_groups) {
+// A search cannot be interrupted, so it gets a budget of backtracking. When that runs out, signals and the timeout have
+// their turn and the search starts again with more.
+Matcher* Regexp::run_patiently(String& subject, long from, Mode mode, long origin) {
   using Clock = std::chrono::steady_clock;
+  constexpr unsigned long kFirstBudget = 200'000;
   const double seconds = timeout > 0 ? timeout : default_timeout;
   const Clock::time_point started = seconds > 0 ? Clock::now() : Clock::time_point();
-  for (unsigned long budget = seconds > 0 ? 100'000 : 30'000'000;; budget *= 2) {
-    OnigRegex program = &program_for(subject);
-    if (from > subject.byte_count()) return false;
-    const OnigUChar* text = onig_bytes(subject.view());
-    const OnigUChar* end = text + subject.byte_count();
-    Engine& shared = engine();
-    OnigRegion* region = wants_groups ? &shared.region : nullptr;
-    onig_set_retry_limit_in_search_of_match_param(shared.limits, budget);
-    const int status = mode == Mode::Anchored ? onig_match_with_param(program, text + origin, end, text + from, region,
-                                                                      ONIG_OPTION_NONE, shared.limits)
-                                              : onig_search_with_param(program, text + origin, end, text + from,
-                                                                       mode == Mode::Forwards ? end : text + origin,
-                                                                       region, ONIG_OPTION_NONE, shared.limits);
-    if (status >= ONIG_MISMATCH) return status >= 0;
-    if (status != ONIGERR_RETRY_LIMIT_IN_SEARCH_OVER) raise_no_memory();
+  for (unsigned long budget = kFirstBudget;; budget *= 4) {
+    Matcher& matcher = matcher_for(subject);
+    if (from > subject.byte_count()) return nullptr;
+    const std::string_view text = subject.view().substr(origin);
+    const Matcher::Outcome outcome =
+        matcher.run(text, from - origin, mode, budget + (seconds > 0 ? 0 : 8 * text.size()));
+    if (outcome != Matcher::Outcome::Undecided) return outcome == Matcher::Outcome::Match ? &matcher : nullptr;
+    if (budget == kFirstBudget && matcher.rules_out(text, from - origin, mode)) return nullptr;
     if (seconds > 0 && std::chrono::duration<double>(Clock::now() - started).count() > seconds) {
       raise_error(&get_constant(*classes.Regexp, "TimeoutError"_sym).as<Module>(), "regexp match timeout");
     }
@@ -208,16 +124,17 @@ bool Regexp::run(String& subject, long from, Mode mode, long origin, bool wants_
 }
 
 Offsets Regexp::find(String& subject, long from, Mode mode, long origin) {
-  if (!run(subject, from, mode, origin, true)) return {};
-  const OnigRegion& region = engine().region;
-  static std::vector<int> offsets;
-  offsets.resize(2L * region.num_regs);
-  for (long group = 0; group < region.num_regs; ++group) {
-    const int shift = region.beg[group] < 0 ? 0 : static_cast<int>(origin);
-    offsets[2 * group] = region.beg[group] + shift;
-    offsets[2 * group + 1] = region.end[group] + shift;
-  }
-  return offsets;
+  const bool usual = subject.cached_code_range() == CodeRange::Ascii && encoding == EncodingId::UsAscii;
+  Matcher* matcher = usual ? matcher_.get() : &matcher_for(subject);
+  if (from > subject.byte_count()) return {};
+  Matcher::Outcome outcome = Matcher::Outcome::Undecided;
+  if (timeout == 0 && default_timeout == 0)
+    outcome = matcher->run_quickly(subject.view().substr(origin), from - origin, mode);
+  if (outcome == Matcher::Outcome::Undecided) matcher = run_patiently(subject, from, mode, origin);
+  if (outcome == Matcher::Outcome::NoMatch || matcher == nullptr) return {};
+  if (origin == 0) return matcher->offsets();
+  for (int& offset : matcher->offsets()) offset += offset < 0 ? 0 : static_cast<int>(origin);
+  return matcher->offsets();
 }
 
 MatchData* Regexp::search(String& subject, long from, Mode mode) {
@@ -226,28 +143,6 @@ MatchData* Regexp::search(String& subject, long from, Mode mode) {
   MatchData& match = MatchData::make(this, subject, static_cast<int>(offsets.size() / 2));
   std::ranges::copy(offsets, match.offsets);
   return &match;
-}
-
-bool Regexp::matches(String& subject, long from) { return run(subject, from, Mode::Forwards, 0, false); }
-
-std::vector<Regexp::NamedGroup> Regexp::named_groups() {
-  check_initialised();
-  std::vector<NamedGroup> groups;
-  const auto collect = [](const OnigUChar* name, const OnigUChar* end, int count, int* numbers, OnigRegex, void* all) {
-    static_cast<std::vector<NamedGroup>*>(all)->push_back(
-        {{reinterpret_cast<const char*>(name), reinterpret_cast<const char*>(end)}, {numbers, numbers + count}});
-    return 0;
-  };
-  onig_foreach_name(program_.get(), collect, &groups);
-  std::ranges::sort(groups, {}, [](const NamedGroup& group) { return group.numbers[0]; });
-  return groups;
-}
-
-std::span<const int> Regexp::groups_named(std::string_view name) {
-  int* numbers = nullptr;
-  const int count =
-      onig_name_to_group_numbers(program_.get(), onig_bytes(name), onig_bytes(name) + name.size(), &numbers);
-  return {numbers, static_cast<size_t>(std::max(count, 0))};
 }
 
 Value make_regexp_literal(String& source, long options) {
@@ -259,7 +154,7 @@ Value make_regexp_literal(String& source, long options) {
 }
 
 bool is_valid_pattern(std::string_view source, EncodingId encoding, int options) {
-  return compile(source, encoding, options).program != nullptr;
+  return Matcher::find(source, encoding, options)->error().empty();
 }
 
 std::string check_regexp_literal(const stack::Literal& literal) {
@@ -267,12 +162,13 @@ std::string check_regexp_literal(const stack::Literal& literal) {
   EncodingId encoding = written_in;
   int options = literal_options(literal.integer, encoding);
   if (encoding != written_in && !is_ascii_text(literal.text)) {
-    const char letter = encoding == EncodingId::Utf8 ? 'u' : encoding == kEucJp ? 'e' : 's';
+    const char japanese = encoding == kEucJp ? 'e' : 's';
+    const char letter = encoding == EncodingId::Utf8 ? 'u' : japanese;
     return fmt::format("regexp encoding option '{}' differs from source encoding '{}'", letter,
                        encoding_name(written_in));
   }
   std::string error = choose_encoding(literal.text, encoding, options);
-  if (error.empty()) error = compile(literal.text, encoding, options).error;
+  if (error.empty()) error = Matcher::find(literal.text, encoding, options)->error();
   return error.empty() ? error : fmt::format("{}: /{}/", error, literal.text);
 }
 

@@ -2,8 +2,8 @@
 #include <utf8proc.h>
 
 #include <algorithm>
+#include <boost/container/static_vector.hpp>
 #include <memory>
-#include <vector>
 
 #include "runtime/core/text/transcoding.h"
 #include "runtime/core/text/variants.h"
@@ -12,7 +12,7 @@ namespace rvm {
 namespace {
 
 enum class Case : uint8_t { Upper, Lower, Title, Swapped, Folded };
-using Codes = std::vector<int32_t>;
+using Codes = boost::container::static_vector<int32_t, 4>;
 
 struct CaseOptions {
   bool ascii = false;
@@ -56,7 +56,7 @@ Codes capitals(int32_t code, bool title) {
   const int32_t simple = title ? utf8proc_totitle(code) : utf8proc_toupper(code);
   Codes codes = fold(code);
   if (codes.size() == 1 || utf8proc_category(code) == UTF8PROC_CATEGORY_LU) return {simple};
-  for (int32_t& part : std::span(codes).first(title ? 1 : codes.size())) part = utf8proc_toupper(part);
+  for (int32_t& part : std::span(codes.data(), title ? 1 : codes.size())) part = utf8proc_toupper(part);
   return codes;
 }
 
@@ -71,10 +71,22 @@ Codes map_unicode(int32_t code, Case target, bool turkic) {
   return {turkic && code == 'I' ? kDotlessSmallI : utf8proc_tolower(code)};
 }
 
+// Takes the ASCII characters at the start of `text`, and gives their number.
+size_t append_mapped_ascii(String& result, std::string_view text, Case target) {
+  const size_t count = std::ranges::find_if(text, [](char byte) { return byte < 0; }) - text.begin();
+  result.append(text.substr(0, count));
+  for (char& byte : std::span(result.writable_bytes(), result.byte_count()).last(count)) byte = map_ascii(byte, target);
+  return count;
+}
+
 String& map_characters(String& self, Case target, CaseOptions options) {
   const EncodingId encoding = self.encoding();
   String& result = String::with_capacity(self.byte_count(), encoding);
   for (std::string_view rest = self.view(); !rest.empty();) {
+    if (target != Case::Title && !options.turkic && is_ascii_compatible(encoding)) {
+      rest.remove_prefix(append_mapped_ascii(result, rest, target));
+      if (rest.empty()) break;
+    }
     const Character character = decode_character(rest, encoding);
     const std::string_view bytes = rest.substr(0, character.length);
     if (!character.valid && !options.ascii) raise_error(classes.ArgumentError, "input string invalid");
@@ -137,9 +149,17 @@ String* comparable_string(String& self, Value other) {
   return string != nullptr && compatible_encoding(self, *string) ? string : nullptr;
 }
 
+int compare_ignoring_case(std::string_view left, std::string_view right) {
+  const auto lowered = [](char byte) { return static_cast<uint8_t>(map_ascii(byte, Case::Lower)); };
+  const auto [first, second] = std::ranges::mismatch(left, right, {}, lowered, lowered);
+  if (first == left.end()) return second == right.end() ? 0 : -1;
+  return second == right.end() || lowered(*first) > lowered(*second) ? 1 : -1;
+}
+
 std::optional<int> casecmp(String& self, Value other) {
   String* string = comparable_string(self, other);
   if (string == nullptr) return std::nullopt;
+  if (is_single_byte(self) && is_single_byte(*string)) return compare_ignoring_case(self.view(), string->view());
   const auto lowered = [](String& text) {
     return is_dummy(text.encoding()) ? text.view() : map_case(text, Case::Lower, {.ascii = true}).view();
   };
@@ -149,6 +169,7 @@ std::optional<int> casecmp(String& self, Value other) {
 std::optional<bool> equal_when_folded(String& self, Value other) {
   String* string = comparable_string(self, other);
   if (string == nullptr) return std::nullopt;
+  if (is_ascii_only(self) && is_ascii_only(*string)) return compare_ignoring_case(self.view(), string->view()) == 0;
   return strings_equal(map_case(self, Case::Folded, {}), map_case(*string, Case::Folded, {}));
 }
 

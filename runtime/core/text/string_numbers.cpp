@@ -1,4 +1,6 @@
 // Reading numbers from Strings.
+#include <charconv>
+
 #include "runtime/core/numeric/number_text.h"
 #include "runtime/core/text/text.h"
 
@@ -8,7 +10,10 @@ namespace {
 Value to_i(String& self, std::optional<int> base) {
   check_ascii_compatible(self);
   if (base && *base < 0) raise_error(classes.ArgumentError, "invalid radix {}", *base);
-  return parse_integer(self.view(), base.value_or(10), false);
+  const std::string_view text = self.view();
+  long number = 0;
+  const bool is_plain = !base && std::from_chars(text.begin(), text.end(), number).ptr == text.end() && number != 0;
+  return is_plain ? Value::integer(number) : parse_integer(text, base.value_or(10), false);
 }
 
 Value oct(String& self) {

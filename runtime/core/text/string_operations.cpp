@@ -38,6 +38,12 @@ CodeRange joined_range(CodeRange left, CodeRange right) {
   return CodeRange::Unknown;
 }
 
+bool stays_valid(String& string, Span cut) {
+  return string.cached_code_range() == CodeRange::Ascii ||
+         (family_of(string.encoding()) == EncodingFamily::Utf8 && is_character_boundary(string, cut.start) &&
+          is_character_boundary(string, cut.end()));
+}
+
 }  // namespace
 
 String& make_ascii_string(std::string_view text) { return String::make(text, EncodingId::UsAscii); }
@@ -77,8 +83,10 @@ void append_string(String& target, String& addition) {
     target.set_encoding(check_compatible(target, addition));
   }
   if (range != CodeRange::Unknown) range = joined_range(range, code_range(addition));
+  const bool stays_bookmarked = target.bookmarked() && range == CodeRange::Valid;
   target.append(addition.view());
   target.cache_code_range(range);
+  if (stays_bookmarked) target.set_bookmarked();
 }
 
 void append_ascii(String& target, std::string_view text) {
@@ -91,18 +99,27 @@ void append_ascii(String& target, std::string_view text) {
   target.cache_code_range(range);
 }
 
+void append_repeated(String& target, char byte, long count) {
+  const long start = target.byte_count();
+  target.resize(start + std::min(count, String::kMaxLength + 1));
+  std::memset(target.writable_bytes() + start, byte, count);
+}
+
 void splice_string(String& target, Span span, String& replacement) {
   const EncodingId encoding = check_compatible(target, replacement);
   const CodeRange range = target.cached_code_range();
-  const bool stays_known = (range == CodeRange::Ascii && is_ascii_only(replacement));
+  const CodeRange joined =
+      stays_valid(target, span) ? joined_range(range, code_range(replacement)) : CodeRange::Unknown;
+  // Taking characters out may leave only ASCII.
+  const bool stays_known = range == CodeRange::Ascii || span.count == 0 || !is_ascii_only(replacement);
   target.splice(span.start, span.count, replacement.view());
   target.set_encoding(encoding);
-  if (stays_known) target.cache_code_range(range);
+  if (stays_known) target.cache_code_range(joined);
 }
 
 void narrow_string(String& string, Span span) {
-  if (span.start > 0) return string.replace(substring(string, span));
   const bool ascii = string.cached_code_range() == CodeRange::Ascii;
+  if (span.start > 0) return string.replace(substring(string, span));
   string.resize(span.count);
   if (ascii) string.cache_code_range(CodeRange::Ascii);
 }

@@ -35,7 +35,7 @@ std::optional<long> index(String& self, Value pattern, std::optional<long> posit
     if (span) from = span->start;
   }
   const long found = locate(self, pattern, from, kMode);
-  return found < 0 ? std::nullopt : std::optional(count_characters(self, {0, found}));
+  return found < 0 ? std::nullopt : std::optional(characters_before(self, found));
 }
 
 template <Mode kMode>
@@ -57,24 +57,6 @@ bool has_prefix(String& self, String& prefix) {
 bool has_suffix(String& self, String& suffix) {
   check_compatible(self, suffix);
   return self.view().ends_with(suffix.view()) && is_character_boundary(self, self.byte_count() - suffix.byte_count());
-}
-
-bool starts_with(String& self, Values prefixes) {
-  for (const Value prefix : prefixes) {
-    auto* regexp = prefix.try_as<Regexp>();
-    if (regexp != nullptr ? search_and_remember(*regexp, self, 0, Mode::Anchored) != nullptr
-                          : has_prefix(self, native::from_value<String&>(prefix))) {
-      return true;
-    }
-  }
-  return false;
-}
-
-bool ends_with(String& self, Values suffixes) {
-  for (const Value suffix : suffixes) {
-    if (has_suffix(self, native::from_value<String&>(suffix))) return true;
-  }
-  return false;
 }
 
 Span without_prefix(String& self, String& prefix) {
@@ -123,7 +105,36 @@ bool matches(String& self, Value pattern, std::optional<long> position) {
   return start && regexp.matches(self, start->start);
 }
 
+// The first byte usually leads to the place sooner than memmem sets itself up, but only memmem is never quadratic.
+long find_bytes(std::string_view text, std::string_view wanted, long from) {
+  if (wanted.empty()) return from;
+  for (int tries = 0; tries < 4; ++tries, ++from) {
+    from = static_cast<long>(text.find(wanted[0], from));
+    if (from < 0 || wanted.size() == 1 || text.substr(from).starts_with(wanted)) return from;
+  }
+  const void* found = memmem(text.data() + from, text.size() - from, wanted.data(), wanted.size());
+  return found != nullptr ? static_cast<const char*>(found) - text.data() : -1;
+}
+
 }  // namespace
+
+bool starts_with(String& self, Values prefixes) {
+  for (const Value prefix : prefixes) {
+    auto* regexp = prefix.try_as<Regexp>();
+    if (regexp != nullptr ? search_and_remember(*regexp, self, 0, Mode::Anchored) != nullptr
+                          : has_prefix(self, native::from_value<String&>(prefix))) {
+      return true;
+    }
+  }
+  return false;
+}
+
+bool ends_with(String& self, Values suffixes) {
+  for (const Value suffix : suffixes) {
+    if (has_suffix(self, native::from_value<String&>(suffix))) return true;
+  }
+  return false;
+}
 
 long find_string(String& haystack, String& needle, long from) {
   check_compatible(haystack, needle);
@@ -131,11 +142,8 @@ long find_string(String& haystack, String& needle, long from) {
   const std::string_view text = haystack.view();
   const std::string_view wanted = needle.view();
   for (; from + needle.byte_count() <= haystack.byte_count(); ++from) {
-    const void* found = wanted.size() == 1
-                            ? memchr(text.data() + from, wanted[0], text.size() - from)
-                            : memmem(text.data() + from, text.size() - from, wanted.data(), wanted.size());
-    if (found == nullptr) break;
-    from = static_cast<const char*>(found) - text.data();
+    from = find_bytes(text, wanted, from);
+    if (from < 0) break;
     if (is_character_boundary(haystack, from)) return from;
   }
   return -1;
@@ -144,9 +152,14 @@ long find_string(String& haystack, String& needle, long from) {
 long find_string_backwards(String& haystack, String& needle, long from) {
   check_compatible(haystack, needle);
   if (code_range(needle) == CodeRange::Broken) return -1;
+  const std::string_view text = haystack.view();
+  from = std::min(from, haystack.byte_count() - needle.byte_count());
+  if (needle.empty()) return from;
   for (; from >= 0; --from) {
-    from = static_cast<long>(haystack.view().rfind(needle.view(), from));
-    if (from < 0 || is_character_boundary(haystack, from)) return from;
+    const void* found = memrchr(text.data(), needle.view()[0], from + 1);
+    if (found == nullptr) break;
+    from = static_cast<const char*>(found) - text.data();
+    if (text.substr(from).starts_with(needle.view()) && is_character_boundary(haystack, from)) return from;
   }
   return -1;
 }

@@ -14,7 +14,8 @@ class Splitter {
   Splitter(String& text, int limit) : text_(text), cuts_left_(limit > 0 ? limit - 1 : -1) {}
 
   long at_whitespace() {
-    const EncodingId encoding = is_single_byte(text_) ? EncodingId::Binary : text_.encoding();
+    if (is_single_byte(text_) || is_valid_utf8(text_)) return at_whitespace_bytes();
+    const EncodingId encoding = text_.encoding();
     const std::string_view text = text_.view();
     long start = 0;
     bool in_field = false;
@@ -52,17 +53,17 @@ class Splitter {
     String& subject = frozen_copy(text_);
     long start = 0;
     for (long from = 0; cuts_left_ != 0 && from <= subject.byte_count() && start < subject.byte_count();) {
-      const MatchData* match = regexp.search(subject, from);
-      if (match == nullptr) break;
-      if (match->end() == start) {
+      const Offsets match = regexp.find(subject, from);
+      if (match.empty()) break;
+      if (match[1] == start) {
         from = skip_characters(subject, from, 1);
         continue;
       }
-      cut(start, match->begin());
-      for (int group = 1; group < match->group_count; ++group) {
-        if (match->has_group(group)) fields.push(match->group(group));
+      cut(start, match[0]);
+      for (size_t index = 2; index < match.size(); index += 2) {
+        if (match[index] >= 0) fields.push(subject.slice(match[index], match[index + 1] - match[index]));
       }
-      from = start = match->end();
+      from = start = match[1];
     }
     return start;
   }
@@ -70,6 +71,18 @@ class Splitter {
   Array& fields = Array::make();
 
  private:
+  long at_whitespace_bytes() {
+    const std::string_view text = text_.view();
+    const long size = text_.byte_count();
+    for (long start = 0;;) {
+      while (start < size && is_space(text[start])) ++start;
+      long end = start;
+      while (end < size && !is_space(text[end])) ++end;
+      if (end == size || cuts_left_ == 0) return start;
+      cut(std::exchange(start, end), end);
+    }
+  }
+
   void cut(long start, long end) {
     fields.push(text_.slice(start, end - start));
     if (cuts_left_ > 0) --cuts_left_;
@@ -119,7 +132,8 @@ Array& paragraphs(String& self, bool chomp) {
   Array& result = Array::make();
   const std::string_view text = self.view();
   const auto newline_at = [&](size_t offset) -> size_t {
-    return text.substr(offset).starts_with('\n') ? 1 : text.substr(offset).starts_with("\r\n") ? 2 : 0;
+    if (text.substr(offset).starts_with('\n')) return 1;
+    return text.substr(offset).starts_with("\r\n") ? 2 : 0;
   };
   size_t start = 0;
   for (size_t offset = 0; offset < text.size();) {

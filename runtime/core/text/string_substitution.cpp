@@ -1,5 +1,5 @@
 // sub, gsub and scan.
-#include <cstring>
+#include <algorithm>
 
 #include "runtime/core/collection/enumerator.h"
 #include "runtime/core/text/regexp.h"
@@ -19,26 +19,38 @@ class Matches {
     pattern_ = *string;
   }
 
+  // The same MatchData serves again, unless the program has had a chance to see it.
   MatchData* next() {
-    MatchData* match = from_ < 0 ? nullptr : find();
-    if (match == nullptr) return nullptr;
-    from_ = match->begin() == match->end() ? skip_characters(subject_, match->end(), 1) : match->end();
-    return last_ = match;
+    int found[2];
+    const Offsets offsets = from_ < 0 ? Offsets() : find(found);
+    if (offsets.empty()) return nullptr;
+    if (last_ == nullptr || std::exchange(shown_, false)) {
+      last_ = &MatchData::make(pattern_, subject_, static_cast<int>(offsets.size() / 2));
+    }
+    std::ranges::copy(offsets, last_->offsets);
+    from_ = offsets[0] == offsets[1] ? skip_characters(subject_, offsets[1], 1) : offsets[1];
+    return last_;
   }
 
   String& subject() const { return subject_; }
-  void remember_last() const { set_last_match(Value::or_nil(last_)); }
+
+  void remember_last() {
+    shown_ = true;
+    set_last_match(Value::or_nil(last_));
+  }
 
  private:
-  MatchData* find() {
-    if (auto* regexp = pattern_.try_as<Regexp>()) return regexp->search(subject_, from_);
-    const long start = find_string(subject_, pattern_.as<String>(), from_);
-    return start < 0 ? nullptr : &MatchData::of_string(pattern_.as<String>(), subject_, start);
+  Offsets find(int (&found)[2]) {
+    if (auto* regexp = pattern_.try_as<Regexp>()) return regexp->find(subject_, from_);
+    found[0] = static_cast<int>(find_string(subject_, pattern_.as<String>(), from_));
+    found[1] = static_cast<int>(found[0] + pattern_.as<String>().byte_count());
+    return found[0] < 0 ? Offsets() : found;
   }
 
   Value pattern_;
   String& subject_;
   MatchData* last_ = nullptr;
+  bool shown_ = false;
   long from_ = 0;
 };
 
@@ -63,7 +75,7 @@ size_t append_reference(String& result, MatchData& match, std::string_view rest)
     default: break;
   }
   if (is_digit(rest[0])) {
-    if (match.group_count > 1 && !match.regexp().has_names) append_group(rest[0] - '0');
+    if (match.group_count > 1 && !match.regexp().matcher().has_names()) append_group(rest[0] - '0');
     return 1;
   }
   if (!rest.starts_with("k<")) return 0;
@@ -106,7 +118,7 @@ String* substituted(String& self, Values arguments, Block block, bool all) {
       append_expanded(*result, *replacement, *match);
       continue;
     }
-    matches.remember_last();
+    if (table == nullptr || !table->default_proc().is_nil()) matches.remember_last();
     String& text = stringify(table != nullptr ? table->get(match->group(0)) : block(match->group(0)));
     if (self.byte_count() != subject.byte_count()) raise_error(classes.RuntimeError, "string modified");
     append_string(*result, text);

@@ -12,7 +12,8 @@ namespace {
 enum class Sort : uint8_t { Other, Digit, Letter };
 
 Sort sort_of(uint32_t code, EncodingId encoding) {
-  if (code < 0x80) return is_digit(code) ? Sort::Digit : is_letter(code) ? Sort::Letter : Sort::Other;
+  if (is_digit(code)) return Sort::Digit;
+  if (code < 0x80) return is_letter(code) ? Sort::Letter : Sort::Other;
   if (!is_unicode(encoding)) return code > 0xff ? Sort::Letter : Sort::Other;
   const utf8proc_category_t category = utf8proc_category(static_cast<int32_t>(code));
   if (category == UTF8PROC_CATEGORY_ND) return Sort::Digit;
@@ -51,7 +52,7 @@ class Counter {
         put(offset, character.code + step);
         return true;
       }
-      uint32_t first = character.code;
+      uint32_t first = character.code < 0x80 ? character.code - (sort == Sort::Digit ? 9 : 25) : character.code;
       while (belongs(first - 1)) --first;
       put(offset, first);
       last = offset;

@@ -8,7 +8,7 @@
 namespace rvm {
 
 CharacterList::CharacterList(String& text, bool may_negate) {
-  std::vector<uint32_t> codes;
+  boost::container::small_vector<uint32_t, 32> codes;
   for (std::string_view rest = text.view(); !rest.empty();) {
     const Character character = decode_valid_character(rest, text.encoding());
     codes.push_back(character.code);
@@ -47,16 +47,18 @@ uint32_t CharacterList::at(long position) const {
 }
 
 CharacterSet::CharacterSet(String& subject, Values selectors) {
-  low_.set();
+  low_.fill(1);
   for (const Value selector : selectors) {
     String& text = to_string(selector);
     check_compatible(subject, text);
     const CharacterList& list = lists_.emplace_back(text, true);
-    std::bitset<256> members;
+    std::array<uint8_t, 256> members;
+    members.fill(list.negated ? 1 : 0);
     for (const CharacterList::Run& run : list.runs) {
-      for (uint32_t code = run.first; code <= run.last && code < members.size(); ++code) members[code] = true;
+      for (uint32_t code = run.first; code <= run.last && code < members.size(); ++code)
+        members[code] = list.negated ? 0 : 1;
     }
-    low_ &= list.negated ? ~members : members;
+    for (size_t code = 0; code < members.size(); ++code) low_[code] &= members[code];
   }
 }
 
@@ -85,9 +87,17 @@ String* keep_if(String& self, const Predicate& keeps) {
   String& result = String::make(self.view(), self.encoding());
   char* const start = result.writable_bytes();
   char* end = start;
-  each_character(self, [&](uint32_t code, std::string_view bytes) {
-    if (keeps(code)) end = std::copy(bytes.begin(), bytes.end(), end);
-  });
+  if (is_single_byte(self)) {
+    // Without a branch, since which bytes stay is hard to predict.
+    for (const char byte : self.view()) {
+      *end = byte;
+      end += keeps(static_cast<uint8_t>(byte)) ? 1 : 0;
+    }
+  } else {
+    each_character(self, [&](uint32_t code, std::string_view bytes) {
+      if (keeps(code)) end = std::copy(bytes.begin(), bytes.end(), end);
+    });
+  }
   result.resize(end - start);
   return result.byte_count() == self.byte_count() ? nullptr : &result;
 }
@@ -150,19 +160,19 @@ String* translated(String& self, String& from_text, String& to_text) {
     return translated_bytes(self, from, to);
   }
   String& result = String::with_capacity(self.byte_count(), encoding);
-  bool changed = false;
   long previous = -1;
+  const char* copied = self.view().begin();
   each_character(self, [&](uint32_t code, std::string_view bytes) {
     const long target = translate(code, from, to);
-    if (target < 0) {
-      result.append(bytes);
-    } else if (!kSqueezes || target != previous) {
-      result.append(encode_code_point(static_cast<uint32_t>(target), encoding));
+    if (target >= 0) {
+      result.append({std::exchange(copied, bytes.end()), bytes.begin()});
+      if (!kSqueezes || target != previous) result.append(encode_code_point(static_cast<uint32_t>(target), encoding));
     }
-    changed |= target >= 0;
     previous = target;
   });
-  return changed ? &result : nullptr;
+  if (copied == self.view().begin()) return nullptr;
+  result.append({copied, self.view().end()});
+  return &result;
 }
 
 }  // namespace

@@ -69,6 +69,7 @@ Span chopped(String& self) {
 }
 
 void append_padding(String& result, String& padding, long count) {
+  if (padding.byte_count() == 1) return append_repeated(result, padding.view()[0], count);
   const long width = character_count(padding);
   for (; count >= width; count -= width) result.append(padding.view());
   result.append(padding.view().substr(0, skip_characters(padding, 0, count)));

@@ -2,7 +2,6 @@
 #include "runtime/core/text/text.h"
 #include "runtime/interp/env.h"
 #include "runtime/interp/semantics.h"
-#include "runtime/object/hash.h"
 
 namespace rvm {
 namespace {
@@ -12,17 +11,14 @@ class SymbolCache {
  public:
   template <class Maker>
   Value find(Symbol symbol, const Maker& make) {
-    if (values_.is_nil()) {
-      values_ = Hash::make();
-      heap::pin(values_);
-    }
-    Value value = values_.as<Hash>().find(symbol);
-    if (value.is_unset()) values_.as<Hash>().store(symbol, value = make());
-    return value;
+    if (values_ == nullptr) heap::pin(values_ = &Array::make());
+    if (symbol.id >= values_->size()) values_->resize(symbol.id + 1L);
+    if ((*values_)[symbol.id].is_nil()) values_->set(symbol.id, make());
+    return (*values_)[symbol.id];
   }
 
  private:
-  Value values_;
+  Array* values_ = nullptr;
 };
 
 Value name(Symbol self) {
@@ -67,6 +63,9 @@ void define_symbol() {
       "to_sym", [](Value self) { return self; }, Effects::Pure);
   symbol.alias("intern", "to_sym");
   symbol.method("to_proc", to_proc, Effects::Pure);
+  symbol.method("start_with?",
+                [](Symbol self, Values prefixes) { return starts_with(name(self).as<String>(), prefixes); });
+  symbol.method("end_with?", [](Symbol self, Values suffixes) { return ends_with(name(self).as<String>(), suffixes); });
   symbol.method("inspect", inspect_symbol, Effects::Pure);
   symbol.method(
       "encoding", [](Symbol self) { return encoding_object(encoding_of(self)); }, Effects::Pure);

@@ -8,8 +8,6 @@ class Symbol
   def =~(other) = name =~ other
   def match(*arguments, &block) = name.match(*arguments, &block)
   def match?(*arguments) = name.match?(*arguments)
-  def start_with?(*prefixes) = name.start_with?(*prefixes)
-  def end_with?(*suffixes) = name.end_with?(*suffixes)
   def upcase(*options) = name.upcase(*options).to_sym
   def downcase(*options) = name.downcase(*options).to_sym
   def capitalize(*options) = name.capitalize(*options).to_sym

@@ -32,7 +32,12 @@ inline Character decode_character(std::string_view text, EncodingId encoding) {
 Character decode_valid_character(std::string_view text, EncodingId encoding);  // Raises ArgumentError if invalid.
 [[noreturn]] void raise_invalid_bytes(EncodingId encoding);
 
-long count_characters(String& string, Span span);
+inline bool is_continuation(char byte) { return (byte & 0xc0) == 0x80; }  // In UTF-8.
+inline bool is_valid_utf8(String& string) {
+  return family_of(string.encoding()) == EncodingFamily::Utf8 && code_range(string) != CodeRange::Broken;
+}
+
+long characters_before(String& string, long offset);
 // The byte offset `count` characters on from the offset `from`, or -1 if the String ends sooner.
 long skip_characters(String& string, long from, long count);
 long character_start(String& string, long offset);  // Of the character that holds this byte.
@@ -49,7 +54,10 @@ inline String& empty_like(String& string) { return String::with_capacity(0, stri
 // The byte offset of `needle` at a character boundary, or -1. Raises if the encodings are incompatible.
 long find_string(String& haystack, String& needle, long from);
 long find_string_backwards(String& haystack, String& needle, long from);
+bool starts_with(String& self, Values prefixes);
+bool ends_with(String& self, Values suffixes);
 
+void append_repeated(String& target, char byte, long count);
 // Replaces part of a String, reconciling the encodings.
 void splice_string(String& target, Span span, String& replacement);
 // Keeps only this part of the String.
@@ -58,6 +66,7 @@ void narrow_string(String& string, Span span);
 inline bool is_space(uint32_t code) { return code == ' ' || (code >= '\t' && code <= '\r'); }
 inline bool is_digit(uint32_t code) { return code - '0' < 10; }
 inline bool is_letter(uint32_t code) { return (code | 0x20) - 'a' < 26; }
+inline bool is_alphanumeric(uint32_t code) { return is_letter(code) || is_digit(code); }
 inline int hex_digit_value(char digit) {
   if (is_digit(digit)) return digit - '0';
   return static_cast<unsigned>((digit | 0x20) - 'a') < 6 ? (digit | 0x20) - 'a' + 10 : -1;

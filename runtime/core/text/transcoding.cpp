@@ -7,10 +7,12 @@
 #include <map>
 
 #include "runtime/core/text/text.h"
+#include "runtime/object/module.h"
 
 namespace rvm {
 namespace {
 
+constexpr EncodingId kUtf8Mac{9};
 const auto kNoConverter = reinterpret_cast<iconv_t>(-1);
 
 std::string iconv_name(EncodingId encoding) {
@@ -36,7 +38,33 @@ iconv_t converter_for(EncodingId encoding, bool decodes) {
 }
 
 bool has_only_ascii(EncodingId encoding) { return encoding == EncodingId::Binary || encoding == EncodingId::UsAscii; }
-bool is_built_in(EncodingId encoding) { return is_unicode(encoding) || has_only_ascii(encoding); }
+
+// The last code point of an encoding whose code points are all Unicode's; 0 for any other encoding.
+uint32_t last_code_point(EncodingId encoding) {
+  if (is_unicode(encoding)) return 0x10ffff;
+  if (has_only_ascii(encoding)) return 0x7f;
+  return encoding_name(encoding) == "ISO-8859-1" ? 0xff : 0;
+}
+
+bool is_built_in(EncodingId encoding) { return last_code_point(encoding) != 0; }
+
+void convert_code_points(std::string_view& input, EncodingId from, EncodingId to, std::string& output) {
+  const uint32_t last = std::min(last_code_point(from), last_code_point(to));
+  const std::string unit = encode_code_point(1, to);
+  const size_t low_byte = unit.find('\1');
+  output.reserve(output.size() + input.size() * unit.size());
+  while (!input.empty()) {
+    const Character character = decode_character(input, from);
+    if (!character.valid || character.code > last) return;
+    if (character.code < 0x80) {
+      for (size_t index = 0; index < unit.size(); ++index)
+        output.push_back(static_cast<char>(index == low_byte ? character.code : 0));
+    } else {
+      output += encode_code_point(character.code, to);
+    }
+    input.remove_prefix(character.length);
+  }
+}
 
 void convert_with_iconv(iconv_t converter, std::string_view& input, std::string& output) {
   char buffer[4096];
@@ -70,12 +98,7 @@ void convert_directly(std::string_view& input, EncodingId from, EncodingId to, s
     }
     return convert_with_iconv(converter_for(decodes ? from : to, decodes), input, output);
   }
-  while (!input.empty()) {
-    const Character character = decode_character(input, from);
-    if (!character.valid || (character.code >= 0x80 && (has_only_ascii(from) || has_only_ascii(to)))) return;
-    output += encode_code_point(character.code, to);
-    input.remove_prefix(character.length);
-  }
+  convert_code_points(input, from, to, output);
 }
 
 void convert(std::string_view& input, EncodingId from, EncodingId to, std::string& output) {
@@ -138,6 +161,21 @@ String& checked_replacement(String& self, Value given) {
   return replacement;
 }
 
+size_t valid_prefix(std::string_view text, EncodingId encoding) {
+  const bool has_ascii = is_ascii_compatible(encoding);
+  size_t length = 0;
+  while (length < text.size()) {
+    if (has_ascii && text[length] >= 0) {
+      ++length;
+      continue;
+    }
+    const Character character = decode_character(text.substr(length), encoding);
+    if (!character.valid) break;
+    length += character.length;
+  }
+  return length;
+}
+
 String& scrub(String& self, std::optional<Value> given, Block block) {
   const bool has_replacement = given && !given->is_nil();
   if (has_replacement && block) raise_error(classes.ArgumentError, "both of block and replacement given");
@@ -148,7 +186,7 @@ String& scrub(String& self, std::optional<Value> given, Block block) {
                                         : character_string(is_unicode(encoding) ? 0xfffd : '?', encoding);
   String& result = String::with_capacity(source.byte_count(), encoding);
   for (std::string_view rest = source.view(); !rest.empty();) {
-    const int valid = valid_character_length(rest, encoding);
+    const size_t valid = valid_prefix(rest, encoding);
     const std::string_view bytes = rest.substr(0, valid > 0 ? valid : malformed_length(rest, encoding));
     if (valid > 0) {
       result.append(bytes);
@@ -158,6 +196,18 @@ String& scrub(String& self, std::optional<Value> given, Block block) {
     rest.remove_prefix(bytes.size());
   }
   return result;
+}
+
+// What String#encode gives for one encoding and no options; null if that takes more than a plain conversion.
+String* encode_plainly(String& text, Value target) {
+  if (!target.is<String>() && !is_kind_of(target, *classes.Encoding)) return nullptr;
+  if (&real_class_of(text) != classes.String) return nullptr;
+  const std::optional<EncodingId> to =
+      target.is<String>() ? find_encoding(target.as<String>().view()) : to_encoding(target);
+  if (!to) return nullptr;
+  if (*to == text.encoding()) return &text.copy();
+  if (is_ascii_only(text) && is_ascii_compatible(*to)) return &String::make(text.view(), *to);
+  return *to == kUtf8Mac || text.encoding() == kUtf8Mac ? nullptr : try_transcode(text, *to);
 }
 
 }  // namespace
@@ -180,6 +230,7 @@ void define_transcoding() {
     return self;
   });
   define_primitive("convertible?", [](Value encoding) { return is_convertible(to_encoding(encoding)); });
+  define_primitive("encode_plainly", encode_plainly);
   define_primitive("convert_bytes", convert_from);
   define_primitive("examine_character", examine);
   define_primitive("try_transcode",

@@ -1,4 +1,5 @@
 // String#unpack and String#unpack1.
+#include <array>
 #include <bit>
 #include <climits>
 
@@ -21,15 +22,35 @@ struct SextetDecoder {
   int count = 0;
 };
 
-int base64_value(char digit) {
-  if (is_letter(digit)) return digit >= 'a' ? digit - 'a' + 26 : digit - 'A';
-  return is_digit(digit) ? digit - '0' + 52 : digit == '+' ? 62 : digit == '/' ? 63 : -1;
+constexpr std::array<int8_t, 256> kBase64Values = [] {
+  std::array<int8_t, 256> values{};
+  values.fill(-1);
+  for (size_t index = 0; index < kBase64Digits.size(); ++index)
+    values[kBase64Digits[index]] = static_cast<int8_t>(index);
+  return values;
+}();
+
+int base64_value(char digit) { return kBase64Values[static_cast<uint8_t>(digit)]; }
+
+// Decodes the leading groups of four digits, and gives how many digits that was.
+size_t decode_whole_groups(std::string_view text, std::string& bytes) {
+  size_t used = 0;
+  for (; used + 4 <= text.size(); used += 4) {
+    const int group = base64_value(text[used]) << 18 | base64_value(text[used + 1]) << 12 |
+                      base64_value(text[used + 2]) << 6 | base64_value(text[used + 3]);
+    if (group < 0) break;
+    for (const int shift : {16, 8, 0}) bytes.push_back(static_cast<char>(group >> shift));
+  }
+  return used;
 }
 
 std::string decode_base64(std::string_view text, bool strict) {
   SextetDecoder decoder;
+  decoder.bytes.reserve(text.size() / 4 * 3);
   size_t used = 0;
   for (; used < text.size(); ++used) {
+    if (decoder.count == 0) used += decode_whole_groups(text.substr(used), decoder.bytes);
+    if (used == text.size()) break;
     const int value = base64_value(text[used]);
     if (value < 0 && (strict || (text[used] == '=' && (decoder.count == 4 || decoder.count == 2)))) break;
     if (value >= 0) decoder.add(value);
@@ -38,7 +59,7 @@ std::string decode_base64(std::string_view text, bool strict) {
   if (strict && !(complete && text.substr(used) == std::string(decoder.count / 2, '='))) {
     raise_error(classes.ArgumentError, "invalid base64");
   }
-  return decoder.bytes;
+  return std::move(decoder.bytes);
 }
 
 std::string decode_uuencoded(std::string_view text) {

@@ -241,7 +241,7 @@ void define_position(ClassBuilder& scanner) {
   scanner.alias("pointer", "pos");
   scanner.alias("pointer=", "pos=");
   scanner.method("charpos", [](Scanner& self) {
-    return count_characters(self.text(), {0, std::min(self.position, self.text().byte_count())});
+    return characters_before(self.text(), std::min(self.position, self.text().byte_count()));
   });
   scanner.method("reset", [](Scanner& self) -> Scanner& { return jump(self, 0); });
   scanner.method("terminate", [](Scanner& self) -> Scanner& { return jump(self, self.text().byte_count()); });
