@@ -83,6 +83,7 @@ struct Node {
   Areas writes = 0;
   ExitReason reason = ExitReason::Interpreted;
   bool removed = false;
+  bool permanent = false;  // It concerns a shape that the unit assumes no object ever leaves.
   uint32_t id = 0;
   uint32_t key = 0;
   int64_t number = 0;

@@ -43,8 +43,7 @@ class Hoister {
     const Location location = location_read_by(*read);
     bool is_stored = false;
     for (const Node* writer : writers_) {
-      // The builder marks the load of a shape that is expected to be permanent.
-      if (read->op == Op::LoadShape && read->pointer != nullptr && writer->has(kCalls)) continue;
+      if (read->permanent && writer->has(kCalls)) continue;
       if (!may_change(*writer, location)) continue;
       if (location_written_by(*writer) != location) return false;
       is_stored = true;

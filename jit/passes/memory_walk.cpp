@@ -25,9 +25,6 @@ size_t size_of(const Loop& loop) {
 
 Location shape_of_object(Node* object) { return {Op::LoadShape, kShapes, 0, 0, object}; }
 
-// The builder marks a shape's refinement if the unit assumes that no object ever leaves that shape.
-bool is_permanent(const Node* witness) { return witness != nullptr && witness->pointer != nullptr; }
-
 }  // namespace
 
 void MemoryWalk::run() {
@@ -123,7 +120,7 @@ void MemoryWalk::close_loop(const Loop& loop) {
 }
 
 bool MemoryWalk::is_changed(const Entry& entry, const Node& writer) const {
-  if (is_private(entry.location.base) || is_permanent(entry.witness)) return false;
+  if (is_private(entry.location.base) || (entry.witness != nullptr && entry.witness->permanent)) return false;
   // A StoreShape's number is the shape that it replaces.
   if (writer.op == Op::StoreShape && entry.value->op == Op::Shape && entry.value->number != writer.number) return false;
   return may_change(writer, entry.location);
@@ -165,7 +162,8 @@ void MemoryWalk::visit_read(Node* node) {
                               : function_.constant(Value::nil());
     }
   }
-  if (node->replacement == nullptr) remember(location, node);
+  if (node->replacement == nullptr) return remember(location, node);
+  if (node->replacement->op == Op::LoadShape && !node->permanent) node->replacement->permanent = false;
 }
 
 void MemoryWalk::visit_refinement(Node* node) {

@@ -162,6 +162,7 @@ void Body::trace(Tracer& tracer) {
   for (Code* block : blocks) tracer.mark(block);
   for (CallSite& site : calls) {
     tracer.mark(site.callee);
+    tracer.mark(site.proc);
     for (const CallTarget& target : site.seen()) tracer.mark(target.method);
   }
   for (const ConstantSite& site : constants) {

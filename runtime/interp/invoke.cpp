@@ -31,6 +31,7 @@ void check_count(const Passed& passed, int expected) {
 
 Value begin_symbol(Symbol name, const Passed& passed) {
   if (passed.values.empty()) raise_error(classes.ArgumentError, "no receiver given");
+  note_receiver_of_symbol_block(name, passed.values[0].shape_id());
   return begin_public_send(passed.values[0], name, without_first(passed));
 }
 

@@ -90,6 +90,17 @@ bool is_cached(CallSite& site, ShapeId shape) {
   return std::ranges::any_of(site.seen(), [&](const CallTarget& each) { return each.shape == shape && each.method; });
 }
 
+// The site keeps a stand-in, since the Proc itself would keep its variables alive.
+void note_proc(CallSite& site, const Proc& proc) {
+  if (site.proc == nullptr) {
+    site.proc = &make_internal<Proc>();
+    site.proc->code = proc.code;
+    site.proc->lambda = proc.lambda;
+    site.owner->write_barrier(site.proc);
+  }
+  site.proc_varies = site.proc_varies || site.proc->code != proc.code;
+}
+
 // `send` sees the refinements of its caller.
 Method* find_refined_send(const CallSite& site, Value receiver, const Passed& passed) {
   if (site.owner->scope().refinements.is_nil() || passed.values.empty()) return nullptr;
@@ -119,6 +130,7 @@ Value begin_site_call(CallSite& site, Value caller_self, Value receiver, Value* 
   const ShapeId shape = receiver.shape_id();
   if (site.is_super && !is_cached(site, shape)) prepare_super(site, receiver);
   Method* method = find_target(site, shape).method;
+  if (method != nullptr && method->kind == MethodKind::ProcCall) note_proc(site, receiver.as<Proc>());
   return with_arguments(site, operands, block, [&](const Passed& passed) {
     if (method == nullptr) return begin_missing(receiver, site.name, why_missing(site, receiver), passed);
     if (method->visibility == Visibility::Protected && !site.has(stack::kCallFunction) &&

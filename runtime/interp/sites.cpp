@@ -19,6 +19,9 @@ using Lists = std::deque<Dependent*>;
 Lists& method_dependents = *new Lists;
 Lists& constant_dependents = *new Lists;
 
+constexpr ShapeId kSeveralShapes = UINT32_MAX;
+std::vector<ShapeId> symbol_block_receivers;  // By symbol id.
+
 void reset_list(Lists& lists, uint32_t id) {
   while (id < lists.size() && lists[id] != nullptr) lists[id]->reset();
 }
@@ -83,6 +86,17 @@ CaseTable::Arm* CaseTable::find(Value subject) {
   saw_string = true;
   const auto found = strings.find(string->view());
   return found == strings.end() ? &otherwise : &found->second;
+}
+
+void note_receiver_of_symbol_block(Symbol name, ShapeId shape) {
+  if (name.id >= symbol_block_receivers.size()) symbol_block_receivers.resize(name.id + 1, RVM_SHAPE_INTERNAL);
+  ShapeId& seen = symbol_block_receivers[name.id];
+  seen = seen == RVM_SHAPE_INTERNAL || seen == shape ? shape : kSeveralShapes;
+}
+
+ShapeId only_receiver_of_symbol_block(Symbol name) {
+  const bool is_known = name.id < symbol_block_receivers.size() && symbol_block_receivers[name.id] != kSeveralShapes;
+  return is_known ? symbol_block_receivers[name.id] : ShapeId{RVM_SHAPE_INTERNAL};
 }
 
 void method_changed(Symbol name) {

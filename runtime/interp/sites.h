@@ -97,6 +97,8 @@ struct CallSite : Dependent {
   std::vector<Symbol> keywords;
   Code* owner = nullptr;
   const NativeFunction* primitive = nullptr;
+  Proc* proc = nullptr;  // The first that was called here, and whether one with other code has been.
+  bool proc_varies = false;
 };
 
 struct IvarSite {
@@ -136,6 +138,12 @@ struct CaseTable : Dependent {
   // Null if the `===` tests have to decide.
   Arm* find(Value subject);
   bool is_usable();
+  template <class Visit>
+  void each_arm(const Visit& visit) const {
+    for (const auto& entry : immediates) visit(entry.second);
+    for (const auto& entry : strings) visit(entry.second);
+    visit(otherwise);
+  }
 
   std::unordered_map<RvmValue, Arm> immediates;
   std::unordered_map<std::string_view, Arm> strings;  // ASCII only.
@@ -146,5 +154,9 @@ struct CaseTable : Dependent {
   bool checked = false;  // That `===` is still built in.
   Code* owner = nullptr;
 };
+
+// The profile of `&:name` blocks: the shape that this one has been called on, unless there were none or several.
+void note_receiver_of_symbol_block(Symbol name, ShapeId shape);
+ShapeId only_receiver_of_symbol_block(Symbol name);
 
 }  // namespace rvm

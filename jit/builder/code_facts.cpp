@@ -1,0 +1,221 @@
+#include "jit/builder/code_facts.h"
+
+#include <algorithm>
+
+#include "runtime/interp/native.h"
+#include "runtime/interp/semantics.h"
+
+namespace rvm::jit {
+namespace {
+
+using rtl::Opcode;
+using rtl::OperandKind;
+
+constexpr size_t kMostInstructions = 12'000;
+constexpr size_t kMostRegisters = 1'000;
+
+bool is_symbol_literal(const stack::Code& source, std::string_view name) {
+  return std::ranges::any_of(source.literals, [&](const stack::Literal& literal) {
+    return literal.kind == stack::Literal::Kind::Symbol && literal.text == name;
+  });
+}
+
+bool call_needs_env(std::string_view name, const stack::Call& call) {
+  if (name == "instance_eval" || name == "class_eval" || name == "module_eval") return call.positional_count > 0;
+  if (name == "print") return call.positional_count == 0;
+  return name == "binding" || name == "eval" || name == "local_variables" || name == "last_match";
+}
+
+bool instruction_needs_env(const stack::Code& source, const stack::Instruction& instruction) {
+  switch (instruction.opcode) {
+    case stack::Opcode::Send: return call_needs_env(source.names[source.calls[instruction.a].name], source.calls[instruction.a]);
+    case stack::Opcode::GetGlobal: return global_cell(intern(source.names[instruction.a])).getter != nullptr;
+    case stack::Opcode::Primitive: {
+      const NativeFunction* primitive = find_primitive(intern(source.names[instruction.a]));
+      return primitive != nullptr && primitive->effects == Effects::CallerFrame && source.names[instruction.a] != "block_as_proc";
+    }
+    default: return false;
+  }
+}
+
+bool instruction_uses_block(const stack::Code& source, const stack::Instruction& instruction) {
+  switch (instruction.opcode) {
+    case stack::Opcode::Yield:
+    case stack::Opcode::BlockGiven: return true;
+    case stack::Opcode::Send:
+    case stack::Opcode::Super: return (source.calls[instruction.a].flags & stack::kCallForwardsBlock) != 0;
+    case stack::Opcode::Primitive: return source.names[instruction.a] == "block_as_proc";
+    default: return false;
+  }
+}
+
+// Visits the code and the blocks in it, with how deeply each is nested.
+template <class Visit>
+void each_with_blocks(const stack::Code& source, uint32_t depth, const Visit& visit) {
+  visit(source, depth);
+  for (const stack::Child& child : source.children) {
+    if (child.name().empty() && child.get().kind == stack::CodeKind::Block) each_with_blocks(child.get(), depth + 1, visit);
+  }
+}
+
+std::vector<uint32_t> outer_reads_of(const stack::Child& child) {
+  std::vector<uint32_t> registers;
+  if (!child.name().empty() || child.get().kind != stack::CodeKind::Block) return registers;
+  each_with_blocks(child.get(), 1, [&](const stack::Code& block, uint32_t depth) {
+    for (const stack::Instruction& instruction : block.instructions) {
+      if (instruction.opcode == stack::Opcode::GetLocal && instruction.b == depth) {
+        registers.push_back(rtl::kFirstLocal + instruction.a);
+      }
+    }
+  });
+  return registers;
+}
+
+bool falls_through(Opcode origin) {
+  return origin != Opcode::Jump && origin != Opcode::Loop && (origin < Opcode::Leave || origin > Opcode::Rethrow);
+}
+
+template <class Visit>
+void each_read(const Insn& insn, const Visit& visit) {
+  const rtl::Format& format = rtl::format_of(insn.opcode);
+  const int32_t operands[] = {insn.a, insn.b, insn.c};
+  for (size_t index = 0; index < std::size(operands); ++index) {
+    const OperandKind kind = format.operands[index];
+    const bool is_register = kind == OperandKind::InOrImmediate && !insn.has(rtl::kImmediate);
+    if (kind == OperandKind::In || kind == OperandKind::InOut || is_register) visit(operands[index]);
+  }
+  if (format.operands[2] != OperandKind::Length) return;
+  const rtl::Register* list = insn.call_site() != nullptr ? insn.call_site()->operands : insn.as<format::List>().registers;
+  for (int32_t index = 0; index < insn.c; ++index) visit(list[index]);
+}
+
+}  // namespace
+
+bool CodeFacts::is_too_large(Code& code) {
+  return code.body().rtl.instructions.size() > kMostInstructions || code.body().rtl.register_count > kMostRegisters;
+}
+
+CodeFacts::CodeFacts(Code& code)
+    : body_(code.body()),
+      words_(body_.rtl.register_count / 64 + 1),
+      live_((body_.rtl.instructions.size() + 1) * words_),
+      written_by_blocks_(rtl::locals_written_from_outside(code.source())) {
+  each_with_blocks(code.source(), 0, [&](const stack::Code& source, uint32_t) {
+    needs_env = needs_env || is_symbol_literal(source, "binding") || is_symbol_literal(source, "eval");
+    for (const stack::Instruction& instruction : source.instructions) {
+      needs_env = needs_env || instruction_needs_env(source, instruction);
+      uses_block = uses_block || instruction_uses_block(source, instruction);
+    }
+  });
+  uses_block = uses_block || needs_env || body_.was_captured;
+  find_loops();
+  std::vector<std::vector<uint32_t>> reads_of_blocks;
+  for (const stack::Child& child : code.source().children) reads_of_blocks.push_back(outer_reads_of(child));
+  for (bool changed = true; changed;) {
+    changed = false;
+    for (auto position = static_cast<uint32_t>(body_.rtl.instructions.size()); position-- > 0;) {
+      changed = update_liveness(position, reads_of_blocks) || changed;
+    }
+  }
+}
+
+void CodeFacts::find_loops() {
+  for (uint32_t position = 0; position < body_.rtl.instructions.size(); ++position) {
+    const Insn& insn = body_.instructions()[position];
+    if (insn.opcode == Opcode::Loop) loop_ends[position + insn.b] = position;
+  }
+  // Loops that overlap are made to nest.
+  for (auto outer = loop_ends.rbegin(); outer != loop_ends.rend(); ++outer) {
+    for (auto inner = outer.base(); inner != loop_ends.end() && inner->first <= outer->second; ++inner) {
+      outer->second = std::max(outer->second, inner->second);
+    }
+  }
+}
+
+bool CodeFacts::update_liveness(uint32_t position, const std::vector<std::vector<uint32_t>>& reads_of_blocks) {
+  const Insn& insn = body_.instructions()[position];
+  const rtl::Format& format = rtl::format_of(insn.opcode);
+  uint64_t live[kMostRegisters / 64 + 1] = {};
+  const auto add = [&](uint32_t reg) { live[reg / 64] |= uint64_t{1} << reg % 64; };
+  const auto add_all_at = [&](uint32_t other) {
+    for (size_t word = 0; word < words_; ++word) live[word] |= live_[other * words_ + word];
+  };
+
+  if (falls_through(insn.origin())) add_all_at(position + 1);
+  if (format.operands[1] == OperandKind::Target) add_all_at(position + insn.b);
+  if (insn.opcode == Opcode::CaseJump) {
+    const stack::CaseTable& table = body_.rtl.case_tables[insn.as<format::Case>().table - body_.case_tables.data()];
+    for (const stack::CaseTable::Entry& entry : table.entries) add_all_at(entry.target);
+    add_all_at(table.otherwise);
+  }
+  if (format.operands[0] == OperandKind::Out) live[insn.a / 64] &= ~(uint64_t{1} << insn.a % 64);
+  for (const stack::Handler& handler : body_.rtl.handlers) {
+    if (position >= handler.begin && position < handler.end) add_all_at(handler.target);
+  }
+  add(rtl::kSelf);
+  each_read(insn, add);
+  const CallSite* site = insn.call_site();
+  if (site != nullptr && site->has_literal_block()) std::ranges::for_each(reads_of_blocks[site->block_index], add);
+  if (insn.opcode == Opcode::MakeLambda) std::ranges::for_each(reads_of_blocks[insn.c], add);
+
+  uint64_t* stored = &live_[position * words_];
+  const bool changed = !std::equal(live, live + words_, stored);
+  std::copy_n(live, words_, stored);
+  return changed;
+}
+
+std::vector<bool> CodeFacts::assigned_in_loop(uint32_t header) const {
+  std::vector<bool> assigned(body_.rtl.register_count);
+  bool passes_block = false;
+  for (uint32_t position = header; position <= loop_ends.at(header); ++position) {
+    const Insn& insn = body_.instructions()[position];
+    const OperandKind first = rtl::format_of(insn.opcode).operands[0];
+    if (first == OperandKind::Out || first == OperandKind::InOut) assigned[insn.a] = true;
+    passes_block = passes_block || (insn.call_site() != nullptr && insn.call_site()->has_literal_block());
+  }
+  for (uint32_t reg = 0; passes_block && reg < assigned.size(); ++reg) assigned[reg] = assigned[reg] || is_written_by_blocks(reg);
+  return assigned;
+}
+
+bool CodeFacts::has_handler(uint32_t position, bool only_ensure) const {
+  return std::ranges::any_of(body_.rtl.handlers, [&](const stack::Handler& handler) {
+    return position >= handler.begin && position < handler.end && (!only_ensure || handler.kind == stack::Handler::Kind::Ensure);
+  });
+}
+
+bool CodeFacts::is_in_handler(uint32_t position) const {
+  return std::ranges::any_of(body_.rtl.handlers, [&](const stack::Handler& handler) {
+    return position >= handler.target && position < handler.target_end;
+  });
+}
+
+uint32_t executed_size(Code& code) {
+  Body& body = code.body();
+  std::vector<bool> reached(body.rtl.instructions.size() + 1);
+  reached[0] = true;
+  for (uint32_t position = 0; position < body.rtl.instructions.size(); ++position) {
+    const Insn& insn = body.instructions()[position];
+    if (!reached[position]) continue;
+    if (rtl::format_of(insn.opcode).payload == rtl::PayloadKind::Counts) {
+      const BranchCounts counts = insn.as<format::Branch>().counts;
+      if (counts.taken != 0) reached[position + insn.b] = true;
+      if (counts.skipped != 0) reached[position + 1] = true;
+    } else if (insn.opcode == Opcode::CaseJump) {
+      insn.as<format::Case>().table->each_arm([&](const CaseTable::Arm& arm) {
+        if (arm.taken) reached[position + arm.distance] = true;
+      });
+    } else if (insn.opcode == Opcode::Jump) {
+      reached[position + insn.b] = true;
+    } else if (falls_through(insn.origin())) {
+      reached[position + 1] = true;
+    }
+  }
+  return static_cast<uint32_t>(std::ranges::count(reached, true));
+}
+
+bool mentions_binding(const stack::Code& source) {
+  return std::ranges::find(source.names, "binding") != source.names.end() || is_symbol_literal(source, "binding") ||
+         std::ranges::any_of(source.children, [](const stack::Child& child) { return mentions_binding(child.get()); });
+}
+
+}  // namespace rvm::jit

@@ -1,0 +1,45 @@
+// What can be told of a Code without running it.
+#pragma once
+
+#include <map>
+#include <vector>
+
+#include "runtime/interp/body.h"
+
+namespace rvm::jit {
+
+class CodeFacts {
+ public:
+  // The code has a body, and `is_too_large` is false.
+  explicit CodeFacts(Code& code);
+  static bool is_too_large(Code& code);
+
+  // Whether the instruction, or what follows it, may read the register. A block's reads count at its call.
+  bool is_live(uint32_t position, uint32_t reg) const { return (live_[position * words_ + reg / 64] >> reg % 64 & 1) != 0; }
+  bool is_written_by_blocks(uint32_t reg) const { return reg - 1 < written_by_blocks_.size() && written_by_blocks_[reg - 1]; }
+  // By register: whether the loop with this header, or a block that it calls, may assign it.
+  std::vector<bool> assigned_in_loop(uint32_t header) const;
+  bool has_handler(uint32_t position, bool only_ensure = false) const;
+  bool is_in_handler(uint32_t position) const;
+
+  std::map<uint32_t, uint32_t> loop_ends;  // The last instruction of each loop, by its header.
+  bool needs_env = false;                  // It, or a block in it, uses `binding`, `$~` or their like.
+  bool uses_block = false;
+
+ private:
+  void find_loops();
+  bool update_liveness(uint32_t position, const std::vector<std::vector<uint32_t>>& reads_of_blocks);
+
+  Body& body_;
+  size_t words_;
+  std::vector<uint64_t> live_;
+  std::vector<bool> written_by_blocks_;
+};
+
+// How many instructions the profile shows to have run.
+uint32_t executed_size(Code& code);
+
+// Whether the script could get at the variables of code other than its own.
+bool mentions_binding(const stack::Code& source);
+
+}  // namespace rvm::jit

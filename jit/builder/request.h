@@ -1,0 +1,61 @@
+// What the builder is asked to make, and what it gives back.
+#pragma once
+
+#include <functional>
+#include <optional>
+
+#include "jit/builder/code_facts.h"
+#include "jit/ir/function.h"
+
+namespace rvm::jit {
+
+// Where a unit is entered.
+struct EntryPoint {
+  bool operator==(const EntryPoint&) const = default;
+
+  Code* code = nullptr;
+  bool is_lambda = false;
+  std::optional<uint32_t> loop = {};  // The header of a running loop, for on-stack replacement.
+  // Of a loop: the literal block that the frame is known to have, the block of that one's method, and so on.
+  std::vector<Code*> blocks = {};
+};
+
+// What the builder needs to know beyond the profile.
+class Knowledge {
+ public:
+  virtual ~Knowledge() = default;
+
+  virtual const CodeFacts& facts_of(Code& code) = 0;
+  virtual unsigned failures_of(const Origin& origin, ExitReason reason) = 0;
+  // False once methods or constants of this name have cancelled too many units.
+  virtual bool is_settled(Symbol name) = 0;
+};
+
+struct Request {
+  EntryPoint entry;
+  bool speculates = true;
+  bool skips_unreached_code = true;
+  bool keeps_dead_locals = false;  // For `binding` to find.
+  bool counts_heat = false;
+  bool inlines = true;
+  uint32_t inline_size = 0;
+  uint32_t hot_inline_size = 0;
+  std::function<void(const std::string&)> explain;  // Hears of each decision to inline or not. May be empty.
+};
+
+struct Dependency {
+  Assumption assumption;
+  std::function<bool()> holds;
+};
+
+struct BuiltUnit {
+  Function function;
+  std::vector<Dependency> dependencies;
+  std::vector<Value> objects;  // That the code refers to.
+  std::vector<Code*> inlined;
+};
+
+// Runs no Ruby code, and does not collect. False if the code's control flow is beyond the builder.
+bool build_unit(const Request& request, Knowledge& knowledge, BuiltUnit& unit);
+
+}  // namespace rvm::jit
