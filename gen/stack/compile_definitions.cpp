@@ -150,6 +150,10 @@ void Compiler::compile_module(const Node& node, const Node& path, const Node* su
 void Compiler::run_body(CodeKind kind, const Node& node, Text name, syntax::Names locals, const Node* body) {
   const auto compiler = std::make_unique<Compiler>(unit_, nullptr, kind, node);
   compiler->out_.code().name = name;
+  if (!unit_.options.core) {
+    compiler->out_.emit(Primitive::announce_class_body);
+    compiler->out_.emit(Opcode::Pop);
+  }
   out_.emit(Opcode::RunBody, out_.child(compiler->compile_code(locals, nullptr, body)));
 }
 

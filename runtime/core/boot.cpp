@@ -58,6 +58,7 @@ bool load_embedded(std::string_view path) {
       ++files_being_loaded;
       const Value result = protect([&] { return run_embedded(file), Value::nil(); });
       --files_being_loaded;
+      loaded[index] = !result.is_unwind();
       checked(result);
     }
     return true;

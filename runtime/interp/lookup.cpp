@@ -124,6 +124,9 @@ CallTarget fill_cache(CallSite& site, ShapeId shape) {
   CallTarget target = has_own_view(site)
                           ? describe(*shape_table[shape], find_method_for(site, *shape_table[shape]->klass))
                           : find_cached(shape, site.name);
+  if (site.owner->is_core() && !site.is_super && target.method != nullptr && !target.method->builtin) {
+    if (Method* own = find_unstubbed_method(*shape_table[shape]->klass, site.name)) target.method = own;
+  }
   if (target.method != nullptr && target.method->visibility == Visibility::Private && !site.has(stack::kCallFunction)) {
     target.method = nullptr;
   }

@@ -237,7 +237,8 @@ void assign_constant(Module& module, Symbol name, Value value) {
 void set_autoload(Module& module, Symbol name, Value feature) {
   check_not_frozen(module);
   const Constant* existing = module.details->constants.find(name);
-  if (existing != nullptr && (!existing->value.is_unset() || !existing->loader.is_nil())) return;
+  const bool is_replaceable = existing == nullptr || (existing->autoload.is<String>() && existing->loader.is_nil());
+  if (!is_replaceable) return;
   Constant& constant = module.details->constants[name];
   module.write_barrier(constant.autoload = feature);
   record_location(module, constant);

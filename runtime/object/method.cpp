@@ -6,6 +6,7 @@
 #include "runtime/interp/semantics.h"
 #include "runtime/object/array.h"
 #include "runtime/object/module_details.h"
+#include "runtime/object/shape.h"
 
 namespace rvm {
 namespace {
@@ -89,6 +90,21 @@ Method* search_refinements(Values active, const Module& target, Symbol name) {
   return nullptr;
 }
 
+bool is_system_interface(const Module& klass) {
+  if (!klass.is_singleton()) return false;
+  return std::ranges::any_of(std::array{"File"_sym, "Dir"_sym, "IO"_sym, "ENV"_sym, "Process"_sym},
+                             [&](Symbol name) { return find_own_constant(*classes.Object, name) == klass.attached; });
+}
+
+Symbol replaced_name(Symbol name) { return intern("replaced " + std::string(name_of(name))); }
+
+// Before the method of this name is replaced or removed.
+void keep_if_needed(Module& module, Symbol name) {
+  Method** entry = module.methods.find(name);
+  if (entry == nullptr || !(*entry)->builtin || !is_system_interface(module)) return;
+  set_ivar_even_if_frozen(module, replaced_name(name), *entry);
+}
+
 Method* find_super_of_refinement(const Method& current) {
   Module& target = *current.owner->details->refined;
   if (current.code != nullptr && !current.code->scope().refinements.is_nil()) {
@@ -161,6 +177,17 @@ Method* find_method(Module& klass, Symbol name) {
   return entry.method;
 }
 
+// Process._fork exists to be overridden.
+Method* find_unstubbed_method(Module& klass, Symbol name) {
+  if (!is_system_interface(klass) || name == "_fork"_sym) return nullptr;
+  for (Module* ancestor : klass.ancestors) {
+    if (auto* replaced = get_ivar(ancestor, replaced_name(name)).try_as<Method>()) return replaced;
+    Method** entry = ancestor->methods.find(name);
+    if (entry != nullptr && (*entry)->builtin) return *entry;
+  }
+  return nullptr;
+}
+
 Method* find_super_method(Module& receiver_class, const Method& current) {
   receiver_class.details->was_searched = true;
   if (current.owner->details->refined != nullptr) return find_super_of_refinement(current);
@@ -185,6 +212,7 @@ Method* find_refined_method(Scope& scope, Module& klass, Symbol name) {
 }
 
 void add_method(Module& module, Method& method) {
+  if (!method.builtin) keep_if_needed(module, method.name);
   module.methods[method.name] = &method;
   module.write_barrier(method);
   const ModuleDetails& details = *module.details;
@@ -196,6 +224,7 @@ void add_method(Module& module, Method& method) {
 }
 
 void remove_method_entry(Module& module, Symbol name) {
+  keep_if_needed(module, name);
   module.methods.erase(name);
   forget_lookups();
   method_changed(name);

@@ -63,6 +63,9 @@ std::string class_name_of(Value object);
 // Lookup runs no Ruby code. It gives null for a missing or undefined method, and never one of kind Inherited: that
 // becomes a copy of its target with the new visibility.
 Method* find_method(Module& klass, Symbol name);
+// For calls that the core library makes on File, ENV and their like, which tests often stub: the method that the class
+// started with. Null for any other class.
+Method* find_unstubbed_method(Module& klass, Symbol name);
 Method* find_super_method(Module& receiver_class, const Method& current);
 void add_method(Module& module, Method& method);  // Under its name; calls no hooks.
 

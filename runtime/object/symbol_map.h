@@ -1,6 +1,7 @@
 // A small table from symbols to T, in insertion order: methods, constants, shape transitions.
 #pragma once
 
+#include <iterator>
 #include <vector>
 
 #include "runtime/heap/value.h"
@@ -13,6 +14,33 @@ class SymbolMap {
   struct Entry {
     Symbol name;
     T value;
+  };
+
+  // Steps over the entries that were removed, which have no name.
+  class Iterator {
+   public:
+    using iterator_category = std::forward_iterator_tag;
+    using value_type = Entry;
+    using difference_type = std::ptrdiff_t;
+    using pointer = Entry*;
+    using reference = Entry&;
+
+    Iterator(Entry* next, Entry* end) : next_(next), end_(end) { skip_removed(); }
+    Entry& operator*() const { return *next_; }
+    bool operator==(const Iterator&) const = default;
+    Iterator& operator++() {
+      ++next_;
+      skip_removed();
+      return *this;
+    }
+
+   private:
+    void skip_removed() {
+      while (next_ != end_ && !next_->name) ++next_;
+    }
+
+    Entry* next_;
+    Entry* end_;
   };
 
   // Valid until the next insertion or removal.
@@ -38,14 +66,17 @@ class SymbolMap {
   }
 
   bool erase(Symbol name) {
-    if (std::erase_if(entries_, [&](const Entry& entry) { return entry.name == name; }) == 0) return false;
-    if (!index_.empty()) rebuild_index();
+    if (index_.empty()) return std::erase_if(entries_, [&](const Entry& entry) { return entry.name == name; }) != 0;
+    const uint32_t position = slot_for(name);
+    if (position == 0) return false;
+    entries_[position - 1] = {};
+    if (++removed_ * 2 > entries_.size()) compact();
     return true;
   }
 
-  size_t size() const { return entries_.size(); }
-  auto begin() { return entries_.begin(); }
-  auto end() { return entries_.end(); }
+  size_t size() const { return entries_.size() - removed_; }
+  Iterator begin() { return {entries_.data(), entries_.data() + entries_.size()}; }
+  Iterator end() { return {entries_.data() + entries_.size(), entries_.data() + entries_.size()}; }
 
  private:
   static constexpr size_t kLinearLimit = 8;
@@ -57,16 +88,25 @@ class SymbolMap {
     return index_[slot];
   }
 
+  void compact() {
+    std::erase_if(entries_, [](const Entry& entry) { return !entry.name; });
+    removed_ = 0;
+    index_.clear();
+    if (entries_.size() > kLinearLimit) rebuild_index();
+  }
+
   void rebuild_index() {
     size_t size = 4 * kLinearLimit;
     while (size < entries_.size() * 3) size *= 2;
     index_.assign(size, 0);
-    for (uint32_t position = 0; position < entries_.size(); ++position)
-      slot_for(entries_[position].name) = position + 1;
+    for (uint32_t position = 0; position < entries_.size(); ++position) {
+      if (entries_[position].name) slot_for(entries_[position].name) = position + 1;
+    }
   }
 
   std::vector<Entry> entries_;
-  std::vector<uint32_t> index_;  // Open addressing; positions count from 1.
+  std::vector<uint32_t> index_;  // Open addressing; positions count from 1. Empty up to the linear limit.
+  uint32_t removed_ = 0;
 };
 
 }  // namespace rvm

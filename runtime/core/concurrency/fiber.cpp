@@ -42,6 +42,9 @@ Value send(Fiber& target, const Message& sent) {
   if (current_fiber().state == State::Running) current_fiber().state = State::Suspended;
   message = sent;
   switch_to(target);
+  const Message received = message;
+  announce_event("fiber_switch"_sym, Value::nil());
+  message = received;
   return receive();
 }
 

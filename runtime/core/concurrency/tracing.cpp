@@ -54,7 +54,7 @@ Symbol name_of_event(bool enters, const Activation& subject, bool called_by_prog
     case stack::CodeKind::Eval: return {};
     case stack::CodeKind::Method: return enters ? "call"_sym : "return"_sym;
     case stack::CodeKind::Block: return enters ? "b_call"_sym : "b_return"_sym;
-    default: return enters ? "class"_sym : "end"_sym;
+    default: return enters ? Symbol() : "end"_sym;
   }
 }
 
@@ -81,9 +81,17 @@ void on_event(TraceEvent kind, Value result) {
   if (is_also_method && !enters) dispatch(as_method);
 }
 
+// These need no help from the interpreter, so a program that traces only them runs at full speed.
+bool is_announced(Value event) {
+  const Value names[] = {"class"_sym,        "raise"_sym,      "rescue"_sym,      "script_compiled"_sym,
+                         "thread_begin"_sym, "thread_end"_sym, "fiber_switch"_sym};
+  return std::ranges::count(names, event) != 0;
+}
+
 void set_wanted_events(Array& names) {
   wanted_events = names;
-  set_trace_hook(names.empty() ? nullptr : on_event);
+  const TraceHook hook = std::ranges::all_of(names.values(), is_announced) ? nullptr : on_event;
+  if (hook != trace_hook) set_trace_hook(hook);
   raise_observer = names.empty() ? nullptr : +[](Value exception) { announce_event("raise"_sym, exception); };
 }
 
@@ -170,6 +178,8 @@ void define_tracing() {
   heap::add_root(&wanted_events);
   define_primitive("trace_events", set_wanted_events);
   define_primitive("trace_announce", announce_event);
+  define_primitive(
+      "announce_class_body", [] { announce_event("class"_sym, Value::nil()); }, Effects::CallerFrame);
   define_primitive("announce_rescue", [](Value exception) { announce_event("rescue"_sym, exception); });
   define_primitive("trace_allow_reentry", allow_reentry);
   define_primitive("trace_active?", [] { return current_event != nullptr; });

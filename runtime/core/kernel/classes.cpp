@@ -79,7 +79,7 @@ Value prepend_features(Module& self, Value target) {
 
 Value extend_object(Module& self, Value object) {
   expect_mixin(self);
-  check_not_frozen(object);
+  if (object.is_heap()) check_not_frozen(object);
   include_module(singleton_class(object), self);
   return object;
 }

@@ -4,7 +4,15 @@ module RVM
   module Features
     SOURCE = ".rb".freeze
     BINARY = ".so".freeze
-    RSPEC_FEATURE_TESTS = "/rspec/support/ruby_features.rb".freeze
+
+    # Installed files that were written for another Ruby, and the file of ext/adapters that runs after each.
+    ADAPTERS = {
+      "/concurrent/utility/engine.rb" => "concurrent",
+      "/did_you_mean/core_ext/name_error.rb" => "did_you_mean",
+      "/optparse.rb" => "optparse",
+      "/racc/statetransitiontable.rb" => "racc",
+      "/rspec/support/ruby_features.rb" => "rspec"
+    }.freeze
 
     @loading = {} # From a path to the thread that is running it.
 
@@ -106,7 +114,7 @@ module RVM
         return Primitive.load_builtin_feature(path[10...-1]) if path.start_with?("<internal:")
 
         Primitive.load_file(path, nil, Primitive.main_object)
-        Primitive.load_builtin_feature("rspec/without_ripper") if path.end_with?(RSPEC_FEATURE_TESTS)
+        ADAPTERS.each { |ending, name| Primitive.load_builtin_feature("adapters/#{name}") if path.end_with?(ending) }
       end
 
       def exclusively(path)

@@ -1,7 +1,7 @@
 # Starts the installed Ruby's own RubyGems, and points it at that Ruby's gems.
 
 homes = RVM::Installation.gem_homes
-Kernel.remove_method(:gem)
+Kernel.remove_method(:gem) if Kernel.private_method_defined?(:gem)
 RVM::Features.require_hidden("rubygems")
 
 # RubyGems looks for these under RbConfig's prefix, which is rvm's.

@@ -1,8 +1,6 @@
-# The installed optparse. Older ones make a Regexp argument with a form of Regexp.new that no longer exists.
+# Older versions of optparse make a Regexp argument with a form of Regexp.new that no longer exists.
 
-RVM::Features.require_hidden("optparse")
-
-if RVM::Installation.old?
+if defined?(OptionParser::DefaultList) && RVM::Installation.old?
   options = { "i" => Regexp::IGNORECASE, "m" => Regexp::MULTILINE, "x" => Regexp::EXTENDED, "n" => Regexp::NOENCODING }
   pattern, = OptionParser::DefaultList.atype[Regexp]
   OptionParser.accept(Regexp, pattern) do |whole, source, flags|

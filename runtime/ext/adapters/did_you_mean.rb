@@ -1,6 +1,4 @@
-# The installed did_you_mean. Ruby 3.1's adds its suggestions to `message`, where they belong in `detailed_message`.
-
-RVM::Features.require_hidden("did_you_mean")
+# Ruby 3.1's did_you_mean adds its suggestions to `message`, where they belong in `detailed_message`.
 
 module DidYouMean
   module Correctable

@@ -1,1 +1,0 @@
-on_demand_ruby_sources += files('did_you_mean.rb')

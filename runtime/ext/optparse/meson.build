@@ -1,1 +1,0 @@
-on_demand_ruby_sources += files('optparse.rb')
