@@ -202,14 +202,13 @@ module RVM
       character = failure.from == Encoding::UTF_8 ? format("U+%04X", failure.character.ord) : failure.bytes.dump
       path = [@from, *steps.map(&:last)]
       if path.size == 2 && !@to.name.start_with?("Windows-125") && !@from.name.start_with?("Windows-125")
-        return "#{character} from #{path.map { |encoding| display(encoding) }.join(" to ")}"
+        return "#{character} from #{@from} to #{@to}"
       end
 
       "#{character} to #{converter_name(failure.to)} in conversion from #{@from} to " +
         path.drop(1).map { |encoding| converter_name(encoding) }.join(" to ")
     end
 
-    def display(encoding) = encoding == Encoding::BINARY ? "BINARY (ASCII-8BIT)" : encoding.name
     def converter_name(encoding) = encoding.name.start_with?("Windows-125") ? encoding.name.upcase : encoding.name
   end
 end

@@ -225,7 +225,7 @@ class Formatter {
   void append_character(Value value) {
     directive_.precision = 1;
     if (String* text = try_to_string(value)) return append_text(*text);
-    const int code = to_int32(to_integer(value));
+    const int code = to_int32(value);
     if (code < 0) malformed("invalid character");
     const bool widens = result_.encoding() == EncodingId::UsAscii && code >= 0x80 && code <= 0xff;
     if (is_unicode(result_.encoding()) && encode_code_point(code, result_.encoding()).empty())

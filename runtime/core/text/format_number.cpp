@@ -53,8 +53,30 @@ std::string format_fraction(const Directive& directive, Value numerator, Value d
   return with_zeros(directive, sign_of(directive, integer_sign(numerator) < 0), digits);
 }
 
+double power_of_ten(long exponent) { return std::pow(10.0, static_cast<double>(exponent)); }
+
+// Ruby takes a number that is within a few rounding errors of a tie for that tie, and rounds it to even. So 2.675,
+// which is a little less in binary, has 2.68 as its two decimals.
+double round_near_tie(const Directive& directive, double magnitude) {
+  constexpr long kMostDigits = 14;
+  const char type = static_cast<char>(directive.type | 0x20);
+  if (type == 'a' || magnitude == 0) return magnitude;
+  const auto exponent = static_cast<long>(std::floor(std::log10(magnitude)));
+  const long precision = directive.precision < 0 ? 6 : directive.precision;
+  long digits = std::max(precision, 1L);
+  if (type != 'g') digits = precision + 1 + (type == 'f' ? exponent : 0);
+  if (digits < 1 || digits > kMostDigits) return magnitude;
+  const double leading = exponent < 0 ? magnitude * power_of_ten(-exponent) : magnitude / power_of_ten(exponent);
+  const long double scaled = static_cast<long double>(leading) * power_of_ten(digits - 1);
+  const double tolerance = (2 * leading + 7) * 0x1p-52 * power_of_ten(digits - 1);
+  const long below = static_cast<long>(scaled);
+  if (!(std::fabs(scaled - below - 0.5) <= tolerance)) return magnitude;
+  return static_cast<double>((below + below % 2) / scaled * magnitude);
+}
+
 std::string float_digits(const Directive& directive, double magnitude) {
   const int precision = static_cast<int>(directive.precision);
+  magnitude = round_near_tie(directive, magnitude);
   if (directive.type == 'f' && !directive.alternative) {
     char buffer[64];
     const auto written =

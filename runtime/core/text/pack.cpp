@@ -210,7 +210,7 @@ String& pack(Array& self, String& layout, Keywords keywords) {
   EncodingId encoding = EncodingId::UsAscii;
   while (const std::optional<PackDirective> directive = directives.next()) {
     const char type = directive->type;
-    if (encoding == EncodingId::UsAscii && type != 'm' && type != 'M' && type != 'u') {
+    if (encoding != EncodingId::Binary && type != 'm' && type != 'M' && type != 'u') {
       encoding = type == 'U' ? EncodingId::Utf8 : EncodingId::Binary;
     }
     if (!packer.pack(*directive)) directives.raise_unknown(type);

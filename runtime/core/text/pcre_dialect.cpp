@@ -72,7 +72,10 @@ class PcreTranslator {
     skip_ignored();
     if (is_assertion || is_among(peek(), "*+?{")) return give_up();
     // The libraries leave a loop differently after an empty round.
-    if (nullable && (repeats_ || closed_groups_.size() > groups_before)) result_.same_groups = false;
+    const bool captures = closed_groups_.size() > groups_before;
+    if (nullable && (repeats_ || captures)) result_.same_groups = false;
+    // PCRE2 keeps what a possessive group captured, even once the match has gone another way.
+    if (captures && possessive_) result_.same_groups = false;
     return nullable || *optional;
   }
 
@@ -84,7 +87,8 @@ class PcreTranslator {
     emit(take(1));
     repeats_ = kind != '?';
     result_.bounded &= !repeats_;
-    if (!pass("?") && pass("+")) result_.regular = false;
+    possessive_ = !pass("?") && pass("+");
+    result_.regular &= !possessive_;
     return kind != '+';
   }
 
@@ -97,6 +101,7 @@ class PcreTranslator {
     emit(fmt::format("{{{}{}}}", comma == 0 ? "0" : "", bounds));
     take(close + 1);
     repeats_ = true;
+    possessive_ = false;
     result_.bounded &= !bounds.ends_with(',');
     if (comma != std::string_view::npos) pass("?");
     return bounds.substr(0, comma).find_first_not_of('0') == std::string_view::npos;
@@ -274,6 +279,7 @@ class PcreTranslator {
   std::vector<bool> closed_groups_;
   int depth_ = 0;
   bool repeats_ = false;  // Whether the last quantifier allows more than one round.
+  bool possessive_ = false;
   bool given_up_ = false;
 };
 

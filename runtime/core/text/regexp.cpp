@@ -241,7 +241,11 @@ String& describe_regexp(String& source, int options) {
   const EncodingId encoding = source.encoding();
   String& result = String::make("/", is_ascii_compatible(encoding) ? encoding : EncodingId::UsAscii);
   if (is_ascii_compatible(encoding)) {
-    append_source(result, source.view(), encoding, encoding == result_encoding());
+    // Once anything needs escaping, so does all that is not ASCII.
+    const auto needs_escape = [](char byte) { return byte == '/' || byte == 0x7f || (byte >= 0 && byte < ' '); };
+    const bool keeps_wide = encoding == result_encoding() && code_range(source) != CodeRange::Broken &&
+                            std::ranges::none_of(source.view(), needs_escape);
+    append_source(result, source.view(), encoding, keeps_wide);
   } else {
     result.append(escape_string(source).view());
   }

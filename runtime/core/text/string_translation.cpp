@@ -16,8 +16,7 @@ CharacterList::CharacterList(String& text, bool may_negate) {
   }
   negated = may_negate && codes.size() > 1 && codes[0] == '^';
   for (size_t index = negated ? 1 : 0; index < codes.size(); ++index) {
-    const uint32_t next = index + 1 < codes.size() ? codes[index + 1] : 0;
-    if (codes[index] == '\\' && (next == '\\' || next == '-' || next == '^')) ++index;
+    if (codes[index] == '\\' && index + 1 < codes.size()) ++index;
     Run run{codes[index], codes[index]};
     if (index + 2 < codes.size() && codes[index + 1] == '-') run.last = codes[index += 2];
     if (run.first > run.last) {

@@ -111,7 +111,7 @@ class Unpacker {
       case 'H': unpack_digits(directive, 4); break;
       case 'm': add_bytes(decode_base64(take(LONG_MAX), directive.count == 0)); break;
       case 'u': add_bytes(decode_uuencoded(take(LONG_MAX))); break;
-      case 'M': add_quoted_printable(); break;
+      case 'M': add_bytes(decode_quoted_printable(take(LONG_MAX))); break;
       case 'x': move(position_, count, 'x'); break;
       case 'X': move(position_, -count, 'X'); break;
       case '@': move(start_, count, '@'); break;
@@ -134,11 +134,6 @@ class Unpacker {
     return bytes;
   }
   void add_bytes(std::string_view bytes) { results.push(String::make(bytes, EncodingId::Binary)); }
-
-  void add_quoted_printable() {
-    const std::string bytes = decode_quoted_printable(take(LONG_MAX));
-    results.push(String::make(bytes, is_ascii_text(bytes) ? EncodingId::UsAscii : EncodingId::Binary));
-  }
 
   void move(long from, long distance, char type) {
     if (distance < -from || distance > source_.byte_count() - from)
