@@ -1,4 +1,4 @@
-# Times common operations: `ruby run.rb SCALE NAME` prints the seconds and a checksum. Without those, it lists the names.
+# Times common operations: `ruby run.rb SCALE NAME` prints seconds and a checksum. Without those, it lists the names.
 #
 # An operation's block prepares input of the size that it is given, and returns a lambda that does the work once. A
 # larger scale makes the input that much larger and repeats the work that much less, so linear work takes equal time.

@@ -33,11 +33,9 @@ Value check_result(Value value, Value result, Module& target, Symbol method) {
 long float_to_long(Value value) {
   const double number = value.as_float();
   if (number >= -0x1p63 && number < 0x1p63) return static_cast<long>(number);
-  const std::string text = std::isnan(number)
-                               ? "NaN"
-                               : (std::isinf(number) ? (number < 0 ? "-Inf" : "Inf") : fmt::format("{:.10g}", number));
-  raise_error(std::isfinite(number) ? classes.RangeError : classes.FloatDomainError,
-              fmt::runtime(std::isfinite(number) ? "float {} out of range of integer" : "{}"), text);
+  std::string text = fmt::format("{:.10g}", number);
+  if (std::isinf(number)) text = number < 0 ? "-Inf" : "Inf";
+  raise_error(classes.RangeError, "float {} out of range of integer", std::isnan(number) ? "NaN" : text);
 }
 
 template <class T>

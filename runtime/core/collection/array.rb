@@ -1,6 +1,5 @@
 # Making an Array, and reading, searching and changing it where a block may take part.
 class Array
-  # rubocop:disable Lint/ReturnInVoidContext, Lint/Void -- Sent directly, it gives the array.
   def initialize(size = (no_size = true; 0), value = (no_value = true; nil))
     if no_value && !Primitive.fixnum?(size) && (other = Primitive.try_to_ary(size))
       return Primitive.array_replace(self, other)
@@ -16,7 +15,6 @@ class Array
     end
     self
   end
-  # rubocop:enable Lint/ReturnInVoidContext, Lint/Void
 
   def to_a = Primitive.same?(Primitive.class_of(self), Array) ? self : Primitive.array_copy(self)
   def to_ary = self

@@ -31,7 +31,7 @@ Value element_reference(Array& self, Value index, std::optional<Value> count) {
 
 long store_position(const Array& self, long index) {
   if (index < -self.size()) {
-    raise_error(classes.IndexError, "index {} too small for array; minimum: -{}", index, self.size());
+    raise_error(classes.IndexError, "index {} too small for array; minimum: {}", index, -self.size());
   }
   if (index >= kImpossibleLength - 1) raise_error(classes.IndexError, "index {} too big", index);
   return from_end(self, index);

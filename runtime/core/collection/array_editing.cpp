@@ -80,7 +80,7 @@ Value times(Array& self, Value operand) {
     return join_array(self, separator);
   }
   const long count = to_long(operand);
-  if (count < 0) raise_error(classes.ArgumentError, "argument must be non-negative");
+  if (count < 0) raise_error(classes.ArgumentError, "negative argument");
   if (count == 0 || self.empty()) return Array::make();
   if (count >= kImpossibleLength / self.size()) raise_error(classes.ArgumentError, "argument too big");
   Array& result = Array::make(count * self.size());

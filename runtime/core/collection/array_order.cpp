@@ -1,4 +1,7 @@
-// Sorting an Array, and finding its extremes. Sorting is stable, and survives any comparison a program may give it.
+// Sorting an Array, and finding its extremes. Sorting survives any comparison that a program may give it.
+//
+// Ruby leaves the order of ties open, but programs print it, so it is CRuby's: stable, except when `sort_by` has
+// numeric keys.
 #include <algorithm>
 #include <bit>
 #include <climits>
@@ -61,12 +64,40 @@ void merge_sort(std::span<Item> items, Item* spare, const InOrder& in_order) {
   std::copy(left, left_end, out);
 }
 
+struct Item {
+  uint64_t rank;
+  long index;
+};
+
+void insertion_sort(std::span<Item> items) {
+  for (size_t next = 1; next < items.size(); ++next) {
+    const Item item = items[next];
+    size_t place = next;
+    for (; place > 0 && item.rank < items[place - 1].rank; --place) items[place] = items[place - 1];
+    items[place] = item;
+  }
+}
+
+// Hoare's method, about the median of three.
+void quicksort(std::span<Item> items, size_t depth_left) {
+  constexpr size_t kShort = 16;
+  if (items.size() <= kShort) return insertion_sort(items);
+  if (depth_left == 0) return static_cast<void>(std::ranges::stable_sort(items, {}, &Item::rank));
+  const auto [lesser, greater] = std::minmax(items.front().rank, items.back().rank);
+  const uint64_t pivot = std::clamp(items[items.size() / 2].rank, lesser, greater);
+  long low = 0;
+  long high = std::ssize(items) - 1;
+  while (low <= high) {
+    while (items[low].rank < pivot) ++low;
+    while (pivot < items[high].rank) --high;
+    if (low <= high) std::swap(items[low++], items[high--]);
+  }
+  quicksort(items.subspan(high + 1), depth_left - 1);
+  quicksort(items.first(low), depth_left - 1);
+}
+
 // `keys` and `values` are arrays of one length that no Ruby code can reach.
-Array& sorted_by_keys(Array& values, Array& keys, Block block) {
-  struct Item {
-    uint64_t rank;
-    long index;
-  };
+Array& sorted_by_keys(Array& values, Array& keys, Block block, bool stable = true) {
   const Keys kind = block ? Keys::Others : common_kind(keys.values());
   std::vector<Item> storage(keys.size() + keys.size() / 2);
   const std::span<Item> items(storage.data(), keys.size());
@@ -85,8 +116,10 @@ Array& sorted_by_keys(Array& values, Array& keys, Block block) {
       if (first.rank != second.rank) return first.rank < second.rank;
       return compare_strings(keys[first.index].as<String>(), keys[second.index].as<String>()) <= 0;
     });
-  } else {
+  } else if (stable) {
     sort([](Item first, Item second) { return first.rank <= second.rank; });
+  } else if (!std::ranges::is_sorted(items, {}, &Item::rank)) {
+    quicksort(items, 2 * (std::bit_width(items.size()) - 1));
   }
   Array& result = Array::make(values.size());
   for (const Item item : items) result.push(values[item.index]);
@@ -136,7 +169,7 @@ Value extreme(Array& self, long direction) {
     } else if (best.is_float() && element.is_float() && std::isunordered(best.as_float(), element.as_float())) {
       better = std::isnan(best.as_float());
     } else {
-      better = compare_values(element, best) * direction > 0;
+      better = compare_values(best, element) * direction < 0;
     }
     if (better) best = element;
   }
@@ -152,7 +185,7 @@ void define_array_order() {
   array.method("sort", sorted);
   array.method("sort!", sort_in_place);
   define_primitive("array_sorted_by_keys",
-                   [](Array& values, Array& keys) { return Value(sorted_by_keys(values, keys, {})); });
+                   [](Array& values, Array& keys) { return Value(sorted_by_keys(values, keys, {}, false)); });
   define_primitive("array_extreme", extreme);
 }
 

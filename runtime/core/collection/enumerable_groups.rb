@@ -3,7 +3,7 @@ module Enumerable
   module Extremes
     # `direction` is 1 for the greatest elements, and -1 for the least.
     def self.find(source, direction, count, &block)
-      return leading(count, direction) { source.entries.sort(&block) } unless count.nil?
+      return Leaders.new(count, direction, block).among(source) { |element| element } unless count.nil?
       empty = true
       best = nil
       Each.element(source) do |element|
@@ -30,13 +30,6 @@ module Enumerable
         empty = false
       end
       best
-    end
-
-    def self.leading(count, direction)
-      count = Primitive.to_long(count)
-      raise ArgumentError, "negative size (#{count})" if count < 0
-      return [] if count == 0
-      direction > 0 ? yield.last(count).reverse! : yield.first(count)
     end
   end
 
@@ -89,7 +82,8 @@ module Enumerable
       nil
     end
   end
-  private_constant :Extremes, :Slices
+  Primitive.autoload_embedded(self, :Leaders, "core/collection/leaders.rb")
+  private_constant :Extremes, :Leaders, :Slices
 
   def sort(&block) = entries.sort(&block)
 
@@ -115,13 +109,13 @@ module Enumerable
   def max_by(count = nil)
     return Primitive.make_enumerator(self, :max_by, [count].compact, nil, :size) unless block_given?
     return Extremes.find_by(self, 1) { |element| yield element } if count.nil?
-    Extremes.leading(count, 1) { entries.sort_by { |element| yield element } }
+    Leaders.new(count, 1, nil).among(self) { |element| yield element }
   end
 
   def min_by(count = nil)
     return Primitive.make_enumerator(self, :min_by, [count].compact, nil, :size) unless block_given?
     return Extremes.find_by(self, -1) { |element| yield element } if count.nil?
-    Extremes.leading(count, -1) { entries.sort_by { |element| yield element } }
+    Leaders.new(count, -1, nil).among(self) { |element| yield element }
   end
 
   def minmax_by
@@ -199,7 +193,7 @@ module Enumerable
   end
 
   def chunk_while(&block)
-    raise ArgumentError, "no block given" unless block
+    raise ArgumentError, "tried to create Proc object without a block" unless block
     Slices.between(self) { |before, after| !block.call(before, after) }
   end
 

@@ -143,7 +143,7 @@ class Enumerator
   end
 
   def initialize(size = nil, &block)
-    raise ArgumentError, "no block given" unless block
+    raise ArgumentError, "tried to create Proc object without a block" unless block
     @__receiver = Generator.new(&block)
     @__method = :each
     @__arguments = []
@@ -171,8 +171,8 @@ class Enumerator
     Primitive.responds_to?(@__size, :call) ? @__size.call(*@__arguments, **@__keywords) : @__size
   end
 
-  def with_index(offset = 0)
-    return Primitive.make_enumerator(self, :with_index, offset == 0 ? [] : [offset], nil, :size) unless block_given?
+  def with_index(offset = (no_offset = true; 0))
+    return Primitive.make_enumerator(self, :with_index, no_offset ? [] : [offset], nil, :size) unless block_given?
     index = (offset.nil? ? 0 : Primitive.to_int(offset)) - 1
     if Each.single?(@__receiver) && Calls::SINGLE.include?(@__method)
       each { |element| yield element, index += 1 }

@@ -95,7 +95,7 @@ class Hash
     unless callable.nil?
       block = Primitive.responds_to?(callable, :to_proc) && callable.to_proc
       unless Proc === block
-        raise TypeError, "wrong default_proc type #{Primitive.class_of(callable)} (expected Proc/nil)"
+        raise TypeError, "wrong default_proc type #{Primitive.class_of(callable)} (expected Proc)"
       end
       Entries.check_default_proc(block)
     end
@@ -127,8 +127,8 @@ class Hash
     Primitive.same?(value, Entries::ABSENT) ? yield(key) : value
   end
 
-  def each_pair
-    return Primitive.sized_enumerator(self, :each_pair) unless block_given?
+  def each
+    return Primitive.sized_enumerator(self, :each) unless block_given?
     Primitive.hash_begin_iteration(self)
     begin
       position = -1
@@ -140,7 +140,7 @@ class Hash
     end
     self
   end
-  alias each each_pair
+  alias each_pair each
 
   def each_key
     return Primitive.sized_enumerator(self, :each_key) unless block_given?

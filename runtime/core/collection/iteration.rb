@@ -187,7 +187,7 @@ module Enumerable
       @error = 0.0
     end
 
-    def result = @error == 0.0 ? @total : @total + @error
+    def result = @error.zero? ? @total : @total + @error
 
     private
 

@@ -46,7 +46,7 @@ class Enumerator
       Stage.require_block(block, :new)
       super(size) { |yielder, *arguments| source.each(*arguments) { |*values| block.call(yielder, *values) } }
       @__shown = [source, :each, []]
-      self # rubocop:disable Lint/Void
+      self
     end
 
     def lazy = self

@@ -30,5 +30,6 @@ on_demand_ruby_sources += files(
   'enumerator_chain.rb',
   'enumerator_product.rb',
   'lazy.rb',
+  'leaders.rb',
   'set.rb',
 )

@@ -70,9 +70,9 @@ class Complex
   def self.polar(radius, angle = 0)
     radius = Parts.check(radius)
     angle = Parts.check(angle)
-    return Primitive.make_complex(radius, 0) if Primitive.same?(radius, 0) || Primitive.same?(angle, 0)
-    return Primitive.make_complex(-radius, 0) if angle == Math::PI
-    return Primitive.make_complex(0, radius) if angle == Math::PI / 2
+    return Primitive.make_complex(radius, 0.0) if Primitive.same?(radius, 0) || Primitive.same?(angle, 0)
+    return Primitive.make_complex(-radius, 0.0) if angle == Math::PI
+    return Primitive.make_complex(0.0, radius) if angle == Math::PI / 2
     Primitive.make_complex(radius * Math.cos(angle), radius * Math.sin(angle))
   end
 

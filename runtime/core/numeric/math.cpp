@@ -15,7 +15,7 @@ double real_from(Value value) {
   if (is_real_primitive(value)) return primitive_to_double(value);
   if (!is_kind_of(value, *classes.Numeric)) {
     raise_error(classes.TypeError, "can't convert {} into Float",
-                value.is_heap() ? class_name_of(value) : inspect(value));
+                value.is_heap() || value.is_symbol() ? class_name_of(value) : inspect(value));
   }
   return to_double(value);
 }

@@ -85,7 +85,7 @@ double string_to_float(String& string) {
 
 // For an Integer or a Float: sends an explicit conversion such as `to_i`, and checks what it gives.
 Value convert_explicitly(Value value, Module& target, Symbol name) {
-  const std::string source = value.is_heap() ? class_name_of(value) : inspect(value);
+  const std::string source = value.is_heap() || value.is_symbol() ? class_name_of(value) : inspect(value);
   const Value result = value.is_nil() ? Value::unset() : call_if_responds(value, name);
   if (result.is_unset()) raise_error(classes.TypeError, "can't convert {} into {}", source, module_name(target));
   if (is_kind_of(result, target)) return result;

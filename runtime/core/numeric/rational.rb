@@ -72,7 +72,8 @@ class Rational
 
   def ==(other)
     return @__numerator == other.numerator && @__denominator == other.denominator if Fractions.exact?(other)
-    (Primitive.float?(other) ? to_f == other : other == self) ? true : false
+    return (to_f <=> other) == 0 if Primitive.float?(other)
+    other == self ? true : false
   end
 
   def coerce(other)

@@ -73,7 +73,7 @@ class Time
         check_pairs(text, match)
         check_clock(text, match) if clock
         raise ArgumentError, "can't parse Time from: #{text[match.begin(11)..]}" unless rest.empty?
-        raise ArgumentError, "no time information in #{text.inspect}" if !clock && (month || !written_zone.empty?)
+        raise ArgumentError, "no time information" if !clock && (month || !written_zone.empty?)
         fraction = fraction[0, precision] if fraction && precision >= 0
         second = second.to_i + fraction.to_i.quo(10**fraction.size) if fraction
         build(time, [year, month, day, hour, minute, second], nil, written_zone.empty? ? zone : written_zone, nil)
@@ -84,7 +84,7 @@ class Time
           next if match[group].nil? || match[group].size == 2
           start = match.begin(group) - 1
           place = " after '#{text[start]}'" unless group == 6
-          raise ArgumentError, "two digits #{name} expected#{place}: #{text[start, 11]}"
+          raise ArgumentError, "two digits #{name} is expected#{place}: #{text[start, 11]}"
         end
       end
 

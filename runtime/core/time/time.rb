@@ -11,7 +11,7 @@ class Time
       unless value.nil? || Primitive.string?(value) || !Primitive.responds_to?(value, :to_int)
         return Primitive.responds_to?(value, :to_r) ? whole(value.to_r) : Primitive.to_int(value)
       end
-      raise TypeError, "can't convert #{value.nil? ? "nil" : Primitive.class_of(value)} into an exact number"
+      raise TypeError, "can't convert #{Primitive.class_of(value)} into an exact number"
     end
 
     def self.nanoseconds(seconds) = whole(number(seconds) * NANOSECONDS)

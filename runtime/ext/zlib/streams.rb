@@ -85,7 +85,7 @@ module Zlib
 
     def run(bytes, flush, &block)
       @__input = @__input.empty? ? bytes.b : @__input << bytes.b
-      until @__finished
+      until finished?
         take_output(&block) if block
         room = block ? CHUNK - @__output.bytesize : @__output.bytesize.clamp(1024, 1 << 24)
         full_size = @__output.bytesize + room

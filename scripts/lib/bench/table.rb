@@ -9,7 +9,8 @@ module Bench
   def self.print_table(rows)
     widths = rows.transpose.map { |column| column.map(&:size).max }
     rows.each do |label, *cells|
-      puts [label.ljust(widths[0]), *cells.zip(widths.drop(1)).map { |cell, width| cell.rjust(width) }].join("  ").rstrip
+      figures = cells.zip(widths.drop(1)).map { |cell, width| cell.rjust(width) }
+      puts [label.ljust(widths[0]), *figures].join("  ").rstrip
     end
     puts
   end

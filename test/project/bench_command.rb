@@ -1,0 +1,43 @@
+# scripts/bench, on scripts that take no time.
+
+def bench(*arguments)
+  Subprocess.run([File.join(Project::ROOT, "scripts/bench"), "--rvm", RVM, "--ruby", "ruby", *arguments], timeout: 120)
+end
+
+test "loops are reported apart from programs, with time and memory" do
+  write_file("scripts/loop_count.rb", "puts 1")
+  write_file("scripts/large.rb", "text = 'x' * 80_000_000; sleep 0.2; puts text.size")
+  result = bench("--only", "ruby,rvm", "scripts")
+  assert result.success?, result.stderr
+  assert_match(/^Loops: wall time \(s\) +ruby +rvm\nloop_count .*\ngeometric mean .*\nspeed against ruby +1.00x/,
+               result.stdout)
+  assert_match(/^Programs: CPU time/, result.stdout)
+  assert_match(/^Programs: peak memory.*\nlarge +(\d\d\d|[7-9]\d) +(\d\d\d|[7-9]\d)$/, result.stdout)
+end
+
+test "the time of a detached process is counted" do
+  write_file("detach.rb", <<~RUBY)
+    fork do
+      fork { nil while Process.clock_gettime(Process::CLOCK_PROCESS_CPUTIME_ID) < 0.5 }
+    end
+  RUBY
+  assert_match(/CPU time.*\ndetach +0\.[5-9]/, bench("--only", "ruby", "detach.rb").stdout)
+end
+
+test "a different output or a failure is a fault, unless the lines are ignored" do
+  write_file("engine.rb", "puts RUBY_ENGINE")
+  write_file("broken.rb", "exit 3")
+  result = bench("--only", "ruby,rvm", "engine.rb", "broken.rb")
+  refute result.success?
+  assert_match(/^FAILED engine.rb on rvm: printed something else\nFAILED broken.rb on ruby: failed/, result.stdout)
+  assert bench("--only", "ruby,rvm", "--ignore", "^r", "engine.rb").success?
+end
+
+test "bad arguments are named" do
+  assert_match(/no script at .*missing/, bench("missing").stderr)
+  assert_match(/nonsense is not available/, bench("--only", "nonsense").stderr)
+end
+
+test "an operation is timed at two sizes" do
+  assert_match(/^Array#join +[\d.]+ +[\d.]+ +[\d.]+x +[\d.]+/, bench("--operations", "Array#join").stdout)
+end

@@ -1,0 +1,50 @@
+require "bigdecimal"
+require "bigdecimal/math"
+require "bigdecimal/util"
+
+test "sums and products are exact" do
+  assert_equal "0.3", ("0.1".to_d + "0.2".to_d).to_s("F")
+  assert_equal '"0.33e1"', ("1.10".to_d * 3).to_s.inspect
+  assert_equal "0.99999 99999 99999 99999", (1 - "1e-20".to_d).to_s("5F")
+  assert("1.5".to_d**3 == 3.375)
+  assert_equal [-4.0, -0.5], "7.5".to_d.divmod(-2).map(&:to_f)
+  assert_equal '"0.1e1000000001"', "1e1000000000".to_d.add(1, 5).to_s.inspect
+end
+
+test "quotients and roots have enough digits" do
+  assert_equal '"0.33333333333333333333333333333333e0"', (1.to_d / 3).to_s.inspect
+  assert_equal '"0.6667e0"', 2.to_d.div(3, 4).to_s.inspect
+  assert_equal 3, 7.to_d.div(2)
+  assert_equal '"0.14142135623730950488e1"', 2.to_d.sqrt(20).to_s.inspect
+  assert_equal '"0.314159265358979323846264338328e1"', BigMath.PI(30).to_s.inspect
+  assert_equal '"0.2302585092994045684e1"', BigMath.log(10, 20).to_s.inspect
+  assert_equal '"0.1928749848e-21"', BigMath.exp(-50, 10).to_s.inspect
+  assert_equal '"0.862318872287684e0"', BigMath.cos(100.to_d, 15).to_s.inspect
+  assert_raises(ZeroDivisionError, "divided by 0") { 1.to_d % 0 }
+end
+
+test "rounding follows the mode" do
+  assert_equal([-3, -2, -3, -2, -2, -2, -3],
+               %i[up down half_up half_down half_even ceiling floor].map { |mode| "-2.5".to_d.round(0, mode).to_i })
+  assert_equal "2.68", "2.675".to_d.round(2).to_s("F")
+  assert_equal 1200, "1234.5".to_d.floor(-2).to_i
+  assert_equal 1, "0.5".to_d.round
+  assert_equal '"0.12e1"', BigDecimal.save_limit { BigDecimal.limit(2) && ("1.23".to_d * 1).to_s }.inspect
+end
+
+test "special values behave as floats do" do
+  assert_equal(-1, BigDecimal("-0").sign)
+  assert((BigDecimal("Infinity") * 0).nan?)
+  refute(BigDecimal("NaN") < 1)
+  assert_raises(FloatDomainError, "Computation results in 'Infinity'") { BigDecimal("Infinity").to_i }
+end
+
+test "other values are converted" do
+  assert_equal "(1/10)", BigDecimal(0.1).to_r.inspect
+  assert_equal '"0.333e0"', BigDecimal(1/3r, 3).to_s.inspect
+  assert_equal [3, 1], "12.50 EUR".to_d.precision_scale
+  assert_equal 1.5, Marshal.load(Marshal.dump("1.5".to_d)).to_f
+  assert_raises(ArgumentError, "invalid value for BigDecimal(): \"1.2.3\"") { BigDecimal("1.2.3") }
+  assert_raises(TypeError, "can't convert nil into BigDecimal") { BigDecimal(nil) }
+  assert_nil(BigDecimal("x", exception: false))
+end

@@ -1,0 +1,54 @@
+require "stringio"
+require "zlib"
+
+test "checksums" do
+  assert_equal 907060870, Zlib.crc32("hello")
+  assert_equal 907060870, Zlib.crc32("llo", Zlib.crc32("he"))
+  assert_equal 103547413, Zlib.adler32("hello")
+  assert_equal 907060870, Zlib.crc32_combine(Zlib.crc32("he"), Zlib.crc32("llo"), 3)
+end
+
+test "data is compressed and expanded, whole or in pieces" do
+  data = Random.new(1).bytes(50_000) + "x" * 50_000
+  packed = Zlib.deflate(data, Zlib::BEST_COMPRESSION)
+  stream = Zlib::Inflate.new
+  assert(Zlib.inflate(packed) == data)
+  assert(packed.bytes.each_slice(999).map { |piece| stream.inflate(piece.pack("C*")) }.join == data)
+  assert_equal [true, 100000, false], [stream.finished?, stream.total_out, stream.closed?]
+  assert_nil(stream.close)
+  assert_raises(Zlib::Error, "stream is not ready") { stream.finish }
+  assert_equal [16384, 1696], Zlib::Inflate.new.to_enum(:inflate, packed).map(&:size).uniq
+end
+
+test "a dictionary has to be supplied" do
+  packed = Zlib::Deflate.new.tap { |stream| stream.set_dictionary("hello") }.deflate("hello!", Zlib::FINISH)
+  assert_raises(Zlib::NeedDict, "need dictionary") { Zlib.inflate(packed) }
+  assert_equal "hello!", Zlib::Inflate.new.tap { |stream| stream.add_dictionary("hello") }.inflate(packed)
+end
+
+test "gzip files carry a header and are read by lines" do
+  writer = Zlib::GzipWriter.new(StringIO.new("".b))
+  writer.orig_name = "notes"
+  writer.mtime = 86_400
+  writer.puts("één", "two", "three")
+  reader = Zlib::GzipReader.new(StringIO.new(writer.finish.string), encoding: "UTF-8")
+  assert_equal ["notes", 86400], [reader.orig_name, reader.mtime.to_i]
+  assert_equal "é", reader.getc
+  assert_equal "én\n", reader.gets
+  assert_equal "tw", reader.read(2)
+  assert_equal ["o\n", "three\n"], reader.readlines
+  assert_equal [true, 3], [reader.eof?, reader.lineno]
+  assert_raises(EOFError, "end of file reached") { reader.readchar }
+end
+
+test "damaged data is refused" do
+  packed = Zlib.gzip("hello")
+  assert_equal "hello", Zlib.gunzip(packed)
+  assert_raises(Zlib::DataError, "incorrect header check") { Zlib.inflate("nonsense") }
+  assert_raises(Zlib::BufError, "buffer error") { Zlib.inflate(Zlib.deflate("hello")[0..-3]) }
+  assert_raises(Zlib::GzipFile::Error, "not in gzip format") { Zlib.gunzip("nonsense, and more") }
+  assert_raises(Zlib::GzipFile::NoFooter, "footer is not found") { Zlib.gunzip(packed[0..-9]) }
+  assert_raises(Zlib::GzipFile::CRCError, "invalid compressed data -- crc error") do
+    Zlib.gunzip("#{packed[0..-9]}12345678")
+  end
+end
