@@ -39,6 +39,59 @@ RVM_INLINE RvmValue rvm_heap_float(double number) { return RVM_COLD_CALL(rvm_col
     __builtin_add_overflow(number, number, &doubled_);     \
   })
 
+/* Integers of any size. */
+RVM_INLINE RvmValue rvm_add(RvmValue left, RvmValue right) {
+  long sum;
+  if (RVM_BOTH_FIXNUMS(left, right) && !__builtin_add_overflow((long)left, (long)right - 1, &sum)) return sum;
+  return rvm_add_slowly(left, right);
+}
+
+RVM_INLINE RvmValue rvm_subtract(RvmValue left, RvmValue right) {
+  long difference;
+  if (RVM_BOTH_FIXNUMS(left, right) && !__builtin_sub_overflow((long)left, (long)right - 1, &difference)) {
+    return difference;
+  }
+  return rvm_subtract_slowly(left, right);
+}
+
+RVM_INLINE RvmValue rvm_multiply(RvmValue left, RvmValue right) {
+  long product;
+  if (RVM_BOTH_FIXNUMS(left, right) && !__builtin_mul_overflow((long)left - 1, (long)right >> 1, &product)) {
+    return product + 1;
+  }
+  return rvm_multiply_slowly(left, right);
+}
+
+#define RVM_AND(left, right) (RVM_BOTH_FIXNUMS(left, right) ? (left) & (right) : rvm_and_slowly(left, right))
+#define RVM_OR(left, right) (RVM_BOTH_FIXNUMS(left, right) ? (left) | (right) : rvm_or_slowly(left, right))
+#define RVM_XOR(left, right) (RVM_BOTH_FIXNUMS(left, right) ? ((left) ^ (right)) | 1 : rvm_xor_slowly(left, right))
+#define RVM_COMPARE(left, right) \
+  (RVM_BOTH_FIXNUMS(left, right) ? ((long)(left) >> 1) - ((long)(right) >> 1) : rvm_compare_slowly(left, right))
+#define RVM_LOW_WORD(integer) ((integer)&1 ? (long)(integer) >> 1 : rvm_low_word_slowly(integer))
+
+/* (left * right + addend) % divisor, for a positive divisor. */
+RVM_INLINE long rvm_multiply_modulo(long left, long right, long addend, long divisor) {
+  long narrow;
+  if (!__builtin_mul_overflow(left, right, &narrow) && !__builtin_add_overflow(narrow, addend, &narrow)) {
+    return rvm_floor_modulo(narrow, divisor);
+  }
+  const long remainder = ((__int128)left * right + addend) % divisor;
+  return remainder < 0 ? remainder + divisor : remainder;
+}
+
+/* The C library's functions under other names, so that the compiler does not work out results of its own. */
+#define RVM_MATH(name, ...) __attribute__((const)) double rvm_##name(__VA_ARGS__) __asm__(#name)
+RVM_MATH(sin, double);
+RVM_MATH(cos, double);
+RVM_MATH(tan, double);
+RVM_MATH(atan, double);
+RVM_MATH(exp, double);
+RVM_MATH(log, double);
+RVM_MATH(round, double);
+RVM_MATH(atan2, double, double);
+RVM_MATH(hypot, double, double);
+RVM_MATH(pow, double, double);
+
 /* Activations. `frame` starts with its link, and the environments that the current call may need follow. */
 #define RVM_ENTER(first_site) \
   (frame.link.caller = rvm_machine.frame, frame.link.site = (first_site), rvm_machine.frame = &frame.link)
@@ -117,3 +170,12 @@ RVM_INLINE RvmValue rvm_array_pop(RvmValue array) {
   RvmArray* fields = RVM_ARRAY(array);
   return fields->length == 0 ? RVM_NIL : fields->elements[--fields->length];
 }
+
+RVM_INLINE RvmValue rvm_byte_at(RvmValue string, long index) {
+  const long length = RVM_STRING(string)->length;
+  if (index < 0) index += length;
+  return (unsigned long)index < (unsigned long)length ? rvm_fixnum((unsigned char)RVM_STRING(string)->bytes[index]) : RVM_NIL;
+}
+
+#define RVM_CHARACTER_COUNT(string) \
+  (RVM_HEADER(string)->flags & RVM_STRING_ASCII ? RVM_STRING(string)->length : rvm_count_characters(string))

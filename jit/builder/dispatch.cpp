@@ -89,7 +89,7 @@ std::vector<ShapeId> Translator::receiver_shapes(Node* receiver, CallSite& site,
   return shapes;
 }
 
-Method* Translator::resolve(CallSite& site, ShapeId shape) {
+Method* Translator::resolve_at(CallSite& site, ShapeId shape) {
   Module* klass = shape_table[shape]->klass;
   if (site.is_super && !inherits(*klass, *site.owner->method()->owner)) return nullptr;
   Method* method = find_method_for(site, *klass);
@@ -100,22 +100,13 @@ Method* Translator::resolve(CallSite& site, ShapeId shape) {
   return method;
 }
 
-Method* Translator::resolve(Symbol name, ShapeId shape) {
-  Module* klass = shape_table[shape]->klass;
-  Method* method = find_method(*klass, name);
-  keep_alive(klass);
-  keep_alive(method);
-  assume({Assumption::Kind::Method, name.id}, [name, klass, method] { return find_method(*klass, name) == method; });
-  return method;
-}
-
 // Leaves the path alive if some receivers are left to the general way.
 void Translator::dispatch(const Call& call, CallSite& site) {
   bool is_complete = true;
   std::vector<Method*> methods;
   std::vector<ShapeGroup> groups;
   for (const ShapeId shape : receiver_shapes(call.receiver, site, is_complete)) {
-    Method* method = knowledge.is_settled(site.name) ? resolve(site, shape) : nullptr;
+    Method* method = knowledge.is_settled(site.name) ? resolve_at(site, shape) : nullptr;
     const auto same = std::ranges::find(methods, method);
     if (method == nullptr) {
       is_complete = false;

@@ -25,7 +25,7 @@ Node* PathBuilder::place(Node* node, ExitReason reason) {
   node->reason = reason;
   node->block = path.block;
   path.block->nodes.push_back(node);
-  if (node->op == Op::RandomFloat || (node->writes != 0 && !is_invisible_write(*node))) path.checkpoint = nullptr;
+  if (node->has(kUnrepeatable) || (node->writes != 0 && !is_invisible_write(*node))) path.checkpoint = nullptr;
   return node;
 }
 
@@ -92,6 +92,20 @@ void PathBuilder::assume(Assumption assumption, std::function<bool()> holds) {
   unit.dependencies.push_back({assumption, std::move(holds)});
 }
 
+Method* PathBuilder::resolve(Symbol name, ShapeId shape) {
+  Module* klass = shape_table[shape]->klass;
+  Method* method = find_method(*klass, name);
+  keep_alive(klass);
+  keep_alive(method);
+  assume({Assumption::Kind::Method, name.id}, [name, klass, method] { return find_method(*klass, name) == method; });
+  return method;
+}
+
+bool PathBuilder::relies_on_builtin(ShapeId shape, Symbol name) {
+  const Method* method = resolve(name, shape);
+  return method != nullptr && method->builtin;
+}
+
 bool PathBuilder::assume_permanent(ShapeId shape) {
   // Any program may freeze a literal, and should not lose its code for that.
   if (shape < RVM_FIXED_SHAPES || !shape_table[shape]->stable || !request.speculates) return false;
@@ -107,6 +121,11 @@ ShapeId PathBuilder::likely_shape(Node* value) const {
   const auto known = std::ranges::find(path.shapes, value->underlying(), &KnownShape::object);
   if (known != path.shapes.end()) return known->shape;
   return value->op == Op::Constant ? value->value().shape_id() : ShapeId{RVM_SHAPE_INTERNAL};
+}
+
+ShapeId PathBuilder::proven_shape(Node* value) const {
+  const auto known = std::ranges::find(path.shapes, value->underlying(), &KnownShape::object);
+  return known != path.shapes.end() && known->witness != nullptr ? known->shape : shape_of_type(value->type);
 }
 
 Node* PathBuilder::has_shape(Node* value, ShapeId shape) {

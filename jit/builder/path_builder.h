@@ -91,10 +91,13 @@ class PathBuilder {
   Node* refine(Node* value, Node* condition, Type type, ExitReason reason, ShapeId shape = 0);
   Node* expect(Node* value, Type type, ExitReason reason = ExitReason::Argument);  // Null if it may not be guessed.
   void assume(Assumption assumption, std::function<bool()> holds);
+  Method* resolve(Symbol name, ShapeId shape);  // The unit relies on the result.
+  bool relies_on_builtin(ShapeId shape, Symbol name);
   void keep_alive(Value value) { unit.objects.push_back(value); }
 
   // Shapes.
   ShapeId likely_shape(Node* value) const;  // RVM_SHAPE_INTERNAL if there is none.
+  ShapeId proven_shape(Node* value) const;  // The same.
   Node* has_shape(Node* value, ShapeId shape);
   Node* expect_shape(Node* value, ShapeId shape, ExitReason reason);
   void note_shape(Node* object, ShapeId shape, Node* witness);

@@ -74,8 +74,7 @@ class Translator : private PathBuilder {
   void dispatch(const Call& call, CallSite& site);
   void split_on_shapes(Node* value, const std::vector<ShapeGroup>& groups, bool is_complete,
                        const std::function<void(size_t group, Node* refined)>& handle);
-  Method* resolve(CallSite& site, ShapeId shape);
-  Method* resolve(Symbol name, ShapeId shape);
+  Method* resolve_at(CallSite& site, ShapeId shape);
   bool send_to_known_shape(Symbol name, Call call, bool sees_private);
   void call_operator(Method& method, const Call& call, const CallSite& site);
 

@@ -24,6 +24,7 @@ Type type_of_result(Op op) {
     case Op::NewArray:
     case Op::FilledArray:
     case Op::ReservedArray: return type::kArray;
+    case Op::OperateOnIntegers: return type::kInteger;
     case Op::NewString: return type::kString;
     default: return type::kAny;
   }

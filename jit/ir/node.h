@@ -21,6 +21,7 @@ enum Trait : uint8_t {
   kExits = 4,      // It has a state, and has done nothing if it exits.
   kAllocates = 8,
   kCalls = 16,
+  kUnrepeatable = 32,  // It changes something that no other operation reads.
   kPure = kRemovable | kMovable,
   kGuard = kMovable | kExits,
   kChecked = kPure | kExits,

@@ -81,6 +81,11 @@ Interval Ranges::exact_result(const Node& node) const {
     case Op::Checked: return of(node.inputs[0]);
     case Op::Fit: return of(node.inputs[0]).clamped_to(Interval::fixnum());
     case Op::Select: return joined(of(node.inputs[1]), of(node.inputs[2]));
+    case Op::MultiplyModulo:
+    case Op::RandomBelow: return {0, of(node.inputs.back()).high};
+    case Op::HashNext: return {-1, INT32_MAX};
+    case Op::HashSize:
+    case Op::CharacterCount:
     case Op::LoadLength:
     case Op::StringLength: return {0, INT32_MAX};
     case Op::StringByte: return {0, UINT8_MAX};

@@ -7,6 +7,10 @@
 
 namespace rvm {
 
+namespace stack {
+struct Code;
+}
+
 class Code;
 class Env;
 struct Frame;
@@ -25,6 +29,7 @@ class Jit {
   virtual ~Jit() = default;
 
   virtual int32_t first_countdown() const = 0;
+  virtual void script_compiled(const stack::Code& source) = 0;
   virtual void method_created(Code& code) = 0;
   // The code's countdown has run out. The JIT sets it again.
   virtual void code_is_hot(Code& code) = 0;
@@ -37,6 +42,7 @@ class Jit {
 
   virtual void before_fork() = 0;
   virtual void after_fork(bool in_child) = 0;
+  virtual void before_exit() = 0;
 };
 
 extern Jit* active_jit;  // Null unless the JIT is on.

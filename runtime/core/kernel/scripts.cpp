@@ -14,6 +14,7 @@
 #include "gen/syntax/characters.h"
 #include "runtime/interp/semantics.h"
 #include "runtime/interp/unwind.h"
+#include "runtime/interp/jit_interface.h"
 #include "runtime/object/warnings.h"
 
 namespace rvm {
@@ -68,6 +69,7 @@ Script& compile_script(std::string_view source, stack::CompileOptions options, s
   }
   auto& script = make_internal<Script>();
   script.code = std::move(compilation.code);
+  if (active_jit != nullptr) active_jit->script_compiled(*script.code);
   script.path = options.path;
   script.encoding = encoding;
   heap::note_external_growth(source.size() * 8);

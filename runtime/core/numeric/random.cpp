@@ -204,6 +204,8 @@ void load_state(Generator& self, Value state, long left, Value seed) {
 
 }  // namespace
 
+double random_float() { return default_generator().next_real(); }
+
 long random_index(Value generator, long bound) {
   if (generator.is_unset() || generator == Value(random_class)) generator = default_generator();
   if (generator.is<Generator>()) return static_cast<long>(generator.as<Generator>().next_up_to(bound - 1));

@@ -1,0 +1,100 @@
+// The methods of String and Hash that need no frame, as long as their operands are ordinary.
+#include "jit/builder/intrinsics.h"
+
+namespace rvm::jit {
+namespace {
+
+Node* byte_count(PathBuilder& builder, Operands operands) {
+  return builder.add(Op::BoxInteger, {builder.add(Op::StringLength, {operands[0]})});
+}
+
+Node* character_count(PathBuilder& builder, Operands operands) {
+  return builder.add(Op::BoxInteger, {builder.add(Op::CharacterCount, {operands[0]})});
+}
+
+template <Op kSize>
+Node* is_empty(PathBuilder& builder, Operands operands) {
+  return box_truth(builder, builder.add(Op::Equal, {builder.add(kSize, {operands[0]}), builder.integer(0)}));
+}
+
+Node* get_byte(PathBuilder& builder, Operands operands) {
+  Node* index = expect_integer(builder, operands[1]);
+  if (index == nullptr) return nullptr;
+  if (!builder.may_guess(ExitReason::Bounds)) return builder.add(Op::ByteAt, {operands[0], index});
+  Node* is_within = builder.add(Op::Below, {index, builder.add(Op::StringLength, {operands[0]})});
+  index = builder.refine(index, is_within, type::kAny, ExitReason::Bounds);
+  return builder.add(Op::BoxInteger, {builder.add(Op::StringByte, {operands[0], index})});
+}
+
+Node* set_byte(PathBuilder& builder, Operands operands) {
+  Node* string = expect_unfrozen(builder, operands[0], RVM_SHAPE_STRING);
+  Node* index = string != nullptr ? expect_integer(builder, operands[1]) : nullptr;
+  Node* byte = index != nullptr ? expect_integer(builder, operands[2]) : nullptr;
+  if (byte == nullptr) return nullptr;
+  builder.add(Op::StringSetByte, {string, index, byte});
+  return operands[2];
+}
+
+Node* append(PathBuilder& builder, Operands operands) {
+  Node* string = expect_unfrozen(builder, operands[0], RVM_SHAPE_STRING);
+  if (string != nullptr) builder.add(Op::StringAppend, {string, operands[1]});
+  return string;
+}
+
+// For an operation that exits on whatever it cannot do.
+template <Op kOp>
+Node* attempt(PathBuilder& builder, Operands operands) {
+  return builder.may_guess(ExitReason::Argument) ? builder.add(kOp, {operands[0], operands[1]}) : nullptr;
+}
+
+Node* store(PathBuilder& builder, Operands operands) {
+  Node* hash = expect_unfrozen(builder, operands[0], RVM_SHAPE_HASH);
+  if (hash == nullptr) return nullptr;
+  builder.add(Op::HashStore, {hash, operands[1], operands[2]});
+  return operands[2];
+}
+
+template <int kChange>
+Node* count_iteration(PathBuilder& builder, Operands operands) {
+  builder.add(Op::CountIteration, {operands[0], builder.integer(kChange)});
+  return builder.nil();
+}
+
+Node* next_position(PathBuilder& builder, Operands operands) {
+  Node* position = expect_integer(builder, operands[1]);
+  return position != nullptr ? builder.add(Op::BoxInteger, {builder.add(Op::HashNext, {operands[0], position})}) : nullptr;
+}
+
+template <int kWord>
+Node* entry_word(PathBuilder& builder, Operands operands) {
+  Node* position = expect_integer(builder, operands[1]);
+  return position != nullptr ? builder.add(Op::HashWord, {operands[0], position, builder.integer(kWord)}) : nullptr;
+}
+
+constexpr Intrinsic kIntrinsics[] = {
+    {"String#bytesize", 1, byte_count},
+    {"String#size String#length", 1, character_count},
+    {"String#empty?", 1, is_empty<Op::StringLength>},
+    {"String#getbyte", 2, get_byte},
+    {"String#setbyte", 3, set_byte},
+    {"String#<<", 2, append},
+    {"String#== String#===", 2, attempt<Op::StringEqual>},
+    {"Hash#[]", 2, attempt<Op::HashFetch>},
+    {"Hash#key? Hash#has_key? Hash#include? Hash#member?", 2, attempt<Op::HashHasKey>},
+    {"Hash#[]= Hash#store", 3, store},
+    {"Hash#size Hash#length", 1, [](PathBuilder& builder, Operands operands) {
+       return builder.add(Op::BoxInteger, {builder.add(Op::HashSize, {operands[0]})});
+     }},
+    {"Hash#empty?", 1, is_empty<Op::HashSize>},
+    {"hash_begin_iteration", 1, count_iteration<1>},
+    {"hash_end_iteration", 1, count_iteration<-1>},
+    {"hash_next", 2, next_position},
+    {"hash_key_at", 2, entry_word<0>},
+    {"hash_value_at", 2, entry_word<1>},
+};
+
+}  // namespace
+
+std::span<const Intrinsic> string_and_hash_intrinsics() { return kIntrinsics; }
+
+}  // namespace rvm::jit

@@ -1,0 +1,40 @@
+// The side table of a unit's exits: how to make the interpreter's values from the raw words that an exit passes.
+#pragma once
+
+#include "jit/deopt/frame_layout.h"
+#include "runtime/heap/value.h"
+
+namespace rvm::jit {
+
+struct ExitValue {
+  enum class Source : uint8_t { Raw, Constant, Removed };
+
+  Source source;
+  Representation representation;
+  uint64_t word;  // An index into the raw words or the removed objects, or the constant's bits.
+};
+
+struct RemovedObject {
+  Kind kind;
+  std::vector<ExitValue> parts;  // Its shape, then its fields or elements.
+};
+
+struct ExitState {
+  FrameLayout layout;
+  std::vector<ExitValue> values;
+  std::vector<RemovedObject> objects;  // Each refers only to those before it.
+};
+
+struct Exit {
+  uint32_t state;
+  ExitReason reason;
+  Origin origin;
+  uint64_t count = 0;
+};
+
+struct ExitTable {
+  std::vector<ExitState> states;
+  std::vector<Exit> exits;
+};
+
+}  // namespace rvm::jit

@@ -1,0 +1,16 @@
+// Turning a compiled activation into interpreter frames.
+#pragma once
+
+#include "jit/deopt/exit_table.h"
+
+namespace rvm {
+struct Frame;
+}
+
+namespace rvm::jit {
+
+// The compiled activation has left the chain. The outermost frame is `replaced`, whose loop the unit took over, or if
+// that is null a new entry frame. Returns true if the innermost frame is to unwind, and not to go on.
+bool rebuild_frames(const ExitState& state, const RvmValue* raw, Frame* replaced);
+
+}  // namespace rvm::jit

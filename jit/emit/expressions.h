@@ -1,0 +1,30 @@
+// The C for a value, and for one operation.
+#pragma once
+
+#include <unordered_map>
+
+#include "jit/emit/emit.h"
+
+namespace rvm::jit {
+
+class Expressions {
+ public:
+  Expressions(const Function& function, size_t unit_index, std::vector<RvmValue>& constants);
+
+  std::string operand(const Node* node);
+  std::string operation(const Node& node);  // From its row in ops.def.
+  std::string from_table(RvmValue word);
+
+  const std::string unit_name;
+  const std::string table_name;
+
+ private:
+  std::string type_test(const Node& node);
+  std::string expand(const Node& node, std::string_view code);
+
+  std::vector<RvmValue>& constants_;
+  std::unordered_map<RvmValue, size_t> table_indices_;
+  std::vector<uint32_t> numbers_;  // By node id, without the gaps that removed nodes left.
+};
+
+}  // namespace rvm::jit
