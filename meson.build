@@ -30,7 +30,7 @@ mimalloc = meson.get_compiler('cpp').find_library('mimalloc')
 executable(
   'rvm',
   'runtime/cli/main.cpp',
-  link_whole: runtime_lib,
+  link_whole: [runtime_lib, jit_lib],
   dependencies: [get_option('b_sanitize') == 'none' ? mimalloc : [], cli, toolchain, runtime_deps],
   install: true,
 )

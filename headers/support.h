@@ -14,7 +14,7 @@ typedef struct RvmExport {
 } RvmExport;
 
 /* The first entries of every table. The rest are the unit's addresses, shapes and symbols. */
-enum { RVM_TABLE_UNIT, RVM_TABLE_CANCELLED, RVM_TABLE_COUNTDOWN, RVM_TABLE_CONSTANTS };
+enum { RVM_TABLE_UNIT, RVM_TABLE_CANCELLED, RVM_TABLE_COUNTDOWN, RVM_TABLE_CALLS, RVM_TABLE_CONSTANTS };
 
 typedef union RvmRawValue {
   RvmValue word;

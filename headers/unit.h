@@ -33,10 +33,10 @@ RVM_INLINE RvmValue rvm_heap_float(double number) { return RVM_COLD_CALL(rvm_col
 #define RVM_BOTH_FIXNUMS(left, right) RVM_LIKELY((left) & (right)&1)
 #define RVM_LIST(...) ((RvmValue[]){__VA_ARGS__})
 
-#define RVM_TOO_WIDE(number)                               \
-  ({                                                       \
-    long doubled_;                                         \
-    __builtin_add_overflow(number, number, &doubled_);     \
+#define RVM_TOO_WIDE(number)                           \
+  ({                                                   \
+    long doubled_;                                     \
+    __builtin_add_overflow(number, number, &doubled_); \
   })
 
 /* Integers of any size. */
@@ -102,8 +102,10 @@ RVM_MATH(pow, double, double);
   (RVM_UNLIKELY(condition) && RVM_COLD_CALL(rvm_cold_poll, (table)[RVM_TABLE_UNIT], 0))
 #define RVM_POLL_IN_LOOP(table) RVM_POLL_IF(rvm_machine.polls != 0, table)
 #define RVM_POLL_AT_ENTRY(table) RVM_POLL_IF(RVM_STACK_POINTER() < rvm_machine.stack_limit, table)
-#define RVM_COUNT(table) \
-  if (RVM_UNLIKELY(--(table)[RVM_TABLE_COUNTDOWN] == 0)) RVM_COLD_CALL(rvm_cold_heat, (table)[RVM_TABLE_UNIT], 0)
+/* The file says whether its tier counts. */
+#define RVM_COUNT(table)                                                    \
+  if (RVM_COUNTS_HEAT && RVM_UNLIKELY(--(table)[RVM_TABLE_COUNTDOWN] == 0)) \
+  RVM_COLD_CALL(rvm_cold_heat, (table)[RVM_TABLE_UNIT], 0)
 
 /* `words` is where the record is to be, and the registers that follow are filled by the caller. */
 RVM_INLINE RvmValue rvm_make_env(RvmValue* words, unsigned flags, RvmValue code, RvmValue outer, RvmValue block) {
@@ -174,7 +176,8 @@ RVM_INLINE RvmValue rvm_array_pop(RvmValue array) {
 RVM_INLINE RvmValue rvm_byte_at(RvmValue string, long index) {
   const long length = RVM_STRING(string)->length;
   if (index < 0) index += length;
-  return (unsigned long)index < (unsigned long)length ? rvm_fixnum((unsigned char)RVM_STRING(string)->bytes[index]) : RVM_NIL;
+  return (unsigned long)index < (unsigned long)length ? rvm_fixnum((unsigned char)RVM_STRING(string)->bytes[index])
+                                                      : RVM_NIL;
 }
 
 #define RVM_CHARACTER_COUNT(string) \

@@ -4,6 +4,39 @@ subdir('manager')
 toolchain_deps = [fmt, threads, dependency('libmd'), dependency('dl')]
 toolchain = declare_dependency(
   link_with: static_library('toolchain', manager_sources, include_directories: root_include, dependencies: toolchain_deps),
-  link_args: ['-rdynamic'],
+  link_args: ['-Wl,--export-dynamic-symbol=rvm_*'],
   dependencies: toolchain_deps,
+)
+
+unit_header = custom_target(
+  'unit_header',
+  output: 'unit_header.cpp',
+  command: [find_program('../scripts/minimise-header'), 'headers/unit.h', '@OUTPUT@'],
+  depend_files: files(
+    '../headers/arithmetic.h',
+    '../headers/layout.h',
+    '../headers/machine.h',
+    '../headers/support.h',
+    '../headers/unit.h',
+    '../headers/value.h',
+    '../headers/x86_64.h',
+  ),
+)
+
+jit_sources = []
+subdir('deopt')
+subdir('ir')
+subdir('builder')
+subdir('passes')
+subdir('emit')
+subdir('support')
+subdir('engine')
+
+jit_lib = static_library(
+  'jit',
+  jit_sources,
+  unit_header,
+  dependencies: fmt,
+  include_directories: root_include,
+  implicit_include_directories: false,
 )

@@ -68,7 +68,8 @@ Node* extreme(PathBuilder& builder, Operands operands) {
   const bool is_untouched = array->op == Op::NewArray && array == builder.path.block->nodes.back();
   if (!is_untouched || array->inputs.empty() || !builder.may_guess(ExitReason::Argument)) return nullptr;
   const auto is_float = [](const Node* value) { return (value->type & type::kFixnum) == 0; };
-  if (std::ranges::any_of(array->inputs, is_float) || !builder.relies_on_builtin(RVM_SHAPE_FIXNUM, "<=>"_sym)) return nullptr;
+  if (std::ranges::any_of(array->inputs, is_float) || !builder.relies_on_builtin(RVM_SHAPE_FIXNUM, "<=>"_sym))
+    return nullptr;
   Node* best = nullptr;
   for (Node* value : array->inputs) {
     Node* number = expect_integer(builder, value);

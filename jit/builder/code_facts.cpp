@@ -28,11 +28,13 @@ bool call_needs_env(std::string_view name, const stack::Call& call) {
 
 bool instruction_needs_env(const stack::Code& source, const stack::Instruction& instruction) {
   switch (instruction.opcode) {
-    case stack::Opcode::Send: return call_needs_env(source.names[source.calls[instruction.a].name], source.calls[instruction.a]);
+    case stack::Opcode::Send:
+      return call_needs_env(source.names[source.calls[instruction.a].name], source.calls[instruction.a]);
     case stack::Opcode::GetGlobal: return global_cell(intern(source.names[instruction.a])).getter != nullptr;
     case stack::Opcode::Primitive: {
       const NativeFunction* primitive = find_primitive(intern(source.names[instruction.a]));
-      return primitive != nullptr && primitive->effects == Effects::CallerFrame && source.names[instruction.a] != "block_as_proc";
+      return primitive != nullptr && primitive->effects == Effects::CallerFrame &&
+             source.names[instruction.a] != "block_as_proc";
     }
     default: return false;
   }
@@ -54,7 +56,8 @@ template <class Visit>
 void each_with_blocks(const stack::Code& source, uint32_t depth, const Visit& visit) {
   visit(source, depth);
   for (const stack::Child& child : source.children) {
-    if (child.name().empty() && child.get().kind == stack::CodeKind::Block) each_with_blocks(child.get(), depth + 1, visit);
+    if (child.name().empty() && child.get().kind == stack::CodeKind::Block)
+      each_with_blocks(child.get(), depth + 1, visit);
   }
 }
 
@@ -85,7 +88,8 @@ void each_read(const Insn& insn, const Visit& visit) {
     if (kind == OperandKind::In || kind == OperandKind::InOut || is_register) visit(operands[index]);
   }
   if (format.operands[2] != OperandKind::Length) return;
-  const rtl::Register* list = insn.call_site() != nullptr ? insn.call_site()->operands : insn.as<format::List>().registers;
+  const rtl::Register* list =
+      insn.call_site() != nullptr ? insn.call_site()->operands : insn.as<format::List>().registers;
   for (int32_t index = 0; index < insn.c; ++index) visit(list[index]);
 }
 
@@ -107,7 +111,7 @@ CodeFacts::CodeFacts(Code& code)
       uses_block = uses_block || instruction_uses_block(source, instruction);
     }
   });
-  uses_block = uses_block || needs_env || body_.was_captured;
+  uses_block = uses_block || needs_env;
   find_loops();
   std::vector<std::vector<uint32_t>> reads_of_blocks;
   for (const stack::Child& child : code.source().children) reads_of_blocks.push_back(outer_reads_of(child));
@@ -173,13 +177,15 @@ std::vector<bool> CodeFacts::assigned_in_loop(uint32_t header) const {
     if (first == OperandKind::Out || first == OperandKind::InOut) assigned[insn.a] = true;
     passes_block = passes_block || (insn.call_site() != nullptr && insn.call_site()->has_literal_block());
   }
-  for (uint32_t reg = 0; passes_block && reg < assigned.size(); ++reg) assigned[reg] = assigned[reg] || is_written_by_blocks(reg);
+  for (uint32_t reg = 0; passes_block && reg < assigned.size(); ++reg)
+    assigned[reg] = assigned[reg] || is_written_by_blocks(reg);
   return assigned;
 }
 
 bool CodeFacts::has_handler(uint32_t position, bool only_ensure) const {
   return std::ranges::any_of(body_.rtl.handlers, [&](const stack::Handler& handler) {
-    return position >= handler.begin && position < handler.end && (!only_ensure || handler.kind == stack::Handler::Kind::Ensure);
+    return position >= handler.begin && position < handler.end &&
+           (!only_ensure || handler.kind == stack::Handler::Kind::Ensure);
   });
 }
 

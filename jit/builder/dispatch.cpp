@@ -17,7 +17,8 @@ bool depends_on_shape(const Method& method) {
   if (method.kind == MethodKind::Ruby) return false;
   if (method.kind != MethodKind::Native) return true;
   const Module* owner = method.owner;
-  return owner != classes.Integer && owner != classes.Array && owner != classes.String && method.original_name != "=="_sym;
+  return owner != classes.Integer && owner != classes.Array && owner != classes.String &&
+         method.original_name != "=="_sym;
 }
 
 std::vector<Type> operand_types(uint8_t seen, Type known) {
@@ -40,7 +41,8 @@ void Translator::translate_call(const Insn& insn) {
   } else if (is_universal(insn.operation) && frame->code->scope().refinements.is_nil()) {
     assume({Assumption::Kind::Method, site.name.id}, [operation = insn.operation] { return is_universal(operation); });
     const bool negates = insn.operation == Operator::Not;
-    return produce(box_truth(*this, negates ? add(Op::Not, {is(call.receiver, type::kTruthy)}) : is(call.receiver, type::kNil)));
+    return produce(
+        box_truth(*this, negates ? add(Op::Not, {is(call.receiver, type::kTruthy)}) : is(call.receiver, type::kNil)));
   }
 
   const bool has_run = site.target_count != 0 || site.lhs_types != 0;
@@ -93,10 +95,12 @@ Method* Translator::resolve_at(CallSite& site, ShapeId shape) {
   Module* klass = shape_table[shape]->klass;
   if (site.is_super && !inherits(*klass, *site.owner->method()->owner)) return nullptr;
   Method* method = find_method_for(site, *klass);
-  if (method == nullptr || (method->visibility == Visibility::Private && !site.has(stack::kCallFunction))) return nullptr;
+  if (method == nullptr || (method->visibility == Visibility::Private && !site.has(stack::kCallFunction)))
+    return nullptr;
   keep_alive(klass);
   keep_alive(method);
-  assume({Assumption::Kind::Method, site.name.id}, [&site, klass, method] { return find_method_for(site, *klass) == method; });
+  assume({Assumption::Kind::Method, site.name.id},
+         [&site, klass, method] { return find_method_for(site, *klass) == method; });
   return method;
 }
 
@@ -126,7 +130,8 @@ void Translator::dispatch(const Call& call, CallSite& site) {
       guard(add(Op::IsKindOf, {get(rtl::kSelf), constant(method.owner)}), ExitReason::Argument);
     }
     const bool indexes_array = receiver->is(type::kArray) && site.instruction->operation == Operator::Index;
-    if (site.instruction->operation < Operator::Not && (receiver->is(type::kNumber) || indexes_array) && method.builtin) {
+    if (site.instruction->operation < Operator::Not && (receiver->is(type::kNumber) || indexes_array) &&
+        method.builtin) {
       return call_operator(method, resolved, site);
     }
     if (!call_method(method, groups[group].front(), resolved)) call_generally();
@@ -169,13 +174,17 @@ bool Translator::send_to_known_shape(Symbol name, Call call, bool sees_private) 
 // Gives each type of right operand that the site has seen a path of its own.
 void Translator::call_operator(Method& method, const Call& call, const CallSite& site) {
   Node* operand = call.arguments[0];
-  const ShapeId shape = call.receiver->is(type::kArray) ? RVM_SHAPE_ARRAY : (call.receiver->is(type::kFloat) ? RVM_SHAPE_FLOAT : RVM_SHAPE_FIXNUM);
+  const ShapeId shape = call.receiver->is(type::kArray)
+                            ? RVM_SHAPE_ARRAY
+                            : (call.receiver->is(type::kFloat) ? RVM_SHAPE_FLOAT : RVM_SHAPE_FIXNUM);
   const auto finish = [&](Node* argument) {
     if (!call_method(method, shape, {call.receiver, {argument}, {}, call.block})) call_generally();
   };
   if (shape_of_type(operand->type) != RVM_SHAPE_INTERNAL) return finish(operand);
-  const std::vector<Type> types = operand_types(site.rhs_types != 0 ? site.rhs_types : uint8_t{kSawFixnum}, operand->type);
-  const bool is_complete = site.rhs_types != 0 && (site.rhs_types & (kSawArray | kSawOther)) == 0 && may_guess(ExitReason::Operand);
+  const std::vector<Type> types =
+      operand_types(site.rhs_types != 0 ? site.rhs_types : uint8_t{kSawFixnum}, operand->type);
+  const bool is_complete =
+      site.rhs_types != 0 && (site.rhs_types & (kSawArray | kSawOther)) == 0 && may_guess(ExitReason::Operand);
   for (size_t index = 0; index < types.size() && is_alive(); ++index) {
     if (is_complete && index + 1 == types.size()) return finish(expect(operand, types[index], ExitReason::Operand));
     Path others = fork(is(operand, types[index]), 0.5);

@@ -48,12 +48,14 @@ template <Rounding kRounding>
 Node* to_integer(PathBuilder& builder, Operands operands) {
   if (!builder.may_guess(ExitReason::Argument)) return nullptr;
   Node* number = unbox(builder, operands[0]);
-  Node* whole = builder.add(Op::Truncate, {kRounding == Rounding::Nearest ? apply(builder, "rvm_round", {number}) : number});
+  Node* whole =
+      builder.add(Op::Truncate, {kRounding == Rounding::Nearest ? apply(builder, "rvm_round", {number}) : number});
   if (kRounding == Rounding::Down || kRounding == Rounding::Up) {
     Node* truncated = builder.add(Op::ToFloat, {whole});
     const bool is_down = kRounding == Rounding::Down;
     Node* is_off = builder.add(Op::LessFloats, {is_down ? number : truncated, is_down ? truncated : number});
-    whole = builder.add(Op::Add, {whole, builder.add(Op::Select, {is_off, builder.integer(is_down ? -1 : 1), builder.integer(0)})});
+    whole = builder.add(
+        Op::Add, {whole, builder.add(Op::Select, {is_off, builder.integer(is_down ? -1 : 1), builder.integer(0)})});
   }
   return builder.add(Op::BoxInteger, {whole});
 }
@@ -71,7 +73,8 @@ Node* math(PathBuilder& builder, const char* function, Operands operands) {
 Node* expect_not_negative(PathBuilder& builder, Node* value) {
   Node* number = builder.may_guess(ExitReason::Argument) ? expect_real(builder, value) : nullptr;
   if (number == nullptr) return nullptr;
-  builder.guard(builder.add(Op::Not, {builder.add(Op::LessFloats, {number, builder.function.real(0)})}), ExitReason::Argument);
+  builder.guard(builder.add(Op::Not, {builder.add(Op::LessFloats, {number, builder.function.real(0)})}),
+                ExitReason::Argument);
   return number;
 }
 
@@ -104,13 +107,16 @@ constexpr Intrinsic kIntrinsics[] = {
     {"Float#>=", 2, operation<Operator::GreaterOrEqual>},
     {"Float#== Float#===", 2, operation<Operator::Equal>},
     {"Float#**", 2, build_float_power},
-    {"Float#-@", 1, [](PathBuilder& builder, Operands operands) {
+    {"Float#-@", 1,
+     [](PathBuilder& builder, Operands operands) {
        return box(builder, builder.add(Op::NegateFloat, {unbox(builder, operands[0])}));
      }},
-    {"Float#abs Float#magnitude", 1, [](PathBuilder& builder, Operands operands) {
+    {"Float#abs Float#magnitude", 1,
+     [](PathBuilder& builder, Operands operands) {
        return box(builder, apply(builder, "__builtin_fabs", {unbox(builder, operands[0])}));
      }},
-    {"Float#nan?", 1, [](PathBuilder& builder, Operands operands) {
+    {"Float#nan?", 1,
+     [](PathBuilder& builder, Operands operands) {
        Node* number = unbox(builder, operands[0]);
        return box_truth(builder, builder.add(Op::Not, {builder.add(Op::EqualFloats, {number, number})}));
      }},
@@ -119,23 +125,32 @@ constexpr Intrinsic kIntrinsics[] = {
     {"Float#ceil", 1, to_integer<Rounding::Up>},
     {"Float#round", 1, to_integer<Rounding::Nearest>},
     {"Integer#to_f to_float", 1, to_float},
-    {"Kernel#rand Kernel.rand", 1, [](PathBuilder& builder, Operands) { return box(builder, builder.add(Op::RandomFloat, {})); }},
+    {"Kernel#rand Kernel.rand", 1,
+     [](PathBuilder& builder, Operands) { return box(builder, builder.add(Op::RandomFloat, {})); }},
     {"Math.sqrt Math#sqrt", 2, square_root},
     {"Math.log Math#log", 2, logarithm},
-    {"Math.sin Math#sin", 2, [](PathBuilder& builder, Operands operands) { return math(builder, "rvm_sin", operands); }},
-    {"Math.cos Math#cos", 2, [](PathBuilder& builder, Operands operands) { return math(builder, "rvm_cos", operands); }},
-    {"Math.tan Math#tan", 2, [](PathBuilder& builder, Operands operands) { return math(builder, "rvm_tan", operands); }},
-    {"Math.atan Math#atan", 2, [](PathBuilder& builder, Operands operands) { return math(builder, "rvm_atan", operands); }},
-    {"Math.exp Math#exp", 2, [](PathBuilder& builder, Operands operands) { return math(builder, "rvm_exp", operands); }},
-    {"Math.atan2 Math#atan2", 3, [](PathBuilder& builder, Operands operands) { return math(builder, "rvm_atan2", operands); }},
-    {"Math.hypot Math#hypot", 3, [](PathBuilder& builder, Operands operands) { return math(builder, "rvm_hypot", operands); }},
+    {"Math.sin Math#sin", 2,
+     [](PathBuilder& builder, Operands operands) { return math(builder, "rvm_sin", operands); }},
+    {"Math.cos Math#cos", 2,
+     [](PathBuilder& builder, Operands operands) { return math(builder, "rvm_cos", operands); }},
+    {"Math.tan Math#tan", 2,
+     [](PathBuilder& builder, Operands operands) { return math(builder, "rvm_tan", operands); }},
+    {"Math.atan Math#atan", 2,
+     [](PathBuilder& builder, Operands operands) { return math(builder, "rvm_atan", operands); }},
+    {"Math.exp Math#exp", 2,
+     [](PathBuilder& builder, Operands operands) { return math(builder, "rvm_exp", operands); }},
+    {"Math.atan2 Math#atan2", 3,
+     [](PathBuilder& builder, Operands operands) { return math(builder, "rvm_atan2", operands); }},
+    {"Math.hypot Math#hypot", 3,
+     [](PathBuilder& builder, Operands operands) { return math(builder, "rvm_hypot", operands); }},
 };
 
 }  // namespace
 
 Node* build_float_operation(PathBuilder& builder, Operator operation, Operands operands) {
   if (!operands[0]->is(kReal) || !operands[1]->is(kReal)) return nullptr;
-  if (operation >= Operator::Less && !(converts_exactly(builder, operands[0]) && converts_exactly(builder, operands[1]))) {
+  if (operation >= Operator::Less &&
+      !(converts_exactly(builder, operands[0]) && converts_exactly(builder, operands[1]))) {
     return nullptr;
   }
   Node* left = unbox(builder, operands[0]);
@@ -162,7 +177,8 @@ Node* build_float_power(PathBuilder& builder, Operands operands) {
   const bool is_whole = operands[1]->is(type::kFixnum);
   Node* base = is_whole ? unbox(builder, operands[0]) : expect_not_negative(builder, operands[0]);
   if (base == nullptr) return nullptr;
-  if (is_whole && exponent == builder.function.real(2)) return box(builder, builder.add(Op::MultiplyFloats, {base, base}));
+  if (is_whole && exponent == builder.function.real(2))
+    return box(builder, builder.add(Op::MultiplyFloats, {base, base}));
   return box(builder, apply(builder, "rvm_pow", {base, exponent}));
 }
 

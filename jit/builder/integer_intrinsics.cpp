@@ -31,7 +31,8 @@ bool is_operation(Node* node, Operator operation) {
 }
 
 bool is_constant_within(const Node* node, long low, long high) {
-  return node->is_constant() && node->is(type::kFixnum) && node->value().as_fixnum() >= low && node->value().as_fixnum() <= high;
+  return node->is_constant() && node->is(type::kFixnum) && node->value().as_fixnum() >= low &&
+         node->value().as_fixnum() <= high;
 }
 
 Node* checked(PathBuilder& builder, Node* raw, Node* condition) {
@@ -42,7 +43,8 @@ Node* checked(PathBuilder& builder, Node* raw, Node* condition) {
 Node* low_word(PathBuilder& builder, Node* integer) {
   if (integer->is(type::kFixnum)) return unbox_integer(builder, integer);
   if (is_operation(integer, Operator::ShiftLeft) && is_constant_within(integer->inputs[1], 0, 63)) {
-    return builder.add(Op::ShiftLeft, {low_word(builder, integer->inputs[0]), unbox_integer(builder, integer->inputs[1])});
+    return builder.add(Op::ShiftLeft,
+                       {low_word(builder, integer->inputs[0]), unbox_integer(builder, integer->inputs[1])});
   }
   const bool wraps = integer->op == Op::OperateOnIntegers && kForms[integer->number].wrapping != Op::Constant;
   if (!wraps) return builder.add(Op::LowWord, {integer});
@@ -67,9 +69,11 @@ Node* multiply_modulo(PathBuilder& builder, Node* dividend, Node* divisor) {
 
 Node* on_any_size(PathBuilder& builder, Operator operation, Node* left, Node* right) {
   if (operation == Operator::And && is_constant_within(right, 0, Value::kMaxFixnum)) {
-    return builder.add(Op::BoxInteger, {builder.add(Op::And, {low_word(builder, left), unbox_integer(builder, right)})});
+    return builder.add(Op::BoxInteger,
+                       {builder.add(Op::And, {low_word(builder, left), unbox_integer(builder, right)})});
   }
-  if (Node* remainder = operation == Operator::Modulo ? multiply_modulo(builder, left, right) : nullptr) return remainder;
+  if (Node* remainder = operation == Operator::Modulo ? multiply_modulo(builder, left, right) : nullptr)
+    return remainder;
   const bool may_raise = kForms[static_cast<size_t>(operation)].wrapping == Op::Constant;
   if (may_raise && !builder.may_guess(ExitReason::Argument)) return nullptr;
   Node* node = builder.make(Op::OperateOnIntegers, {left, right});
@@ -91,17 +95,20 @@ Node* arithmetic(PathBuilder& builder, Operands operands) {
   const bool divides = kOperator == Operator::Divide || kOperator == Operator::Modulo;
   const bool is_small = operands[0]->is(type::kFixnum) && operands[1]->is(type::kFixnum) && may_stay_small(builder);
   const bool checks_operand = divides || kOperator == Operator::ShiftRight;
-  if (!is_small || (checks_operand && !is_constant_within(operands[1], 1, Value::kMaxFixnum) && !builder.may_guess(ExitReason::Argument))) {
+  if (!is_small || (checks_operand && !is_constant_within(operands[1], 1, Value::kMaxFixnum) &&
+                    !builder.may_guess(ExitReason::Argument))) {
     return on_any_size(builder, kOperator, operands[0], operands[1]);
   }
   Node* left = unbox_integer(builder, operands[0]);
   Node* right = unbox_integer(builder, operands[1]);
   if (divides) {  // By neither 0 nor -1.
-    right = checked(builder, right, builder.add(Op::Below, {builder.integer(1), builder.add(Op::Add, {right, builder.integer(1)})}));
+    right = checked(builder, right,
+                    builder.add(Op::Below, {builder.integer(1), builder.add(Op::Add, {right, builder.integer(1)})}));
   } else if (checks_operand) {
     right = checked(builder, right, builder.add(Op::Less, {builder.integer(-1), right}));
   }
-  return box_integer(builder, builder.add(kForms[static_cast<size_t>(kOperator)].on_words, {left, right}, ExitReason::Overflow));
+  return box_integer(builder,
+                     builder.add(kForms[static_cast<size_t>(kOperator)].on_words, {left, right}, ExitReason::Overflow));
 }
 
 // Two raw integers that compare as the operands do.
@@ -125,7 +132,8 @@ Node* comparison(PathBuilder& builder, Operands operands) {
 }
 
 Node* equal(PathBuilder& builder, Operands operands) {
-  if (operands[1]->is(type::kInteger) || operands[1]->is(type::kFloat)) return comparison<Operator::Equal>(builder, operands);
+  if (operands[1]->is(type::kInteger) || operands[1]->is(type::kFloat))
+    return comparison<Operator::Equal>(builder, operands);
   Node* other = builder.expect(operands[1], type::kImmediate & ~type::kFlonum);
   return other != nullptr ? box_truth(builder, builder.add(Op::Same, {operands[0], other})) : nullptr;
 }
@@ -134,8 +142,10 @@ Node* order(PathBuilder& builder, Operands operands) {
   Node* other = builder.expect(operands[1], type::kFixnum);
   if (other == nullptr) return nullptr;
   const auto [left, right] = comparable(builder, {{operands[0], other}});
-  Node* not_less = builder.add(Op::Select, {builder.add(Op::Less, {right, left}), builder.integer(1), builder.integer(0)});
-  return builder.add(Op::BoxInteger, {builder.add(Op::Select, {builder.add(Op::Less, {left, right}), builder.integer(-1), not_less})});
+  Node* not_less =
+      builder.add(Op::Select, {builder.add(Op::Less, {right, left}), builder.integer(1), builder.integer(0)});
+  return builder.add(Op::BoxInteger,
+                     {builder.add(Op::Select, {builder.add(Op::Less, {left, right}), builder.integer(-1), not_less})});
 }
 
 Node* negate(PathBuilder& builder, Operands operands) {
@@ -146,11 +156,14 @@ Node* absolute(PathBuilder& builder, Operands operands) {
   if (!operands[0]->is(type::kFixnum) || !may_stay_small(builder)) return nullptr;
   Node* number = unbox_integer(builder, operands[0]);
   Node* negated = builder.add(Op::SubtractChecked, {builder.integer(0), number}, ExitReason::Overflow);
-  return box_integer(builder, builder.add(Op::Select, {builder.add(Op::Less, {number, builder.integer(0)}), negated, number}));
+  return box_integer(builder,
+                     builder.add(Op::Select, {builder.add(Op::Less, {number, builder.integer(0)}), negated, number}));
 }
 
 Node* bit(PathBuilder& builder, Operands operands) {
-  Node* index = operands[0]->is(type::kFixnum) && builder.may_guess(ExitReason::Argument) ? expect_integer(builder, operands[1]) : nullptr;
+  Node* index = operands[0]->is(type::kFixnum) && builder.may_guess(ExitReason::Argument)
+                    ? expect_integer(builder, operands[1])
+                    : nullptr;
   if (index == nullptr) return nullptr;
   index = checked(builder, index, builder.add(Op::Less, {builder.integer(-1), index}));
   Node* shifted = builder.add(Op::ShiftRight, {unbox_integer(builder, operands[0]), index});
@@ -171,7 +184,8 @@ Node* quotient_and_remainder(PathBuilder& builder, Operands operands) {
 
 Node* power(PathBuilder& builder, Operands operands) {
   if (operands[1]->is(type::kFloat)) return build_float_power(builder, operands);
-  return is_constant_within(operands[1], 2, 2) ? arithmetic<Operator::Multiply>(builder, {{operands[0], operands[0]}}) : nullptr;
+  return is_constant_within(operands[1], 2, 2) ? arithmetic<Operator::Multiply>(builder, {{operands[0], operands[0]}})
+                                               : nullptr;
 }
 
 Node* random_below(PathBuilder& builder, Operands operands) {
@@ -200,7 +214,8 @@ constexpr Intrinsic kIntrinsics[] = {
     {"Integer#== Integer#===", 2, equal},
     {"Integer#<=>", 2, order},
     {"Integer#-@", 1, negate},
-    {"Integer#~", 1, [](PathBuilder& builder, Operands operands) {
+    {"Integer#~", 1,
+     [](PathBuilder& builder, Operands operands) {
        return arithmetic<Operator::Xor>(builder, {{operands[0], builder.constant(Value::fixnum(-1))}});
      }},
     {"Integer#abs Integer#magnitude", 1, absolute},
@@ -208,9 +223,11 @@ constexpr Intrinsic kIntrinsics[] = {
     {"Integer#div", 2, with_fixnum<Operator::Divide>},
     {"Integer#divmod", 2, quotient_and_remainder},
     {"Integer#** Integer#pow", 2, power},
-    {"Integer#floor Integer#ceil Integer#round Integer#truncate", 1, [](PathBuilder&, Operands operands) { return operands[0]; }},
+    {"Integer#floor Integer#ceil Integer#round Integer#truncate", 1,
+     [](PathBuilder&, Operands operands) { return operands[0]; }},
     {"Kernel#rand Kernel.rand", 2, random_below},
-    {"to_int to_long", 1, [](PathBuilder& builder, Operands operands) { return builder.expect(operands[0], type::kFixnum); }},
+    {"to_int to_long", 1,
+     [](PathBuilder& builder, Operands operands) { return builder.expect(operands[0], type::kFixnum); }},
 };
 
 }  // namespace

@@ -15,7 +15,8 @@ using Table = std::map<std::pair<std::string, size_t>, const Intrinsic*>;
 
 Table make_table() {
   Table table;
-  for (const auto group : {integer_intrinsics(), float_intrinsics(), array_intrinsics(), string_and_hash_intrinsics(), object_intrinsics()}) {
+  for (const auto group : {integer_intrinsics(), float_intrinsics(), array_intrinsics(), string_and_hash_intrinsics(),
+                           object_intrinsics()}) {
     for (const Intrinsic& intrinsic : group) {
       std::istringstream names(intrinsic.names);
       for (std::string name; names >> name;) table[{name, intrinsic.operand_count}] = &intrinsic;
@@ -32,7 +33,9 @@ Node* build(PathBuilder& builder, std::string name, Operands operands) {
 
 Node* construct_array(PathBuilder& builder, Operands arguments) {
   if (arguments.empty()) return new_array(builder, {});
-  Node* length = arguments.size() <= 2 && builder.may_guess(ExitReason::Argument) ? expect_integer(builder, arguments[0]) : nullptr;
+  Node* length = arguments.size() <= 2 && builder.may_guess(ExitReason::Argument)
+                     ? expect_integer(builder, arguments[0])
+                     : nullptr;
   if (length == nullptr) return nullptr;
   Node* array = builder.add(Op::FilledArray, {length, arguments.size() == 2 ? arguments[1] : builder.nil()});
   builder.note_shape(array, RVM_SHAPE_ARRAY, array);
@@ -47,7 +50,8 @@ Node* construct_struct(PathBuilder& builder, Module& klass, Operands arguments) 
     if (get_ivar(ancestor, "@__keyword_init"_sym).truthy()) return nullptr;
   }
   std::vector<IvarPlace> places;
-  for (Shape* shape = klass.instance_shape; places.size() < arguments.size(); shape = shape_table[places.back().new_shape]) {
+  for (Shape* shape = klass.instance_shape; places.size() < arguments.size();
+       shape = shape_table[places.back().new_shape]) {
     places.push_back(IvarPlace::to_write(*shape, struct_slot_name(std::ssize(places))));
     if (places.back().new_shape == RVM_SHAPE_INTERNAL) return nullptr;
   }
@@ -69,7 +73,9 @@ Node* build_intrinsic(PathBuilder& builder, const Method& method, Operands opera
   Module* owner = method.original_owner != nullptr ? method.original_owner : method.owner;
   const bool is_singleton = owner->is_singleton() && owner->attached.is<Module>();
   if (is_singleton) owner = &owner->attached.as<Module>();
-  return build(builder, fmt::format("{}{}{}", module_name(*owner), is_singleton ? '.' : '#', name_of(method.original_name)), operands);
+  return build(builder,
+               fmt::format("{}{}{}", module_name(*owner), is_singleton ? '.' : '#', name_of(method.original_name)),
+               operands);
 }
 
 Node* build_primitive(PathBuilder& builder, Symbol name, Operands operands) {

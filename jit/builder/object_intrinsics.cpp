@@ -14,7 +14,8 @@ Node* same(PathBuilder& builder, Operands operands) {
 Node* case_equal(PathBuilder& builder, Operands operands) {
   const ShapeId shape = builder.proven_shape(operands[0]);
   if (shape == RVM_SHAPE_INTERNAL || !builder.relies_on_builtin(shape, "=="_sym)) return nullptr;
-  return find_method(*shape_table[shape]->klass, "=="_sym)->owner == classes.BasicObject ? same(builder, operands) : nullptr;
+  return find_method(*shape_table[shape]->klass, "=="_sym)->owner == classes.BasicObject ? same(builder, operands)
+                                                                                         : nullptr;
 }
 
 template <Type kType>
@@ -24,8 +25,8 @@ Node* has_type(PathBuilder& builder, Operands operands) {
 
 Type type_of_instances(const Module* klass) {
   const std::pair<const Module*, Type> known[] = {
-      {classes.Integer, type::kInteger}, {classes.Float, type::kFloat}, {classes.Symbol, type::kSymbol},
-      {classes.String, type::kString},   {classes.Array, type::kArray}, {classes.NilClass, type::kNil},
+      {classes.Integer, type::kInteger}, {classes.Float, type::kFloat},      {classes.Symbol, type::kSymbol},
+      {classes.String, type::kString},   {classes.Array, type::kArray},      {classes.NilClass, type::kNil},
       {classes.TrueClass, type::kTrue},  {classes.FalseClass, type::kFalse},
   };
   for (const auto& [each, type] : known) {
@@ -37,7 +38,8 @@ Type type_of_instances(const Module* klass) {
 Node* is_instance(PathBuilder& builder, Node* value, Module& module) {
   if (const Type type = type_of_instances(&module); type != 0) return box_truth(builder, builder.is(value, type));
   const ShapeId shape = builder.proven_shape(value);
-  if (shape == RVM_SHAPE_INTERNAL) return box_truth(builder, builder.add(Op::IsKindOf, {value, builder.constant(module)}));
+  if (shape == RVM_SHAPE_INTERNAL)
+    return box_truth(builder, builder.add(Op::IsKindOf, {value, builder.constant(module)}));
   const Module* klass = shape_table[shape]->klass;
   const bool answer = inherits(*klass, module);
   if (!answer && !module.is_class()) {
@@ -71,7 +73,8 @@ Node* is_frozen(PathBuilder& builder, Operands operands) {
 
 Node* check_frozen(PathBuilder& builder, Operands operands) {
   const ShapeId likely = builder.likely_shape(operands[0]);
-  return likely != RVM_SHAPE_INTERNAL && expect_unfrozen(builder, operands[0], likely) != nullptr ? builder.nil() : nullptr;
+  return likely != RVM_SHAPE_INTERNAL && expect_unfrozen(builder, operands[0], likely) != nullptr ? builder.nil()
+                                                                                                  : nullptr;
 }
 
 // Guards the likely shape, and answers from that.
@@ -85,11 +88,13 @@ Node* ask_of_shape(PathBuilder& builder, Node* value, const Question& question) 
 
 template <Module* BuiltinClasses::*kClass>
 Node* is_builtin_kind(PathBuilder& builder, Operands operands) {
-  return ask_of_shape(builder, operands[0], [](ShapeId shape) { return inherits(*shape_table[shape]->klass, *(classes.*kClass)); });
+  return ask_of_shape(builder, operands[0],
+                      [](ShapeId shape) { return inherits(*shape_table[shape]->klass, *(classes.*kClass)); });
 }
 
 Node* has_builtin_each(PathBuilder& builder, Operands operands) {
-  return ask_of_shape(builder, operands[0], [&](ShapeId shape) { return builder.relies_on_builtin(shape, "each"_sym); });
+  return ask_of_shape(builder, operands[0],
+                      [&](ShapeId shape) { return builder.relies_on_builtin(shape, "each"_sym); });
 }
 
 template <size_t kOffset>
@@ -105,11 +110,14 @@ Node* range_field(PathBuilder& builder, Operands operands) {
 Node* range_covers(PathBuilder& builder, Operands operands) {
   if (!operands[0]->is_constant() || builder.likely_shape(operands[0]) != RVM_SHAPE_FROZEN_RANGE) return nullptr;
   const Range& range = operands[0]->value().as<Range>();
-  if (!range.first().is_fixnum() || !range.last().is_fixnum() || !builder.relies_on_builtin(RVM_SHAPE_FIXNUM, "<=>"_sym)) return nullptr;
+  if (!range.first().is_fixnum() || !range.last().is_fixnum() ||
+      !builder.relies_on_builtin(RVM_SHAPE_FIXNUM, "<=>"_sym))
+    return nullptr;
   Node* number = expect_integer(builder, operands[1]);
   if (number == nullptr) return nullptr;
   Node* is_above = builder.add(Op::Less, {builder.integer(range.first().as_fixnum() - 1), number});
-  Node* is_below = builder.add(Op::Less, {number, builder.integer(range.last().as_fixnum() + (range.exclusive() ? 0 : 1))});
+  Node* is_below =
+      builder.add(Op::Less, {number, builder.integer(range.last().as_fixnum() + (range.exclusive() ? 0 : 1))});
   return box_truth(builder, builder.add(Op::Both, {is_above, is_below}));
 }
 

@@ -24,12 +24,12 @@ Node* Translator::expose(InlineFrame& owner, Exposure& exposure) {
     return exposure[owner.depth] = owner.env;
   }
   Node* outer = owner.outer != nullptr ? expose(*owner.outer, exposure) : owner.outer_env;
-  const bool shows_block = outer == nullptr && (owner.facts->uses_block || request.keeps_dead_locals);
   std::vector<Node*> fields = {function.address(owner.code), outer != nullptr ? outer : function.address(nullptr),
-                               shows_block ? pass_block(owner.block, exposure) : nil()};
+                               outer == nullptr ? pass_block(owner.block, exposure) : nil()};
   // An environment that lasts is made before any instruction, and all its parameters count.
   const bool lasts = origin() == nullptr;
-  for (uint32_t index = 0; index < end_of_locals; ++index) fields.push_back(lasts || is_live(owner, index) ? get_in(owner, index) : nil());
+  for (uint32_t index = 0; index < end_of_locals; ++index)
+    fields.push_back(lasts || is_live(owner, index) ? get_in(owner, index) : nil());
   Node* env = make(Op::MakeEnv, std::move(fields));
   env->key = owner.depth;
   env->number = owner.flags & RVM_ENV_LAMBDA;
@@ -73,11 +73,13 @@ void Translator::call_out(Node* call, const Exposure& exposure, Node* constructe
   if ((call->writes & kShapes) != 0) forget_changeable_shapes();
 
   const auto has_handler = [](const InlineFrame* each) { return each->facts->has_handler(each->position); };
-  const bool may_stop_unwinding = !exposure.empty() || root().locals_in_env || std::ranges::any_of(frames(), has_handler);
+  const bool may_stop_unwinding =
+      !exposure.empty() || root().locals_in_env || std::ranges::any_of(frames(), has_handler);
   if (may_stop_unwinding || defers) {
     Node* goes_on = add(Op::Returned, {result});
     if (may_run_ruby) goes_on = add(Op::Both, {goes_on, add(Op::Not, {add(Op::IsCancelled, {})})});
-    for (const auto& [depth, env] : exposure) goes_on = add(Op::Both, {goes_on, add(Op::Not, {add(Op::IsCaptured, {env})})});
+    for (const auto& [depth, env] : exposure)
+      goes_on = add(Op::Both, {goes_on, add(Op::Not, {add(Op::IsCaptured, {env})})});
     Node* check = make(Op::Guard, {goes_on});
     check->state = make_state(exposure, result);
     place(check, ExitReason::AfterCall);

@@ -19,7 +19,7 @@ struct BlockSource {
 
   Node* value = nullptr;
   InlineFrame* owner = nullptr;
-  Code* code = nullptr;                   // If it is known to be literal.
+  Code* code = nullptr;                 // If it is known to be literal.
   std::span<Code* const> further = {};  // What EntryPoint::blocks says of the blocks beyond it.
 };
 
@@ -58,9 +58,9 @@ struct InlineFrame {
   int depth = 0;
   uint32_t first_register = 0;
   uint32_t position = 0;
-  Node* env = nullptr;               // Only the outermost frame has a lasting one.
-  bool locals_in_env = false;        // They are never in registers.
-  std::vector<bool> assigned = {};   // Of a replaced loop: the registers that differ from the interpreter's frame.
+  Node* env = nullptr;              // Only the outermost frame has a lasting one.
+  bool locals_in_env = false;       // They are never in registers.
+  std::vector<bool> assigned = {};  // Of a replaced loop: the registers that differ from the interpreter's frame.
   std::map<uint32_t, std::vector<Path>> pending = {};  // By where they go on.
   std::map<uint32_t, OpenLoop> loops = {};
 };

@@ -130,7 +130,7 @@ void PathBuilder::open_loop() {
   }
   frame->loops[frame->position] = std::move(loop);
   begin_instruction();
-  if (request.counts_heat) add(Op::Count, {});
+  add(Op::Count, {});
   add(Op::Poll, {}, ExitReason::Poll);
 }
 

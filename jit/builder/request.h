@@ -36,7 +36,6 @@ struct Request {
   bool speculates = true;
   bool skips_unreached_code = true;
   bool keeps_dead_locals = false;  // For `binding` to find.
-  bool counts_heat = false;
   bool inlines = true;
   uint32_t inline_size = 0;
   uint32_t hot_inline_size = 0;
@@ -53,6 +52,7 @@ struct BuiltUnit {
   std::vector<Dependency> dependencies;
   std::vector<Value> objects;  // That the code refers to.
   std::vector<Code*> inlined;
+  bool keeps_locals_in_env = false;
 };
 
 // Runs no Ruby code, and does not collect. False if the code's control flow is beyond the builder.

@@ -62,7 +62,8 @@ Node* count_iteration(PathBuilder& builder, Operands operands) {
 
 Node* next_position(PathBuilder& builder, Operands operands) {
   Node* position = expect_integer(builder, operands[1]);
-  return position != nullptr ? builder.add(Op::BoxInteger, {builder.add(Op::HashNext, {operands[0], position})}) : nullptr;
+  return position != nullptr ? builder.add(Op::BoxInteger, {builder.add(Op::HashNext, {operands[0], position})})
+                             : nullptr;
 }
 
 template <int kWord>
@@ -82,7 +83,8 @@ constexpr Intrinsic kIntrinsics[] = {
     {"Hash#[]", 2, attempt<Op::HashFetch>},
     {"Hash#key? Hash#has_key? Hash#include? Hash#member?", 2, attempt<Op::HashHasKey>},
     {"Hash#[]= Hash#store", 3, store},
-    {"Hash#size Hash#length", 1, [](PathBuilder& builder, Operands operands) {
+    {"Hash#size Hash#length", 1,
+     [](PathBuilder& builder, Operands operands) {
        return builder.add(Op::BoxInteger, {builder.add(Op::HashSize, {operands[0]})});
      }},
     {"Hash#empty?", 1, is_empty<Op::HashSize>},

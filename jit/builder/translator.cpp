@@ -30,7 +30,7 @@ bool Translator::run() {
   Code& code = *request.entry.code;
   InlineFrame root{.code = &code, .flags = request.entry.is_lambda ? unsigned{RVM_ENV_LAMBDA} : 0};
   root.facts = &knowledge.facts_of(code);
-  root.locals_in_env = root.facts->needs_env || code.body().was_captured;
+  unit.keeps_locals_in_env = root.locals_in_env = root.facts->needs_env || code.body().was_captured;
   root.block = {.value = nil()};
   frame = &root;
   keep_alive(code);
@@ -51,11 +51,12 @@ void Translator::enter_code(InlineFrame& root) {
   Node* context = parameter(*this, kContextParameter);
   if (code.parent() != nullptr) {
     root.outer_env = context;
-  } else if (root.facts->uses_block || request.keeps_dead_locals) {
+  } else if (root.facts->uses_block || root.locals_in_env || request.keeps_dead_locals) {
     root.block.value = context;
   }
   for (uint32_t index = 0; index < code.local_count; ++index) {
-    reg(root, rtl::kFirstLocal + index) = index < code.parameter_count ? parameter(*this, kFirstParameter + index) : nil();
+    reg(root, rtl::kFirstLocal + index) =
+        index < code.parameter_count ? parameter(*this, kFirstParameter + index) : nil();
   }
   if (root.locals_in_env) {
     root.locals_in_env = false;
@@ -64,7 +65,7 @@ void Translator::enter_code(InlineFrame& root) {
     root.locals_in_env = true;
   }
   begin_instruction();
-  if (request.counts_heat) add(Op::Count, {});
+  add(Op::Count, {});
   Node* poll = add(Op::PollAtEntry, {}, ExitReason::Poll);
   translate_frame(0, static_cast<uint32_t>(code.body().rtl.instructions.size() - 1));
   // Code that makes no call cannot recurse, and whoever calls it again and again polls.
@@ -152,7 +153,8 @@ void Translator::translate(const Insn& insn) {
     case Opcode::Primitive: return call_primitive(*insn.call_site());
     case Opcode::BlockGiven: {
       const BlockSource block = home_block();
-      return produce(box_truth(*this, block.code != nullptr ? function.truth(true) : add(Op::Not, {is(block.value, type::kNil)})));
+      return produce(
+          box_truth(*this, block.code != nullptr ? function.truth(true) : add(Op::Not, {is(block.value, type::kNil)})));
     }
 
     case Opcode::Jump:

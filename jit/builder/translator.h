@@ -13,7 +13,7 @@ struct Call {
   size_t positional_count() const { return arguments.size() - keywords.size(); }
 
   Node* receiver = nullptr;
-  std::vector<Node*> arguments;           // The keywords' values come last.
+  std::vector<Node*> arguments;  // The keywords' values come last.
   std::span<const Symbol> keywords = {};
   BlockSource block = {};
 };
@@ -35,7 +35,7 @@ class Translator : private PathBuilder {
   void translate(const Insn& insn);
   void produce(Node* value);  // Ends the innermost frame's instruction, as `finish_call` does any frame's.
   void finish_call(InlineFrame& caller, Node* value);
-  bool skip_unreached();      // Exits, if it may.
+  bool skip_unreached();  // Exits, if it may.
 
   // control.cpp
   void jump_to(uint32_t position);

@@ -30,7 +30,9 @@ class Rebuilder {
   }
 
  private:
-  uint64_t word_of(const ExitValue& value) const { return value.source == ExitValue::Source::Raw ? raw_[value.word] : value.word; }
+  uint64_t word_of(const ExitValue& value) const {
+    return value.source == ExitValue::Source::Raw ? raw_[value.word] : value.word;
+  }
 
   Value value_of(const ExitValue& value) const {
     if (value.source == ExitValue::Source::Removed) return objects_[value.word];
@@ -52,7 +54,8 @@ class Rebuilder {
       return array;
     }
     const auto shape = static_cast<ShapeId>(word_of(object.parts[0]));
-    auto& made = *static_cast<Object*>(heap::allocate(sizeof(Object) + fields.size() * sizeof(Value), shape, object.kind));
+    auto& made =
+        *static_cast<Object*>(heap::allocate(sizeof(Object) + fields.size() * sizeof(Value), shape, object.kind));
     made.overflow = nullptr;
     std::ranges::transform(fields, made.inline_slots(), [&](const ExitValue& field) { return value_of(field); });
     return made;
@@ -63,7 +66,8 @@ class Rebuilder {
     if (saved.outer == FrameLayout::kPassed) outer = reinterpret_cast<Env*>(next().bits());
     Block block = saved.block_owner >= 0 ? frames_[saved.block_owner]->pass_block(*saved.block_code) : Block();
     if (saved.block_owner == FrameLayout::kPassed) block = Block(next());
-    Frame& frame = push_frame(*saved.code, Value::nil(), outer, block, saved.flags | (frames_.empty() ? RVM_ENV_ENTRY : 0));
+    Frame& frame =
+        push_frame(*saved.code, Value::nil(), outer, block, saved.flags | (frames_.empty() ? RVM_ENV_ENTRY : 0));
     std::fill_n(frame.env.own_registers(), saved.code->body().rtl.register_count, Value::nil());
     return frame;
   }
@@ -92,6 +96,8 @@ class Rebuilder {
 
 }  // namespace
 
-bool rebuild_frames(const ExitState& state, const RvmValue* raw, Frame* replaced) { return Rebuilder(state, raw).run(replaced); }
+bool rebuild_frames(const ExitState& state, const RvmValue* raw, Frame* replaced) {
+  return Rebuilder(state, raw).run(replaced);
+}
 
 }  // namespace rvm::jit

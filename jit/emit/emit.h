@@ -12,6 +12,7 @@ struct EmitSettings {
   size_t index = 0;  // Among the units of one file.
   bool is_loop = false;
   bool forces_exits = false;
+  bool counts_calls = false;
   // Gives a comment for the statements of an instruction, for people who read the file. May be empty.
   std::function<std::string(const Origin&)> annotate;
 };

@@ -56,8 +56,11 @@ std::string Expressions::operand(const Node* node) {
   switch (node->op) {
     case Op::Constant:
       return node->value().is_heap() || node->value().is_symbol() ? from_table(word) : fmt::format("{:#x}UL", word);
-    case Op::Integer: return node->number >= 0 ? fmt::format("{}L", node->number) : fmt::format("(~{}L)", ~node->number);
-    case Op::Real: return std::isfinite(node->real()) ? fmt::format("({:a})", node->real()) : fmt::format("rvm_double({:#x}UL)", word);
+    case Op::Integer:
+      return node->number >= 0 ? fmt::format("{}L", node->number) : fmt::format("(~{}L)", ~node->number);
+    case Op::Real:
+      return std::isfinite(node->real()) ? fmt::format("({:a})", node->real())
+                                         : fmt::format("rvm_double({:#x}UL)", word);
     case Op::Truth: return std::to_string(word);
     case Op::Shape: return word < RVM_FIXED_SHAPES ? fmt::format("{}L", word) : "(long)" + from_table(word);
     case Op::Address: return word == 0 ? "0UL" : from_table(word);
@@ -88,7 +91,8 @@ std::string Expressions::type_test(const Node& node) {
 
 std::string Expressions::operation(const Node& node) {
   if (node.op == Op::Is) return type_test(node);
-  if (node.op == Op::LoadShape) return expand(node, node.inputs[0]->is(type::kHeap) ? "RVM_HEADER($0)->shape" : "RVM_HEAP_SHAPE($0)");
+  if (node.op == Op::LoadShape)
+    return expand(node, node.inputs[0]->is(type::kHeap) ? "RVM_HEADER($0)->shape" : "RVM_HEAP_SHAPE($0)");
   return expand(node, info_of(node.op).code);
 }
 
@@ -109,7 +113,8 @@ std::string Expressions::expand(const Node& node, std::string_view code) {
       case 'f': text += node.op == Op::CallUnit ? unit_name : static_cast<const char*>(node.pointer); break;
       case '#': text += std::to_string(node.inputs.size() - named); break;
       case '*':
-        for (size_t input = named; input < node.inputs.size(); ++input) text += (input > named ? ", " : "") + operand(node.inputs[input]);
+        for (size_t input = named; input < node.inputs.size(); ++input)
+          text += (input > named ? ", " : "") + operand(node.inputs[input]);
         break;
       default: text += operand(node.inputs[escape - '0']);
     }

@@ -32,7 +32,11 @@ bool has_no_variable(const Node& node) {
 class Writer {
  public:
   Writer(const Function& function, const EmitSettings& settings, EmittedUnit& unit)
-      : function_(function), settings_(settings), unit_(unit), expressions_(function, settings.index, unit.constants), exits_(expressions_, unit.exits) {
+      : function_(function),
+        settings_(settings),
+        unit_(unit),
+        expressions_(function, settings.index, unit.constants),
+        exits_(expressions_, unit.exits) {
     for (const BasicBlock* block : function.blocks) labels_.emplace(block, labels_.size());
     function.each_node([&](const Node* node) {
       if (first_call_ == nullptr && node->has(kCalls)) first_call_ = node;
@@ -40,6 +44,7 @@ class Writer {
   }
 
   void write() {
+    if (settings_.counts_calls) line(fmt::format("++{}[RVM_TABLE_CALLS]", expressions_.table_name));
     if (first_call_ != nullptr) line(fmt::format("RVM_ENTER({})", site_of(*first_call_)));
     for (const BasicBlock* block : function_.blocks) {
       if (!block->predecessors.empty()) body_ += fmt::format("b{}:;\n", labels_.at(block));
@@ -51,9 +56,10 @@ class Writer {
       for (const Node* node : block->nodes) write(*node);
     }
     write_ending();
-    unit_.text = fmt::format("static RvmValue {}[{}];\n{} {{\n{}{}}}\nconst RvmExport {} = {{(void (*)(void)){}, {}}};\n",
-                             expressions_.table_name, RVM_TABLE_CONSTANTS + unit_.constants.size(), signature(), declarations(), body_,
-                             export_name(settings_.index), expressions_.unit_name, expressions_.table_name);
+    unit_.text =
+        fmt::format("static RvmValue {}[{}];\n{} {{\n{}{}}}\nconst RvmExport {} = {{(void (*)(void)){}, {}}};\n",
+                    expressions_.table_name, RVM_TABLE_CONSTANTS + unit_.constants.size(), signature(), declarations(),
+                    body_, export_name(settings_.index), expressions_.unit_name, expressions_.table_name);
   }
 
  private:
@@ -74,9 +80,11 @@ class Writer {
 
   std::string declarations() const {
     std::string text = fmt::format("  RvmRawValue raw[{}];\n  unsigned exit_id;\n", exits_.most_raw_values());
-    if (first_call_ != nullptr) text += fmt::format("  struct {{ RvmLink link; RvmValue envs[{}]; }} frame;\n", env_slots_);
+    if (first_call_ != nullptr)
+      text += fmt::format("  struct {{ RvmLink link; RvmValue envs[{}]; }} frame;\n", env_slots_);
     for (const auto& [array, words] : arrays_) text += fmt::format("  RvmValue {}[{}];\n", array, words);
-    for (const auto& [representation, names] : variables_) text += fmt::format("  {} {};\n", c_type(representation), fmt::join(names, ", "));
+    for (const auto& [representation, names] : variables_)
+      text += fmt::format("  {} {};\n", c_type(representation), fmt::join(names, ", "));
     return text;
   }
 
@@ -84,8 +92,8 @@ class Writer {
     if (unwinds_) body_ += fmt::format("unwind: {}return RVM_UNWIND;\n", unlink());
     if (unit_.exits.exits.empty()) return;
     body_ += exits_.labels();
-    body_ += fmt::format("leave: {}return rvm_exit({}[RVM_TABLE_UNIT], exit_id, raw, {});\n", unlink(), expressions_.table_name,
-                         settings_.is_loop ? "p0" : "0");
+    body_ += fmt::format("leave: {}return rvm_exit({}[RVM_TABLE_UNIT], exit_id, raw, {});\n", unlink(),
+                         expressions_.table_name, settings_.is_loop ? "p0" : "0");
   }
 
   void annotate(const Node& node) {
@@ -98,7 +106,9 @@ class Writer {
 
   void write(const Node& node) {
     if (!has_no_variable(node)) declare(node);
-    if (node.op == Op::State || (has_no_variable(node) && node.representation != Representation::None && !node.has(kExits))) return;
+    if (node.op == Op::State ||
+        (has_no_variable(node) && node.representation != Representation::None && !node.has(kExits)))
+      return;
     annotate(node);
     if (node.op >= Op::Jump) return write_end(node);
     if (node.has(kExits)) return write_guard(node);
@@ -115,7 +125,8 @@ class Writer {
   }
 
   void write_guard(const Node& node) {
-    if (settings_.forces_exits) body_ += fmt::format("  if (rvm_must_force_exit()) {}\n", exits_.jump_for(node, ExitReason::Forced));
+    if (settings_.forces_exits)
+      body_ += fmt::format("  if (rvm_must_force_exit()) {}\n", exits_.jump_for(node, ExitReason::Forced));
     const std::string condition = expressions_.operation(node);
     body_ += fmt::format("  if (RVM_UNLIKELY({})) {}\n", condition, exits_.jump_for(node, node.reason));
   }
@@ -136,8 +147,10 @@ class Writer {
     const std::span<const std::string> registers = std::span(fields).subspan(3);
     const std::string array = fmt::format("env{}", node.key);
     reserve(array, kEnvWords + registers.size());
-    line(fmt::format("{} = rvm_make_env({}, {}, {}, {}, {})", name(&node), array, node.number, fields[0], fields[1], fields[2]));
-    for (size_t index = 0; index < registers.size(); ++index) line(fmt::format("{}[{}] = {}", array, kEnvWords + index, registers[index]));
+    line(fmt::format("{} = rvm_make_env({}, {}, {}, {}, {})", name(&node), array, node.number, fields[0], fields[1],
+                     fields[2]));
+    for (size_t index = 0; index < registers.size(); ++index)
+      line(fmt::format("{}[{}] = {}", array, kEnvWords + index, registers[index]));
   }
 
   void write_end(const Node& node) {
@@ -152,7 +165,8 @@ class Writer {
       line(fmt::format("if ({}({})) goto b{}; else goto b{}", hint, name(node.inputs[0]), label(0), label(1)));
     } else if (node.op == Op::Switch) {
       body_ += fmt::format("  switch ({}) {{\n", name(node.inputs[0]));
-      for (size_t index = 1; index < node.inputs.size(); ++index) line(fmt::format("  case {}: goto b{}", name(node.inputs[index]), label(index - 1)));
+      for (size_t index = 1; index < node.inputs.size(); ++index)
+        line(fmt::format("  case {}: goto b{}", name(node.inputs[index]), label(index - 1)));
       body_ += fmt::format("    default: goto b{};\n  }}\n", label(successors.size() - 1));
     } else if (node.op == Op::Return) {
       line(fmt::format("{}return {}", unlink(), name(node.inputs[0])));

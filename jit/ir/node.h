@@ -32,11 +32,11 @@ enum Trait : uint8_t {
 using Areas = uint16_t;
 enum Area : Areas {
   kShapes = 1,
-  kSlots = 2,      // Instance variables.
-  kElements = 4,   // Of arrays.
-  kExtents = 8,    // Where an array's elements are, and how many.
-  kLocals = 16,    // In environments.
-  kRegisters = 32, // Where an environment's locals are.
+  kSlots = 2,       // Instance variables.
+  kElements = 4,    // Of arrays.
+  kExtents = 8,     // Where an array's elements are, and how many.
+  kLocals = 16,     // In environments.
+  kRegisters = 32,  // Where an environment's locals are.
   kGlobals = 64,
   kStrings = 128,
   kHashes = 256,

@@ -17,7 +17,11 @@ constexpr const char* kCodeFlags[] = {"-std=gnu11", "-fPIC", "-pipe",
                                       "-fno-strict-aliasing", "-fwrapv", "-ffp-contract=off", "-fno-math-errno",
                                       // Calls go straight to their target, and no C++ exception crosses generated code.
                                       "-fno-plt", "-fno-semantic-interposition", "-fno-stack-protector",
-                                      "-fcf-protection=none", "-fno-asynchronous-unwind-tables"};
+                                      "-fcf-protection=none", "-fno-asynchronous-unwind-tables",
+                                      // See headers/x86_64.h.
+                                      "-mno-red-zone",
+                                      // Packing an exit's values into vectors only slows the code before it.
+                                      "-fno-tree-slp-vectorize"};
 
 // The runtime and the C library are resolved at load, so the linker need not read them. Two segments instead of four
 // make each loaded unit smaller.
@@ -90,6 +94,7 @@ Command Compiler::start_command(int level) const {
   Command command = {resolved_path_, path_, fmt::format("-O{}", options_.debug ? 0 : level)};
   if (options_.debug) command.emplace_back("-g");
   command.emplace_back(options_.warnings ? "-Wall" : "-w");
+  if (options_.warnings) command.emplace_back("-Wno-unused");
   command.insert(command.end(), std::begin(kCodeFlags), std::end(kCodeFlags));
   return command;
 }

@@ -49,7 +49,8 @@ Interval combine(Op op, Interval left, Interval right) {
       if (right.low <= 0) return spanning({left.low, left.high, -left.low, -left.high});
       return {left.low < 0 ? left.low / right.low - 1 : 0, left.high < 0 ? 0 : left.high / right.low};
     case Op::Modulo:
-    case Op::ModuloNatural: return spanning({0, right.low < 0 ? right.low + 1 : 0, right.high > 0 ? right.high - 1 : 0});
+    case Op::ModuloNatural:
+      return spanning({0, right.low < 0 ? right.low + 1 : 0, right.high > 0 ? right.high - 1 : 0});
     case Op::And:
       if (left.low < 0 && right.low < 0) return same_width(left, right);
       return {0, std::min(left.low < 0 ? right.high : left.high, right.low < 0 ? left.high : right.high)};

@@ -58,15 +58,18 @@ Value call_site_quickly(CallSite& site, Value receiver, Value* operands, Value b
     if (!arguments.empty() && arguments.back().is<Hash>()) return Value::unset();
   }
   const bool is_remembered = !site.megamorphic || site.owner->is_core();
-  CallTarget target = is_remembered ? find_target(site, receiver.shape_id()) : find_cached(receiver.shape_id(), site.name);
+  CallTarget target =
+      is_remembered ? find_target(site, receiver.shape_id()) : find_cached(receiver.shape_id(), site.name);
   const Visibility visibility = target.method != nullptr ? target.method->visibility : Visibility::Public;
   if (visibility != Visibility::Public && !site.has(stack::kCallFunction)) return Value::unset();
-  if (target.method != nullptr && target.method->kind == MethodKind::Send && !arguments.empty() && arguments[0].is_symbol()) {
+  if (target.method != nullptr && target.method->kind == MethodKind::Send && !arguments.empty() &&
+      arguments[0].is_symbol()) {
     target = find_cached(receiver.shape_id(), arguments[0].as_symbol());
     arguments = arguments.subspan(1);
   }
   // A native method may change the Array that its arguments lie in.
-  if (site.has(stack::kCallSplat) && target.method != nullptr && target.method->kind == MethodKind::Native) return Value::unset();
+  if (site.has(stack::kCallSplat) && target.method != nullptr && target.method->kind == MethodKind::Native)
+    return Value::unset();
   return call_quickly(target, receiver, arguments, block);
 }
 
@@ -99,17 +102,21 @@ extern "C" RvmValue rvm_call_native(RvmValue method, RvmValue self, RvmValue blo
   return catching([&] { return finish(begin_method(callee, Value::from_bits(self), passed)); });
 }
 
-extern "C" RvmValue rvm_call_site(RvmValue site, RvmValue caller, RvmValue receiver, RvmValue block, RvmValue* operands) {
+extern "C" RvmValue rvm_call_site(RvmValue site, RvmValue caller, RvmValue receiver, RvmValue block,
+                                  RvmValue* operands) {
   CallSite& at = *reinterpret_cast<CallSite*>(site);
   return catching([&] {
-    const Value result = call_site_quickly(at, Value::from_bits(receiver), values_at(operands), Value::from_bits(block));
+    const Value result =
+        call_site_quickly(at, Value::from_bits(receiver), values_at(operands), Value::from_bits(block));
     if (!result.is_unset()) return result;
-    return finish(begin_site_call(at, Value::from_bits(caller), Value::from_bits(receiver), values_at(operands), Block(Value::from_bits(block))));
+    return finish(begin_site_call(at, Value::from_bits(caller), Value::from_bits(receiver), values_at(operands),
+                                  Block(Value::from_bits(block))));
   });
 }
 
 extern "C" RvmValue rvm_call_primitive(RvmValue function, long count, RvmValue* arguments) {
-  return catching([&] { return (*reinterpret_cast<const NativeFunction*>(function))({}, {Values(values_at(arguments), count)}); });
+  return catching(
+      [&] { return (*reinterpret_cast<const NativeFunction*>(function))({}, {Values(values_at(arguments), count)}); });
 }
 
 extern "C" RvmValue rvm_call_block(RvmValue block, long count, RvmValue* arguments) {
@@ -120,7 +127,8 @@ extern "C" RvmValue rvm_call_block(RvmValue block, long count, RvmValue* argumen
     if (can_enter(code, code->simple_arity == 0 ? 0 : count, false)) {
       return call_compiled(*code, outer->self(), Value(outer).bits(), values_at(arguments)).bits();
     }
-  } else if (const Proc* proc = callee.handler().try_as<Proc>(); proc != nullptr && can_enter(proc->code, count, proc->lambda)) {
+  } else if (const Proc* proc = callee.handler().try_as<Proc>();
+             proc != nullptr && can_enter(proc->code, count, proc->lambda)) {
     return call_compiled(*proc->code, proc->env->self(), Value(proc->env).bits(), values_at(arguments)).bits();
   }
   return catching([&] { return finish(begin_block(callee, Arguments{Values(values_at(arguments), count)})); });
@@ -128,7 +136,8 @@ extern "C" RvmValue rvm_call_block(RvmValue block, long count, RvmValue* argumen
 
 extern "C" RvmValue rvm_yield_site(RvmValue site, RvmValue block, RvmValue* operands) {
   return catching([&] {
-    return finish(begin_site_yield(*reinterpret_cast<CallSite*>(site), Block(Value::from_bits(block)), values_at(operands)));
+    return finish(
+        begin_site_yield(*reinterpret_cast<CallSite*>(site), Block(Value::from_bits(block)), values_at(operands)));
   });
 }
 

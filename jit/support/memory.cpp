@@ -35,7 +35,8 @@ void hold_memory_reserve(void (*cancel_all_code)()) {
 extern "C" {
 
 RvmValue rvm_cold_allocate(RvmValue words) {
-  return allocate_surely([&] { return reinterpret_cast<RvmValue>(rvm_allocate_in_new_run(static_cast<unsigned>(words))); });
+  return allocate_surely(
+      [&] { return reinterpret_cast<RvmValue>(rvm_allocate_in_new_run(static_cast<unsigned>(words))); });
 }
 
 RvmValue rvm_cold_heap_float(RvmValue bits) {
@@ -48,7 +49,8 @@ RvmValue rvm_cold_remember(RvmValue owner, RvmValue stored) {
 }
 
 RvmValue rvm_cold_reserve(RvmValue array, RvmValue length) {
-  return attempt([&] { return value(array).as<Array>().reserve(static_cast<long>(length)), Value::nil(); }) != RVM_UNSET;
+  return attempt([&] { return value(array).as<Array>().reserve(static_cast<long>(length)), Value::nil(); }) !=
+         RVM_UNSET;
 }
 }
 

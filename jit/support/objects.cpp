@@ -20,14 +20,17 @@ constexpr unsigned long kMostElements = 1 << 28;
 bool is_plain_key(const Hash& hash, Value key) {
   if (!key.is_heap() || hash.compares_by_identity()) return true;
   const ShapeId shape = key.shape_id();
-  return shape == RVM_SHAPE_STRING || shape == RVM_SHAPE_FROZEN_STRING || shape == RVM_SHAPE_FLOAT || shape == RVM_SHAPE_BIGNUM;
+  return shape == RVM_SHAPE_STRING || shape == RVM_SHAPE_FROZEN_STRING || shape == RVM_SHAPE_FLOAT ||
+         shape == RVM_SHAPE_BIGNUM;
 }
 
 bool append_plainly(String& string, Value addition) {
   const bool holds_bytes = string.encoding() == EncodingId::Binary;
-  const bool extends_ascii = holds_bytes || string.encoding() == EncodingId::Utf8 || string.encoding() == EncodingId::UsAscii;
+  const bool extends_ascii =
+      holds_bytes || string.encoding() == EncodingId::Utf8 || string.encoding() == EncodingId::UsAscii;
   if (addition.is_fixnum()) {
-    if (!extends_ascii || addition.as_fixnum() < 0 || addition.as_fixnum() > (holds_bytes ? UINT8_MAX : INT8_MAX)) return false;
+    if (!extends_ascii || addition.as_fixnum() < 0 || addition.as_fixnum() > (holds_bytes ? UINT8_MAX : INT8_MAX))
+      return false;
     const CodeRange range = string.cached_code_range();
     const auto byte = static_cast<char>(addition.as_fixnum());
     string.append({&byte, 1});
@@ -35,7 +38,8 @@ bool append_plainly(String& string, Value addition) {
     return true;
   }
   auto* other = addition.try_as<String>();
-  if (other == nullptr || (other->encoding() != string.encoding() && !(extends_ascii && is_ascii_only(*other)))) return false;
+  if (other == nullptr || (other->encoding() != string.encoding() && !(extends_ascii && is_ascii_only(*other))))
+    return false;
   append_string(string, *other);
   return true;
 }
@@ -80,7 +84,8 @@ RvmValue rvm_hash_fetch(RvmValue hash, RvmValue key) {
   if (!is_plain_key(table, value(key))) return RVM_UNSET;
   const Value found = table.find(value(key));
   if (!found.is_unset()) return found.bits();
-  return table.default_proc().is_nil() && has_builtin_method(table, "default"_sym) ? table.default_value().bits() : RVM_UNSET;
+  return table.default_proc().is_nil() && has_builtin_method(table, "default"_sym) ? table.default_value().bits()
+                                                                                   : RVM_UNSET;
 }
 
 RvmValue rvm_hash_has_key(RvmValue hash, RvmValue key) {
@@ -90,7 +95,8 @@ RvmValue rvm_hash_has_key(RvmValue hash, RvmValue key) {
 
 RvmValue rvm_hash_store(RvmValue hash, RvmValue key, RvmValue stored) {
   Hash& table = value(hash).as<Hash>();
-  if (!is_plain_key(table, value(key)) || (table.iterations != 0 && table.position_of(value(key)) < 0)) return RVM_UNSET;
+  if (!is_plain_key(table, value(key)) || (table.iterations != 0 && table.position_of(value(key)) < 0))
+    return RVM_UNSET;
   return attempt([&] { return table.store(value(key), value(stored)), Value::nil(); });
 }
 

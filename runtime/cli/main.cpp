@@ -1,6 +1,7 @@
 // Wires the command line, the runtime and the JIT together.
 #include <fmt/core.h>
 
+#include "jit/engine/engine.h"
 #include "runtime/cli/options.h"
 #include "runtime/cli/program.h"
 #include "runtime/core/boot.h"
@@ -16,13 +17,18 @@ using namespace rvm;
 
 int run(void* context) {
   const Options& options = *static_cast<const Options*>(context);
+  // It is never destroyed, and comes before the core library so that all code counts its calls.
+  if (options.jit.enabled) new jit::Engine({options.jit, options.dump.ir, options.dump.c});
   register_extensions();
   if (protect([] { return boot_core_library(), Value::nil(); }).is_unwind()) {
     fmt::print(stderr, "rvm: the core library failed to load: {}\n", inspect(pending_unwind.value));
     return 1;
   }
   if (options.gc_stress) heap::set_stress(options.gc_stress_interval.value_or(1));
-  return run_main_program(options);
+  jit::define_ruby_interface();
+  const int status = run_main_program(options);
+  if (active_jit != nullptr) active_jit->before_exit();
+  return status;
 }
 
 }  // namespace

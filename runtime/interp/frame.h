@@ -8,6 +8,8 @@
 namespace rvm {
 
 struct Frame : RvmLink {
+  static Frame* of(Env& env) { return reinterpret_cast<Frame*>(&env + 1) - 1; }
+
   // Null while the arguments are being bound. It is saved only before something that may call or raise.
   Insn* instruction() const { return reinterpret_cast<Insn*>(site); }
   void set_instruction(const Insn* insn) { site = reinterpret_cast<unsigned long>(insn); }

@@ -3,6 +3,7 @@
 
 #include "runtime/core/concurrency/fiber.h"
 #include "runtime/core/kernel/kernel.h"
+#include "runtime/interp/jit_interface.h"
 #include "runtime/interp/unwind.h"
 
 namespace rvm {
@@ -41,7 +42,10 @@ void define_control() {
   kernel.module_function("throw", throw_tag);
   kernel.module_function("__method__", running_method_name<&Method::original_name>);
   kernel.module_function("__callee__", running_method_name<&Method::name>);
-  define_primitive("end_process", [](int status) { _exit(status); });
+  define_primitive("end_process", [](int status) {
+    if (active_jit != nullptr) active_jit->before_exit();
+    _exit(status);
+  });
 }
 
 }  // namespace rvm

@@ -12,9 +12,9 @@
 #include "runtime/core/text/encoding.h"
 
 #include "gen/syntax/characters.h"
+#include "runtime/interp/jit_interface.h"
 #include "runtime/interp/semantics.h"
 #include "runtime/interp/unwind.h"
-#include "runtime/interp/jit_interface.h"
 #include "runtime/object/warnings.h"
 
 namespace rvm {

@@ -106,12 +106,12 @@ RVM_HANDLER define_method(State& state, const format::Define& insn) {
   Code& code = env.code();
   const Symbol name = code.intern_name(code.source().children[insn.child].name());
   Code& body = code.instantiate(insn.child, code.scope());
-  if (active_jit != nullptr) active_jit->method_created(body);
   if (insn.opcode == rtl::Opcode::DefineMethod) {
     define_method_in(env, name, body);
   } else {
     define_singleton_method_on(state[insn.owner], name, body);
   }
+  if (active_jit != nullptr) active_jit->method_created(body);
   return produce_after_call(state, name);
 }
 

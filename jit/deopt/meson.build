@@ -1,0 +1,4 @@
+jit_sources += files(
+  'frame_layout.cpp',
+  'rebuild.cpp',
+)

@@ -1,0 +1,5 @@
+jit_sources += files(
+  'exits.cpp',
+  'expressions.cpp',
+  'statements.cpp',
+)

@@ -1,0 +1,125 @@
+#include "jit/engine/credit.h"
+
+#include <algorithm>
+
+#include "runtime/interp/invoke.h"
+
+namespace rvm::jit {
+namespace {
+
+constexpr size_t kMostKnownBlocks = 3;
+constexpr size_t kDeepestNest = 16;
+constexpr uint32_t kLargestNest = 700;
+
+bool is_warm(const Code& code) {
+  const CodeRecord* record = CodeRecord::existing(code);
+  return record != nullptr && record->calls.total != 0;
+}
+
+Frame* interpreted_caller(const Frame& frame) {
+  return frame.env.has(RVM_ENV_ENTRY) ? nullptr : static_cast<Frame*>(frame.caller);
+}
+
+// Whether the code that a block was written in is running just below, so that a unit could span the two.
+bool is_near(const Frame& frame, const Env& owner) {
+  const Frame* each = &frame;
+  for (size_t depth = 0; each != nullptr && depth < kDeepestNest; ++depth, each = interpreted_caller(*each)) {
+    if (each->env.registers() == owner.registers()) return true;
+  }
+  return false;
+}
+
+bool has_nearby_block(Frame& frame) {
+  const RvmBlock* block = frame.env.home().block().literal();
+  return block != nullptr && is_near(frame, *reinterpret_cast<Env*>(block->env));
+}
+
+bool would_inline(Frame& callee, const Frame& caller, const Settings& settings) {
+  Code& code = callee.env.code();
+  const CallSite* site = caller.instruction() != nullptr ? caller.instruction()->call_site() : nullptr;
+  if (site == nullptr || !settings.inlining || code.body().was_captured || CodeRecord::of(code).facts().needs_env)
+    return false;
+  if (site->has(stack::kCallSplat | stack::kCallKeywordSplat) || site->proc_varies) return false;
+  if (caller.instruction()->origin() == rtl::Opcode::Yield) {
+    return callee.env.outer() != nullptr && !callee.env.outer()->has(RVM_ENV_HEAP) &&
+           is_near(caller, *callee.env.outer());
+  }
+  if (site->megamorphic && !caller.env.code().is_core()) return false;
+  const Method* first = site->targets[0].method;
+  return (first == nullptr || first->kind != MethodKind::Send) &&
+         CodeRecord::of(code).size() <= settings.largest_hot_inlined();
+}
+
+// The outermost of the frame's running loops that is warm and has no code.
+Target* loop_to_credit(Frame& frame) {
+  CodeRecord& record = CodeRecord::of(frame.env.code());
+  if (frame.instruction() == nullptr || (record.code.is_core() && !has_nearby_block(frame) && frame.env.home().block()))
+    return nullptr;
+  const uint32_t position = record.code.body().index_of(frame.instruction());
+  for (const auto& [header, counter] : record.loops) {
+    if (position < header || position > record.facts().loop_ends.at(header)) continue;
+    Target* target = target_for_loop(frame, header);
+    if (target != nullptr && target->needs_code() &&
+        std::ranges::all_of(target->entry.blocks, [](Code* block) { return is_warm(*block); })) {
+      return target;
+    }
+  }
+  return nullptr;
+}
+
+Target* outermost_in(Frame& frame, const Settings& settings) {
+  const Code& code = frame.env.code();
+  // An iterator is warm from all its callers, and is no use without its block.
+  const bool belongs_to_caller = code.is_core() && settings.inlining && has_nearby_block(frame);
+  Target* whole = is_warm(code) && !belongs_to_caller ? target_for_calls(frame) : nullptr;
+  if (whole != nullptr && whole->needs_code()) return whole;
+  return settings.osr ? loop_to_credit(frame) : nullptr;
+}
+
+}  // namespace
+
+Target* target_for_calls(Frame& frame) {
+  Code& code = frame.env.code();
+  const stack::CodeKind kind = code.source().kind;
+  const bool is_callable = kind == stack::CodeKind::Method || kind == stack::CodeKind::Block;
+  if (!is_callable || code.parameter_count > kMostCompiledParameters || CodeFacts::is_too_large(code)) return nullptr;
+  // The first of a block and a lambda with this code takes its one entry.
+  const bool is_lambda = frame.env.has(RVM_ENV_LAMBDA);
+  if (code.compiled != nullptr && code.compiled_as_lambda != is_lambda) return nullptr;
+  return &CodeRecord::target({.code = &code, .is_lambda = is_lambda});
+}
+
+Target* target_for_loop(Frame& frame, uint32_t header) {
+  Code& code = frame.env.code();
+  if (CodeFacts::is_too_large(code)) return nullptr;
+  const CodeFacts& facts = CodeRecord::of(code).facts();
+  if (facts.is_in_handler(header)) return nullptr;  // `$!` is found in interpreted frames only.
+  EntryPoint entry{&code, frame.env.has(RVM_ENV_LAMBDA), header};
+  for (Env* env = &frame.env; entry.blocks.size() < kMostKnownBlocks;) {
+    const RvmBlock* block = env->home().block().literal();
+    if (block == nullptr || CodeFacts::is_too_large(env->code()) || !CodeRecord::of(env->code()).facts().uses_block)
+      break;
+    entry.blocks.push_back(static_cast<Code*>(block->code));
+    env = reinterpret_cast<Env*>(block->env);
+  }
+  return &CodeRecord::target(entry);
+}
+
+Target* target_to_credit(Frame& frame, const Settings& settings) {
+  Target* best = nullptr;
+  std::vector<const Code*> nest;
+  uint32_t size = 0;
+  for (Frame* each = &frame; each != nullptr && !CodeFacts::is_too_large(each->env.code());) {
+    Code& code = each->env.code();
+    size += CodeRecord::of(code).size();
+    const bool is_recursive = !code.is_core() && std::ranges::find(nest, &code) != nest.end();
+    if (is_recursive || nest.size() == kDeepestNest || (size > kLargestNest && best != nullptr)) break;
+    nest.push_back(&code);
+    if (Target* outer = outermost_in(*each, settings)) best = outer;
+    Frame* caller = interpreted_caller(*each);
+    each = caller != nullptr && would_inline(*each, *caller, settings) ? caller : nullptr;
+  }
+  return best;
+}
+
+}  // namespace rvm::jit

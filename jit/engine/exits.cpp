@@ -1,0 +1,84 @@
+// What generated code asks of the engine: exits, polls, and promotion to the second tier.
+#include "jit/deopt/rebuild.h"
+#include "jit/engine/engine.h"
+#include "runtime/interp/invoke.h"
+#include "runtime/interp/polls.h"
+
+namespace rvm::jit {
+namespace {
+
+// An exit and the interpreting that follows cost about as much as this many calls.
+constexpr uint64_t kEventsPerExit = 100;
+
+Unit& unit_at(RvmValue bits) { return Value::from_bits(bits).as<Unit>(); }
+
+}  // namespace
+
+// The unit stays installed until its successor is ready, since it is still right.
+Value Engine::take_exit(Unit& unit, unsigned id, const RvmValue* raw, Frame* replaced) {
+  Exit& exit = unit.exits.exits[id];
+  const ExitState& state = unit.exits.states[exit.state];
+  const bool unwinds = rebuild_frames(state, raw, replaced);
+  ++exit.count;
+  report_.statistics.exits += exit.reason == ExitReason::LoopEnd ? 0 : 1;
+
+  bool is_costly = kind_of(exit.reason) != ExitKind::Routine;
+  for (size_t index = 0; exit.reason == ExitReason::AfterCall && index < state.layout.frames.size(); ++index) {
+    is_costly =
+        is_costly || (state.layout.frames[index].code->body().was_captured && (index > 0 || !unit.keeps_locals_in_env));
+  }
+  if (is_costly && !unit.is_cancelled) {
+    if (exit.count == 1 && settings_.verbosity >= 2) {
+      const Code& code = *exit.origin.context_code;
+      report_.log(2, "exit from {} at {}:{}: {}", unit.name, code.script().path, code.line_at(exit.origin.context),
+                  describe(exit.reason));
+    }
+    // The first exit only widens the profile: the interpreter has yet to run the instruction.
+    unit.target.is_outdated = ++unit.costly_exits > 1;
+    credit(&unit.target, settings_.counts_exactly() ? 1 : kEventsPerExit);
+  }
+  if (replaced != nullptr) return unwinds ? Value::unwind() : Value::unset();
+  return unwinds ? interpret_from_unwinding() : interpret();
+}
+
+void Engine::learn_from_exits(Unit& unit) {
+  bool guessed_wrong = false;
+  for (const Exit& exit : unit.exits.exits) {
+    if (exit.count == 0 || kind_of(exit.reason) == ExitKind::Routine) continue;
+    guessed_wrong = guessed_wrong || kind_of(exit.reason) != ExitKind::NewCode;
+    ++CodeRecord::of(*exit.origin.context_code).failures[{exit.origin.context, exit.origin.instruction, exit.reason}];
+  }
+  if (unit.costly_exits > 1) ++(guessed_wrong ? unit.target.mutations : unit.target.extensions);
+}
+
+void Engine::unit_is_hot(Unit& unit) {
+  unit.table[RVM_TABLE_COUNTDOWN] = Settings::kEventsPerSample * unit.size;
+  if (unit.is_cancelled) return;
+  unit.target.is_outdated = unit.target.deserves_second_tier = true;
+  // Code that is still interpreted gains more from the compiler's time.
+  credit(&unit.target, settings_.hot() / 2 + 1);
+}
+
+extern "C" {
+
+RvmValue rvm_exit(RvmValue unit, unsigned exit_id, const RvmRawValue* raw, RvmValue replaced_env) {
+  Frame* replaced = replaced_env != 0 ? Frame::of(*reinterpret_cast<Env*>(replaced_env)) : nullptr;
+  const Value result = engine()->take_exit(unit_at(unit), exit_id, &raw->word, replaced);
+  asm volatile("" : : "r"(unit));  // This returns into the unit, so the collector has to see it until then.
+  return result.bits();
+}
+
+RvmValue rvm_cold_poll(RvmValue unit) {
+  const bool has_more_to_do = poll_without_ruby_code();
+  return has_more_to_do || unit_at(unit).is_cancelled || native_stack_is_full();
+}
+
+RvmValue rvm_cold_heat(RvmValue unit) {
+  engine()->unit_is_hot(unit_at(unit));
+  return 0;
+}
+
+int rvm_must_force_exit() { return engine()->must_force_exit(); }
+}
+
+}  // namespace rvm::jit

@@ -1,0 +1,142 @@
+// Installing units, and cancelling them when what they rely on changes.
+//
+// A cancelled unit is not entered again. Its activations see the flag in its table after their current call or at their
+// next poll, and exit.
+#include <algorithm>
+
+#include "jit/engine/engine.h"
+#include "jit/support/memory.h"
+#include "runtime/interp/execution.h"
+#include "runtime/interp/invoke.h"
+
+namespace rvm::jit {
+namespace {
+
+using Kind = Assumption::Kind;
+
+std::string describe_change(Assumption assumption) {
+  const auto name = [&] { return name_of(Symbol{assumption.subject}); };
+  switch (assumption.kind) {
+    case Kind::Method: return fmt::format("the method {} changed", name());
+    case Kind::Constant: return fmt::format("the constant {} changed", name());
+    case Kind::PlainGlobal: return fmt::format("{} is traced or aliased", name());
+    case Kind::Ancestors: return "a module was mixed in";
+    case Kind::StableShape: return "an object changed its shape";
+    default: return "tracing began";
+  }
+}
+
+}  // namespace
+
+void Engine::track(Unit& unit) {
+  units_.push_back(&unit);
+  for (const Dependency& dependency : unit.dependencies) {
+    dependents_[{dependency.assumption.kind, dependency.assumption.subject}].insert(&unit);
+  }
+}
+
+void Engine::install(Unit& unit) {
+  Target& target = unit.target;
+  if (target.installed != nullptr) cancel(*target.installed, "a new version replaces it");
+  target.installed = std::exchange(target.pending, nullptr);
+  target.is_outdated = false;
+  unit.table[RVM_TABLE_UNIT] = Value(unit).bits();
+  unit.table[RVM_TABLE_COUNTDOWN] = Settings::kEventsPerSample * unit.size;
+  std::ranges::copy(unit.constants, unit.table + RVM_TABLE_CONSTANTS);
+  hold_memory_reserve([] { engine()->cancel_all("memory ran out"); });
+
+  Code& code = *target.entry.code;
+  if (target.entry.loop) {
+    CodeRecord::of(code).has_compiled_loop = true;
+  } else {
+    // A block may have had code as a lambda, or the other way round.
+    for (Target& other : target.record->targets) {
+      if (&other != &target && !other.entry.loop && other.installed != nullptr)
+        cancel(*other.installed, "it is now used otherwise");
+    }
+    CodeRecord::of(code).calls.total += std::max(CodeRecord::of(code).calls.wound_to - code.countdown, 0);
+    code.compiled = unit.entry;
+    code.compiled_as_lambda = target.entry.is_lambda;
+    if (!target.entry.is_lambda) code.direct_entry = unit.entry;
+    code.countdown = 0;
+  }
+  unload_coldest(unit);
+}
+
+void Engine::cancel(Unit& unit, std::string_view why) {
+  if (std::exchange(unit.is_cancelled, true)) return;
+  report_.log(1, "cancelled {}: {}", unit.name, why);
+  report_.note_unit(unit);
+  std::erase(units_, &unit);
+  for (const Dependency& dependency : std::exchange(unit.dependencies, {})) {
+    const auto dependents = dependents_.find({dependency.assumption.kind, dependency.assumption.subject});
+    if (dependents != dependents_.end() && dependents->second.erase(&unit) != 0 && dependents->second.empty())
+      dependents_.erase(dependents);
+  }
+  Target& target = unit.target;
+  if (target.pending == &unit) target.pending = nullptr;
+  if (target.installed != &unit) return;
+  target.installed = nullptr;
+  unit.table[RVM_TABLE_CANCELLED] = 1;
+  request_poll(Poll::Jit);
+  if (target.entry.loop) return;
+  Code& code = *target.entry.code;
+  code.compiled = nullptr;
+  code.direct_entry = reinterpret_cast<CompiledEntry>(interpret_for_compiled_code);
+  code.countdown = CodeRecord::of(code).calls.wound_to;
+}
+
+void Engine::cancel_all(const char* why) {
+  report_.statistics.invalidated += units_.size();
+  while (!units_.empty()) cancel(*units_.back(), why);
+}
+
+// Without counts of calls, the oldest goes.
+void Engine::unload_coldest(const Unit& newest) {
+  const auto is_loaded = [](const Unit* unit) { return unit->table != nullptr; };
+  while (units_.size() > settings_.most_units() &&
+         std::ranges::count_if(units_, is_loaded) > std::max(settings_.most_units(), 1U)) {
+    const auto warmth = [&](const Unit* unit) {
+      return is_loaded(unit) && unit != &newest ? unit->calls() : UINT64_MAX;
+    };
+    Unit& coldest = **std::ranges::min_element(units_, {}, warmth);
+    ++report_.statistics.unloaded;
+    report_.log(1, "unloaded {}: it is the coldest of more than {} units", coldest.name, settings_.most_units());
+    cancel(coldest, "it is to be unloaded");
+  }
+}
+
+// The assumption is only in doubt: most changes of a method or a constant are in some other class.
+void Engine::assumption_broken(Assumption assumption) {
+  const bool concerns_all = assumption.kind == Kind::Ancestors;
+  const auto dependents = dependents_.find({assumption.kind, assumption.subject});
+  if (!concerns_all && dependents == dependents_.end()) return;
+  const auto has_failed = [&](const Dependency& dependency) {
+    const bool is_concerned =
+        dependency.assumption.kind == assumption.kind && dependency.assumption.subject == assumption.subject;
+    return (concerns_all || is_concerned) && !dependency.holds();
+  };
+  std::vector<Unit*> broken = concerns_all ? units_ : std::vector(dependents->second.begin(), dependents->second.end());
+  std::erase_if(broken, [&](const Unit* unit) { return std::ranges::none_of(unit->dependencies, has_failed); });
+  if (broken.empty()) return;
+  if (assumption.kind == Kind::Method || assumption.kind == Kind::Constant) ++cancellations_[assumption.subject];
+  report_.statistics.invalidated += broken.size();
+  for (Unit* unit : broken) cancel(*unit, describe_change(assumption));
+}
+
+// Until a script names `binding`, nothing can look at a variable that its own code no longer reads.
+void Engine::script_compiled(const stack::Code& source) {
+  if (keeps_dead_locals_ || !mentions_binding(source)) return;
+  keeps_dead_locals_ = true;
+  cancel_all("a script uses binding");
+}
+
+void Engine::trace(Tracer& tracer) {
+  queue_.trace(tracer);
+  for (const Unit* unit : units_) tracer.mark(unit);
+  for (const auto& batch : batches_) {
+    for (const Unit* unit : batch.second) tracer.mark(unit);
+  }
+}
+
+}  // namespace rvm::jit

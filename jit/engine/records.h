@@ -1,0 +1,103 @@
+// What the JIT remembers of each Code, and the units that it has made.
+#pragma once
+
+#include <list>
+#include <map>
+
+#include "headers/support.h"
+#include "jit/builder/request.h"
+#include "jit/deopt/exit_table.h"
+#include "jit/manager/shared_object.h"
+
+namespace rvm::jit {
+
+class CodeRecord;
+class Unit;
+
+// Something that may be compiled, with the history of its versions.
+struct Target {
+  bool needs_code() const { return (installed == nullptr || is_outdated) && !is_abandoned; }
+
+  EntryPoint entry;
+  CodeRecord* record;  // That holds it.
+
+  uint64_t events = 0;  // Calls and iterations credited since its last version was made.
+  double heat = 0;      // The same, decaying.
+  uint64_t heated_at = 0;
+  bool is_queued = false;
+
+  Unit* installed = nullptr;
+  Unit* pending = nullptr;
+  bool is_outdated = false;  // The installed version exits too often, or deserves the second tier.
+  bool deserves_second_tier = false;
+  bool is_abandoned = false;
+  uint32_t versions = 0;
+  uint32_t mutations = 0;   // Versions made after wrong guesses,
+  uint32_t extensions = 0;  // and after reaching new code.
+};
+
+// A counter in the interpreter, which tells the JIT when it runs out.
+struct Counter {
+  int32_t wound_to = 0;
+  uint64_t total = 0;
+};
+
+class CodeRecord : public Native {
+ public:
+  static constexpr bool kHasBarriers = true;
+
+  static CodeRecord& of(Code& code);
+  static CodeRecord* existing(const Code& code) { return static_cast<CodeRecord*>(code.jit); }
+  // A loop that is specialised on a block is kept with that block.
+  static Target& target(const EntryPoint& entry);
+
+  explicit CodeRecord(Code& code) : code(code) {}
+  void trace(Tracer& tracer);
+
+  const CodeFacts& facts();
+  uint32_t size();  // What has run, not quite up to date.
+
+  Code& code;
+  Counter calls;
+  std::map<uint32_t, Counter> loops;  // By header.
+  bool has_compiled_loop = false;
+  std::list<Target> targets;
+  std::map<std::tuple<const Insn*, const Insn*, ExitReason>, unsigned> failures;  // By context and instruction.
+
+ private:
+  std::unique_ptr<CodeFacts> facts_;
+  uint32_t size_ = 0;
+  uint32_t size_requests_ = 0;
+};
+
+// One version of a target. It is unloaded by the collector, once it is cancelled and no activation is left.
+class Unit : public Native {
+ public:
+  static constexpr bool kHasBarriers = true;
+
+  explicit Unit(Target& target) : target(target) {}
+  void trace(Tracer& tracer);
+
+  uint64_t calls() const { return table != nullptr ? table[RVM_TABLE_CALLS] : 0; }
+
+  Target& target;
+  std::string name;
+  int tier = 1;
+  size_t size = 0;  // In nodes.
+  bool keeps_locals_in_env = false;
+  std::vector<Value> objects;
+  std::vector<Dependency> dependencies;
+  std::vector<std::unique_ptr<CompiledSite>> sites;
+  std::vector<RvmValue> constants;
+  ExitTable exits;
+  uint64_t costly_exits = 0;
+
+  std::shared_ptr<SharedObject> object;  // Shared with the rest of its batch.
+  CompiledEntry entry = nullptr;
+  RvmValue* table = nullptr;
+  bool is_cancelled = false;
+};
+
+std::string describe(const EntryPoint& entry);
+
+}  // namespace rvm::jit

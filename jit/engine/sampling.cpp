@@ -1,0 +1,125 @@
+// What happens when one of the interpreter's counters runs out.
+#include "jit/engine/credit.h"
+#include "jit/engine/engine.h"
+#include "runtime/interp/invoke.h"
+#include "runtime/interp/tracing.h"
+
+namespace rvm::jit {
+namespace {
+
+// A script that is over before this many calls and iterations starts no thread and no compiler.
+constexpr uint64_t kEventsOfShortScript = 60'000;
+// A core iterator's loop is shared by all blocks, so it looks for compiled code only now and then.
+constexpr int32_t kIterationsBetweenLooks = 16;
+// With a low threshold, the core library would otherwise be compiled method by method in every process.
+constexpr uint64_t kLeastEventsOfCoreCode = 1000;
+
+}  // namespace
+
+int32_t Engine::first_countdown() const {
+  const uint32_t events =
+      settings_.counts_exactly() ? std::min(settings_.hot(), settings_.hot_loop()) : Settings::kWarm;
+  return static_cast<int32_t>(std::clamp<uint32_t>(events, 1, Settings::kEventsPerSample)) - 1;
+}
+
+void Engine::method_created(Code& code) {
+  if (!settings_.ahead_of_time || CodeFacts::is_too_large(code) || code.parameter_count > kMostCompiledParameters)
+    return;
+  code.countdown = 0;
+  credit(&CodeRecord::target({&code}), settings_.hot());
+}
+
+// Returns how many events the counter has seen since it was wound, and winds it again.
+int32_t Engine::count(CodeRecord& record, Counter& counter) {
+  const bool is_first = counter.total == 0;
+  if (is_first && &counter == &record.calls) report_.note_interpreted(record);
+  const int32_t events = (is_first && !settings_.ahead_of_time ? first_countdown() : counter.wound_to) + 1;
+  counter.total += events;
+  counter.wound_to =
+      settings_.counts_exactly() && !record.code.is_core() ? first_countdown() : Settings::kEventsPerSample - 1;
+  if (events_ < kEventsOfShortScript && events_ + events >= kEventsOfShortScript) service_.warm_up();
+  events_ += events;
+  if (events >= Settings::kEventsPerSample) queue_.tick();
+  return events;
+}
+
+void Engine::credit(Target* target, uint64_t events) {
+  if (target == nullptr || !target->needs_code() || target->pending != nullptr) return;
+  target->events += events;
+  queue_.heat_up(*target, static_cast<double>(events));
+  const EntryPoint& entry = target->entry;
+  uint64_t needed = entry.loop ? settings_.hot_loop() : settings_.hot();
+  if (entry.code->is_core() && entry.blocks.empty()) needed = std::max(needed, kLeastEventsOfCoreCode);
+  // Code that keeps being cancelled has to show more before each new version.
+  if (target->installed == nullptr) needed <<= target->versions;
+  const bool is_early = !settings_.counts_exactly() && !settings_.osr_threshold && events_ < 2 * kEventsOfShortScript;
+  if (target->events < needed || is_early) return;
+  if (!target->is_queued) {
+    ++report_.statistics.queued;
+    if (settings_.verbosity != 0)
+      report_.log(1, "queued {} after {} calls and iterations", describe(entry), target->events);
+  }
+  queue_.add(*target);
+  start_compiling();
+}
+
+void Engine::code_is_hot(Code& code) {
+  CodeRecord& record = CodeRecord::of(code);
+  const int32_t events = count(record, record.calls);
+  code.countdown = record.calls.wound_to;
+  if (trace_hook != nullptr) return;
+  Frame& frame = current_frame();
+  Target* target = settings_.counts_exactly() ? target_for_calls(frame) : target_to_credit(frame, settings_);
+  credit(target, events);
+  while (settings_.ahead_of_time && target != nullptr && (target->is_queued || target->pending != nullptr) &&
+         !batches_.empty()) {
+    service_.wait_for(batches_.begin()->first);
+    collect_finished();
+    start_compiling();
+  }
+}
+
+Value Engine::loop_is_hot(Frame& frame, Insn& loop) {
+  CodeRecord& record = CodeRecord::of(frame.env.code());
+  const uint32_t header = record.code.body().index_of(frame.instruction());
+  Counter& counter = record.loops[header];
+  const uint64_t samples_before = counter.total / Settings::kEventsPerSample;
+  const int32_t events = count(record, counter);
+  const bool may_replace = settings_.osr && trace_hook == nullptr;
+  Target* own = may_replace && (record.has_compiled_loop || settings_.counts_exactly()) ? target_for_loop(frame, header)
+                                                                                        : nullptr;
+  if (own != nullptr && own->installed != nullptr && frame.env.has(RVM_ENV_CAPTURED) &&
+      !own->installed->keeps_locals_in_env) {
+    cancel(*own->installed, "its variables were captured");
+  }
+
+  if (trace_hook != nullptr || (own != nullptr && own->installed != nullptr)) {
+    // Nothing more is needed.
+  } else if (settings_.counts_exactly()) {
+    if (Target* whole = record.code.is_core() ? nullptr : target_for_calls(frame)) whole->events += events;
+    credit(own, events);
+  } else if (counter.total / Settings::kEventsPerSample != samples_before) {
+    credit(target_to_credit(frame, settings_), Settings::kEventsPerSample);
+  }
+
+  const bool is_ready = own != nullptr && own->installed != nullptr;
+  if (record.has_compiled_loop && record.code.is_core()) counter.wound_to = kIterationsBetweenLooks;
+  if (is_ready && !record.code.is_core()) counter.wound_to = 0;
+  loop.as<format::Loop>().countdown = counter.wound_to;
+  return is_ready ? enter_loop(*own->installed, frame) : Value::unset();
+}
+
+// The unit's activation takes the frame's place on the chain. An exit puts the frame back.
+Value Engine::enter_loop(Unit& unit, Frame& frame) {
+  if (frame.env.has(RVM_ENV_CAPTURED)) frame.env.current().write_barrier_for_all();
+  rvm_machine.frame = frame.caller;
+  const auto entry = reinterpret_cast<RvmValue (*)(Code*, Env*)>(unit.entry);
+  const Value outcome = Value::from_bits(entry(nullptr, &frame.env));
+  if (rvm_machine.frame == frame.caller) {  // It is unwinding, and no handler of the frame is concerned.
+    rvm_machine.frame = &frame;
+    frame.set_instruction(nullptr);
+  }
+  return outcome;
+}
+
+}  // namespace rvm::jit

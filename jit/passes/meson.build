@@ -1,0 +1,17 @@
+jit_sources += files(
+  'aliasing.cpp',
+  'forward_memory.cpp',
+  'hoist_invariants.cpp',
+  'infer_types.cpp',
+  'memory_walk.cpp',
+  'number_values.cpp',
+  'pipeline.cpp',
+  'propagate_constants.cpp',
+  'ranges.cpp',
+  'remove_barriers.cpp',
+  'remove_checks.cpp',
+  'remove_dead_code.cpp',
+  'replace_allocations.cpp',
+  'sink_boxes.cpp',
+  'unbox_phis.cpp',
+)

@@ -1,0 +1,7 @@
+jit_sources += files(
+  'calls.cpp',
+  'memory.cpp',
+  'numbers.cpp',
+  'objects.cpp',
+  'x86_64.cpp',
+)
