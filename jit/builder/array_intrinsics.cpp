@@ -1,4 +1,6 @@
 // Array's methods, and the primitives that its iterators are written over.
+#include <algorithm>
+
 #include "jit/builder/intrinsics.h"
 
 namespace rvm::jit {

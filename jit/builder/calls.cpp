@@ -1,4 +1,6 @@
 // Calling a method once it is known.
+#include <algorithm>
+
 #include "jit/builder/intrinsics.h"
 #include "jit/builder/translator.h"
 #include "runtime/interp/env.h"

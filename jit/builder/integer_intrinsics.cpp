@@ -1,4 +1,6 @@
 // Integer's methods.
+#include <algorithm>
+
 #include "jit/builder/intrinsics.h"
 
 namespace rvm::jit {

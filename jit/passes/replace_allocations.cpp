@@ -1,5 +1,7 @@
 // Escape analysis. An object that is only read, written and named by states is never made: its fields become values,
 // and each state describes it as it is at that point, for an exit to make it after all.
+#include <algorithm>
+
 #include "jit/passes/memory_walk.h"
 #include "jit/passes/passes.h"
 #include "runtime/heap/object.h"

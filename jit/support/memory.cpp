@@ -3,6 +3,7 @@
 #include <sys/mman.h>
 
 #include <bit>
+#include <utility>
 
 #include "headers/support.h"
 #include "jit/support/attempt.h"
