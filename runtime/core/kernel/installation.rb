@@ -33,7 +33,7 @@ module RVM
       def advice_for(feature)
         return " (no Ruby library is installed: install Ruby, or name its prefix in RVM_RUBY_HOME)" unless prefix
 
-        places = [*extension_folders, *packages.flat_map(&:directories)]
+        places = [*extension_folders, *packages.flat_map(&:directories), *LoadLists.directories]
         return unless holds?(places, "#{feature.delete_suffix(".so")}.so")
 
         " (it is a C extension, which rvm cannot load: use a library written in Ruby instead)"
@@ -50,6 +50,13 @@ module RVM
       # Whether the library was written for a Ruby that still had methods which 3.2 and 3.3 removed.
       def old? = version.start_with?("3.1", "3.2")
 
+      def active_packages = @active_packages ||= []
+
+      # From now on RubyGems, or Bundler, decides which gems can be required.
+      def leave_gems_to_rubygems
+        @packages = []
+      end
+
       def libraries
         @libraries ||= [*(glob("/usr/local", "lib/site_ruby{/#{version},}") if system?),
                         *folders("lib/ruby/{site,vendor}_ruby{/#{version},}", "lib/ruby/#{version}")]
@@ -65,6 +72,7 @@ module RVM
       private
 
       def add_to_load_path(package)
+        active_packages << package
         position = $LOAD_PATH.index { |directory| libraries.include?(directory) } || $LOAD_PATH.size
         $LOAD_PATH.insert(position, *(package.directories - $LOAD_PATH))
       end

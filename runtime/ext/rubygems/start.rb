@@ -17,3 +17,9 @@ end
 [Gem::Specification, Gem::StubSpecification].each { |type| type.prepend(without_extensions) }
 
 Gem.use_paths(homes[0], homes)
+RVM::Installation.leave_gems_to_rubygems
+RVM::Installation.active_packages.each do |package|
+  Gem::Specification.find_by_name(package.name).activate
+rescue Gem::LoadError
+  next # It is on the load path already, whatever its dependencies say.
+end
