@@ -51,7 +51,7 @@ bool integer_bit(Value integer, unsigned long index);
 long integer_bit_length(Value integer);
 
 double integer_to_double(Value integer);
-double integer_ratio_to_double(Value numerator, Value denominator);  // Correctly rounded.
+double integer_ratio_to_double(Value numerator, Value denominator);  // As Integer#fdiv.
 Value integer_from_double(double number);                            // Truncates; raises FloatDomainError.
 Value integer_from_unsigned(unsigned long number);
 unsigned long integer_low_word(Value integer);  // The low 64 bits of its two's complement.

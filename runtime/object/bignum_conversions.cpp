@@ -43,10 +43,15 @@ double integer_to_double(Value integer) {
 }
 
 double integer_ratio_to_double(Value numerator, Value denominator) {
+  if (denominator != Value::fixnum(0) && integer_bit_length(numerator) > kMantissaBits) {
+    const Value common = integer_gcd(numerator, denominator);
+    numerator = integer_divide(numerator, common);
+    denominator = integer_divide(denominator, common);
+  }
   const long numerator_bits = integer_bit_length(numerator);
   const long denominator_bits = integer_bit_length(denominator);
   const int sign = integer_sign(numerator) * integer_sign(denominator);
-  if (std::max(numerator_bits, denominator_bits) <= kMantissaBits || sign == 0) {
+  if ((numerator.is_fixnum() && denominator_bits <= kMantissaBits) || sign == 0) {
     return integer_to_double(numerator) / integer_to_double(denominator);
   }
   const long scale = kMantissaBits + 4 - (numerator_bits - denominator_bits);

@@ -69,7 +69,8 @@ double float_modulo(double left, double right) {
 
 Value float_divmod(double left, double right) {
   const double rest = float_modulo(left, right);
-  double quotient = std::round((left - rest) / right);
+  const double truncated_rest = std::fmod(left, right);
+  double quotient = std::round((left - truncated_rest) / right) - (rest == truncated_rest ? 0 : 1);
   if (std::isinf(left) && !std::isinf(right) && !std::isnan(right)) quotient = left;
   if (std::isinf(right) && std::isfinite(left)) quotient = left * right < 0 ? -1 : 0;
   return Array::of(integer_from_double(quotient), Value::real(rest));

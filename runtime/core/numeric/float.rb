@@ -25,7 +25,7 @@ class Float
   end
 
   def rationalize(tolerance = (exact = true; nil))
-    return to_r.rationalize(tolerance) unless exact
+    return RVM::Fractions.simplest_near(self, tolerance.abs) unless exact
     exponent = Math.frexp(self)[1] - MANT_DIG
     exponent >= 0 ? to_r : to_r.rationalize(Primitive.make_rational(1, 1 << (1 - exponent)))
   end

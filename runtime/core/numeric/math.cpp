@@ -46,8 +46,10 @@ double logarithm(double (*function)(double), Value value, const char* name) {
 }
 
 double log_in_base(Value value, std::optional<Value> base) {
-  const double natural = logarithm(std::log, value, "log");
-  return base ? natural / logarithm(std::log, *base, "log") : natural;
+  if (!base) return logarithm(std::log, value, "log");
+  const double bits = logarithm(std::log2, value, "log");
+  const double base_bits = logarithm(std::log2, *base, "log");
+  return base_bits == 0 ? NAN : bits / base_bits;
 }
 
 // The C library's cube root can be one step off, even for perfect cubes.

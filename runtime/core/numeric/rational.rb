@@ -1,5 +1,5 @@
 # Fractions of two Integers, always in lowest terms and with a positive denominator.
-class Rational
+module RVM
   module Fractions
     # The fraction with the smallest denominator between two positive ones, from their continued fractions.
     def self.simplest(low, high)
@@ -13,6 +13,13 @@ class Rational
       Primitive.make_rational(term * numerator + earlier_numerator, term * denominator + earlier_denominator)
     end
 
+    def self.simplest_near(number, margin)
+      return -simplest_near(-number, margin) if number < 0
+      low = number - margin
+      high = number + margin
+      low == high ? number.to_r : simplest(low, high)
+    end
+
     def self.exact?(value) = Primitive.integer?(value) || Primitive.rational?(value)
 
     def self.inexact(rational, operator, other)
@@ -20,6 +27,10 @@ class Rational
       Primitive.coerce_and_apply(rational, operator, other)
     end
   end
+end
+
+class Rational
+  Fractions = RVM::Fractions
   private_constant :Fractions
 
   def numerator = @__numerator
@@ -98,9 +109,7 @@ class Rational
 
   def rationalize(tolerance = (exact = true; nil))
     return self if exact
-    return -(-self).rationalize(tolerance) if @__numerator < 0
-    margin = tolerance.abs.to_r
-    margin == 0 ? self : Fractions.simplest(self - margin, self + margin)
+    Fractions.simplest_near(self, tolerance.abs)
   end
 
   private def marshal_dump = [@__numerator, @__denominator]

@@ -62,19 +62,29 @@ Value round_rational(Value self, std::optional<Value> digits, Mode mode) {
   return round_ratio(rational_numerator(self), rational_denominator(self), digits ? to_int32(*digits) : 0, mode);
 }
 
-// The whole number of 1/scale steps. Multiplying may itself round, so the answer is checked by dividing again.
+// For a positive number. Scaling its fraction alone loses less.
+double count_steps_to_even(double number, double scale) {
+  double whole = 0;
+  const double fraction = std::modf(number, &whole) * scale;
+  const double below = whole * scale + std::floor(fraction);
+  const double excess = fraction - std::floor(fraction);
+  if (excess > 0.5) return below + 1;
+  return excess == 0.5 || (below + 0.5) / scale <= number ? below + std::fmod(below, 2) : below;
+}
+
+// The whole number of 1/scale steps. Multiplying may itself round, so the answer is checked by dividing again, wherever
+// CRuby does so.
 double count_steps(double number, double scale, Mode mode) {
   const double scaled = number * scale;
   if (mode == Mode::Truncate) mode = number < 0 ? Mode::Ceil : Mode::Floor;
-  if (mode == Mode::Floor)
-    return (std::floor(scaled) + 1) / scale <= number ? std::floor(scaled) + 1 : std::floor(scaled);
-  if (mode == Mode::Ceil) return -count_steps(-number, scale, Mode::Floor);
-  if (number < 0) return -count_steps(-number, scale, mode);
+  if (mode == Mode::Ceil) return std::ceil(scaled);
   const double below = std::floor(scaled);
-  const double middle = (below + 0.5) / scale;
-  if (below == scaled) return below;
-  if (number != middle) return number > middle ? below + 1 : below;
-  return mode == Mode::HalfUp || (mode == Mode::HalfEven && std::fmod(below, 2) != 0) ? below + 1 : below;
+  if (mode == Mode::Floor) return (below + 1) / scale <= number ? below + 1 : below;
+  if (number < 0) return -count_steps(-number, scale, mode);
+  const double nearest = std::round(scaled);
+  if (mode == Mode::HalfUp) return (nearest + 0.5) / scale <= number ? nearest + 1 : nearest;
+  if (mode == Mode::HalfDown) return (nearest - 0.5) / scale >= number ? nearest - 1 : nearest;
+  return count_steps_to_even(number, scale);
 }
 
 double round_to_whole(double number, Mode mode) {
@@ -97,6 +107,8 @@ Value round_float(Value self, std::optional<Value> digits, Mode mode) {
   const int binary_exponent = std::ilogb(number) + 1;
   const int least_decimal_exponent = binary_exponent > 0 ? binary_exponent / 4 : binary_exponent / 3 - 1;
   if (count >= DBL_DIG + 2 - least_decimal_exponent) return self;
+  const bool towards_zero = mode != (number < 0 ? Mode::Floor : Mode::Ceil);
+  if (towards_zero && binary_exponent < 0 && count < -(binary_exponent / 4)) return Value::real(0);
   if (count > kMostDigitsInDoubles) {
     return Value::real(to_double(round_rational(call(self, "to_r"_sym), Value::fixnum(count), mode)));
   }

@@ -12,11 +12,10 @@ module RVM
       return steps > 0 ? steps : 0 unless steps.finite?
       error = (first.abs + limit.abs + (limit - first).abs) / unit.abs * Float::EPSILON
       error = 0.5 if error > 0.5
-      return steps < 0 ? 0 : (steps + error).floor + 1 unless exclusive
-      return 0 if steps <= 0
-      whole = steps < 1 ? 0 : (steps - error).floor
-      beyond = (whole + 1) * unit + first
-      within = first < limit ? beyond < limit : beyond > limit
+      return 0 if exclusive ? steps <= 0 : steps < 0
+      whole = exclusive ? [(steps - error).floor, 0].max : (steps + error).floor
+      side = ((whole + 1) * unit + first) <=> limit # Of the number after those.
+      within = first != limit && (side == (first <=> limit) || (side == 0 && !exclusive))
       within ? whole + 2 : whole + 1
     end
 

@@ -16,6 +16,12 @@ class Time
 
     def self.nanoseconds(seconds) = whole(number(seconds) * NANOSECONDS)
 
+    # Rounds twice, as CRuby does.
+    def self.float_seconds(nanoseconds)
+      quick = Primitive.fixnum?(nanoseconds) && nanoseconds % NANOSECONDS != 0
+      quick ? nanoseconds.to_f / NANOSECONDS : nanoseconds.fdiv(NANOSECONDS)
+    end
+
     # Another moment, in the same zone as `model`.
     def self.like(model, nanoseconds, klass = Time)
       time = Primitive.time_allocate(klass)
@@ -90,7 +96,7 @@ class Time
   alias tv_usec usec
   def subsec = Exact.whole(to_r % 1)
   def to_r = Primitive.time_nanoseconds(self).quo(Exact::NANOSECONDS)
-  def to_f = Primitive.time_nanoseconds(self).fdiv(Exact::NANOSECONDS)
+  def to_f = Exact.float_seconds(Primitive.time_nanoseconds(self))
   def to_a = [sec, min, hour, day, month, year, wday, yday, isdst, zone]
   def sunday? = wday == 0
   def monday? = wday == 1
@@ -130,7 +136,7 @@ class Time
   def -(other)
     nanoseconds = Primitive.time_nanoseconds(self)
     return Exact.like(self, nanoseconds - Exact.nanoseconds(other)) unless Primitive.kind_of?(other, Time)
-    (nanoseconds - Primitive.time_nanoseconds(other)).fdiv(Exact::NANOSECONDS)
+    Exact.float_seconds(nanoseconds - Primitive.time_nanoseconds(other))
   end
 
   def <=>(other)

@@ -15,6 +15,13 @@ test "floats round by their decimal meaning" do
   assert_raises(ArgumentError, "invalid rounding mode: sideways") { 1.5.round(half: :sideways) }
 end
 
+test "rounding errors fall as they do on CRuby" do
+  assert_equal [13.1319, 0.12, 5.02], [13.13185.round(4, half: :even), *[0.125, 5.015].map { _1.round(2, half: :even) }]
+  assert_equal [0.1391, "0.0"], [0.139.ceil(4), -8e-8.round(3).to_s]
+  assert_equal 3.0, Math.log(1000, 10)
+  assert_equal 3/2r, 1.49.rationalize(0.01)
+end
+
 test "floats divide and convert" do
   assert_equal [-3, 0.5], -5.5.divmod(2)
   assert_equal "(3/4)", 0.75.to_r.inspect
