@@ -15,17 +15,33 @@ module RVM
       end
 
       (list || [patterns]).flat_map do |pattern|
-        Primitive.expand_braces(Primitive.to_path(pattern), @flags).flat_map { |choice| search_one(choice) }
+        choices(Primitive.to_path(pattern)).flat_map { |choice| search_one(choice) }
       end
     end
 
     private
 
+    # Braces in the name after "**/" stay, so that the tree is walked once and its files come in one order.
+    def choices(pattern)
+      head, recursion, tail = pattern.partition("**/")
+      name, slash, rest = tail.partition("/")
+      recursive = (head.empty? || head.end_with?("/")) && balanced?(head)
+      return expanded(pattern) unless recursive && name.include?("{") && balanced?(name)
+
+      expanded(head).product(choices(rest)).map { |before, after| before + recursion + name + slash + after }
+    end
+
+    def expanded(pattern) = Primitive.expand_braces(pattern, @flags)
+    def balanced?(text) = text.b.count("{") == text.b.count("}")
+
     def search_one(pattern)
       @encoding = pattern.encoding == Encoding::US_ASCII ? Encoding.default_external : pattern.encoding
       @found = []
       parts = pattern.b.split("/", -1)
-      parts = parts.reject.with_index { |part, index| part == "**" && parts[index + 1] == "**" && parts[index + 2] }
+      parts = parts.each_with_index.with_object([]) do |(part, index), kept|
+        adds_nothing = kept.last == "**" && (part == "**" || part.empty?) && index < parts.size - 1
+        kept << part unless adds_nothing
+      end
       walk("".b, parts, true) unless parts.empty?
       @found.each { |path| path.force_encoding(@encoding) }
     end
@@ -48,6 +64,12 @@ module RVM
     # "." matches only in the first directory that a wildcard reads, and ".." never does.
     def matches?(part, name, first)
       return false if name == ".." || (name == "." && !first)
+      return expanded(part).any? { |choice| matches_plain?(choice, name) } if part.include?("{")
+
+      matches_plain?(part, name)
+    end
+
+    def matches_plain?(part, name)
       return name == unescaped(part) if literal?(part)
 
       File.fnmatch?(part.dup.force_encoding(@encoding), name.dup.force_encoding(@encoding), @flags)
@@ -75,7 +97,7 @@ module RVM
     # Matches `rest` in this directory and in every one below it, without following links.
     def descend(prefix, rest, first)
       first &&= @flags & File::FNM_DOTMATCH != 0
-      special = ["", ".", ".."].include?(rest[0])
+      special = rest[0].empty? || rest[0] == ".." || (rest[0] == "." && rest.size > 1)
       walk(prefix, rest, first) if special
       @found << "/".b if rest == [""] && prefix.empty? && @base != "." && File.directory?(@base)
       entries(prefix).each do |name, directory|

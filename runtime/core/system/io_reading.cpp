@@ -50,7 +50,7 @@ String& decoded(IO& io, String& text) {
 // Appends at most `count` bytes straight from the descriptor. The String is not one that the program has.
 long read_directly(IO& io, String& target, long count, std::optional<long> offset = {}) {
   const long start = target.byte_count();
-  return io.retry(POLLIN, "io_fread", [&](int file) {
+  return io.retry(POLLIN, offset ? "rb_io_pread" : "io_fread", [&](int file) {
     target.resize(start + count);
     char* end = target.writable_bytes() + start;
     const long received = offset ? pread(file, end, count, *offset) : ::read(file, end, count);

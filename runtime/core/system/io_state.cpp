@@ -39,11 +39,11 @@ int to_whence(std::optional<Value> whence) {
   return whence ? to_int32(*whence) : SEEK_SET;
 }
 
-long move_to(IO& self, long offset, int whence) {
+long move_to(IO& self, long offset, int whence, const char* operation = "rb_io_seek") {
   opened(self).flush();
   const long position =
       lseek(self.open_descriptor(), offset - (whence == SEEK_CUR ? std::ssize(self.buffered()) : 0), whence);
-  if (position < 0) self.fail(errno, "rb_io_seek");
+  if (position < 0) self.fail(errno, operation);
   self.discard_input();
   return position;
 }
@@ -183,7 +183,7 @@ void define_io_state() {
   io.method("lineno=", [](IO& self, int number) { return self.for_reading().line_number = number; });
   io.method("pos", tell);
   io.alias("tell", "pos");
-  io.method("pos=", [](IO& self, long offset) { return move_to(self, offset, SEEK_SET); });
+  io.method("pos=", [](IO& self, long offset) { return move_to(self, offset, SEEK_SET, "rb_io_set_pos"); });
   io.method("seek", [](IO& self, long offset, std::optional<Value> whence) {
     move_to(self, offset, to_whence(whence));
     return 0;

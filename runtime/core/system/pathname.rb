@@ -36,7 +36,7 @@ class Pathname
   def fnmatch(pattern, ...) = File.fnmatch(pattern, @path, ...)
   def fnmatch?(pattern, ...) = File.fnmatch?(pattern, @path, ...)
   def sub(...) = self.class.new(@path.sub(...))
-  def sub_ext(extension) = self.class.new(@path.delete_suffix(extname) + extension)
+  def sub_ext(extension) = self.class.new((extname.empty? ? @path : trimmed(@path).delete_suffix(extname)) + extension)
 
   def each_filename(&block)
     return to_enum(:each_filename) unless block

@@ -106,7 +106,8 @@ long write(StringIO& self, Values objects) {
     const long count = text.byte_count();
     check_modifiable(*target);
     if ((contents.flags & O_APPEND) != 0) contents.position = contents.size();
-    if (contents.position == contents.size() && target->encoding() == text.encoding()) {
+    const bool both_text = target->encoding() != EncodingId::Binary && text.encoding() != EncodingId::Binary;
+    if (contents.position == contents.size() && both_text && compatible_encoding(*target, text)) {
       append_string(*target, text);
     } else {
       contents.overwrite(contents.position, text.view());

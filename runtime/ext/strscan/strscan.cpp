@@ -195,7 +195,7 @@ String& set_string(Scanner& self, String& string) {
 Scanner& unscan(Scanner& self) {
   if (self.matched) return jump(self, self.previous);
   raise_error(&get_constant(real_class_of(self), "Error"_sym).as<Module>(),
-              "unscan error: previous match record not exist");
+              "unscan failed: previous match record not exist");
 }
 
 Scanner& copy_from(Scanner& self, Scanner& other) {
