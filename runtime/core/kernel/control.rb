@@ -80,7 +80,7 @@ module RVM
         stop_threads if Thread.list.size > 1
         report(error) if error
         Primitive.run_all_finalizers
-        failure = attempt { Primitive.flush_all_output }
+        failure = attempt { Primitive.finish_all_output }
         report(outcome = failure) if failure && !outcome
         status_for(outcome)
       end

@@ -111,6 +111,7 @@ void IO::flush() {
       const long count =
           ::write(file, output_.data() + output_start_, std::min(output_.size() - output_start_, write_limit()));
       const bool hopeless = count < 0 && errno != EAGAIN && errno != EINTR;
+      write_has_failed_ |= hopeless;
       if (count > 0) output_start_ += count;
       if (output_start_ == output_.size() || (hopeless && sync)) {
         output_.clear();
@@ -121,26 +122,34 @@ void IO::flush() {
   }
 }
 
-void IO::flush_quietly() {
-  while (descriptor >= 0 && output_start_ < output_.size()) {
+int IO::flush_quietly() {
+  int error = 0;
+  while (descriptor >= 0 && output_start_ < output_.size() && error == 0) {
     const long count = ::write(descriptor, output_.data() + output_start_, output_.size() - output_start_);
-    if (count < 0 && errno != EAGAIN && errno != EINTR) break;
     pollfd ready{descriptor, POLLOUT, 0};
-    count < 0 ? ::poll(&ready, 1, -1) : output_start_ += count;
+    if (count >= 0) {
+      output_start_ += count;
+    } else if (errno == EAGAIN || errno == EINTR) {
+      ::poll(&ready, 1, -1);
+    } else {
+      error = errno;
+    }
   }
   output_.clear();
   output_start_ = 0;
+  return write_has_failed_ ? 0 : error;
 }
 
 bool IO::fill() {
-  return retry(POLLIN, "io_fread", [&](int file) {
-           input_.erase(0, std::exchange(input_start_, 0));
-           const size_t kept = input_.size();
-           input_.resize(kept + kBufferSize);
-           const long count = read(file, input_.data() + kept, kBufferSize);
-           input_.resize(kept + std::max(count, 0L));
-           return count;
-         }) > 0;
+  const long received = retry(POLLIN, "io_fread", [&](int file) {
+    input_.erase(0, std::exchange(input_start_, 0));
+    const size_t kept = input_.size();
+    input_.resize(kept + kBufferSize);
+    const long count = read(file, input_.data() + kept, kBufferSize);
+    input_.resize(kept + std::max(count, 0L));
+    return count;
+  });
+  return received > 0;
 }
 
 void IO::unread(std::string_view bytes) { input_.insert(input_start_, bytes); }
@@ -156,6 +165,19 @@ void IO::discard_input() {
 
 void flush_all_output() {
   for (IO* stream : attached_streams) stream->flush_quietly();
+}
+
+void finish_all_output() {
+  int lost = 0;
+  std::string path;
+  for (IO* stream : attached_streams) {
+    const int error = stream->flush_quietly();
+    // A reader that has gone, or a descriptor closed on purpose, loses nothing that anybody wants.
+    if (error == 0 || error == EPIPE || error == EBADF || error == ECONNRESET) continue;
+    lost = error;
+    path = stream->descriptor == STDOUT_FILENO ? "<STDOUT>" : fmt::format("descriptor {}", stream->descriptor);
+  }
+  if (lost != 0) raise_errno(lost, path);
 }
 
 }  // namespace rvm

@@ -30,7 +30,8 @@ class IO : public Native {
   void write(std::string_view bytes);  // Only buffers.
   void finish_write();                 // Flushes if the IO's kind of buffering calls for it.
   void flush();
-  void flush_quietly();  // Blocks the whole process, ignores errors and runs no Ruby code.
+  // Blocks the whole process and runs no Ruby code. Gives errno, unless the program has already met a failure.
+  int flush_quietly();
 
   std::string_view buffered() const { return std::string_view(input_).substr(input_start_); }
   bool fill();  // Adds to what is buffered; false at the end of the file.
@@ -73,10 +74,11 @@ class IO : public Native {
   size_t input_start_ = 0;
   std::string output_;
   size_t output_start_ = 0;
+  bool write_has_failed_ = false;
 };
 
-// For the end of the process, and before a fork.
-void flush_all_output();
+void flush_all_output();   // Ignores errors.
+void finish_all_output();  // For the end of the program: raises if output is lost.
 
 // Sends `write` to $stderr.
 void write_to_standard_error(std::string_view text);

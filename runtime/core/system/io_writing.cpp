@@ -217,7 +217,7 @@ void define_io_writing() {
   define_printing(io);
   define_kernel_printing();
   define_primitive("io_write_without_blocking", write_without_blocking);
-  define_primitive("flush_all_output", flush_all_output);
+  define_primitive("finish_all_output", finish_all_output);
   define_primitive("io_write_bytes", [](IO& self, String& bytes) {
     self.for_writing().write(bytes.view());
     self.for_writing().flush();

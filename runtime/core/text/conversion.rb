@@ -89,7 +89,7 @@ module RVM
     def run(bytes, last)
       offset = 0
       while offset < bytes.bytesize
-        piece, offset = @from ? Primitive.convert_bytes(bytes, offset, @source.inner, @target.inner) : [bytes, bytes.size]
+        piece, offset = convert_from(bytes, offset)
         emit(piece)
         break if offset == bytes.bytesize
 
@@ -142,6 +142,11 @@ module RVM
       return text.b if text.encoding == @target.inner || (text.ascii_only? && @target.inner.ascii_compatible?)
 
       Primitive.try_transcode(text, @target.inner)&.b
+    end
+
+    # As much as converts without a failure, and the offset at which that ends.
+    def convert_from(bytes, offset)
+      @from ? Primitive.convert_bytes(bytes, offset, @source.inner, @target.inner) : [bytes, bytes.bytesize]
     end
 
     def emit(bytes)

@@ -238,6 +238,7 @@ class PcreTranslator {
   bool read_shorthand(bool in_class) {
     if (peek() != '\\' || !is_among(rest_[1], in_class ? "wWdDsSh" : "wWdDsShH")) return false;
     const std::string_view escape = take(2);
+    if (in_class && escape == "\\W" && settings_.utf8 && settings_.ignore_case) give_up();
     if (escape == "\\h" || escape == "\\H") {
       emit(in_class ? "0-9A-Fa-f" : fmt::format("[{}0-9A-Fa-f]", escape == "\\H" ? "^" : ""));
     } else {

@@ -5,10 +5,15 @@
 #include <net/if.h>
 #include <netdb.h>
 #include <netpacket/packet.h>
+#include <pthread.h>
+#include <sys/eventfd.h>
 #include <unistd.h>
 
+#include <atomic>
+#include <csignal>
 #include <memory>
 
+#include "runtime/core/concurrency/scheduler.h"
 #include "runtime/object/module.h"
 
 namespace rvm {
@@ -51,18 +56,71 @@ void check_lookup(int code, const char* operation) {
   raise_exception(error);
 }
 
-// [address, family, type, protocol, canonical name] for each answer.
-Array& find_addresses(Value host, Value service, int family, int type, int protocol, int flags) {
+// The resolver may take seconds and cannot be interrupted, so it runs on a thread of the system. That thread shares
+// this, and may be the last to let go of it.
+struct Lookup {
+  Lookup(Value host, Value service) : host(host), service(service) {}
+  ~Lookup() {
+    if (answers != nullptr) freeaddrinfo(answers);
+    if (signal >= 0) close(signal);
+  }
+
+  void run(int more_flags) {
+    addrinfo wanted = hints;
+    wanted.ai_flags |= more_flags;
+    const int result = getaddrinfo(host, service, &wanted, &answers);
+    system_error = errno;
+    code = result;
+  }
+
+  OptionalName host;
+  OptionalName service;
   addrinfo hints{};
-  hints.ai_flags = flags;
-  hints.ai_family = family;
-  hints.ai_socktype = type;
-  hints.ai_protocol = protocol;
-  addrinfo* first = nullptr;
-  check_lookup(getaddrinfo(OptionalName(host), OptionalName(service), &hints, &first), "getaddrinfo(3)");
-  const std::unique_ptr<addrinfo, decltype(&freeaddrinfo)> owner(first, freeaddrinfo);
+  addrinfo* answers = nullptr;
+  int system_error = 0;
+  std::atomic<int> code = 0;
+  int signal = -1;
+};
+
+void run_in_background(const std::shared_ptr<Lookup>& lookup, Timeout timeout) {
+  lookup->signal = static_cast<int>(check_call(eventfd(0, EFD_CLOEXEC), "eventfd"));
+  // The new thread inherits this mask, which leaves signals to the thread that runs Ruby.
+  sigset_t all;
+  sigset_t previous;
+  sigfillset(&all);
+  pthread_sigmask(SIG_SETMASK, &all, &previous);
+  const auto work = [](void* context) -> void* {
+    const std::unique_ptr<std::shared_ptr<Lookup>> shared(static_cast<std::shared_ptr<Lookup>*>(context));
+    (*shared)->run(0);
+    eventfd_write((*shared)->signal, 1);
+    return nullptr;
+  };
+  auto share = std::make_unique<std::shared_ptr<Lookup>>(lookup);
+  pthread_t thread;
+  const int error = pthread_create(&thread, nullptr, work, share.get());
+  pthread_sigmask(SIG_SETMASK, &previous, nullptr);
+  if (error != 0) raise_errno(error, "getaddrinfo(3)");
+  static_cast<void>(share.release());
+  pthread_detach(thread);
+  if (wait_for_descriptor(lookup->signal, POLLIN, timeout) != 0) return;
+  raise_error(&get_constant(*classes.IO, "TimeoutError"_sym).as<Module>(), "user specified timeout for getaddrinfo");
+}
+
+// [address, family, type, protocol, canonical name] for each answer.
+Array& find_addresses(Value host, Value service, int family, int type, int protocol, int flags, Value timeout) {
+  const auto lookup = std::make_shared<Lookup>(host, service);
+  lookup->hints.ai_flags = flags;
+  lookup->hints.ai_family = family;
+  lookup->hints.ai_socktype = type;
+  lookup->hints.ai_protocol = protocol;
+  lookup->run(AI_NUMERICHOST);
+  if (lookup->code == EAI_NONAME && (flags & AI_NUMERICHOST) == 0) {
+    run_in_background(lookup, timeout.is_nil() ? Timeout() : to_double(timeout));
+  }
+  errno = lookup->system_error;
+  check_lookup(lookup->code, "getaddrinfo(3)");
   Array& answers = Array::make();
-  for (const addrinfo* entry = first; entry != nullptr; entry = entry->ai_next) {
+  for (const addrinfo* entry = lookup->answers; entry != nullptr; entry = entry->ai_next) {
     const Value name = entry->ai_canonname != nullptr ? make_external_string(entry->ai_canonname) : Value::nil();
     answers.push(Array::of(pack(entry->ai_addr, entry->ai_addrlen), Value::fixnum(entry->ai_family),
                            Value::fixnum(entry->ai_socktype), Value::fixnum(entry->ai_protocol), name));

@@ -14,9 +14,10 @@ class Socket
   end
 
   class << self
-    def tcp(host, port, local_host = nil, local_port = nil, connect_timeout: nil, open_timeout: nil, **, &block)
+    def tcp(host, port, local_host = nil, local_port = nil, connect_timeout: nil, open_timeout: nil, **options, &block)
+      addresses = Addrinfo.getaddrinfo(host, port, nil, :STREAM, timeout: options[:resolv_timeout] || open_timeout)
       timeout = connect_timeout || open_timeout
-      client = Sockets.first_working(Addrinfo.getaddrinfo(host, port, nil, :STREAM)) do |address|
+      client = Sockets.first_working(addresses) do |address|
         next address.connect(timeout: timeout) unless local_host || local_port
 
         address.connect_from(local_host, local_port || 0, timeout: timeout)

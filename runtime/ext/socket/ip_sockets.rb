@@ -53,9 +53,10 @@ class TCPSocket < IPSocket
     Sockets.host_entry(host, &:ip_address)
   end
 
-  def initialize(host, port, local_host = nil, local_port = nil, connect_timeout: nil, open_timeout: nil, **)
+  def initialize(host, port, local_host = nil, local_port = nil, connect_timeout: nil, open_timeout: nil, **options)
+    timeout = options[:resolv_timeout] || open_timeout
     local = Addrinfo.getaddrinfo(local_host, local_port, nil, :STREAM) if local_host || local_port
-    Sockets.first_working(Addrinfo.getaddrinfo(host, port, nil, :STREAM)) do |address|
+    Sockets.first_working(Addrinfo.getaddrinfo(host, port, nil, :STREAM, timeout: timeout)) do |address|
       Sockets.closing_on_error(Sockets.create(self, address.afamily, Socket::SOCK_STREAM)) do
         from = local && (local.find { |candidate| candidate.afamily == address.afamily } || local[0])
         Sockets.bind(self, from.to_sockaddr, Sockets.endpoint(local_host, local_port)) if from

@@ -104,7 +104,8 @@ class StringIO
   end
 
   def set_encoding(external, _internal = nil, _options = nil, **)
-    external = RVM::OpenMode.parse_encodings(Primitive.to_str(external))[0] unless external.nil? || Encoding === external
+    named = !external.nil? && !(Encoding === external)
+    external = RVM::OpenMode.parse_encodings(Primitive.to_str(external))[0] if named
     external ||= Encoding.default_external
     Primitive.stringio_set_encoding(self, external)
     string.force_encoding(external) if string && !closed_write? && !string.frozen?

@@ -1,0 +1,68 @@
+# Regular expressions and their matches.
+
+def offsets_of(pattern, subjects)
+  subjects.map { |subject| pattern.match(subject)&.then { |match| Array.new(match.size) { match.byteoffset(_1) } } }
+end
+
+test "a pattern matches the same once it is hot" do
+  subjects = ["", "ab\n", "aab-12 Sst", "x\nAB\n\n", "é1 ſK-ß$", "a{,2} \v\t", "\xFFa".b]
+  [/(a)|(b)/, /^$/, /\Aa*?b\Z/, /(?<n>\w+)-?(?<n>\d{,2})/, /[^\W\d]+/i, /a{,2}|\{/, /(?i)ab|x/, /a(?i)b|x/, /ss/i,
+   /. # comment
+    \h/mx, /[a[b-d]]++\s/, /(a*)*b/, /(\S)*+\n|/, /(?<=a)b(?!\d)/, /(.)\1/, /\b[[:alpha:]]+\b/, /[[:punct:]]/, /^?a/,
+   /[\]\-]|\x41/, /a{2}?b/, /(?m:.)\z/, Regexp.new("(a)(?<n>b)")].each do |pattern|
+    cold = offsets_of(pattern, subjects)
+    ["-" * 10_000, "é" * 5000, "\xFF".b * 10_000].each { |long| pattern.match?(long) }
+    assert_equal [pattern, cold], [pattern, offsets_of(pattern, subjects)]
+  end
+end
+
+test "shorthands are ASCII, and brackets and boundaries are not" do
+  assert_equal [%w[caf], %w[café], [], ["$"]],
+               ["café".scan(/\w+/), "café".scan(/[[:alpha:]]+\b/), "٣".scan(/\d/), "é$".scan(/[[:punct:]]/)]
+  assert_equal "és", "és"[/(?u)\w+/]
+  assert_equal "s", "és"[/[^\W]/i]
+end
+
+test "assertions may be repeated" do
+  assert_equal ["ab", "a", "a"], ["ab"[Regexp.new("a^?b")], "a"[Regexp.new("(?=a)*a")], "a"[Regexp.new("(?:\\b|x)+a")]]
+end
+
+test "a search that would backtrack for ever fails at once" do
+  refute(/^(a*)*$/.match?("#{"a" * 5000}x"))
+  refute(/(\w+\s?)+;/.match?("some words " * 30))
+end
+
+test "a timeout stops a search" do
+  pattern = Regexp.new('^(a*)*\1b?$', timeout: 0.01)
+  assert_raises(Regexp::TimeoutError) { pattern.match?("#{"a" * 100}x") }
+end
+
+test "a search that needs a deep stack finishes" do
+  assert_equal 600_000, ("ab" * 300_000)[/(a|b)*/].size
+end
+
+test "MatchData" do
+  subject = +"é 2024-01!"
+  match = /(?<year>\d+)-(?<month>\d+)(?<day>-\d+)?/.match(subject)
+  subject.clear
+  assert_equal ["é ", "!", [2, 6], [3, 7]],
+               [match.pre_match, match.post_match, match.offset(:year), match.byteoffset(1)]
+  assert_equal({ "year" => "2024", "month" => "01", "day" => nil }, match.named_captures)
+  assert_equal [{ month: "01" }, ["2024", nil]], [match.deconstruct_keys([:month]), match.values_at(1, :day)]
+  assert_raises(IndexError, "undefined group name reference: hour") { match[:hour] }
+end
+
+test "building and showing patterns" do
+  assert_equal(/a\.b|(?i-mx:c)/, Regexp.union("a.b", /c/i))
+  assert_equal ["(?mi-x:a)", "/a\\/b/x", 'a\ \n\*'],
+               [/a/im.to_s, Regexp.new("a/b", "x").inspect, Regexp.escape("a \n*")]
+  assert_same(/a/.class, Regexp.try_convert(/a/).class)
+  assert_raises(RegexpError, "premature end of char-class: /[a/") { Regexp.new("[a") }
+  assert_equal [true, false], [Regexp.linear_time?(/ab?/), Regexp.linear_time?(/(a)\1/)]
+end
+
+test "encodings that do not fit are refused" do
+  assert_raises(ArgumentError) { /a/.match?("\xFF") }
+  assert_raises(Encoding::CompatibilityError) { /é/.match?("é".encode("ISO-8859-1")) }
+  assert_equal 1, "éa".encode("ISO-8859-1") =~ /a/
+end
