@@ -204,8 +204,8 @@ class Formatter {
   }
 
   void append_spaces(bool on_left, long length) {
-    if (on_left != directive_.left && directive_.width > length)
-      result_.append(std::string(directive_.width - length, ' '));
+    if (on_left == directive_.left || directive_.width <= length) return;
+    append_repeated(result_, ' ', directive_.width - length);
   }
 
   void append_number(const std::string& text) {

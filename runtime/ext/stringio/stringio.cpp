@@ -34,7 +34,7 @@ struct Contents : Native {
   // Fills any gap after the end with NULs.
   void overwrite(long start, std::string_view bytes) const {
     if (start > String::kMaxLength) raise_error(classes.ArgumentError, "string size too big");
-    if (start > size()) text()->append(std::string(start - size(), '\0'));
+    if (start > size()) append_repeated(*text(), '\0', start - size());
     text()->splice(start, std::min(std::ssize(bytes), size() - start), bytes);
   }
 
