@@ -1,4 +1,5 @@
 runtime_sources += files(
   'collector.cpp',
+  'operator_new.cpp',
   'pages.cpp',
 )

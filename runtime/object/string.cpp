@@ -109,9 +109,16 @@ void String::splice(long start, long count, std::string_view text) {
   cache_code_range(CodeRange::Unknown);
 }
 
+CodeRange String::code_range_of_part(long start, long count) const {
+  const CodeRange whole = cached_code_range();
+  if (whole == CodeRange::Ascii || count == length) return whole;
+  const auto is_boundary = [&](long offset) { return offset == length || (bytes[offset] & 0xc0) != 0x80; };
+  const bool well_formed = (header.flags & RVM_STRING_VALID) != 0 && encoding() == EncodingId::Utf8;
+  return well_formed && is_boundary(start) && is_boundary(start + count) ? CodeRange::WellFormed : CodeRange::Unknown;
+}
+
 String& String::slice(long start, long count) {
-  const bool keeps_range = count == length || cached_code_range() == CodeRange::Ascii;
-  const unsigned flags = header.flags & (RVM_STRING_ENCODING | (keeps_range ? kCodeRangeBits : 0));
+  const unsigned flags = (header.flags & RVM_STRING_ENCODING) | static_cast<unsigned>(code_range_of_part(start, count));
   // A small part would keep the whole buffer alive, and make the next write copy all of it.
   const bool shares = count >= kShortestSharedSlice && (count >= length / 4 || capacity == 0);
   String& part = allocate(shares ? 0 : count, RVM_SHAPE_STRING, flags);

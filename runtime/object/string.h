@@ -15,6 +15,7 @@ enum class CodeRange : uint16_t {
   Ascii = RVM_STRING_ASCII,
   Valid = RVM_STRING_VALID,
   Broken = RVM_STRING_BROKEN,
+  WellFormed = RVM_STRING_VALID | RVM_STRING_BROKEN,  // Only ever cached: either Ascii or Valid.
 };
 
 class String : public HeapObject, private RvmString {
@@ -57,7 +58,8 @@ class String : public HeapObject, private RvmString {
   // Plain unfrozen Strings in the same encoding. Long ones share the buffer.
   String& slice(long start, long count);
   String& copy() { return slice(0, length); }
-  void replace(String& other);  // Takes its bytes and encoding.
+  CodeRange code_range_of_part(long start, long count) const;  // As far as it is known without a scan.
+  void replace(String& other);                                 // Takes its bytes and encoding.
 
   void trace(Tracer& tracer) const {
     if ((header.flags & RVM_STRING_EMBEDDED) == 0) tracer.mark(Value::from_bits(storage));

@@ -104,6 +104,14 @@ int utf16_length(std::string_view text, bool big_endian) {
   return within(read_unit(text.substr(2, 2), big_endian), 0xdc00, 0xdfff) ? 4 : kInvalidCharacter;
 }
 
+// A place at or before `offset` where a character certainly starts: after a byte that can only end one.
+long start_of_run(std::string_view text, long offset, EncodingId encoding) {
+  const bool has_digits_inside = family_of(encoding) == EncodingFamily::Gb18030;
+  const auto ends_character = [&](char byte) { return byte >= 0 && !(has_digits_inside && is_digit(byte)); };
+  while (offset > 0 && !ends_character(text[offset - 1])) --offset;
+  return offset;
+}
+
 }  // namespace
 
 int valid_character_length(std::string_view text, EncodingId encoding) {
@@ -228,6 +236,15 @@ CodeRange scan_code_range(std::string_view text, EncodingId encoding) {
   return CodeRange::Valid;
 }
 
+CodeRange find_code_range(String& string) {
+  if (string.cached_code_range() == CodeRange::WellFormed) {
+    string.cache_code_range(is_ascii_text(string.view()) ? CodeRange::Ascii : CodeRange::Valid);
+  } else {
+    string.cache_code_range(scan_code_range(string.view(), string.encoding()));
+  }
+  return string.cached_code_range();
+}
+
 long character_start(String& string, long offset) {
   const EncodingId encoding = string.encoding();
   if (offset >= string.byte_count() || family_of(encoding) <= EncodingFamily::SingleByte) return offset;
@@ -239,7 +256,7 @@ long character_start(String& string, long offset) {
   }
   if (is_ascii_only(string)) return offset;
   const int unit = min_character_length(encoding);
-  start = unit == 1 ? 0 : std::max(0L, offset - offset % unit - unit);
+  start = unit == 1 ? start_of_run(text, offset, encoding) : std::max(0L, offset - offset % unit - unit);
   while (true) {
     const long next = start + character_length(text.substr(start), encoding);
     if (next > offset) return start;

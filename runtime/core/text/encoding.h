@@ -67,11 +67,10 @@ String& character_string(long code_point, EncodingId encoding);           // Int
 
 bool is_ascii_text(std::string_view text);
 CodeRange scan_code_range(std::string_view text, EncodingId encoding);
+CodeRange find_code_range(String& string);
 inline CodeRange code_range(String& string) {
-  if (string.cached_code_range() == CodeRange::Unknown) {
-    string.cache_code_range(scan_code_range(string.view(), string.encoding()));
-  }
-  return string.cached_code_range();
+  const CodeRange cached = string.cached_code_range();
+  return cached == CodeRange::Unknown || cached == CodeRange::WellFormed ? find_code_range(string) : cached;
 }
 inline bool is_ascii_only(String& string) { return code_range(string) == CodeRange::Ascii; }
 // Whether every character is one byte.

@@ -52,7 +52,8 @@ PcreProgram PcreProgram::compile(const std::string& pattern, bool utf8, uint32_t
 }
 
 PcreProgram PcreProgram::to_machine_code(const std::string& pattern, bool utf8, bool anchored) {
-  PcreProgram program = compile(pattern, utf8, anchored ? PCRE2_ANCHORED : 0);
+  // Looking ahead for a character that the match needs would cost a scanner far more than it saves.
+  PcreProgram program = compile(pattern, utf8, anchored ? PCRE2_ANCHORED | PCRE2_NO_START_OPTIMIZE : 0);
   if (program && pcre2_jit_compile(program.code_.get(), PCRE2_JIT_COMPLETE) != 0) return {};
   return program;
 }

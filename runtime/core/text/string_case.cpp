@@ -122,6 +122,7 @@ String& map_through_unicode(String& self, Case target, CaseOptions options) {
 
 String& map_case(String& self, Case target, CaseOptions options) {
   check_not_dummy(self);
+  options.turkic &= is_unicode(self.encoding()) || family_of(self.encoding()) == EncodingFamily::SingleByte;
   const bool has_only_ascii_letters = self.encoding() == EncodingId::Binary || self.encoding() == EncodingId::UsAscii;
   if (!has_only_ascii_letters && (options.turkic || !is_ascii_only(self))) {
     const bool narrow = family_of(self.encoding()) == EncodingFamily::SingleByte;

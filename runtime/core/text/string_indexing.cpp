@@ -13,6 +13,8 @@ std::optional<Span> span_of_character(String& self, long index) {
 }
 
 std::optional<Span> span_of_range(String& self, Range& range) {
+  const bool to_end = range.last().is_nil() || (range.last() == Value::fixnum(-1) && !range.exclusive());
+  if (to_end && range.first().is_fixnum()) return character_span(self, range.first().as_fixnum(), String::kMaxLength);
   const std::optional<Span> characters = resolve_range(range, character_count(self));
   return characters ? character_span(self, characters->start, characters->count) : std::nullopt;
 }

@@ -34,14 +34,8 @@ bool are_comparable(String& left, String& right) {
 
 CodeRange joined_range(CodeRange left, CodeRange right) {
   if (left == CodeRange::Ascii) return right;
-  if (left == CodeRange::Valid && (right == CodeRange::Ascii || right == CodeRange::Valid)) return left;
-  return CodeRange::Unknown;
-}
-
-bool stays_valid(String& string, Span cut) {
-  return string.cached_code_range() == CodeRange::Ascii ||
-         (family_of(string.encoding()) == EncodingFamily::Utf8 && is_character_boundary(string, cut.start) &&
-          is_character_boundary(string, cut.end()));
+  const bool well_formed = left == CodeRange::Valid || left == CodeRange::WellFormed;
+  return well_formed && right != CodeRange::Broken ? left : CodeRange::Unknown;
 }
 
 }  // namespace
@@ -80,7 +74,9 @@ void append_string(String& target, String& addition) {
   CodeRange range = target.empty() ? CodeRange::Ascii : target.cached_code_range();
   if (target.encoding() != addition.encoding()) {
     if (addition.empty()) return;
-    target.set_encoding(check_compatible(target, addition));
+    const EncodingId encoding = check_compatible(target, addition);
+    if (!target.empty()) range = target.cached_code_range();
+    if (encoding != target.encoding()) target.set_encoding(encoding);
   }
   if (range != CodeRange::Unknown) range = joined_range(range, code_range(addition));
   const bool stays_bookmarked = target.bookmarked() && range == CodeRange::Valid;
@@ -107,21 +103,23 @@ void append_repeated(String& target, char byte, long count) {
 
 void splice_string(String& target, Span span, String& replacement) {
   const EncodingId encoding = check_compatible(target, replacement);
-  const CodeRange range = target.cached_code_range();
-  const CodeRange joined =
-      stays_valid(target, span) ? joined_range(range, code_range(replacement)) : CodeRange::Unknown;
-  // Taking characters out may leave only ASCII.
-  const bool stays_known = range == CodeRange::Ascii || span.count == 0 || !is_ascii_only(replacement);
+  CodeRange range = target.code_range_of_part(span.start, span.count);
+  if (range == CodeRange::Ascii) {
+    if (!replacement.empty()) range = code_range(replacement);
+  } else if (range != CodeRange::WellFormed || code_range(replacement) == CodeRange::Broken) {
+    range = CodeRange::Unknown;
+  }
+  const bool keeps_encoding = encoding == target.encoding();
   target.splice(span.start, span.count, replacement.view());
   target.set_encoding(encoding);
-  if (stays_known) target.cache_code_range(joined);
+  if (keeps_encoding && range != CodeRange::Broken) target.cache_code_range(range);
 }
 
 void narrow_string(String& string, Span span) {
-  const bool ascii = string.cached_code_range() == CodeRange::Ascii;
   if (span.start > 0) return string.replace(substring(string, span));
+  const CodeRange range = string.code_range_of_part(0, span.count);
   string.resize(span.count);
-  if (ascii) string.cache_code_range(CodeRange::Ascii);
+  string.cache_code_range(range);
 }
 
 String& interpolate(Values strings) {

@@ -42,7 +42,8 @@ class Counter {
     bool after_gap = false;
     for (long offset = before(text_.byte_count()); offset >= 0; offset = before(offset)) {
       const Character character = at(offset);
-      const Sort sort = character.valid ? sort_of(character.code, encoding_) : Sort::Other;
+      if (!character.valid) continue;
+      const Sort sort = sort_of(character.code, encoding_);
       if (after_gap && last >= 0 && sort != Sort::Other && sort != last_sort) break;
       after_gap = sort == Sort::Other;
       if (after_gap) continue;
@@ -54,6 +55,8 @@ class Counter {
       }
       uint32_t first = character.code < 0x80 ? character.code - (sort == Sort::Digit ? 9 : 25) : character.code;
       while (belongs(first - 1)) --first;
+      after_gap = first == character.code;  // A letter with no neighbours, such as ª, does not count.
+      if (after_gap) continue;
       put(offset, first);
       last = offset;
       last_sort = sort;

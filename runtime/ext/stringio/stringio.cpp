@@ -160,7 +160,10 @@ std::optional<uint8_t> getbyte(StringIO& self) {
 std::string_view within_limit(const Contents& contents, long limit) {
   const std::string_view rest = contents.rest();
   if (limit < 0 || limit >= std::ssize(rest)) return rest;
+  String& text = *contents.text();
   long end = 0;
+  if (text.encoding() == contents.encoding())
+    end = std::max(0L, character_start(text, contents.position + limit) - contents.position);
   while (end < limit) end += character_length(rest.substr(end), contents.encoding());
   return rest.substr(0, end);
 }
@@ -172,7 +175,11 @@ struct LineLengths {
 };
 
 LineLengths measure_paragraph(std::string_view text) {
-  const size_t blank = std::min(text.find("\n\n"), text.find("\n\r\n"));
+  const auto starts_blank_line = [&](size_t at) {
+    return text.substr(at).starts_with('\n') || text.substr(at).starts_with("\r\n");
+  };
+  size_t blank = text.find('\n');
+  while (blank != std::string_view::npos && !starts_blank_line(blank + 1)) blank = text.find('\n', blank + 1);
   if (blank == std::string_view::npos) return {text.size(), text.size()};
   const bool after_return = blank > 0 && text[blank - 1] == '\r';
   return {blank - (after_return ? 1 : 0), std::min(text.find_first_not_of("\r\n", blank), text.size())};

@@ -34,6 +34,21 @@ test "walking along a long UTF-8 String by index takes linear time" do
   assert_equal 40_000, ((0...text.size).count { |index| text[index] == "é" })
 end
 
+test "eating a long String from the front takes linear time" do
+  rest = "é word, " * 5000
+  count = 0
+  count += 1 while (rest = /\A\S+ /.match(rest)&.post_match)
+  assert_equal 10_000, count
+  assert_equal 5000, ("あ word," * 5000).encode("Shift_JIS").split(",").size
+end
+
+test "a part of a valid String is valid only between characters" do
+  text = "aé€b".dup.tap(&:valid_encoding?)
+  assert_equal [true, false, true], [text[3].ascii_only?, text.byteslice(2, 4).valid_encoding?, text[1].valid_encoding?]
+  text[1, 2] = "x"
+  assert text.ascii_only?
+end
+
 test "slices and copies do not see each other's changes" do
   original = "x" * 1000
   part = original[100, 800]

@@ -1,0 +1,12 @@
+// mimalloc's own `operator new` ends the process when memory runs out. This one throws, which becomes NoMemoryError.
+#include <cstdlib>
+#include <new>
+
+void* operator new(std::size_t bytes) {
+  void* memory = std::malloc(bytes);
+  if (memory == nullptr) throw std::bad_alloc();
+  return memory;
+}
+
+void operator delete(void* memory) noexcept { std::free(memory); }
+void operator delete(void* memory, std::size_t) noexcept { std::free(memory); }
