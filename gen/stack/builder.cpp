@@ -1,7 +1,7 @@
 // Emission, labels and tables for one Code.
 #include "gen/stack/builder.h"
 
-#include <fmt/core.h>
+#include <fmt/compile.h>
 
 #include <bit>
 #include <utility>
@@ -18,6 +18,12 @@ std::unique_ptr<Code> Builder::finish() {
     for (CaseTable::Entry& entry : table.entries) entry.target = labels_[entry.target].position;
     table.otherwise = labels_[table.otherwise].position;
   }
+  // The code lives as long as the program, and most of its tables have grown past their size.
+  code_->instructions.shrink_to_fit();
+  code_->names.shrink_to_fit();
+  code_->literals.shrink_to_fit();
+  code_->calls.shrink_to_fit();
+  code_->children.shrink_to_fit();
   return std::move(code_);
 }
 
@@ -111,9 +117,11 @@ uint32_t Builder::name(std::string_view name) {
 uint32_t Builder::literal(Literal literal) {
   const auto index = static_cast<uint32_t>(code_->literals.size());
   if (literal.kind <= Literal::Kind::String) {
-    const std::string key = fmt::format("{} {} {} {} {}", static_cast<int>(literal.kind), literal.integer,
-                                        std::bit_cast<uint64_t>(literal.real), literal.encoding, literal.text);
-    const auto [entry, is_new] = literals_.try_emplace(key, index);
+    const int64_t number =
+        literal.kind == Literal::Kind::Float ? std::bit_cast<int64_t>(literal.real) : literal.integer;
+    std::string key =
+        fmt::format(FMT_COMPILE("{} {} {} {}"), static_cast<int>(literal.kind), number, literal.encoding, literal.text);
+    const auto [entry, is_new] = literals_.try_emplace(std::move(key), index);
     if (!is_new) return entry->second;
   }
   code_->literals.push_back(std::move(literal));

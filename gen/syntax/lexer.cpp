@@ -2,6 +2,7 @@
 #include "gen/syntax/lexer.h"
 
 #include <fmt/core.h>
+#include <array>
 
 namespace rvm::syntax {
 namespace {
@@ -38,9 +39,38 @@ constexpr std::string_view kOperatorNames[] = {"[]=", "[]", "**", "*",  "+@", "+
                                                "<=",  "<",  ">>", ">=", ">",  "===", "==", "=~", "!=",  "!~",
                                                "!@",  "!",  "~@", "~",  "/",  "%",   "&",  "|",  "^",   "`"};
 
+// For each byte, the run of a table's rows that start with it.
+class SpellingIndex {
+ public:
+  constexpr explicit SpellingIndex(std::span<const Spelling> table) : table_(table.data()) {
+    for (const Spelling& spelling : table) {
+      Run& run = runs_[static_cast<unsigned char>(spelling.text[0])];
+      run.end = static_cast<uint8_t>(&spelling - table.data() + 1);
+      run.begin = std::min<uint8_t>(run.begin, run.end - 1);
+    }
+  }
+
+  std::span<const Spelling> starting_with(char first) const {
+    const Run run = runs_[static_cast<unsigned char>(first)];
+    return {table_ + std::min(run.begin, run.end), table_ + run.end};
+  }
+
+ private:
+  struct Run {
+    uint8_t begin = UINT8_MAX;
+    uint8_t end = 0;
+  };
+
+  const Spelling* table_;
+  std::array<Run, 256> runs_{};
+};
+
+constexpr SpellingIndex kKeywordIndex(kKeywords);
+constexpr SpellingIndex kPunctuationIndex(kPunctuation);
+
 const Spelling* find_keyword(std::string_view word) {
-  for (const Spelling& keyword : kKeywords) {
-    if (keyword.text[0] == word[0] && keyword.text == word) return &keyword;
+  for (const Spelling& keyword : kKeywordIndex.starting_with(word[0])) {
+    if (keyword.text == word) return &keyword;
   }
   return nullptr;
 }
@@ -161,8 +191,8 @@ TokenKind Lexer::read_word(Token& token) {
 
 TokenKind Lexer::read_punctuation(Token& token) {
   const char first = peek();
-  for (const Spelling& spelling : kPunctuation) {
-    if (spelling.text[0] != first || !rest().starts_with(spelling.text)) continue;
+  for (const Spelling& spelling : kPunctuationIndex.starting_with(first)) {
+    if (!rest().starts_with(spelling.text)) continue;
     const auto length = static_cast<Offset>(spelling.text.size());
     token.text = spelling.text;
     token.is_prefix = is_prefix_position(token, spelling.kind == TokenKind::LeftBracket ? 0 : length);

@@ -13,8 +13,11 @@ Source::Source(std::string file, std::string_view text, int first_line)
 }
 
 int Source::line_at(Offset offset) const {
-  const auto next_line = std::upper_bound(line_starts_.begin(), line_starts_.end(), offset);
-  return static_cast<int>(first_line_ + (next_line - line_starts_.begin() - 1));
+  const size_t next = recent_index_ + 1;
+  if (offset < line_starts_[recent_index_] || (next < line_starts_.size() && offset >= line_starts_[next])) {
+    recent_index_ = std::ranges::upper_bound(line_starts_, offset) - line_starts_.begin() - 1;
+  }
+  return static_cast<int>(first_line_ + static_cast<long>(recent_index_));
 }
 
 std::optional<size_t> Source::indentation_before(Offset offset) const {

@@ -44,6 +44,7 @@ class Source {
   std::string_view text_;
   int first_line_;
   std::vector<Offset> line_starts_;
+  mutable size_t recent_index_ = 0;  // Most questions are about the same line as the last one.
 };
 
 }  // namespace rvm::syntax

@@ -121,13 +121,13 @@ Value run_program(Options options) {
   for (const std::string& library : options.libraries)
     call(main_object(), "require"_sym, make_external_string(library));
 
-  std::optional<size_t> data_offset;
-  Script& script = compile_script(source.program(), compile_options(options, source), &data_offset);
+  CompileFindings findings;
+  Script& script = compile_script(source.program(), compile_options(options, source), &findings);
   if (print_stages(options, source, script)) return {};
   if (source.is_file) script.absolute_path = real_path(source.path);
-  if (data_offset && !options.inline_code) {
+  if (findings.data_offset && !options.inline_code) {
     call(internal_module("Switches"_sym), "open_data"_sym, String::make(source.path),
-         Value::fixnum(static_cast<long>(source.start + *data_offset)), encoding_object(script.encoding));
+         Value::fixnum(static_cast<long>(source.start + *findings.data_offset)), encoding_object(script.encoding));
   }
   set_main_script(script);
   return run_file(script, make_internal<Scope>(*classes.Object, nullptr), main_object());

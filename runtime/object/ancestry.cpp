@@ -1,6 +1,7 @@
 // Mixing modules in. Every module keeps its whole list of ancestors, which is rebuilt when a part of it changes.
 #include <algorithm>
 
+#include "runtime/interp/jit_interface.h"
 #include "runtime/object/error.h"
 #include "runtime/object/module_details.h"
 
@@ -56,7 +57,10 @@ void mix_in(Module& target, Module& mixin, Placement placement) {
   const bool has_instances = !target.is_singleton() && !target.root_shapes.empty();
   if (target.details->has_dependents || target.details->was_searched || has_instances) {
     forget_lookups();
-    ancestors_changed();
+    for (Module* added : mixin.ancestors) {
+      for (const auto& entry : added->methods) method_changed(entry.name);
+    }
+    if (active_jit != nullptr) active_jit->assumption_broken({Assumption::Kind::Ancestors});
   }
 }
 

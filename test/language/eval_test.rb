@@ -32,3 +32,29 @@ test "define_method makes a lambda of its block" do
   assert_equal [:pair, 1, 2], object.pair(1)
   assert_raises(ArgumentError) { object.pair }
 end
+
+test "the same text means what it should in each place, each time" do
+  one = 1
+  assert_equal [1, 2, 3], ((1..3).map { |step| eval("one * step") })
+  assert_equal %w[local-variable method], [eval("defined?(p)", proc { |p| binding }.call), eval("defined?(p)")]
+  assert_equal [/0/, /1/, /2/], (3.times.map { |turn| eval('/#{turn}/o') })
+  classes = [1, 2, 3].map { |number| Class.new { const_set(:N, number) } }
+  assert_equal [1, 2, 3], (classes.map { |klass| klass.class_eval("N") })
+  assert_equal [1, 1, 1], (3.times.map { eval("fresh = (fresh || 0) + 1") })
+  assert_equal [one, 2], ([1, 2].map { |line| eval("__LINE__", nil, "a.rb", line) })
+end
+
+test "a visibility chosen in an eval ends with it" do
+  klass = Class.new do
+    eval("private; def hidden = 1")
+    def shown = 2
+  end
+  assert_equal [[:shown], [:hidden]], [klass.public_instance_methods(false), klass.private_instance_methods(false)]
+end
+
+test "instance_eval of a string keeps the caller's class variables" do
+  receiver = Class.new { class_variable_set(:@@where, :receiver) }.new
+  reader = Class.new { class_variable_set(:@@where, :caller) }
+  assert_equal :caller, reader.class_eval("receiver.instance_eval('@@where')")
+  assert_same Kernel, Kernel.eval("self")
+end

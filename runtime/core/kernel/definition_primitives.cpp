@@ -84,7 +84,7 @@ bool responds_by_missing(Value receiver, Symbol name, bool include_private) {
 }
 
 const Method* find_method_from_here(Value receiver, Symbol name) {
-  const Method* refined = find_refined_method(current_scope(), class_of(receiver), name);
+  const Method* refined = find_method_refined_for_caller(class_of(receiver), name);
   return refined != nullptr ? refined : find_method(class_of(receiver), name);
 }
 

@@ -1,8 +1,8 @@
 // eval, and running a string or a block with another self.
 #include "runtime/core/concurrency/thread.h"
 #include "runtime/core/kernel/binding.h"
+#include "runtime/core/kernel/eval_cache.h"
 #include "runtime/core/kernel/kernel.h"
-#include "runtime/core/kernel/scripts.h"
 #include "runtime/core/text/encoding.h"
 #include "runtime/interp/execution.h"
 #include "runtime/interp/semantics.h"
@@ -34,9 +34,8 @@ Env& prepare_eval(const EvalSource& source, Env& outer, Scope& scope, Value self
   }
   const stack::Code& home = outer.home().code().source();
   if (home.kind == stack::CodeKind::Method) options.enclosing_method = &home.parameters;
-  Script& script = compile_script(source.text.copy().view(), std::move(options));
-  Env& env = Env::make_in_heap(make_internal<Code>(script, script.code.get(), nullptr, scope, &outer.code()), &outer,
-                               Block(), 0);
+  Code& code = code_for_eval(source.text.view(), std::move(options), outer.code(), scope);
+  Env& env = Env::make_in_heap(code, &outer, Block(), 0);
   env.registers()[0] = self;
   announce_event("script_compiled"_sym, source.text);
   return env;

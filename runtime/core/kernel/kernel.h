@@ -34,6 +34,9 @@ Value internal_module(Symbol name);
 // The variables of the Ruby code that called a method declared with Effects::CallerFrame.
 Env& calling_env();
 
+// What the refinements of the calling code put in place of ordinary lookup, or null.
+Method* find_method_refined_for_caller(Module& klass, Symbol name);
+
 // Such a scope adds to the lookup of constants, but not to that of class variables.
 bool is_scope_of_instance_eval(Scope& scope);
 

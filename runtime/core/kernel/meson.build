@@ -4,6 +4,7 @@ runtime_sources += files(
   'control.cpp',
   'copying.cpp',
   'definition_primitives.cpp',
+  'eval_cache.cpp',
   'evals.cpp',
   'exceptions.cpp',
   'expression_primitives.cpp',

@@ -20,8 +20,7 @@ MethodObject& make_method_object(Value receiver, Module& klass, Method* method, 
 }
 
 MethodObject& look_up(Value receiver, Module& klass, Symbol name, bool public_only) {
-  Code* caller = current_activation().code;
-  Method* method = caller != nullptr ? find_refined_method(caller->scope(), klass, name) : nullptr;
+  Method* method = find_method_refined_for_caller(klass, name);
   if (method == nullptr) method = find_method(klass, name);
   if (method != nullptr && public_only && method->visibility != Visibility::Public) raise_not_public(klass, *method);
   if (method != nullptr) return make_method_object(receiver, klass, method, name);

@@ -35,8 +35,7 @@ bool respond_to(Value self, Symbol name, std::optional<bool> all) {
   const bool include_private = all.value_or(false);
   const Method* method = find_method(class_of(self), name);
   if (method != nullptr && (include_private || method->visibility == Visibility::Public)) return true;
-  const Code* caller = current_activation().code;
-  if (caller != nullptr && find_refined_method(caller->scope(), class_of(self), name) != nullptr) return true;
+  if (find_method_refined_for_caller(class_of(self), name) != nullptr) return true;
   const Method* hook = find_method(class_of(self), "respond_to_missing?"_sym);
   if (hook == nullptr || (hook->builtin && hook->owner == classes.Kernel)) return false;
   return call(self, "respond_to_missing?"_sym, name, Value::boolean(include_private)).truthy();
@@ -46,7 +45,7 @@ Value public_send(Value self, const Arguments& arguments) {
   if (arguments.values.empty()) raise_error(classes.ArgumentError, "no method name given");
   const Symbol name = to_symbol(arguments.values[0]);
   const Arguments rest = {arguments.values.subspan(1), arguments.has_keywords, arguments.block};
-  Method* refined = find_refined_method(current_activation().code->scope(), class_of(self), name);
+  Method* refined = find_method_refined_for_caller(class_of(self), name);
   return refined != nullptr ? try_invoke(*refined, self, rest) : try_call_public(self, name, rest);
 }
 

@@ -4,10 +4,13 @@
 #include "runtime/core/boot.h"
 #include "runtime/core/kernel/classes.h"
 #include "runtime/core/kernel/kernel.h"
+#include "runtime/interp/semantics.h"
 #include "runtime/object/definitions.h"
 
 namespace rvm {
 namespace {
+
+bool any_refinement_exists = false;
 
 Array& active_in(const Scope& scope) {
   return scope.refinements.is_nil() ? Array::make() : Array::from(scope.refinements.as<Array>().values());
@@ -36,6 +39,7 @@ Module& refinement_of(Module& refiner, Module& target) {
   refinement.details->refined = &target;
   refinement.details->refiner = &refiner;
   own->push(refinement);
+  any_refinement_exists = true;
   return refinement;
 }
 
@@ -124,6 +128,11 @@ Array& used_modules() {
 }
 
 }  // namespace
+
+Method* find_method_refined_for_caller(Module& klass, Symbol name) {
+  const Code* caller = any_refinement_exists ? current_activation().code : nullptr;
+  return caller != nullptr ? find_refined_method(caller->scope(), klass, name) : nullptr;
+}
 
 void define_refinements() {
   ClassBuilder module(classes.Module);

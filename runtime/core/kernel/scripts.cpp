@@ -50,7 +50,7 @@ EncodingId source_encoding(const std::string& name) {
 std::optional<bool> frozen_string_literals_by_default;
 bool notes_string_origins = false;
 
-Script& compile_script(std::string_view source, stack::CompileOptions options, std::optional<size_t>* data_offset) {
+Script& compile_script(std::string_view source, stack::CompileOptions options, CompileFindings* findings) {
   check_stack_depth();
   options.frozen_string_literals = frozen_string_literals_by_default;
   options.notes_string_origins = notes_string_origins;
@@ -73,7 +73,7 @@ Script& compile_script(std::string_view source, stack::CompileOptions options, s
   script.path = options.path;
   script.encoding = encoding;
   heap::note_external_growth(source.size() * 8);
-  if (data_offset != nullptr) *data_offset = compilation.data_offset;
+  if (findings != nullptr) *findings = {compilation.data_offset, !compilation.warnings.empty()};
   return script;
 }
 

@@ -10,9 +10,13 @@ namespace rvm {
 extern std::optional<bool> frozen_string_literals_by_default;
 extern bool notes_string_origins;
 
-// Raises SyntaxError, and prints the compiler's warnings. `data_offset` is set if the source has an __END__ line.
-Script& compile_script(std::string_view source, stack::CompileOptions options,
-                       std::optional<size_t>* data_offset = nullptr);
+struct CompileFindings {
+  std::optional<size_t> data_offset;  // Of the line after __END__.
+  bool has_warnings = false;          // Whether or not they were printed.
+};
+
+// Raises SyntaxError, and prints the compiler's warnings.
+Script& compile_script(std::string_view source, stack::CompileOptions options, CompileFindings* findings = nullptr);
 
 // The file's bytes. Nothing if it cannot be read, and errno then says why.
 std::optional<std::string> read_source_file(const std::string& path);

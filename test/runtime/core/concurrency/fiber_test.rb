@@ -32,3 +32,17 @@ test "suspended fibers keep their objects through a collection" do
   GC.start
   assert_equal ["199199199"], fibers.map(&:resume).last
 end
+
+test "what only a suspended fiber holds survives collections" do
+  fibers = Array.new(20) do
+    Fiber.new do
+      text = "start"
+      loop { text = "#{text[0]}#{Fiber.yield(text.dup)}" }
+    end
+  end
+  fibers.each(&:resume)
+  4.times do |round|
+    GC.start(full_mark: false)
+    assert_equal ["s#{round}"], fibers.map { |fiber| fiber.resume(round) }.uniq
+  end
+end

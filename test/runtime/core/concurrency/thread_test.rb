@@ -75,3 +75,18 @@ test "TracePoint follows calls, lines and exceptions" do
   TracePoint.new(:return) { |point| values << point.return_value }.enable(target: object.method(:traced)) { object.traced }
   assert_equal [7], values
 end
+
+test "exit in a thread is raised in the main thread" do
+  error = assert_raises(SystemExit) do
+    Thread.new { exit 42 }
+    sleep 5
+  end
+  assert_equal 42, error.status
+end
+
+test "thread locals belong to a fiber, and nil removes one" do
+  Thread.current[:local] = 1
+  assert_equal [1, nil], [Thread.current["local"], Fiber.new { Thread.current[:local] }.resume]
+  Thread.current[:local] = nil
+  refute Thread.current.key?(:local)
+end

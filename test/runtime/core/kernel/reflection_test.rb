@@ -49,3 +49,35 @@ test "Comparable" do
   assert_equal ["b", "c", true, 2], ["a".clamp("b", "c"), "d".clamp(.."c"), "b".between?("a", "c"), 2.clamp(1..)]
   assert_raises(ArgumentError, "comparison of String with 1 failed") { "a" < 1 }
 end
+
+test "a table of constants or methods can be emptied and filled again" do
+  holder = Module.new
+  [30, 3, 12].each do |count|
+    names = Array.new(count) { |index| :"Name#{index}" }
+    names.each { |name| holder.const_set(name, name) }
+    assert_equal names, holder.constants
+    assert_equal names, (names.map { |name| holder.send(:remove_const, name) })
+    assert_equal [], holder.constants
+  end
+end
+
+test "a program's own variables are listed even if they start with two underscores" do
+  object = Object.new
+  object.instance_eval { @__mine = 1 }
+  assert_equal [:@__mine], object.instance_variables
+  assert_equal [], RuntimeError.new("text").instance_variables
+end
+
+test "a copy has the same variables, and its own" do
+  original = Class.new { attr_accessor :a, :b }.new
+  original.a = 1
+  20.times { |index| original.instance_variable_set("@extra#{index}", index) }
+  copy = original.freeze.dup
+  copy.a = copy.b = 2
+  assert_equal [1, nil, 19], [original.a, original.b, copy.instance_variable_get(:@extra19)]
+end
+
+test "a frozen object refuses new methods, under the name of its class" do
+  assert_raises(FrozenError, "can't modify frozen Array: [1]") { [1].freeze.define_singleton_method(:a) { 1 } }
+  assert_raises(FrozenError, /\Acan't modify frozen Class: /) { Class.new.freeze.const_set(:A, 1) }
+end

@@ -1,0 +1,39 @@
+# What rvm says about mistakes in a program.
+
+def warnings(script) = rvm("-w", script: script).stderr.lines(chomp: true)
+
+test "a construct that is never closed is shown where it opens" do
+  assert_equal <<~TEXT, rvm(script: "class Shape\n  def area\n    1\nend\n").stderr
+    script.rb: script.rb:1: syntax errors found (SyntaxError)
+    > 1 | class Shape
+        | ^~~~~ expected an `end` to close the `class` statement
+      2 |   def area
+      3 |     1
+    > 4 | end
+        |    ^ unexpected end-of-input, assuming it is closing the parent top level context
+  TEXT
+end
+
+test "-w points out likely mistakes" do
+  assert_equal ["script.rb:3: warning: mismatched indentations at 'end' with 'if' at 1"], warnings("if $*\n  p\n  end")
+  assert_equal [], warnings("# warn_indent: false\nif $*\n  p\n  end")
+  assert_equal ["script.rb:1: warning: comparison '<' after comparison"], warnings("def m(a) = 1 < a < 3")
+  assert_equal ["script.rb:1: warning: assigned but unused variable - a"], warnings("def m; a = 1; p(b = 2); end")
+  assert_equal ["script.rb:2: warning: the block passed to 'Object#m' defined at script.rb:1 may be ignored"],
+               warnings("def m = 1\n2.times { m { 2 } }")
+end
+
+test "--debug-frozen-string-literal says where a string was made" do
+  script = "text = 'a'\ntext << 'b'"
+  assert_match(/String, created at script.rb:1: "a"/,
+               rvm("--enable-frozen-string-literal", "--debug-frozen-string-literal", script: script).stderr)
+  assert_match(/script.rb:1: info: the string was created here/,
+               rvm("-W:deprecated", "--debug-frozen-string-literal", script: script).stderr)
+end
+
+test "a misspelt name gets a suggestion, which is not part of the message" do
+  result = rvm(script: "total = 1\nbegin; totl; rescue NameError; $!.detailed_message; puts $!.message; raise; end")
+  assert_match(/\(NameError\)\nDid you mean\?  total\n/, result.stderr)
+  assert_equal "undefined local variable or method 'totl' for main\n", result.stdout
+  refute rvm("--disable-did_you_mean", script: "total = 1\ntotl").stderr.include?("Did you mean")
+end

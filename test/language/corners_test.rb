@@ -1,0 +1,73 @@
+# Rules of the language that few programs meet.
+
+test "defined? of an attribute assignment asks about the setter" do
+  list = []
+  assert_equal ["method", nil, "assignment"], [defined?(list[0] = 1), defined?(list.absent = 1), defined?(list[0] += 1)]
+  eval("defined?(list.push(1).size); nil")
+  assert_equal [], list
+end
+
+test "a backslash joins the lines of a squiggly heredoc after their indentation has gone" do
+  assert_equal "a\nbc\n", eval("<<~A\n  a\n  b\\\n  c\nA\n")
+  assert_equal "xA\n", eval("<<A\nx\\\nA\nA\n")
+end
+
+test "return in a singleton class body leaves the method around it" do
+  object = Object.new
+  def object.answer
+    class << self
+      return :inner
+    end
+    :outer
+  end
+  assert_equal :inner, object.answer
+end
+
+test "ensure clauses nested in one another all run, whether or not something is raised" do
+  nested = (1..40).inject("nil") { |inner, level| "begin; yield #{level}; ensure; log << #{level}; #{inner}; end" }
+  object = Object.new
+  object.instance_eval("def run(log) = #{nested}")
+  assert_equal 400, object.run(log = []) { |level| level * 10 }
+  assert_equal 40.downto(1).to_a, log
+  assert_raises(RuntimeError, "7") { object.run(log = []) { |level| raise level.to_s if level == 7 } }
+  assert_equal 40, log.size
+end
+
+test "a class is announced as a constant before it is announced as a subclass" do
+  events = []
+  outer = Module.new { define_singleton_method(:const_added) { |name| events << name } }
+  parent = Class.new { define_singleton_method(:inherited) { |_child| events << :inherited } }
+  outer.module_eval("class Child < parent; end")
+  assert_equal %i[Child inherited], events
+end
+
+test "refinements reach symbol blocks, to_proc and respond_to?" do
+  refinements = Module.new do
+    refine(Integer) { def doubled = self * 2 }
+    refine(String) { def to_proc = proc { self } }
+  end
+  results = nil
+  Module.new do
+    using refinements
+    results = [[1, 2].map(&:doubled), [1].map(&"text"), 1.respond_to?(:doubled)]
+  end
+  assert_equal [[2, 4], ["text"], true], results
+end
+
+test "a mixin that comes late changes calls that have already run" do
+  base = Class.new { def name = :base }
+  child = Class.new(base) { def name = [super] }
+  object = child.new
+  ask = -> { object.name }
+  3.times { ask.call }
+  child.include(Module.new { def name = :included })
+  assert_equal [:included], ask.call
+  child.prepend(Module.new { def name = :prepended })
+  assert_equal :prepended, ask.call
+end
+
+test "near misses are syntax errors" do
+  ["{:a!=>1}", "a = 1 rescue puts 2", "case 1\nelse 2\nend", "def m; class A; end; end"].each do |source|
+    assert_raises(SyntaxError) { eval(source) }
+  end
+end
