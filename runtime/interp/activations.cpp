@@ -6,25 +6,33 @@
 namespace rvm {
 namespace {
 
-// The environment that holds the caller's $~ and $_, if it has one.
-Env* home_of_caller() {
+bool is_home_of_fiber(const Env& home) {
+  Env* written_in = fiber_specials.body.is_nil() ? nullptr : fiber_specials.body.as<Proc>().env;
+  return written_in != nullptr && &written_in->home().current() == &home.current();
+}
+
+// What holds the caller's $~ and $_. Null if the caller has none, or has not needed one yet.
+EnvExtras* specials_of_caller(bool needed) {
   Env* env = caller_activation().env;
-  return env != nullptr ? &env->home() : nullptr;
+  if (env == nullptr) return nullptr;
+  Env& home = env->home();
+  if (!is_home_of_fiber(home)) return needed ? &home.extras() : home.existing_extras();
+  if (needed && fiber_specials.extras.is_nil()) fiber_specials.extras = make_internal<EnvExtras>();
+  return fiber_specials.extras.try_as<EnvExtras>();
 }
 
 Value read_special(Value EnvExtras::*field) {
-  const Env* home = home_of_caller();
-  return home != nullptr && home->existing_extras() != nullptr ? home->existing_extras()->*field : Value::nil();
+  const EnvExtras* extras = specials_of_caller(false);
+  return extras != nullptr ? extras->*field : Value::nil();
 }
 
 void write_special(Value EnvExtras::*field, Value value) {
-  Env* home = home_of_caller();
-  if (home == nullptr || (value.is_nil() && home->existing_extras() == nullptr)) return;
-  EnvExtras& extras = home->extras();
-  extras.*field = value;
+  if (EnvExtras* extras = specials_of_caller(!value.is_nil())) extras->*field = value;
 }
 
 }  // namespace
+
+FiberSpecials fiber_specials;
 
 bool ActivationWalker::next() {
   if (link_ == nullptr) return false;

@@ -47,6 +47,13 @@ void set_last_match(Value match);
 Value last_line();
 void set_last_line(Value line);
 
+// A fiber or thread has a $~ and a $_ of its own, in place of those of the method that its block is written in.
+struct FiberSpecials {
+  Value body;    // The running fiber's Proc, or nil.
+  Value extras;  // Made on demand.
+};
+extern FiberSpecials fiber_specials;
+
 // $!: the exception of the innermost running rescue or ensure clause, or nil.
 Value current_exception(RvmLink* top = rvm_machine.frame);
 

@@ -3,6 +3,7 @@
 
 #include "runtime/core/concurrency/fiber.h"
 #include "runtime/core/concurrency/thread.h"
+#include "runtime/interp/activations.h"
 #include "runtime/interp/call.h"
 
 namespace rvm {
@@ -34,6 +35,7 @@ void Fiber::trace(Tracer& tracer) {
   tracer.mark(resumer);
   tracer.mark(resumed);
   tracer.mark(body);
+  tracer.mark(specials);
   if (this != running_fiber && top_frame() != nullptr) stacks->trace(tracer);
 }
 
@@ -54,6 +56,7 @@ void Fiber::prepare(StackSize size, void (*entry)(), Module* failure) {
 
 void switch_to(Fiber& target) {
   Fiber& source = *std::exchange(running_fiber, &target);
+  source.specials = std::exchange(fiber_specials, {target.body, target.specials}).extras;
   source.write_barrier_for_all();
   target.write_barrier_for_all();
   target.state = Fiber::State::Running;

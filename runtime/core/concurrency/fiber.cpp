@@ -3,6 +3,7 @@
 
 #include "runtime/core/concurrency/thread.h"
 #include "runtime/core/kernel/exceptions.h"
+#include "runtime/interp/activations.h"
 #include "runtime/interp/native.h"
 #include "runtime/interp/unwind.h"
 #include "runtime/object/array.h"
@@ -160,6 +161,7 @@ std::string_view status(Fiber& fiber) {
 }  // namespace
 
 void define_fibers() {
+  heap::add_root(&fiber_specials.extras);
   ClassBuilder fiber(classes.Fiber);
   fiber.allocator([](Module& klass) -> Value { return make<Fiber>(klass); });
   fiber.method("resume", [](Fiber& self, const Arguments& arguments) { return resume(self, carrying(arguments)); });

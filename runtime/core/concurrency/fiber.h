@@ -37,6 +37,7 @@ class Fiber : public Native {
   Fiber* resumer = nullptr;
   Fiber* resumed = nullptr;  // The fiber that it is waiting for.
   Value body;
+  Value specials;  // Its FiberSpecials::extras, while it is not running.
   CatchFrame* catches = nullptr;
 
   ExecutionStacks own_stacks;

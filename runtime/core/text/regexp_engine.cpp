@@ -115,10 +115,11 @@ Matcher* Regexp::run_patiently(String& subject, long from, Mode mode, long origi
     const Matcher::Outcome outcome =
         matcher.run(text, from - origin, mode, budget + (seconds > 0 ? 0 : 8 * text.size()));
     if (outcome != Matcher::Outcome::Undecided) return outcome == Matcher::Outcome::Match ? &matcher : nullptr;
-    if (budget == kFirstBudget && matcher.rules_out(text, from - origin, mode)) return nullptr;
+    const bool ruled_out = budget == kFirstBudget && matcher.rules_out(text, from - origin, mode);
     if (seconds > 0 && std::chrono::duration<double>(Clock::now() - started).count() > seconds) {
       raise_error(&get_constant(*classes.Regexp, "TimeoutError"_sym).as<Module>(), "regexp match timeout");
     }
+    if (ruled_out) return nullptr;
     poll();
   }
 }

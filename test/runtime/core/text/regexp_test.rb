@@ -52,6 +52,20 @@ test "MatchData" do
   assert_raises(IndexError, "undefined group name reference: hour") { match[:hour] }
 end
 
+test "a thread or fiber has its own last match" do
+  "main" =~ /.+/
+  threads = %w[one two].map do |word|
+    Thread.new do
+      before = $~
+      word =~ /.+/
+      Thread.pass
+      [before, $&]
+    end
+  end
+  assert_equal [[nil, "one"], [nil, "two"]], threads.map(&:value)
+  assert_equal ["b", "main"], [Fiber.new { "b"[/b/] && $& }.resume, $&]
+end
+
 test "building and showing patterns" do
   assert_equal(/a\.b|(?i-mx:c)/, Regexp.union("a.b", /c/i))
   assert_equal ["(?mi-x:a)", "/a\\/b/x", 'a\ \n\*'],
