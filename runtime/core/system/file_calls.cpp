@@ -6,8 +6,9 @@
 #include <unistd.h>
 
 #include <climits>
+#include <memory>
 
-#include "runtime/core/concurrency/scheduler.h"
+#include "runtime/core/system/background.h"
 #include "runtime/core/system/system.h"
 #include "runtime/object/bignum.h"
 #include "runtime/object/module.h"
@@ -19,12 +20,20 @@ constexpr double kRetrySeconds = 0.005;
 
 // Opening a FIFO waits for its other end, which may be another thread's to open.
 int open_fifo(const Path& path, int flags) {
-  while (true) {
-    const int descriptor = open(path, flags | O_NONBLOCK);
-    if (descriptor >= 0 && (flags & O_ACCMODE) == O_RDONLY) wait_for_descriptor(descriptor, POLLIN);
-    if (descriptor >= 0 || errno != ENXIO) return descriptor;
-    sleep_for(kRetrySeconds);
-  }
+  struct Opening {
+    ~Opening() {
+      if (descriptor >= 0) close(descriptor);
+    }
+    int descriptor = -1;
+    int error = 0;
+  };
+  const auto opening = std::make_shared<Opening>();
+  run_in_background([opening, path, flags] {
+    opening->descriptor = open(path, flags, 0);
+    opening->error = errno;
+  });
+  errno = opening->error;
+  return std::exchange(opening->descriptor, -1);
 }
 
 long open_file(Value name, int flags, int permissions) {

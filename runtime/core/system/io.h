@@ -37,6 +37,7 @@ class IO : public Native {
   bool fill();  // Adds to what is buffered; false at the end of the file.
   void consume(size_t count) { input_start_ += count; }
   void unread(std::string_view bytes);
+  void overwrite_buffered(size_t offset, char byte) { input_.at(input_start_ + offset) = byte; }
   void give_back_input();  // Moves the file's position back over what is buffered.
   void discard_input();
   bool has_output() const { return !output_.empty(); }
@@ -51,7 +52,8 @@ class IO : public Native {
     }
   }
 
-  EncodingId read_encoding() const { return external.value_or(default_external_encoding()); }
+  EncodingId read_encoding() const { return byte_order.value_or(external.value_or(default_external_encoding())); }
+  bool awaits_byte_order() const { return !byte_order && (external == kUtf16 || external == kUtf32); }
 
   int descriptor = kUninitialised;
   bool readable = false;
@@ -62,8 +64,9 @@ class IO : public Native {
   long line_number = 0;
   std::optional<EncodingId> external;
   std::optional<EncodingId> internal;
-  Value conversion;  // Nil, or the options of String#encode for reading and for writing, as a pair.
-  Value writer;      // The IO that takes the writes of a two-way pipe.
+  std::optional<EncodingId> byte_order;  // What an external UTF-16 or UTF-32 stands for, once its mark has passed.
+  Value conversion;                      // Nil, or the options of String#encode for reading and for writing, as a pair.
+  Value writer;                          // The IO that takes the writes of a two-way pipe.
 
  private:
   void wait_if_needed(int events, bool must_wait);

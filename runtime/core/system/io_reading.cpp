@@ -38,6 +38,21 @@ String& take(IO& io, size_t count, EncodingId encoding) {
   return bytes;
 }
 
+// Also takes the byte order mark off UTF-16 or UTF-32 that is to be converted.
+IO& for_reading_text(IO& io) {
+  if (!io.for_reading().awaits_byte_order() || !io.internal) return io;
+  const auto [big, little] = io.external == kUtf16 ? std::pair(kUtf16Be, kUtf16Le) : std::pair(kUtf32Be, kUtf32Le);
+  if (!has_input(io, min_character_length(big))) return io;
+  io.byte_order = io.buffered().starts_with("\xff\xfe") ? little : big;
+  const std::string mark = encode_code_point(0xfeff, *io.byte_order);
+  if (io.buffered().starts_with(mark)) io.consume(mark.size());
+  return io;
+}
+
+bool unifies_newlines(IO& io) {
+  return !io.conversion.is_nil() && !io.conversion.as<Array>()[0].as<Hash>().find("universal_newline"_sym).is_unset();
+}
+
 // Converts to the internal encoding, and converts newlines.
 String& decoded(IO& io, String& text) {
   if (!io.internal && io.conversion.is_nil()) return text;
@@ -110,7 +125,7 @@ String* read(IO& self, OptionalValue length, OptionalValue buffer) {
   const long wanted = whole ? 0 : checked_length(to_long(*length));
   String* target = output_buffer(buffer);
   if (whole) {
-    String& text = read_all(self.for_reading());
+    String& text = read_all(for_reading_text(self));
     if (target != nullptr) target->replace(text);
     return target != nullptr ? target : &text;
   }
@@ -170,11 +185,9 @@ size_t buffered_character_length(IO& io, size_t offset) {
 }
 
 String* getc(IO& self) {
-  if (!has_input(self.for_reading())) return nullptr;
+  if (!has_input(for_reading_text(self))) return nullptr;
   size_t length = buffered_character_length(self, 0);
-  const bool converts_newlines =
-      !self.conversion.is_nil() && !self.conversion.as<Array>()[0].as<Hash>().find("universal_newline"_sym).is_unset();
-  if (converts_newlines && self.buffered().starts_with('\r') && has_input(self, 2) && self.buffered()[1] == '\n')
+  if (unifies_newlines(self) && self.buffered().starts_with('\r') && has_input(self, 2) && self.buffered()[1] == '\n')
     length = 2;
   return &decoded(self, take(self, length, self.read_encoding()));
 }
@@ -209,8 +222,19 @@ size_t measure_line(IO& io, std::string_view separator, size_t limit) {
   }
 }
 
+// In text mode a lone CR ends a line too. Makes the first one a LF, if no LF comes before it.
+void replace_lone_return(IO& io) {
+  size_t end = 0;
+  for (size_t from = 0; (end = io.buffered().find_first_of("\r\n", from)) == std::string_view::npos;) {
+    from = io.buffered().size();
+    if (!io.fill()) return;
+  }
+  if (io.buffered()[end] == '\n' || (has_input(io, end + 2) && io.buffered()[end + 1] == '\n')) return;
+  io.overwrite_buffered(end, '\n');
+}
+
 String* read_line(IO& self, Value given_separator, long limit, bool chomp) {
-  const EncodingId encoding = self.for_reading().read_encoding();
+  const EncodingId encoding = for_reading_text(self).read_encoding();
   if (limit == 0) return &decoded(self, String::make("", encoding));
   String* separator = given_separator.try_as<String>();
   const bool paragraph = separator != nullptr && separator->empty();
@@ -222,6 +246,7 @@ String* read_line(IO& self, Value given_separator, long limit, bool chomp) {
       (!is_ascii_compatible(encoding) || (self.internal && !is_ascii_only(*separator)))) {
     separator = &call(*separator, "encode"_sym, encoding_object(encoding)).as<String>();
   }
+  if (separator != nullptr && separator->view() == "\n" && unifies_newlines(self)) replace_lone_return(self);
   const size_t length = measure_line(self, separator != nullptr ? separator->view() : "", limit < 0 ? SIZE_MAX : limit);
   if (length == 0) return nullptr;
   String& line = take(self, length, encoding);

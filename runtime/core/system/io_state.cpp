@@ -45,6 +45,7 @@ long move_to(IO& self, long offset, int whence, const char* operation = "rb_io_s
       lseek(self.open_descriptor(), offset - (whence == SEEK_CUR ? std::ssize(self.buffered()) : 0), whence);
   if (position < 0) self.fail(errno, operation);
   self.discard_input();
+  if (position == 0) self.byte_order.reset();
   return position;
 }
 
@@ -66,7 +67,7 @@ std::optional<EncodingId> optional_encoding(Value encoding) {
 }
 
 Value external_encoding(IO& self) {
-  return self.external || !self.writable ? encoding_object(self.read_encoding()) : Value::nil();
+  return self.external || !self.writable ? encoding_object(self.external.value_or(self.read_encoding())) : Value::nil();
 }
 
 // The argument of fcntl or ioctl is a number, or a String that the call may fill.
@@ -110,6 +111,7 @@ void define_primitives() {
   define_primitive("io_set_encodings", [](IO& io, Value external, Value internal, Value conversion) {
     io.external = optional_encoding(external);
     io.internal = optional_encoding(internal);
+    io.byte_order.reset();
     io.conversion = conversion;
   });
   define_primitive("io_encodings", [](IO& io) -> Array& {

@@ -35,9 +35,12 @@ String& encoded_for(IO& io, Value object) {
                        !(is_ascii_compatible(*io.external) && is_ascii_only(text));
   if (!recodes && io.conversion.is_nil()) return text;
   Hash& options = io.conversion.is_nil() ? Hash::make() : io.conversion.as<Array>()[1].as<Hash>().copy();
-  const Value arguments[] = {encoding_object(recodes ? *io.external : text.encoding()), options};
-  return checked(try_call(text, "encode"_sym, {Values(arguments, options.empty() ? 1 : 2), !options.empty()}))
-      .as<String>();
+  const Value arguments[] = {encoding_object(recodes ? io.read_encoding() : text.encoding()), options};
+  const Value result =
+      checked(try_call(text, "encode"_sym, {Values(arguments, options.empty() ? 1 : 2), !options.empty()}));
+  // Only the first piece of text gets a byte order mark.
+  if (io.awaits_byte_order() && !text.empty()) io.byte_order = io.external == kUtf16 ? kUtf16Be : kUtf32Be;
+  return result.as<String>();
 }
 
 long write(IO& self, Values objects) {

@@ -1,4 +1,5 @@
 runtime_sources += files(
+  'background.cpp',
   'directory_calls.cpp',
   'errno.cpp',
   'file_calls.cpp',

@@ -5,15 +5,11 @@
 #include <net/if.h>
 #include <netdb.h>
 #include <netpacket/packet.h>
-#include <pthread.h>
-#include <sys/eventfd.h>
 #include <unistd.h>
 
-#include <atomic>
-#include <csignal>
 #include <memory>
 
-#include "runtime/core/concurrency/scheduler.h"
+#include "runtime/core/system/background.h"
 #include "runtime/object/module.h"
 
 namespace rvm {
@@ -56,55 +52,26 @@ void check_lookup(int code, const char* operation) {
   raise_exception(error);
 }
 
-// The resolver may take seconds and cannot be interrupted, so it runs on a thread of the system. That thread shares
-// this, and may be the last to let go of it.
 struct Lookup {
   Lookup(Value host, Value service) : host(host), service(service) {}
   ~Lookup() {
     if (answers != nullptr) freeaddrinfo(answers);
-    if (signal >= 0) close(signal);
   }
 
   void run(int more_flags) {
     addrinfo wanted = hints;
     wanted.ai_flags |= more_flags;
-    const int result = getaddrinfo(host, service, &wanted, &answers);
+    code = getaddrinfo(host, service, &wanted, &answers);
     system_error = errno;
-    code = result;
   }
 
   OptionalName host;
   OptionalName service;
   addrinfo hints{};
   addrinfo* answers = nullptr;
+  int code = 0;
   int system_error = 0;
-  std::atomic<int> code = 0;
-  int signal = -1;
 };
-
-void run_in_background(const std::shared_ptr<Lookup>& lookup, Timeout timeout) {
-  lookup->signal = static_cast<int>(check_call(eventfd(0, EFD_CLOEXEC), "eventfd"));
-  // The new thread inherits this mask, which leaves signals to the thread that runs Ruby.
-  sigset_t all;
-  sigset_t previous;
-  sigfillset(&all);
-  pthread_sigmask(SIG_SETMASK, &all, &previous);
-  const auto work = [](void* context) -> void* {
-    const std::unique_ptr<std::shared_ptr<Lookup>> shared(static_cast<std::shared_ptr<Lookup>*>(context));
-    (*shared)->run(0);
-    eventfd_write((*shared)->signal, 1);
-    return nullptr;
-  };
-  auto share = std::make_unique<std::shared_ptr<Lookup>>(lookup);
-  pthread_t thread;
-  const int error = pthread_create(&thread, nullptr, work, share.get());
-  pthread_sigmask(SIG_SETMASK, &previous, nullptr);
-  if (error != 0) raise_errno(error, "getaddrinfo(3)");
-  static_cast<void>(share.release());
-  pthread_detach(thread);
-  if (wait_for_descriptor(lookup->signal, POLLIN, timeout) != 0) return;
-  raise_error(&get_constant(*classes.IO, "TimeoutError"_sym).as<Module>(), "user specified timeout for getaddrinfo");
-}
 
 // [address, family, type, protocol, canonical name] for each answer.
 Array& find_addresses(Value host, Value service, int family, int type, int protocol, int flags, Value timeout) {
@@ -114,8 +81,10 @@ Array& find_addresses(Value host, Value service, int family, int type, int proto
   lookup->hints.ai_socktype = type;
   lookup->hints.ai_protocol = protocol;
   lookup->run(AI_NUMERICHOST);
-  if (lookup->code == EAI_NONAME && (flags & AI_NUMERICHOST) == 0) {
-    run_in_background(lookup, timeout.is_nil() ? Timeout() : to_double(timeout));
+  const bool needs_resolver = lookup->code == EAI_NONAME && (flags & AI_NUMERICHOST) == 0;
+  if (needs_resolver &&
+      !run_in_background([lookup] { lookup->run(0); }, timeout.is_nil() ? Timeout() : to_double(timeout))) {
+    raise_error(&get_constant(*classes.IO, "TimeoutError"_sym).as<Module>(), "user specified timeout for getaddrinfo");
   }
   errno = lookup->system_error;
   check_lookup(lookup->code, "getaddrinfo(3)");
@@ -130,12 +99,24 @@ Array& find_addresses(Value host, Value service, int family, int type, int proto
 
 // [host, service]
 Array& find_names(String& packed, int flags) {
-  SocketAddress address(packed);
-  char host[NI_MAXHOST];
-  char service[NI_MAXSERV];
-  check_lookup(getnameinfo(address.get(), address.length, host, sizeof host, service, sizeof service, flags),
-               "getnameinfo");
-  return Array::of(make_ascii_string(host), make_ascii_string(service));
+  struct Names {
+    SocketAddress address;
+    char host[NI_MAXHOST] = "";
+    char service[NI_MAXSERV] = "";
+    int code = 0;
+  };
+  const auto names = std::make_shared<Names>(Names{SocketAddress(packed)});
+  const auto look_up = [names, flags] {
+    names->code = getnameinfo(names->address.get(), names->address.length, names->host, NI_MAXHOST, names->service,
+                              NI_MAXSERV, flags);
+  };
+  if ((flags & NI_NUMERICHOST) != 0) {
+    look_up();
+  } else {
+    run_in_background(look_up);
+  }
+  check_lookup(names->code, "getnameinfo");
+  return Array::of(make_ascii_string(names->host), make_ascii_string(names->service));
 }
 
 Value pack_by_family(const sockaddr* address) {

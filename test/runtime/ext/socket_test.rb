@@ -87,6 +87,7 @@ test "addresses and options as values" do
   assert_equal "#<Socket::Option: UNSPEC SOCKET LINGER on 3sec>", Socket::Option.linger(true, 3).inspect
   assert_equal "#<Addrinfo: 127.0.0.1:80 TCP (localhost)>",
                Addrinfo.getaddrinfo("localhost", 80, :INET, :STREAM)[0].inspect
+  assert_equal "localhost", address.getnameinfo[0]
   assert_raises(SocketError, "unknown socket domain: NONE") { Socket.new(:NONE, :STREAM) }
   error = assert_raises(Socket::ResolutionError) { Addrinfo.getaddrinfo("x", 1, nil, nil, nil, Socket::AI_NUMERICHOST) }
   assert_equal Socket::EAI_NONAME, error.error_code

@@ -36,6 +36,10 @@ test "text is converted on its way in and out" do
   in_scratch_folder do
     File.write("a", "é\n", encoding: "UTF-16LE")
     assert_equal ["\xE9\0\n\0".b, ["é\n"]], [File.binread("a"), File.readlines("a", mode: "rb:UTF-16LE:UTF-8")]
+    File.open("a", "w:UTF-16") { |file| file << "a\n" << "b" }
+    assert_equal ["\xFE\xFF\0a\0\n\0b".b, %W[a\n b]], [File.binread("a"), File.readlines("a", mode: "rb:UTF-16:UTF-8")]
+    File.write("a", "a\rb\r\nc")
+    assert_equal %W[a\n b\n c], File.readlines("a", mode: "rt")
   end
 end
 
@@ -53,6 +57,15 @@ test "a pipe parks only the thread that waits for it" do
     writer.write("x" * 300_000)
     writer.close
     assert_equal 300_000, reading.value.size
+  end
+end
+
+test "opening a FIFO waits for its other end, and not for data" do
+  in_scratch_folder do
+    File.mkfifo("fifo")
+    opener = Thread.new { File.open("fifo") }
+    File.open("fifo", "w") { |writer| writer << opener.value.class }
+    assert_equal "File", opener.value.read
   end
 end
 
