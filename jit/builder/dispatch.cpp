@@ -99,8 +99,9 @@ Method* Translator::resolve_at(CallSite& site, ShapeId shape) {
     return nullptr;
   keep_alive(klass);
   keep_alive(method);
-  assume({Assumption::Kind::Method, site.name.id},
-         [&site, klass, method] { return find_method_for(site, *klass) == method; });
+  assume({Assumption::Kind::Method, site.name.id}, [&site, klass, method, visibility = method->visibility] {
+    return find_method_for(site, *klass) == method && method->visibility == visibility;
+  });
   return method;
 }
 

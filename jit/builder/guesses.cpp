@@ -10,6 +10,8 @@ namespace {
 // Shapes below this belong to values that have no header, or whose header never changes.
 constexpr ShapeId kFirstChangeableShape = RVM_SHAPE_ARRAY;
 
+Visibility visibility_of(const Method* method) { return method != nullptr ? method->visibility : Visibility::Public; }
+
 }  // namespace
 
 // Repeating a write does no harm if the object that it changes is made again too.
@@ -97,7 +99,9 @@ Method* PathBuilder::resolve(Symbol name, ShapeId shape) {
   Method* method = find_method(*klass, name);
   keep_alive(klass);
   keep_alive(method);
-  assume({Assumption::Kind::Method, name.id}, [name, klass, method] { return find_method(*klass, name) == method; });
+  assume({Assumption::Kind::Method, name.id}, [name, klass, method, visibility = visibility_of(method)] {
+    return find_method(*klass, name) == method && visibility_of(method) == visibility;
+  });
   return method;
 }
 

@@ -17,7 +17,8 @@ bool is_warm(const Code& code) {
 }
 
 Frame* interpreted_caller(const Frame& frame) {
-  return frame.env.has(RVM_ENV_ENTRY) ? nullptr : static_cast<Frame*>(frame.caller);
+  const bool is_interpreted = frame.caller != nullptr && (frame.caller->site & RVM_SITE_TAG) == RVM_SITE_INTERPRETED;
+  return is_interpreted && !frame.env.has(RVM_ENV_ENTRY) ? static_cast<Frame*>(frame.caller) : nullptr;
 }
 
 // Whether the code that a block was written in is running just below, so that a unit could span the two.
