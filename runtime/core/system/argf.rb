@@ -70,8 +70,7 @@ argf_class = Class.new do
   end
 
   def binmode
-    @__input.binary = true
-    @__input.encodings = [Encoding::BINARY]
+    @__input.use_binary
     self
   end
 
@@ -131,8 +130,8 @@ end
 
 module RVM
   class InputFiles
-    attr_accessor :paths, :binary, :backup_suffix, :encodings
-    attr_reader :name, :line_number, :output
+    attr_accessor :paths, :backup_suffix, :encodings
+    attr_reader :binary, :name, :line_number, :output
 
     def initialize(paths)
       @paths = paths
@@ -144,6 +143,12 @@ module RVM
 
     def line_number=(number)
       Primitive.set_line_number(@line_number = number)
+    end
+
+    def use_binary
+      @binary = true
+      @encodings = [Encoding::BINARY]
+      @file.binmode if @state == :file
     end
 
     # Whether there is a file to read, opening the next one if need be.

@@ -17,7 +17,7 @@ module FileTest
   def grpowned?(file) = RVM::FileModes.stat(file)&.grpowned? || false
   def zero?(file) = RVM::FileModes.stat(file)&.zero? || false
   def size?(file) = RVM::FileModes.stat(file)&.size?
-  def size(file) = RVM::FileModes.stat(file, true, :rb_file_s_size).size
+  def size(file) = Primitive.file_size(file)
   def world_readable?(file) = RVM::FileModes.stat(file)&.world_readable?
   def world_writable?(file) = RVM::FileModes.stat(file)&.world_writable?
   def readable?(path) = Primitive.may_access?(path, 4, true)

@@ -215,6 +215,11 @@ void define_file_calls() {
 
   define_primitive("open_file", open_file);
   define_primitive("file_mode", file_mode);
+  define_primitive("file_size", [](Value target) {
+    struct statx status {};
+    find_status(target, true, "rb_file_s_size", status);
+    return status.stx_size;
+  });
   define_primitive("file_status", file_status);
   define_primitive("may_access?", [](Value name, int wanted, bool effective) {
     return faccessat(AT_FDCWD, Path(name), wanted, effective ? AT_EACCESS : 0) == 0;

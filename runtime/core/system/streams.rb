@@ -11,7 +11,7 @@ module RVM
       end
 
       def close_quietly(io)
-        io.close unless io.respond_to?(:closed?) && io.closed?
+        io.close unless Primitive.responds_to?(io, :closed?) && io.closed?
       rescue IOError => error
         raise unless error.message == "closed stream"
       end

@@ -1,6 +1,7 @@
 // Only what is known to mean the same is translated. For anything else the translator gives up.
 #include "runtime/core/text/pcre_dialect.h"
 
+#include <algorithm>
 #include <vector>
 
 #include "runtime/core/text/text.h"
@@ -9,6 +10,27 @@ namespace rvm {
 namespace {
 
 constexpr int kDeepestNesting = 64;
+
+// What POSIX brackets and the properties of the same names hold in Unicode.
+constexpr std::pair<std::string_view, std::string_view> kUnicodeSets[] = {
+    {"alpha", R"(A-Za-z\p{Alphabetic})"},
+    {"alnum", R"(0-9A-Za-z\p{Alphabetic}\p{Nd})"},
+    {"word", R"(0-9A-Z_a-z\p{Alphabetic}\p{M}\p{Nd}\p{Pc})"},
+    {"upper", R"(A-Z\p{Uppercase})"},
+    {"lower", R"(a-z\p{Lowercase})"},
+    {"digit", R"(0-9\p{Nd})"},
+    {"space", R"(\t-\r\x{85}\p{Z})"},
+    {"blank", R"(\t\p{Zs})"},
+};
+
+// Empty if it is not one of those.
+std::string_view unicode_set(std::string_view name) {
+  const auto has_name = [&](const auto& set) {
+    return std::ranges::equal(set.first, name, {}, {}, [](char letter) { return letter | 0x20; });
+  };
+  const auto* found = std::ranges::find_if(kUnicodeSets, has_name);
+  return found != std::end(kUnicodeSets) ? found->second : "";
+}
 
 bool is_among(char byte, std::string_view bytes) { return bytes.find(byte) != std::string_view::npos; }
 
@@ -120,8 +142,15 @@ class PcreTranslator {
   }
 
   bool read_anchor() {
-    if (settings_.utf8 && is_among(rest_[1], "bB")) return give_up();
-    emit(take(2));
+    const std::string_view anchor = take(2);
+    if (!settings_.utf8 || !is_among(anchor[1], "bB")) {
+      emit(anchor);
+    } else {
+      // Oniguruma also counts the superscripts and fractions of Latin-1 as parts of words here.
+      const std::string word = fmt::format(R"([{}\x{{b2}}\x{{b3}}\x{{b9}}\x{{bc}}-\x{{be}}])", unicode_set("word"));
+      const bool boundary = anchor == "\\b";
+      emit(fmt::format("(?-i:(?<={0})(?{1}{0})|(?<!{0})(?{2}{0}))", word, boundary ? '!' : '=', boundary ? '=' : '!'));
+    }
     return true;
   }
 
@@ -222,9 +251,33 @@ class PcreTranslator {
 
   void read_named_class() {
     const std::string_view name = take(rest_.find(":]") + 2);
-    const bool has_case = name.ends_with("lower:]") || name.ends_with("upper:]");
-    if (settings_.utf8 || name.size() < 8 || peek() == '-' || (has_case && settings_.ignore_case)) give_up();
-    emit(name);
+    if (name.size() < 8 || peek() == '-') give_up();
+    if (!given_up_) emit_set(name.substr(2, name.size() - 4));
+  }
+
+  void emit_set(std::string_view name) {
+    const bool has_case = name.ends_with("ower") || name.ends_with("pper");
+    const std::string_view members = unicode_set(name);
+    if ((settings_.ignore_case && (has_case || settings_.utf8)) || (settings_.utf8 && members.empty())) give_up();
+    emit(settings_.utf8 ? std::string(members) : fmt::format("[:{}:]", name));
+  }
+
+  // A general category such as \p{Lu}, or a property named after a POSIX bracket.
+  bool read_property(bool in_class) {
+    if (!accept("\\p{")) return false;
+    const std::string_view name = take(rest_.find('}'));
+    const bool is_category = !name.empty() && name.size() <= 2 && is_among(name[0], "LMNPSZ");
+    if (!accept("}") || !settings_.utf8 || settings_.ignore_case || (in_class && peek() == '-')) return !give_up();
+    if (is_category) {
+      emit(fmt::format("\\p{{{}}}", name));
+    } else if (name.size() == 5) {
+      emit(in_class ? "" : "[");
+      emit_set(name);
+      emit(in_class ? "" : "]");
+    } else {
+      give_up();
+    }
+    return true;
   }
 
   void read_range() {
@@ -236,6 +289,7 @@ class PcreTranslator {
   }
 
   bool read_shorthand(bool in_class) {
+    if (read_property(in_class)) return true;
     if (peek() != '\\' || !is_among(rest_[1], in_class ? "wWdDsSh" : "wWdDsShH")) return false;
     const std::string_view escape = take(2);
     if (in_class && escape == "\\W" && settings_.utf8 && settings_.ignore_case) give_up();

@@ -39,7 +39,9 @@ size_t decode_whole_groups(std::string_view text, std::string& bytes) {
     const int group = base64_value(text[used]) << 18 | base64_value(text[used + 1]) << 12 |
                       base64_value(text[used + 2]) << 6 | base64_value(text[used + 3]);
     if (group < 0) break;
-    for (const int shift : {16, 8, 0}) bytes.push_back(static_cast<char>(group >> shift));
+    bytes.push_back(static_cast<char>(group >> 16));
+    bytes.push_back(static_cast<char>(group >> 8));
+    bytes.push_back(static_cast<char>(group));
   }
   return used;
 }
@@ -153,13 +155,14 @@ class Unpacker {
     const long available = std::ssize(rest()) * 8 / bits;
     const long count = directive.star ? available : std::min(directive.count.value_or(1), available);
     const std::string_view bytes = take((count * bits + 7) / 8);
-    std::string digits(count, '0');
-    for (long index = 0; index < count; ++index) {
-      const long place = index * bits % 8;
-      digits[index] = "0123456789abcdef"[bytes[index * bits / 8] >> (directive.type >= 'a' ? place : 8 - bits - place) &
-                                         ((1 << bits) - 1)];
+    String& digits = String::with_capacity(std::ssize(bytes) * 8 / bits, EncodingId::UsAscii);
+    digits.resize(count);
+    const std::span<char> output(digits.writable_bytes(), count);
+    const size_t flip = directive.type >= 'a' ? 0 : 8 - bits;  // A capital letter puts the high bits first.
+    for (size_t index = 0, place = 0; index < output.size(); ++index, place += bits) {
+      output[index] = "0123456789abcdef"[bytes[place / 8] >> ((place % 8) ^ flip) & ((1 << bits) - 1)];
     }
-    results.push(make_ascii_string(digits));
+    results.push(digits);
   }
 
   uint64_t take_word(int size, bool big_endian) {

@@ -1,5 +1,6 @@
 // Escaping and unescaping for URLs and HTML.
 #include <algorithm>
+#include <array>
 #include <charconv>
 
 #include "runtime/core/text/transcoding.h"
@@ -11,7 +12,13 @@ namespace {
 constexpr std::pair<char, std::string_view> kEntities[] = {{'&', "&amp;"},  {'<', "&lt;"},   {'>', "&gt;"},
                                                            {'"', "&quot;"}, {'\'', "&#39;"}, {'\'', "&apos;"}};
 
-bool needs_entity(char byte) { return byte == '&' || byte == '<' || byte == '>' || byte == '"' || byte == '\''; }
+constexpr std::array<bool, 256> kHasEntity = [] {
+  std::array<bool, 256> table{};
+  for (const auto& entry : kEntities) table[entry.first] = true;
+  return table;
+}();
+
+constexpr auto needs_entity = [](char byte) { return kHasEntity[static_cast<uint8_t>(byte)]; };
 
 // Runs a byte-wise rewriting on text in an encoding such as UTF-16.
 String& through_utf8(String& text, String& (*rewrite)(String&)) {

@@ -16,6 +16,15 @@ test "a pattern matches the same once it is hot" do
   end
 end
 
+test "Unicode sets hold the same characters once their patterns are hot" do
+  characters = [*0..0x300, *0x2000..0x2200, 0x3000, 0x4E00, 0x1D400, 0x1F600].map { |code| code.chr("UTF-8") }
+  [/[[:alpha:]]/, /[^[:alnum:]]/, /[[:word:]]/, /\p{Upper}/, /[\p{Lower}_]/, /[[:space:]]/, /\p{Lu}/, /\b./m].each do |pattern|
+    cold = Regexp.new(pattern.source, pattern.options, timeout: 60) # A pattern with a timeout is never compiled.
+    pattern.match?("é" * 5000)
+    assert_equal [pattern, characters.grep(cold)], [pattern, characters.grep(pattern)]
+  end
+end
+
 test "shorthands are ASCII, and brackets and boundaries are not" do
   assert_equal [%w[caf], %w[café], [], ["$"]],
                ["café".scan(/\w+/), "café".scan(/[[:alpha:]]+\b/), "٣".scan(/\d/), "é$".scan(/[[:punct:]]/)]
