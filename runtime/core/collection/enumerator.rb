@@ -200,7 +200,11 @@ class Enumerator
     (@__cursor ||= Cursor.new(self)).peek.dup
   end
 
-  def next = Each.pack(next_values)
+  def next
+    values = next_values
+    Primitive.array_length(values) <= 1 ? values[0] : values
+  end
+
   def peek = Each.pack(peek_values)
 
   def feed(value)

@@ -84,7 +84,7 @@ class Numeric
     raise ArgumentError, "unexpected value for freeze: #{Primitive.class_of(freeze)}"
   end
 
-  def singleton_method_added(name)
+  def singleton_method_added(name) # rubocop:disable Lint/MissingSuper
     singleton_class.remove_method(name)
     raise TypeError, "can't define singleton method \"#{name}\" for #{Primitive.class_of(self)}"
   end

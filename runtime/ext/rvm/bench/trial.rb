@@ -77,7 +77,7 @@ module RVM
         gc_before = GC.total_time
         marks = [allocated, allocated]
         started = clock
-        repeat(@calls, &@body)
+        repeat(@body, @calls)
         seconds = clock - started
         allocations = [allocated - marks[1] - (marks[1] - marks[0]), 0].max
         compilations, invalidations = jit_activity.zip(jit_before).map { |now, before| now - before }
@@ -87,12 +87,16 @@ module RVM
 
       def allocated = GC.stat(:total_allocated_objects)
 
-      def repeat(count)
-        while count > 0
-          Bench.sink(yield)
-          count -= 1
+      # Evaluated, since the JIT compiles a built-in library's loops only as part of their caller. Keeping the result
+      # obliges the optimiser to compute it.
+      class_eval(<<~RUBY, "(rvm/bench)", 1)
+        private def repeat(body, count)
+          while count > 0
+            @result = body.call
+            count -= 1
+          end
         end
-      end
+      RUBY
     end
     private_constant :Sampler
   end
