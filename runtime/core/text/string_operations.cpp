@@ -16,7 +16,7 @@ namespace {
 // It differs between runs, so that keys cannot be chosen to collide.
 const uint64_t hash_seed = [] {
   uint64_t seed = 0;
-  return getentropy(&seed, sizeof seed) == 0 ? seed : reinterpret_cast<uintptr_t>(&seed);
+  return getentropy(&seed, sizeof seed) == 0 ? seed : reinterpret_cast<uintptr_t>(&getentropy);
 }();
 
 // By the hash of their bytes. Entries are weak.

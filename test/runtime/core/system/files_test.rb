@@ -2,8 +2,8 @@
 require_relative "../../../support/scratch"
 
 test "taking names apart and putting them together" do
-  assert_equal ["b", ".gz", "", "/a"],
-               [File.basename("/a/b.rb/", ".*"), File.extname("a.tar.gz"), File.extname(".rc"), File.dirname("/a/b/c", 2)]
+  assert_equal %w[b /a], [File.basename("/a/b.rb/", ".*"), File.dirname("/a/b/c", 2)]
+  assert_equal [".gz", ""], [File.extname("a.tar.gz"), File.extname(".rc")]
   assert_equal %w[a/b/c /x], [File.join("a/", ["/b", "c"]), File.expand_path("../x", "/a")]
   assert_equal [true, false], [File.fnmatch?("*.{c,h}", "a.h", File::FNM_EXTGLOB), File.fnmatch?("*", ".a")]
   assert_raises(ArgumentError) { File.exist?("a\0") }

@@ -18,7 +18,8 @@ end
 
 test "Unicode sets hold the same characters once their patterns are hot" do
   characters = [*0..0x300, *0x2000..0x2200, 0x3000, 0x4E00, 0x1D400, 0x1F600].map { |code| code.chr("UTF-8") }
-  [/[[:alpha:]]/, /[^[:alnum:]]/, /[[:word:]]/, /\p{Upper}/, /[\p{Lower}_]/, /[[:space:]]/, /\p{Lu}/, /\b./m].each do |pattern|
+  brackets = [/[[:alpha:]]/, /[^[:alnum:]]/, /[[:word:]]/, /[[:space:]]/]
+  [*brackets, /\p{Upper}/, /[\p{Lower}_]/, /\p{Lu}/, /\b./m].each do |pattern|
     cold = Regexp.new(pattern.source, pattern.options, timeout: 60) # A pattern with a timeout is never compiled.
     pattern.match?("é" * 5000)
     assert_equal [pattern, characters.grep(cold)], [pattern, characters.grep(pattern)]
