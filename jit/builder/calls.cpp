@@ -62,7 +62,8 @@ bool Translator::call_intrinsic(Method& method, ShapeId shape, const Call& call)
 bool Translator::call_attribute(const Method& method, ShapeId shape, const Call& call) {
   const bool reads = method.kind == MethodKind::Reader;
   if (!call.keywords.empty() || call.arguments.size() != (reads ? 0 : 1)) return false;
-  const IvarPlace place = reads ? IvarPlace::to_read(*shape_table[shape], method.ivar) : IvarPlace::to_write(*shape_table[shape], method.ivar);
+  const IvarPlace place = reads ? IvarPlace::to_read(*shape_table[shape], method.ivar)
+                                : IvarPlace::to_write(*shape_table[shape], method.ivar);
   if (place.kind == IvarPlace::Kind::Unsupported) return false;
   if (!reads) store_ivar(*this, call.receiver, method.ivar, place, call.arguments[0]);
   produce(reads ? load_ivar(*this, call.receiver, method.ivar, place) : call.arguments[0]);
@@ -92,7 +93,8 @@ bool Translator::call_ruby(Method& method, const Call& call, unsigned flags) {
   Exposure exposure;
   const std::vector<Node*> passed = followed_by({call.receiver, pass_block(call.block, exposure)}, *parameters);
   const bool is_this_unit = &code == request.entry.code && !request.entry.loop;
-  Node* node = is_this_unit ? make(Op::CallUnit, passed) : make(Op::CallCode, followed_by({function.address(&code)}, passed));
+  Node* node =
+      is_this_unit ? make(Op::CallUnit, passed) : make(Op::CallCode, followed_by({function.address(&code)}, passed));
   node->number = reinterpret_cast<const Value*>(&code.direct_entry) - reinterpret_cast<const Value*>(&code);
   call_out(node, exposure, (flags & RVM_ENV_CONSTRUCTOR) != 0 ? call.receiver : nullptr);
   return true;
@@ -115,7 +117,8 @@ bool Translator::construct(Method& method, ShapeId shape, const Call& call) {
   if (!singleton.is_singleton() || !singleton.attached.is<Module>()) return false;
   Module& klass = singleton.attached.as<Module>();
   const bool is_array = &klass == classes.Array;
-  const Shape* instance = klass.allocator == allocate_plain_object && !klass.is_singleton() ? klass.instance_shape : nullptr;
+  const Shape* instance =
+      klass.allocator == allocate_plain_object && !klass.is_singleton() ? klass.instance_shape : nullptr;
   if (!is_array && (instance == nullptr || !can_allocate_inline(*instance))) return call_native(method, call);
   const ShapeId instance_shape = is_array ? ShapeId{RVM_SHAPE_ARRAY} : instance->id;
   Method* initialize = resolve("initialize"_sym, instance_shape);
@@ -166,7 +169,8 @@ void Translator::call_generally() {
   if (site.has_literal_block()) block = pass_block({.owner = frame, .code = &literal_block_of(site)}, exposure);
   if (site.has(stack::kCallForwardsBlock)) block = pass_block(home_block(), exposure);
   const auto needs_frame = [](const CallTarget& target) {
-    return target.method != nullptr && target.method->kind == MethodKind::Native && target.method->native.effects == Effects::CallerFrame;
+    return target.method != nullptr && target.method->kind == MethodKind::Native &&
+           target.method->native.effects == Effects::CallerFrame;
   };
   if (std::ranges::any_of(site.seen(), needs_frame)) expose(*frame, exposure);
   const bool may_reach_anything = site.name == "send"_sym || site.name == "__send__"_sym || site.target_count == 0;
@@ -177,7 +181,8 @@ void Translator::call_generally() {
 
 // Leaves the current instruction to the runtime.
 void Translator::execute(std::vector<Node*> operands, Areas writes, Exposure exposure) {
-  Node* node = make(Op::Execute, followed_by({function.address(frame->code), function.address(&frame->instruction())}, operands));
+  Node* node = make(Op::Execute,
+                    followed_by({function.address(frame->code), function.address(&frame->instruction())}, operands));
   node->writes = writes;
   const rtl::Opcode origin = frame->instruction().origin();
   if (origin == rtl::Opcode::ToString || origin == rtl::Opcode::Interpolate) node->type = type::kString;

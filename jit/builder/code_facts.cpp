@@ -219,6 +219,22 @@ uint32_t executed_size(Code& code) {
   return static_cast<uint32_t>(std::ranges::count(reached, true));
 }
 
+uint32_t executed_size_with_blocks(Code& code) {
+  uint32_t size = executed_size(code);
+  for (Code* block : code.body().blocks) {
+    if (block != nullptr && block->existing_body() != nullptr) size += executed_size_with_blocks(*block);
+  }
+  return size;
+}
+
+bool spends_its_time_in_loops(Code& code, uint32_t small_size) {
+  const auto is_loop = [](const rtl::Instruction& instruction) { return instruction.opcode == Opcode::Loop; };
+  const auto has_run = [](const Code* block) { return block != nullptr && block->existing_body() != nullptr; };
+  const bool loops =
+      std::ranges::any_of(code.body().rtl.instructions, is_loop) || std::ranges::any_of(code.body().blocks, has_run);
+  return loops && executed_size_with_blocks(code) > 2 * small_size;
+}
+
 bool mentions_binding(const stack::Code& source) {
   return std::ranges::find(source.names, "binding") != source.names.end() || is_symbol_literal(source, "binding") ||
          std::ranges::any_of(source.children, [](const stack::Child& child) { return mentions_binding(child.get()); });

@@ -15,8 +15,12 @@ class CodeFacts {
   static bool is_too_large(Code& code);
 
   // Whether the instruction, or what follows it, may read the register. A block's reads count at its call.
-  bool is_live(uint32_t position, uint32_t reg) const { return (live_[position * words_ + reg / 64] >> reg % 64 & 1) != 0; }
-  bool is_written_by_blocks(uint32_t reg) const { return reg - 1 < written_by_blocks_.size() && written_by_blocks_[reg - 1]; }
+  bool is_live(uint32_t position, uint32_t reg) const {
+    return (live_[position * words_ + reg / 64] >> reg % 64 & 1) != 0;
+  }
+  bool is_written_by_blocks(uint32_t reg) const {
+    return reg - 1 < written_by_blocks_.size() && written_by_blocks_[reg - 1];
+  }
   // By register: whether the loop with this header, or a block that it calls, may assign it.
   std::vector<bool> assigned_in_loop(uint32_t header) const;
   bool has_handler(uint32_t position, bool only_ensure = false) const;
@@ -38,6 +42,11 @@ class CodeFacts {
 
 // How many instructions the profile shows to have run.
 uint32_t executed_size(Code& code);
+
+// The same with the blocks that it has passed.
+uint32_t executed_size_with_blocks(Code& code);
+// Such code gains little from being inlined, unless it is given a block.
+bool spends_its_time_in_loops(Code& code, uint32_t small_size);
 
 // Whether the script could get at the variables of code other than its own.
 bool mentions_binding(const stack::Code& source);

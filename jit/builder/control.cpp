@@ -70,10 +70,12 @@ void Translator::case_jump(const format::Case& insn) {
   std::ranges::sort(arms, [](const auto& left, const auto& right) { return left.first.bits() < right.first.bits(); });
   const bool has_only_immediates = table.strings.empty() && !table.has_other_strings && !table.fell_through;
   const auto all_are = [&](Type type) {
-    return has_only_immediates && std::ranges::all_of(arms, [&](const auto& arm) { return type_of(arm.first) == type; });
+    return has_only_immediates &&
+           std::ranges::all_of(arms, [&](const auto& arm) { return type_of(arm.first) == type; });
   };
   // If `else` has never run, one exit serves for all that has not.
-  if (!table.otherwise.taken && may_guess(ExitReason::Unreached) && (all_are(type::kSymbol) || all_are(type::kFixnum))) {
+  if (!table.otherwise.taken && may_guess(ExitReason::Unreached) &&
+      (all_are(type::kSymbol) || all_are(type::kFixnum))) {
     const auto is_unreached = [](const auto& arm) { return !arm.second.taken; };
     if (!std::ranges::all_of(arms, is_unreached)) std::erase_if(arms, is_unreached);
   }
@@ -128,7 +130,8 @@ void Translator::jump_out(const Insn& insn) {
   const auto is_lambda = [](const InlineFrame* each) { return (each->flags & RVM_ENV_LAMBDA) != 0; };
   const bool ends_call = insn.opcode == rtl::Opcode::Break && !is_lambda(frame);
   InlineFrame* target = ends_call ? frame->outer : frame;
-  while (!ends_call && target != nullptr && !is_lambda(target) && target->code->parent() != nullptr) target = target->outer;
+  while (!ends_call && target != nullptr && !is_lambda(target) && target->code->parent() != nullptr)
+    target = target->outer;
   if (target == nullptr) return exit(ExitReason::Interpreted);
   for (const InlineFrame* each = frame; each != (ends_call ? target : target->caller); each = each->caller) {
     if (each->facts->has_handler(each->position, true)) return exit(ExitReason::Interpreted);

@@ -84,6 +84,7 @@ std::vector<ShapeId> Translator::receiver_shapes(Node* receiver, CallSite& site,
   if ((site.lhs_types & kSawFixnum) != 0) add_shape(RVM_SHAPE_FIXNUM);
   if ((site.lhs_types & kSawFloat) != 0) add_shape(RVM_SHAPE_FLOAT);
   for (const CallTarget& target : site.seen()) add_shape(target.shape);
+  if (request.skips_early_shapes) drop_early_shapes(shapes);
   is_complete = !site.megamorphic && !shapes.empty();
   // What a site saw first says little once it has seen many, but numbers are worth a test.
   if (site.megamorphic) std::erase_if(shapes, [](ShapeId shape) { return shape > RVM_SHAPE_FLOAT; });

@@ -16,6 +16,7 @@ constexpr int kDeepestNest = 24;
 // An exit pushes its frames without a check, into the register stack's headroom.
 constexpr uint32_t kMostFrameBytes = 6 << 10;
 constexpr double kRare = 0.02;
+constexpr double kInInnerLoop = 20;
 
 }  // namespace
 
@@ -35,13 +36,16 @@ const char* Translator::obstacle_to_inlining(Code& code, bool passes_block) {
   const uint32_t size = executed_size(code);
   const bool is_iterator = code.is_core() && passes_block;
   if (!is_iterator && !(code.is_core() && code.parent() != nullptr) && activations > 0) {
-    if (activations > 1 || size > request.inline_size || !knowledge.facts_of(code).loop_ends.empty()) return "it is recursive";
+    if (activations > 1 || size > request.inline_size || !knowledge.facts_of(code).loop_ends.empty())
+      return "it is recursive";
   }
   if (size <= std::min(kTrivialSize, request.inline_size) && !passes_block) return nullptr;
   const bool is_own_block = code.parent() != nullptr && frame->instruction().origin() == rtl::Opcode::Yield;
   if (path.block->frequency < kRare && !is_own_block) return "the call is rare";
-  if (inlined_size_ + size > kMostInlinedSize * (is_own_block ? 2 : 1)) return "the unit is full";
+  const bool is_preferred = is_own_block || path.block->frequency >= kInInnerLoop;
+  if (inlined_size_ + size > kMostInlinedSize * (is_preferred ? 2 : 1)) return "the unit is full";
   if (is_own_block) return nullptr;
+  if (!passes_block && spends_its_time_in_loops(code, request.inline_size)) return "it spends its time in loops";
   const bool is_hot = path.block->frequency >= 0.5 || passes_block;
   return size <= (is_hot ? request.hot_inline_size : request.inline_size) ? nullptr : "it is too large";
 }
@@ -49,7 +53,8 @@ const char* Translator::obstacle_to_inlining(Code& code, bool passes_block) {
 bool Translator::should_inline(Code& code, bool passes_block) {
   const char* obstacle = obstacle_to_inlining(code, passes_block);
   if (request.explain) {
-    const std::string place = fmt::format("{}:{}", origin()->context_code->script().path, origin()->context_code->line_at(origin()->context));
+    const std::string place =
+        fmt::format("{}:{}", origin()->context_code->script().path, origin()->context_code->line_at(origin()->context));
     request.explain(obstacle == nullptr ? fmt::format("inlined {} at {}", code.label(), place)
                                         : fmt::format("did not inline {} at {}: {}", code.label(), place, obstacle));
   }
@@ -62,7 +67,8 @@ void Translator::inline_frame(InlineFrame callee, Node* self, const std::vector<
   callee.caller = frame;
   callee.depth = frame->depth + 1;
   callee.first_register = static_cast<uint32_t>(path.registers.size());
-  if (callee.outer_env == nullptr && !callee.facts->uses_block && !request.keeps_dead_locals) callee.block = {.value = nil()};
+  if (callee.outer_env == nullptr && !callee.facts->uses_block && !request.keeps_dead_locals)
+    callee.block = {.value = nil()};
   path.registers.push_back(self);
   path.registers.insert(path.registers.end(), parameters.begin(), parameters.end());
   path.registers.resize(callee.first_register + rtl::kFirstLocal + code.local_count, nil());
@@ -91,7 +97,8 @@ void Translator::translate_yield(CallSite& site) {
   Call call{nullptr, get_all(site.operands, site.operand_count), site.keywords, {.value = nil()}};
   const bool is_direct = !site.has(stack::kCallSplat | stack::kCallKeywordSplat | stack::kCallBlockArgument);
   if (is_direct && block.code != nullptr && inline_block(block, call)) return;
-  if (is_direct && block.owner == nullptr && block.value->is_constant() && block.value->is(type::kSymbol) && call.positional_count() > 0) {
+  if (is_direct && block.owner == nullptr && block.value->is_constant() && block.value->is(type::kSymbol) &&
+      call.positional_count() > 0) {
     Call sent = call;
     sent.receiver = sent.arguments.front();
     sent.arguments.erase(sent.arguments.begin());
@@ -141,7 +148,8 @@ bool Translator::inline_proc(const Call& call) {
   const auto word_of = [&](const void* field) { return static_cast<const RvmValue*>(field) - words; };
   Node* env = function.address(example.env);
   if (!is_constant) {
-    guard(add(Op::Same, {load(call.receiver, word_of(&example.code), 0), constant(example.code)}), ExitReason::Argument);
+    guard(add(Op::Same, {load(call.receiver, word_of(&example.code), 0), constant(example.code)}),
+          ExitReason::Argument);
     Node* is_lambda = make(Op::IsFlagSet, {call.receiver});
     is_lambda->number = reinterpret_cast<const char*>(&example.lambda) - reinterpret_cast<const char*>(words);
     is_lambda = place(is_lambda);

@@ -17,7 +17,9 @@ void Translator::make_array(const format::List& insn) {
 }
 
 void Translator::make_range(const format::Range& insn) {
-  const auto end_of = [&](uint32_t index) { return get(index)->is(type::kNil) ? nil() : expect(get(index), type::kFixnum); };
+  const auto end_of = [&](uint32_t index) {
+    return get(index)->is(type::kNil) ? nil() : expect(get(index), type::kFixnum);
+  };
   Node* first = end_of(insn.begin);
   Node* last = first != nullptr ? end_of(insn.end) : nullptr;
   if (last == nullptr) return execute({get(insn.begin), get(insn.end)});

@@ -55,6 +55,14 @@ IvarPlace IvarPlace::to_write(Shape& shape, Symbol name) {
   return {Kind::Inline, shape.ivar_count, shape.id, (*next)->id};
 }
 
+void drop_early_shapes(std::vector<ShapeId>& shapes) {
+  for (const ShapeId id : std::vector(shapes)) {
+    if (id < RVM_FIXED_SHAPES) continue;
+    for (const Shape* earlier = shape_table[id]->parent; earlier != nullptr; earlier = earlier->parent)
+      std::erase(shapes, earlier->id);
+  }
+}
+
 Node* load_ivar(PathBuilder& builder, Node* object, Symbol name, IvarPlace place) {
   if (place.kind == IvarPlace::Kind::Absent) return builder.nil();
   if (place.kind == IvarPlace::Kind::Inline) return builder.load(object, kFirstSlot + place.index, kSlots, name.id);
@@ -90,7 +98,8 @@ Node* new_object(PathBuilder& builder, const Shape& shape) {
 Node* new_range(PathBuilder& builder, Node* first, Node* last, bool exclusive) {
   Node* range = allocate(builder, RVM_SHAPE_FROZEN_RANGE, sizeof(Range) / sizeof(Value), RVM_KIND_RANGE);
   size_t word = kFirstSlot;
-  for (Node* field : {first, last, builder.constant(Value::boolean(exclusive))}) builder.store(range, word++, field, kSlots, 0);
+  for (Node* field : {first, last, builder.constant(Value::boolean(exclusive))})
+    builder.store(range, word++, field, kSlots, 0);
   return range;
 }
 
@@ -120,7 +129,8 @@ void store_element(PathBuilder& builder, Node* array, Node* index, Node* value, 
 Node* expect_unfrozen(PathBuilder& builder, Node* value, ShapeId plain) {
   const ShapeId likely = builder.likely_shape(value);
   const ShapeId shape = likely != RVM_SHAPE_INTERNAL ? likely : plain;
-  if (shape_table[shape]->frozen || type_of_shape(shape) != type_of_shape(plain) || !builder.may_guess(ExitReason::Argument)) {
+  if (shape_table[shape]->frozen || type_of_shape(shape) != type_of_shape(plain) ||
+      !builder.may_guess(ExitReason::Argument)) {
     return nullptr;
   }
   return builder.expect_shape(value, shape, ExitReason::Argument);

@@ -29,6 +29,9 @@ struct IvarPlace {
   ShapeId new_shape = RVM_SHAPE_INTERNAL;
 };
 
+// Drops the shapes from which another of them has grown.
+void drop_early_shapes(std::vector<ShapeId>& shapes);
+
 // The object's shape has been checked.
 Node* load_ivar(PathBuilder& builder, Node* object, Symbol name, IvarPlace place);
 void store_ivar(PathBuilder& builder, Node* object, Symbol name, IvarPlace place, Node* value);

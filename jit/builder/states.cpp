@@ -20,7 +20,8 @@ std::vector<InlineFrame*> PathBuilder::frames() const {
 void PathBuilder::begin_instruction() {
   const InlineFrame* context = frame;
   while (context->code->is_core() && context->caller != nullptr) context = context->caller;
-  origin_ = &function.origins.emplace_back(Origin{frame->code, &frame->instruction(), context->code, &context->instruction()});
+  origin_ = &function.origins.emplace_back(
+      Origin{frame->code, &frame->instruction(), context->code, &context->instruction()});
   if (path.checkpoint == nullptr) path.checkpoint = make_state();
 }
 

@@ -57,12 +57,15 @@ void Translator::access_ivar(const Insn& insn) {
   std::vector<ShapeId> shapes;
   const ShapeId likely = likely_shape(self);
   const bool is_new = self->underlying()->op == Op::NewObject;
-  const bool trusts_likely = likely != RVM_SHAPE_INTERNAL && (is_new || knowledge.failures_of(*origin(), ExitReason::Receiver) == 0);
+  const bool trusts_likely =
+      likely != RVM_SHAPE_INTERNAL && (is_new || knowledge.failures_of(*origin(), ExitReason::Receiver) == 0);
   if (trusts_likely) shapes.push_back(likely);
   for (const IvarSite::Entry& entry : site.seen()) {
     if (!trusts_likely && shape_table[entry.shape] != nullptr) shapes.push_back(entry.shape);
   }
   if (shapes.empty() && skip_unreached()) return;
+  const auto adds_variable = [](const IvarSite::Entry& entry) { return entry.next_shape != entry.shape; };
+  if (request.skips_early_shapes && std::ranges::none_of(site.seen(), adds_variable)) drop_early_shapes(shapes);
 
   bool is_complete = !shapes.empty() && (trusts_likely || !site.megamorphic);
   std::vector<IvarPlace> places;
@@ -89,7 +92,9 @@ void Translator::access_ivar(const Insn& insn) {
 void Translator::access_global(const Insn& insn) {
   const bool reads = insn.opcode == rtl::Opcode::GetGlobal;
   GlobalCell& cell = *insn.as<format::GetGlobal>().cell;
-  const auto is_plain = [&cell, reads] { return cell.assigned && (reads ? cell.getter == nullptr : cell.setter == nullptr); };
+  const auto is_plain = [&cell, reads] {
+    return cell.assigned && (reads ? cell.getter == nullptr : cell.setter == nullptr);
+  };
   if (!is_plain()) return execute({reads ? nil() : get(insn.a)});
   assume({Assumption::Kind::PlainGlobal, cell.name.id}, is_plain);
   if (reads) return produce(load(function.address(&cell.value), 0, kGlobals, cell.name.id));

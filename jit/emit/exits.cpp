@@ -10,7 +10,7 @@ std::string ExitWriter::jump_for(const Node& node, ExitReason reason) {
   const auto known = states_.find(node.state);
   const uint32_t state = known != states_.end() ? known->second : add_state(*node.state);
   table_.exits.push_back({state, reason, *node.origin});
-  return fmt::format("{{ exit_id = {}; goto state{}; }}", table_.exits.size() - 1, state);
+  return fmt::format("{{ exit_id = {}; goto save{}; }}", table_.exits.size() - 1, label_of_state_[state]);
 }
 
 uint32_t ExitWriter::add_state(const Node& state) {
@@ -21,13 +21,15 @@ uint32_t ExitWriter::add_state(const Node& state) {
   removed_objects_.clear();
   for (const Node* value : state.inputs) described.values.push_back(describe(value, described));
 
-  labels_ += fmt::format("state{}:", index);
+  std::string stores;
   for (size_t slot = 0; slot < raw_values_.size(); ++slot) {
     const std::string value = expressions_.operand(raw_values_[slot]);
     const bool is_float = raw_values_[slot]->representation == Representation::Float;
-    labels_ += fmt::format(" raw[{}].{} = {};", slot, is_float ? "real" : "word", value);
+    stores += fmt::format(" raw[{}].{} = {};", slot, is_float ? "real" : "word", value);
   }
-  labels_ += " goto leave;\n";
+  const auto [label, is_new] = labels_by_stores_.emplace(stores, labels_by_stores_.size());
+  if (is_new) labels_ += fmt::format("save{}:{} goto leave;\n", label->second, stores);
+  label_of_state_.push_back(label->second);
   most_raw_values_ = std::max(most_raw_values_, raw_values_.size());
   return states_[&state] = index;
 }

@@ -1,4 +1,4 @@
-// The cold end of a unit. Guards that share a state jump to one label, which stores raw values for a single call.
+// The cold end of a unit. Guards that need the same raw values jump to one label, which stores them for a single call.
 #pragma once
 
 #include "jit/emit/expressions.h"
@@ -22,6 +22,8 @@ class ExitWriter {
   Expressions& expressions_;
   ExitTable& table_;
   std::unordered_map<const Node*, uint32_t> states_;
+  std::unordered_map<std::string, size_t> labels_by_stores_;
+  std::vector<size_t> label_of_state_;
   std::string labels_;
   size_t most_raw_values_ = 1;
 

@@ -14,7 +14,7 @@ struct TypeTest {
 
 // The cheapest first. Their unions cover every type.
 constexpr TypeTest kTypeTests[] = {
-    {type::kFixnum, "$0 & 1"},
+    {type::kFixnum, "($0 & 1) != 0"},
     {type::kNil, "$0 == RVM_NIL"},
     {type::kFalse, "$0 == RVM_FALSE"},
     {type::kTrue, "$0 == RVM_TRUE"},
@@ -52,6 +52,7 @@ std::string Expressions::from_table(RvmValue word) {
 }
 
 std::string Expressions::operand(const Node* node) {
+  if (is_written_in_place(*node)) return fmt::format("({})", operation(*node));
   const auto word = static_cast<RvmValue>(node->number);
   switch (node->op) {
     case Op::Constant:

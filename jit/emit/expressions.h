@@ -7,6 +7,11 @@
 
 namespace rvm::jit {
 
+// A test that reads no memory is written out wherever it is used, which spares the C compiler a variable.
+inline bool is_written_in_place(const Node& node) {
+  return node.representation == Representation::Truth && node.op != Op::Phi && node.reads == 0 && !node.is_constant();
+}
+
 class Expressions {
  public:
   Expressions(const Function& function, size_t unit_index, std::vector<RvmValue>& constants);

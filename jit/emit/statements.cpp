@@ -26,7 +26,7 @@ const char* c_type(Representation representation) {
 // Whether it is only another name for its input, or for nothing that exists.
 bool has_no_variable(const Node& node) {
   return node.representation == Representation::None || node.is_refinement() || node.op == Op::Fit ||
-         node.op == Op::Parameter || node.op == Op::Virtual;
+         node.op == Op::Parameter || node.op == Op::Virtual || is_written_in_place(node);
 }
 
 class Writer {

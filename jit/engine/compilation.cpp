@@ -86,6 +86,7 @@ Request Engine::request_for(Target& target) {
   request.speculates =
       target.mutations < settings_.most_mutations() + (target.versions == 0 ? 1 : 0) && !settings_.ahead_of_time;
   request.skips_unreached_code = target.extensions < kMostExtensions;
+  request.skips_early_shapes = request.speculates && !target.met_other_receivers;
   request.keeps_dead_locals = keeps_dead_locals_;
   request.inlines = settings_.inlining;
   request.inline_size = settings_.largest_inlined();

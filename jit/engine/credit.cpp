@@ -46,6 +46,7 @@ bool would_inline(Frame& callee, const Frame& caller, const Settings& settings) 
            is_near(caller, *callee.env.outer());
   }
   if (site->megamorphic && !caller.env.code().is_core()) return false;
+  if (!callee.env.home().block() && spends_its_time_in_loops(code, settings.largest_inlined())) return false;
   const Method* first = site->targets[0].method;
   return (first == nullptr || first->kind != MethodKind::Send) &&
          CodeRecord::of(code).size() <= settings.largest_hot_inlined();

@@ -45,6 +45,8 @@ void Engine::learn_from_exits(Unit& unit) {
   bool guessed_wrong = false;
   for (const Exit& exit : unit.exits.exits) {
     if (exit.count == 0 || kind_of(exit.reason) == ExitKind::Routine) continue;
+    if (exit.reason == ExitReason::Receiver || exit.reason == ExitReason::Hoisted)
+      unit.target.met_other_receivers = true;
     guessed_wrong = guessed_wrong || kind_of(exit.reason) != ExitKind::NewCode;
     ++CodeRecord::of(*exit.origin.context_code).failures[{exit.origin.context, exit.origin.instruction, exit.reason}];
   }

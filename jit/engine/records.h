@@ -31,6 +31,7 @@ struct Target {
   bool is_outdated = false;  // The installed version exits too often, or deserves the second tier.
   bool deserves_second_tier = false;
   bool is_abandoned = false;
+  bool met_other_receivers = false;
   uint32_t versions = 0;
   uint32_t mutations = 0;   // Versions made after wrong guesses,
   uint32_t extensions = 0;  // and after reaching new code.

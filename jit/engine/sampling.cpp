@@ -67,7 +67,7 @@ void Engine::code_is_hot(Code& code) {
   CodeRecord& record = CodeRecord::of(code);
   const int32_t events = count(record, record.calls);
   code.countdown = record.calls.wound_to;
-  if (trace_hook != nullptr) return;
+  if (trace_hook != nullptr || (events < Settings::kEventsPerSample && !settings_.counts_exactly())) return;
   Frame& frame = current_frame();
   Target* target = settings_.counts_exactly() ? target_for_calls(frame) : target_to_credit(frame, settings_);
   credit(target, events);

@@ -6,7 +6,7 @@
 namespace rvm::jit {
 
 struct Settings : JitOptions {
-  static constexpr int32_t kWarm = 50;
+  static constexpr int32_t kWarm = 10;
   static constexpr int32_t kEventsPerSample = 1000;
 
   Settings(const JitOptions& options, bool dumps_ir, bool dumps_c)

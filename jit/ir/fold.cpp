@@ -18,9 +18,12 @@ std::optional<long> compute(Op op, long left, long right) {
     case Op::Add:
     case Op::AddChecked: return __builtin_add_overflow(left, right, &result) ? std::nullopt : std::optional(result);
     case Op::Subtract:
-    case Op::SubtractChecked: return __builtin_sub_overflow(left, right, &result) ? std::nullopt : std::optional(result);
-    case Op::MultiplyChecked: return __builtin_mul_overflow(left, right, &result) ? std::nullopt : std::optional(result);
-    case Op::ShiftLeftChecked: return rvm_shift_left_overflows(left, right, &result) ? std::nullopt : std::optional(result);
+    case Op::SubtractChecked:
+      return __builtin_sub_overflow(left, right, &result) ? std::nullopt : std::optional(result);
+    case Op::MultiplyChecked:
+      return __builtin_mul_overflow(left, right, &result) ? std::nullopt : std::optional(result);
+    case Op::ShiftLeftChecked:
+      return rvm_shift_left_overflows(left, right, &result) ? std::nullopt : std::optional(result);
     case Op::ShiftRight: return right < 0 ? std::nullopt : std::optional(rvm_shift_right(left, right));
     case Op::Divide: return right <= 0 ? std::nullopt : std::optional(rvm_floor_divide(left, right));
     case Op::Modulo: return right <= 0 ? std::nullopt : std::optional(rvm_floor_modulo(left, right));
@@ -117,7 +120,8 @@ Node* fold_unbox(Function& function, Node* node) {
   Node* source = value->underlying();
   if (node->op == Op::UnboxNumber) {
     if (source->op == Op::BoxInteger) node->become(Op::ToFloat, {source->inputs[0]});
-    if (source->is_constant() && source->is(type::kFixnum)) return function.real(static_cast<double>(source->value().as_fixnum()));
+    if (source->is_constant() && source->is(type::kFixnum))
+      return function.real(static_cast<double>(source->value().as_fixnum()));
     if (!value->is(type::kFloat) || node->op == Op::ToFloat) return node;
     node->become(Op::UnboxFloat, {value});
   }
@@ -188,10 +192,15 @@ Node* fold(Function& function, Node* node) {
     case Op::Equal:
     case Op::Less:
     case Op::Below: return fold_comparison(function, node);
-    case Op::Fit: return node->inputs[0]->op == Op::Integer && rvm_fits_fixnum(node->inputs[0]->number) ? node->inputs[0] : node;
-    case Op::IsExact: return node->inputs[0]->op == Op::Integer ? function.truth(rvm_is_exact_as_double(node->inputs[0]->number) != 0) : node;
-    case Op::ToFloat: return node->inputs[0]->op == Op::Integer ? function.real(static_cast<double>(node->inputs[0]->number)) : node;
-    case Op::Select: return node->inputs[0]->op == Op::Truth ? node->inputs[node->inputs[0]->number != 0 ? 1 : 2] : node;
+    case Op::Fit:
+      return node->inputs[0]->op == Op::Integer && rvm_fits_fixnum(node->inputs[0]->number) ? node->inputs[0] : node;
+    case Op::IsExact:
+      return node->inputs[0]->op == Op::Integer ? function.truth(rvm_is_exact_as_double(node->inputs[0]->number) != 0)
+                                                : node;
+    case Op::ToFloat:
+      return node->inputs[0]->op == Op::Integer ? function.real(static_cast<double>(node->inputs[0]->number)) : node;
+    case Op::Select:
+      return node->inputs[0]->op == Op::Truth ? node->inputs[node->inputs[0]->number != 0 ? 1 : 2] : node;
     case Op::LoadShape: return node->inputs[0]->is(type::kImmediate) ? function.shape(RVM_SHAPE_INTERNAL) : node;
     default: break;
   }

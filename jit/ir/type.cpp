@@ -44,12 +44,15 @@ ShapeId shape_of_type(Type type) {
 std::string describe(Type type) {
   // Unions come before their parts.
   constexpr std::pair<Type, const char*> kNames[] = {
-      {type::kAny, "any"},       {type::kTruthy, "truthy"},        {type::kHeap, "heap"},
-      {type::kFloat, "float"},   {type::kBoolean, "boolean"},      {type::kNil, "nil"},
-      {type::kFalse, "false"},   {type::kTrue, "true"},            {type::kFixnum, "fixnum"},
-      {type::kFlonum, "flonum"}, {type::kSymbol, "symbol"},        {type::kUnset, "unset"},
-      {type::kBignum, "bignum"}, {type::kHeapFloat, "heap_float"}, {type::kString, "string"},
-      {type::kArray, "array"},   {type::kObject, "object"},
+      {type::kAny, "any"},         {type::kTruthy, "truthy"},
+      {type::kHeap, "heap"},       {type::kFloat, "float"},
+      {type::kBoolean, "boolean"}, {type::kNil, "nil"},
+      {type::kFalse, "false"},     {type::kTrue, "true"},
+      {type::kFixnum, "fixnum"},   {type::kFlonum, "flonum"},
+      {type::kSymbol, "symbol"},   {type::kUnset, "unset"},
+      {type::kBignum, "bignum"},   {type::kHeapFloat, "heap_float"},
+      {type::kString, "string"},   {type::kArray, "array"},
+      {type::kObject, "object"},
   };
   std::string text;
   for (const auto& [part, name] : kNames) {

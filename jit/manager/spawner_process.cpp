@@ -7,8 +7,8 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <sys/prctl.h>
-#include <sys/resource.h>
 #include <sys/signalfd.h>
+#include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
@@ -27,7 +27,6 @@ const char kSpawnerName[] = "rvm-spawner";
 namespace {
 
 constexpr int kSocket = STDIN_FILENO;
-constexpr int kNiceness = 5;  // Behind the script, but not starved on a busy machine.
 constexpr int kCannotRun = 127;
 
 void answer(int value) { send(kSocket, &value, sizeof value, MSG_NOSIGNAL); }
@@ -40,7 +39,6 @@ void limit(int resource, rlim_t most) {
 [[noreturn]] void become_compiler(const char* folder, char** request) {
   setpgid(0, 0);
   prctl(PR_SET_PDEATHSIG, SIGKILL);
-  setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + kNiceness);
   limit(RLIMIT_FSIZE, kLargestFile);
   limit(RLIMIT_CORE, 0);
   if (chdir(folder) != 0) _exit(kCannotRun);

@@ -129,7 +129,9 @@ bool MemoryWalk::is_changed(const Entry& entry, const Node& writer) const {
 void MemoryWalk::remember(const Location& location, Node* value, Node* witness) {
   std::erase_if(memory_, [&](const Entry& entry) { return entry.location == location; });
   memory_.push_back({location, value, witness});
-  const auto may_be_forgotten = [&](const Entry& entry) { return !is_private(entry.location.base) && entry.witness == nullptr; };
+  const auto may_be_forgotten = [&](const Entry& entry) {
+    return !is_private(entry.location.base) && entry.witness == nullptr;
+  };
   if (std::ranges::count_if(memory_, may_be_forgotten) > kMostRemembered) {
     memory_.erase(std::ranges::find_if(memory_, may_be_forgotten));
   }

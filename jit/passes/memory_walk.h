@@ -1,5 +1,5 @@
-// A walk over a function that knows, at each node, what some locations hold. It replaces reads of those by their values,
-// with phis where paths meet.
+// A walk over a function that knows, at each node, what some locations hold. It replaces reads of those by their
+// values, with phis where paths meet.
 #pragma once
 
 #include <unordered_map>

@@ -42,7 +42,8 @@ bool is_short(const Loop& loop, const Ranges& ranges) {
   if (!leaves_if_true && loop.contains(loop.header->successors[1])) return false;
   Node* counter = end->inputs[0]->inputs[leaves_if_true ? 1 : 0];
   Node* limit = end->inputs[0]->inputs[leaves_if_true ? 0 : 1];
-  if (counter->op != Op::Phi || counter->block != loop.header || ranges.least_growth(counter).value_or(0) == 0) return false;
+  if (counter->op != Op::Phi || counter->block != loop.header || ranges.least_growth(counter).value_or(0) == 0)
+    return false;
   const Interval::Bound first = ranges.of(counter).low;
   return limit->op == Op::LoadLength ? first >= 0 : ranges.of(limit).high - first <= kMostUnpolledIterations;
 }

@@ -26,7 +26,8 @@ bool is_harmless(const Node& user, size_t position, Node& object) {
     case Op::LoadElements:
     case Op::IsUnshared: return object.op == Op::NewArray;
     case Op::Load:
-    case Op::Store: return position == 0 && object.op == Op::NewObject && user.number >= kFirstField && user.number < object.number;
+    case Op::Store:
+      return position == 0 && object.op == Op::NewObject && user.number >= kFirstField && user.number < object.number;
     case Op::ArrayAt: return object.op == Op::NewArray && index->op == Op::Integer;
     case Op::LoadElement:
     case Op::StoreElement:

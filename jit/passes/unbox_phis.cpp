@@ -48,14 +48,16 @@ std::vector<Type> demanded_types(const Function& function) {
 void guard_entry(Function& function, Node* phi, Type demanded) {
   std::vector<Node*> visited;
   Type around = 0;
-  for (size_t index = 1; index < phi->inputs.size(); ++index) around |= type_apart_from(phi, phi->inputs[index], visited);
+  for (size_t index = 1; index < phi->inputs.size(); ++index)
+    around |= type_apart_from(phi, phi->inputs[index], visited);
   Node*& entering = phi->inputs[0];
   const bool is_number = around == type::kFixnum || around == type::kFloat;
   if (!is_number || demanded != around || !is_within(type::kAny & ~type::kUnset, entering->type)) return;
   const BasicBlock* header = phi->block;
   Node* test = function.new_node(Op::Is, {entering}, header->origin);
   test->key = around;
-  Node* guard = function.new_node(Op::Checked, {entering, function.append(header->predecessors[0], test)}, header->origin);
+  Node* guard =
+      function.new_node(Op::Checked, {entering, function.append(header->predecessors[0], test)}, header->origin);
   guard->key = around;
   guard->state = header->entry_state;
   guard->reason = ExitReason::Hoisted;
