@@ -55,6 +55,14 @@ Node* end(PathBuilder& builder, Operands operands) {
   return builder.add(Op::ArrayAt, {operands[0], builder.integer(kIndex)});
 }
 
+// `array == nil`, unless nil may pass for an Array.
+Node* equals_nil(PathBuilder& builder, Operands operands) {
+  const bool is_decided = operands[1]->is(type::kNil) && builder.resolve("to_ary"_sym, RVM_SHAPE_NIL) == nullptr &&
+                          builder.relies_on_builtin(RVM_SHAPE_NIL, "respond_to?"_sym) &&
+                          builder.relies_on_builtin(RVM_SHAPE_NIL, "respond_to_missing?"_sym);
+  return is_decided ? builder.constant(Value::boolean(false)) : nullptr;
+}
+
 Node* reserve(PathBuilder& builder, Operands operands) {
   Node* capacity = expect_integer(builder, operands[0]);
   if (capacity == nullptr) return nullptr;
@@ -85,6 +93,7 @@ Node* extreme(PathBuilder& builder, Operands operands) {
 constexpr Intrinsic kIntrinsics[] = {
     {"Array#size Array#length array_length", 1, length},
     {"Array#empty?", 1, is_empty},
+    {"Array#==", 2, equals_nil},
     {"Array#[] Array#slice Array#at array_at", 2, element},
     {"Array#[]=", 3, assign<false>},
     {"array_store", 3, assign<true>},

@@ -104,6 +104,7 @@ bool Translator::call_ruby(Method& method, const Call& call, unsigned flags) {
 bool Translator::call_native(Method& method, const Call& call) {
   if (!call.keywords.empty()) return false;
   Exposure exposure;
+  explain(fmt::format("called {}#{} through the runtime", module_name(*method.owner), name_of(method.name)));
   Node* block = pass_block(call.block, exposure);
   if (method.kind == MethodKind::Native && method.native.effects == Effects::CallerFrame) expose(*frame, exposure);
   Node* node = make(Op::CallNative, followed_by({function.address(&method), call.receiver, block}, call.arguments));
@@ -148,6 +149,7 @@ void Translator::call_primitive(CallSite& site) {
   const std::vector<Node*> operands = get_all(site.operands, site.operand_count);
   if (Node* result = build_primitive(*this, site.name, operands)) return produce(result);
   if (site.primitive == nullptr && skip_unreached()) return;
+  explain(fmt::format("called the primitive {}", name_of(site.name)));
   Exposure exposure;
   if (primitive->effects == Effects::CallerFrame) expose(*frame, exposure);
   call_out(make(Op::CallPrimitive, followed_by({function.address(primitive)}, operands)), exposure);
@@ -163,6 +165,7 @@ void Translator::call_generally() {
   } else if (site.operand_count != 0) {
     operands = {insn.has(rtl::kImmediate) ? constant(Value::fixnum(insn.c)) : get(insn.c)};
   }
+  explain(fmt::format("left the lookup of {} until the call", name_of(site.name)));
   Node* receiver = get(insn.b);
   Exposure exposure;
   Node* block = nil();

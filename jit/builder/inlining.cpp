@@ -50,13 +50,17 @@ const char* Translator::obstacle_to_inlining(Code& code, bool passes_block) {
   return size <= (is_hot ? request.hot_inline_size : request.inline_size) ? nullptr : "it is too large";
 }
 
+void Translator::explain(std::string_view decision) const {
+  if (!request.explain) return;
+  const Code& code = *origin()->context_code;
+  request.explain(fmt::format("{} at {}:{}", decision, code.script().path, code.line_at(origin()->context)));
+}
+
 bool Translator::should_inline(Code& code, bool passes_block) {
   const char* obstacle = obstacle_to_inlining(code, passes_block);
   if (request.explain) {
-    const std::string place =
-        fmt::format("{}:{}", origin()->context_code->script().path, origin()->context_code->line_at(origin()->context));
-    request.explain(obstacle == nullptr ? fmt::format("inlined {} at {}", code.label(), place)
-                                        : fmt::format("did not inline {} at {}: {}", code.label(), place, obstacle));
+    explain(obstacle == nullptr ? "inlined " + code.label()
+                                : fmt::format("did not inline {}, as {},", code.label(), obstacle));
   }
   return obstacle == nullptr;
 }

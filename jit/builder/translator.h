@@ -99,6 +99,7 @@ class Translator : private PathBuilder {
 
   // inlining.cpp
   const char* obstacle_to_inlining(Code& code, bool passes_block);
+  void explain(std::string_view decision) const;
   bool should_inline(Code& code, bool passes_block);
   void inline_frame(InlineFrame callee, Node* self, const std::vector<Node*>& parameters);
   BlockSource home_block();

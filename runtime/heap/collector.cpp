@@ -21,9 +21,10 @@ const NativeType kUnconstructedType = {[](Native&, Tracer&) {}, nullptr, true};
 
 class Collector {
  public:
-  static constexpr size_t kSmallestNursery = 4 << 20;
+  static constexpr size_t kSmallestNursery = 2 << 20;
+  static constexpr size_t kLargestNurseryOfSmallHeap = 16 << 20;
   static constexpr size_t kLargestNursery = 128 << 20;
-  static constexpr size_t kSmallestOldLimit = 6 << 20;
+  static constexpr size_t kSmallestOldLimit = 2 << 20;
 
   Collector() { heap::usage.budget = kSmallestNursery; }
 
@@ -53,6 +54,10 @@ class Collector {
   void drain();
   void check_barriers();
   void run_destructors(bool major);
+  void plan_next(bool major, size_t old_bytes_before, double start, double end);
+
+  size_t least_nursery_ = kSmallestNursery;
+  double last_end_ = 0;
 };
 
 namespace {
@@ -74,7 +79,8 @@ bool lacks_barriers(const HeapObject& object) {
 void Tracer::mark_new(HeapObject& object) {
   object.header.gc = (object.header.gc & ~RVM_GC_MARKS) | current_mark_ | RVM_GC_WATCHED;
   if ((object.header.gc & RVM_GC_LARGE) == 0) heap::Page::containing(&object).mark(&object);
-  if (object.kind() >= Kind::String) collector.unscanned.push_back(&object);
+  const bool is_plain_text = object.shape_id() == RVM_SHAPE_STRING && (object.header.flags & RVM_STRING_EMBEDDED) != 0;
+  if (object.kind() >= Kind::String && !is_plain_text) collector.unscanned.push_back(&object);
 }
 
 __attribute__((no_sanitize("address"))) void Tracer::mark_conservatively(const void* begin, const void* end) {
@@ -160,13 +166,29 @@ void Collector::collect(bool major) {
   if (stress != 0 && !major && statistics.minor_collections % 64 == 1) check_barriers();
   for (const auto clean : weak_cleaners) clean();
   run_destructors(major);
-  statistics.old_bytes = heap::reclaim(major, tracer.current_mark_);
+  const size_t old_bytes_before = std::exchange(statistics.old_bytes, heap::reclaim(major, tracer.current_mark_));
 
-  if (major) old_limit = std::max(kSmallestOldLimit, statistics.old_bytes + statistics.old_bytes * 3 / 4);
-  // A nursery in proportion to the heap keeps the cost of rescanning big old arrays linear.
-  heap::usage.budget = std::clamp(statistics.old_bytes / 3, kSmallestNursery, kLargestNursery);
+  const double end = now();
+  plan_next(major, old_bytes_before, start, end);
   ++(major ? statistics.major_collections : statistics.minor_collections);
-  statistics.seconds += now() - start;
+  statistics.seconds += end - start;
+}
+
+void Collector::plan_next(bool major, size_t old_bytes_before, double start, double end) {
+  const size_t old_bytes = statistics.old_bytes;
+  if (major) {
+    // Marking a heap that is only growing finds nothing, so it is given more room than one that makes garbage.
+    const bool is_growing = old_bytes > old_bytes_before - old_bytes_before / 16;
+    old_limit = std::max(kSmallestOldLimit, old_bytes + (is_growing ? old_bytes * 2 / 3 : old_bytes / 3));
+  } else {
+    // A small nursery stays in the cache, but each collection has a cost that does not shrink with it.
+    const double share = (end - start) / (end - last_end_);
+    if (share > 0.1) least_nursery_ = std::min(least_nursery_ + least_nursery_ / 4, kLargestNurseryOfSmallHeap);
+    if (share < 0.04) least_nursery_ = std::max(least_nursery_ - least_nursery_ / 4, kSmallestNursery);
+  }
+  last_end_ = end;
+  // A nursery in proportion to the heap keeps the cost of rescanning big old arrays linear.
+  heap::usage.budget = std::clamp(old_bytes / 6, least_nursery_, kLargestNursery);
 }
 
 void HeapObject::write_barrier_for_all() const {

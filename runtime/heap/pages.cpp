@@ -19,6 +19,8 @@ namespace {
 
 constexpr size_t kChunkBytes = 2 * 1024 * 1024;
 constexpr size_t kLargestCell = 8192;
+// From this size on, memory goes back to the system at once, where malloc would keep it.
+constexpr size_t kSmallestMapped = 4 << 20;
 constexpr size_t kLargestObject = size_t{1} << 35;
 
 // One class for each number of words, then four for each doubling.
@@ -64,7 +66,7 @@ void map_chunk() {
   if (chunk != start) munmap(start, chunk - start);
   munmap(chunk + kChunkBytes, start + kChunkBytes - chunk);
   // A short script should not pay for clearing a huge page.
-  if (chunks.size() >= 2) madvise(chunk, kChunkBytes, MADV_HUGEPAGE);
+  if (chunks.size() >= 4) madvise(chunk, kChunkBytes, MADV_HUGEPAGE);
   const auto address = reinterpret_cast<uintptr_t>(chunk);
   chunks.insert(std::ranges::upper_bound(chunks, address), address);
   for (size_t offset = kChunkBytes; offset > 0; offset -= Page::kBytes) {
@@ -99,8 +101,22 @@ uint32_t find_cell(const Page& page, uint32_t index, bool marked) {
   return page.cell_count;
 }
 
+void* map_large(size_t bytes) {
+  void* memory = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (memory == MAP_FAILED) return nullptr;
+  madvise(memory, bytes, MADV_HUGEPAGE);
+  return memory;
+}
+
+void free_large(HeapObject* object) {
+  const size_t bytes = large_objects.extract(reinterpret_cast<uintptr_t>(object)).mapped();
+  if (bytes < kSmallestMapped) return std::free(object);
+  munmap(object, bytes);
+}
+
 void* allocate_large(size_t bytes) {
-  void* memory = bytes > kLargestObject ? nullptr : std::malloc(bytes);
+  if (bytes > kLargestObject) out_of_memory();
+  void* memory = bytes < kSmallestMapped ? std::malloc(bytes) : map_large(bytes);
   if (memory == nullptr) out_of_memory();
   large_objects.emplace(reinterpret_cast<uintptr_t>(memory), bytes);
   young_large_objects.push_back(static_cast<HeapObject*>(memory));
@@ -118,8 +134,7 @@ void reclaim_large_objects(bool major, uint8_t current_mark) {
     if ((object->header.gc & current_mark) != 0) {
       old_large_bytes += size_of(*object);
     } else {
-      large_objects.erase(reinterpret_cast<uintptr_t>(object));
-      std::free(object);
+      free_large(object);
     }
   }
   young_large_objects.clear();

@@ -23,7 +23,7 @@ constexpr size_t kMainNativeBytes = 16 << 20;
 constexpr size_t kMainRegisterBytes = 4 << 20;
 // What is left below the limit for native code, and for raising SystemStackError.
 constexpr ptrdiff_t kMostNativeHeadroom = 256 << 10;
-// Calls of compiled code read a few words past a frame, and an exit from it may push its inlined frames unchecked.
+// An exit from compiled code pushes its inlined frames unchecked.
 constexpr ptrdiff_t kRegisterHeadroom = 16 << 10;
 
 ExecutionStacks main_stacks;

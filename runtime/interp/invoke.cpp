@@ -123,12 +123,12 @@ Value invoke_native(Method& method, Value self, const Arguments& arguments) {
 
 // The callee ignores what it has no parameter for, and the caller cleans the stack.
 Value call_compiled(Code& code, Value self, RvmValue context, const Value* parameters) {
-  using Entry = RvmValue (*)(Code*, RvmValue, RvmValue, ...);
-  const auto entry = reinterpret_cast<Entry>(code.compiled);
-  const auto* p = reinterpret_cast<const RvmValue*>(parameters);
-  if (code.parameter_count <= 3) return Value::from_bits(entry(&code, self.bits(), context, p[0], p[1], p[2]));
-  return Value::from_bits(entry(&code, self.bits(), context, p[0], p[1], p[2], p[3], p[4], p[5], p[6], p[7], p[8], p[9],
-                                p[10], p[11], p[12], p[13], p[14], p[15]));
+  const auto entry = reinterpret_cast<Value (*)(Code*, Value, RvmValue, ...)>(code.compiled);
+  const uint32_t count = code.parameter_count;
+  const auto at = [&](uint32_t index) { return index < count ? parameters[index].bits() : RVM_NIL; };
+  if (count <= 3) return entry(&code, self, context, at(0), at(1), at(2));
+  return entry(&code, self, context, at(0), at(1), at(2), at(3), at(4), at(5), at(6), at(7), at(8), at(9), at(10),
+               at(11), at(12), at(13), at(14), at(15));
 }
 
 RvmValue interpret_for_compiled_code(Code* code, RvmValue self, RvmValue context, ...) {
@@ -180,9 +180,18 @@ Value begin_frame(Frame& frame) {
 }
 
 Value begin_code(Code& code, Value self, Env* outer, const Passed& passed, unsigned flags, BindingRules rules) {
-  Frame& frame = push_checked_frame(code, self, outer, outer == nullptr ? passed.block : Block(), flags);
   const size_t count = passed.values.size();
-  if (count == static_cast<size_t>(code.simple_arity) && passed.keyword_names.empty()) {
+  const auto is_simple = [&] {
+    return count == static_cast<size_t>(code.simple_arity) && passed.keyword_names.empty();
+  };
+  const unsigned flags_of_compiled = code.compiled_as_lambda ? RVM_ENV_LAMBDA : 0;
+  if (code.compiled != nullptr && is_simple() && flags == flags_of_compiled && !rules.opens_definitions &&
+      rvm_machine.polls == 0) {
+    return call_compiled(code, self, outer != nullptr ? Value(outer).bits() : passed.block.handler().bits(),
+                         passed.values.data());
+  }
+  Frame& frame = push_checked_frame(code, self, outer, outer == nullptr ? passed.block : Block(), flags);
+  if (is_simple()) {
     Value* locals = frame.env.own_registers() + Env::kFirstLocal;
     for (size_t index = 0; index < count; ++index) locals[index] = passed.values[index];
     clear_locals(frame, count, code.local_count);

@@ -34,7 +34,7 @@ Value invoke_native(Method& method, Value self, const Arguments& arguments);
 
 // Compiled code takes at most this many parameters.
 constexpr uint32_t kMostCompiledParameters = 16;
-// `context` is a method's block or a block's outer environment. May read a few words past the parameters.
+// `context` is a method's block or a block's outer environment.
 Value call_compiled(Code& code, Value self, RvmValue context, const Value* parameters);
 // The `direct_entry` of code that is not compiled.
 RvmValue interpret_for_compiled_code(Code* code, RvmValue self, RvmValue context, ...);

@@ -153,6 +153,7 @@ void claim_ivar_name(Symbol name) {
 }
 
 void trace_object(HeapObject& object, Tracer& tracer) {
+  if (object.shape_id() == RVM_SHAPE_ARRAY) return static_cast<Array&>(object).trace(tracer);
   const Shape& shape = shape_of(object);
   if (shape.id >= RVM_FIXED_SHAPES) tracer.mark(shape.klass);
   tracer.mark(overflow_of(object));

@@ -84,7 +84,7 @@ TEST_CASE_METHOD(Sandbox, "kept files are announced", "[manager]") {
   CHECK(exists(folder + "/unit1-1.so"));
 }
 
-TEST_CASE_METHOD(Sandbox, "warnings and debugging reach the compiler, which yields to the script", "[manager]") {
+TEST_CASE_METHOD(Sandbox, "warnings and debugging reach the compiler", "[manager]") {
   options.warnings = options.debug = true;
   mock_compiler(R"sh(echo "$*")sh");
   restart().submit(1, "int answer(void) { int idle; return 1; }", 2, 0);
