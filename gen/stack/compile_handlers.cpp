@@ -59,7 +59,8 @@ void Compiler::compile_rescues(const syntax::Begin& node, Use use) {
   if (node.else_branch) statements(node.else_branch, use);
   out_.jump(done);
   const uint32_t handler = begin_handler(body);
-  regions_.push_back({.kind = Region::Kind::RescueClause, .depth = body.depth, .on_restart = start});
+  regions_.push_back(
+      {.kind = Region::Kind::RescueClause, .depth = body.depth, .on_restart = start, .exception = exception});
   for (const Node* clause : node.rescues) {
     const Label next_clause = out_.new_label();
     compile_rescue_clause(clause->as<syntax::Rescue>(), exception, next_clause);

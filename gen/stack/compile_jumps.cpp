@@ -77,7 +77,14 @@ void Compiler::jump_out(size_t kept_regions, uint32_t depth, bool carries_value,
     Region& region = left.emplace_back(std::move(regions_.back()));
     regions_.pop_back();
     if (region.kind == Region::Kind::Protected) close_range(region);
-    if (region.ensure) compile_ensure_copy(region.ensure);
+    if (!region.ensure) continue;
+    // The clause must not see the `$!` of the rescue clauses that have been left.
+    for (const Region& inner : left) {
+      if (inner.kind != Region::Kind::RescueClause) continue;
+      out_.emit(Opcode::PushNil);
+      set(inner.exception);
+    }
+    compile_ensure_copy(region.ensure);
   }
   if (carries_value) {
     out_.keep_top_at(depth);

@@ -67,6 +67,7 @@ class Compiler {
     Label on_next{};
     Label on_restart{};  // For `redo` or `retry`.
     bool break_has_value = false;
+    uint32_t exception = 0;  // The local of a rescue clause.
     const Node* ensure = nullptr;
     uint32_t range_begin = 0;
     std::vector<Handler> ranges{};

@@ -101,7 +101,9 @@ void begin_return(Env& env, Value value) {
     if (Env* opener = env_that_ran(*target)) return begin_return(*opener, value);
   }
   const bool is_class_body = kind == stack::CodeKind::ClassBody || kind == stack::CodeKind::ModuleBody;
-  if (is_class_body || !is_running(*target, nullptr)) raise_local_jump("unexpected return", "return"_sym, value);
+  const bool leaves_file_from_eval = kind == stack::CodeKind::File && env.code().source().kind == stack::CodeKind::Eval;
+  if (is_class_body || leaves_file_from_eval || !is_running(*target, nullptr))
+    raise_local_jump("unexpected return", "return"_sym, value);
   pending_unwind = {Reason::Return, value, Value::nil(), target};
 }
 
@@ -139,7 +141,8 @@ Value exception_being_handled(const Frame& frame) {
   const stack::Handler* innermost = nullptr;
   for (const stack::Handler& handler : body.rtl.handlers) {
     if (position < handler.target || position >= handler.target_end) continue;
-    if (frame.env.local(handler.local).is<SavedUnwind>()) continue;
+    const Value caught = frame.env.local(handler.local);
+    if (caught.is_nil() || caught.is<SavedUnwind>()) continue;
     if (innermost == nullptr || handler.target > innermost->target) innermost = &handler;
   }
   return innermost != nullptr ? frame.env.local(innermost->local) : Value::nil();

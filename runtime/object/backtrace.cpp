@@ -19,8 +19,7 @@ const Method* method_of(Value subject) {
 
 bool is_user_code(Value subject) { return subject.is<Code>() && !subject.as<Code>().is_core(); }
 
-// A core method is shown if the program called it. Of those that the core library calls itself, CRuby would show
-// `each`.
+// A core method is shown if the program called it. So is the `each` that Enumerable or an Enumerator calls.
 bool is_shown(Value subject, Value caller) {
   if (subject.is<Code>() && subject.as<Code>().source().kind != stack::CodeKind::Method) return false;
   const Method* method = method_of(subject);
@@ -30,7 +29,9 @@ bool is_shown(Value subject, Value caller) {
   if (name == "raise"_sym && (method->owner == classes.Kernel || method->owner->attached == Value(classes.Kernel))) {
     return false;
   }
-  return is_user_code(caller) || (name == "each"_sym && !caller.is_nil());
+  if (is_user_code(caller)) return true;
+  return name == "each"_sym && caller.is<Code>() &&
+         caller.as<Code>().script().path.find("/collection/") != std::string::npos;
 }
 
 }  // namespace

@@ -124,7 +124,11 @@ DefaultVisibility default_visibility(Env& env) {
 void set_default_visibility(Env& env, DefaultVisibility visibility) {
   Env& opener = env.code().source().kind == stack::CodeKind::Eval ? env : defining_env(env);
   if (!opens_definitions(opener)) {
-    if (opener.code().source().kind == stack::CodeKind::Method) return;
+    if (opener.code().source().kind == stack::CodeKind::Method) {
+      constexpr const char* kNames[] = {"public", "protected", "private", "module_function"};
+      return warn_verbose(fmt::format("calling {} without arguments inside a method may not have the intended effect",
+                                      kNames[static_cast<size_t>(visibility)]));
+    }
     opener.extras().definee = &definee_of(opener);
     opener.extras().opens_definitions = true;
   }

@@ -5,11 +5,13 @@
 #include "runtime/object/error.h"
 
 #include "runtime/interp/call.h"
+#include "runtime/interp/code.h"
 #include "runtime/interp/convert.h"
 #include "runtime/interp/semantics.h"
 #include "runtime/interp/unwind.h"
 #include "runtime/object/array.h"
 #include "runtime/object/backtrace.h"
+#include "runtime/object/globals.h"
 #include "runtime/object/module.h"
 #include "runtime/object/raising.h"
 #include "runtime/object/string.h"
@@ -30,6 +32,24 @@ bool is_among_causes(Value exception, Value first) {
     if (cause == exception) return true;
   }
   return false;
+}
+
+// A class that overrides set_backtrace hears of the backtrace through it.
+void attach_backtrace(Value exception) {
+  set_ivar(exception, "@__frames"_sym, capture_backtrace());
+  const Method* setter = find_method(class_of(exception), "set_backtrace"_sym);
+  if (setter != nullptr && !setter->builtin) call(exception, "set_backtrace"_sym, call(exception, "backtrace"_sym));
+}
+
+void report_if_debugging(Value exception) {
+  static const GlobalCell& debug = global_cell("$DEBUG"_sym);
+  if (!debug.value.truthy() || is_kind_of(exception, *classes.SystemExit)) return;
+  const Activation place = caller_activation();
+  if (place.code == nullptr) return;
+  const std::string text =
+      fmt::format("Exception '{}' at {}:{} - {}\n", class_name_of(exception), place.code->script().path,
+                  place.code->line_at(place.instruction), stringify(exception).view());
+  call(read_global(global_cell("$stderr"_sym)), "write"_sym, String::make(text));
 }
 
 Value exception_from(Value source, const Value* message, bool has_keywords) {
@@ -87,15 +107,12 @@ void set_default_cause(Value exception) {
 
 Value begin_raise(Value exception) {
   set_default_cause(exception);
-  if (!is_frozen(exception) && !has_backtrace(exception)) set_ivar(exception, "@__frames"_sym, capture_backtrace());
-  if (raise_observer != nullptr) {
-    const Value observed = protect([&] {
-      raise_observer(exception);
-      return Value::nil();
-    });
-    if (observed.is_unwind()) return observed;
-  }
-  return begin_unwind({Unwind::Reason::Raise, exception, {}});
+  return protect([&] {
+    if (!is_frozen(exception) && !has_backtrace(exception)) attach_backtrace(exception);
+    report_if_debugging(exception);
+    if (raise_observer != nullptr) raise_observer(exception);
+    return begin_unwind({Unwind::Reason::Raise, exception, {}});
+  });
 }
 
 void raise_exception(Value exception) {
@@ -139,7 +156,7 @@ void raise_frozen(Value value) {
     being_described = Value::unset();
     description = stringify(checked(inspected)).view();
   }
-  const std::string kind = value.is<Module>() ? class_name_of(value) : module_name(class_of(value));
+  const std::string kind = class_name_of(value);
   std::string origin;
   if (const auto* place = get_ivar(value, "origin"_sym).try_as<Array>()) {
     origin = fmt::format(", created at {}:{}", (*place)[0].as<String>().view(), (*place)[1].as_fixnum());

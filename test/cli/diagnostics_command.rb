@@ -37,3 +37,7 @@ test "a misspelt name gets a suggestion, which is not part of the message" do
   assert_equal "undefined local variable or method 'totl' for main\n", result.stdout
   refute rvm("--disable-did_you_mean", script: "total = 1\ntotl").stderr.include?("Did you mean")
 end
+
+test "-d reports exceptions that are rescued" do
+  assert_equal "Exception 'RuntimeError' at script.rb:1 - quiet\n", rvm("-d", script: "raise 'quiet' rescue nil").stderr
+end

@@ -71,3 +71,15 @@ test "near misses are syntax errors" do
     assert_raises(SyntaxError) { eval(source) }
   end
 end
+
+test "an ensure clause does not see the exception of a rescue clause that was left by a jump" do
+  seen = :nothing
+  [1].each do
+    raise "rescued"
+  rescue RuntimeError
+    next
+  ensure
+    seen = $!
+  end
+  assert_nil seen
+end

@@ -78,7 +78,7 @@ module RVM
         outcome = run_handler(@after_exit_handlers, error)
         outcome = run_handler(@handlers.pop, outcome) until @handlers.empty?
         stop_threads if Thread.list.size > 1
-        report(error) if error
+        report(error) if error && !shown_as_cause?(error, outcome)
         Primitive.run_all_finalizers
         failure = attempt { Primitive.finish_all_output }
         report(outcome = failure) if failure && !outcome
@@ -90,7 +90,7 @@ module RVM
 
         attempt { STDOUT.flush }
         failure = attempt { $stderr.write(text_of(error)) }
-        attempt { STDERR.write("#{$PROGRAM_NAME}: #{Primitive.class_of(error)}\n") } if failure
+        attempt { STDERR.write("#{error.backtrace&.first || $PROGRAM_NAME}: #{Primitive.class_of(error)}\n") } if failure
       end
 
       private
@@ -101,6 +101,8 @@ module RVM
       rescue Exception => e # rubocop:disable Lint/RescueException
         e
       end
+
+      def shown_as_cause?(error, later) = !(SystemExit === later) && Primitive.same?(later.cause, error)
 
       def text_of(error)
         text = error.full_message

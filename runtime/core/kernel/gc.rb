@@ -22,8 +22,9 @@ module GC
     end
 
     # The collector has no settings.
-    def config(**settings)
-      raise ArgumentError, 'Attempting to set read-only key "Implementation"' if settings.key?(:implementation)
+    def config(settings = nil)
+      raise ArgumentError, "expected keyword arguments" unless settings.nil? || Primitive.hash?(settings)
+      raise ArgumentError, 'Attempting to set read-only key "Implementation"' if settings&.key?(:implementation)
 
       { implementation: RUBY_ENGINE }
     end

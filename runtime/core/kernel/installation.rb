@@ -50,6 +50,7 @@ module RVM
       # Whether the library was written for a Ruby that still had methods which 3.2 and 3.3 removed.
       def old? = version.start_with?("3.1", "3.2")
 
+      def standard_library = folders("lib/ruby/#{version}").first
       def active_packages = @active_packages ||= []
 
       # From now on RubyGems, or Bundler, decides which gems can be required.

@@ -37,6 +37,15 @@ module ObjectSpace
 
   def count_objects(counts = {}) = counts.update(TOTAL: Primitive.live_objects(BasicObject).size, FREE: 0)
 
+  def _id2ref(id)
+    Primitive.warn_deprecated("ObjectSpace._id2ref is deprecated")
+    id = Primitive.to_long(id)
+    return id >> 1 if id.odd?
+
+    [nil, true, false].each { |constant| return constant if Primitive.object_id(constant) == id }
+    Primitive.object_with_id(id)
+  end
+
   def define_finalizer(object, finalizer = nil, &block)
     finalizer ||= block
     unless RVM::Finalizers.collectable?(object)

@@ -20,6 +20,13 @@ std::unordered_map<const HeapObject*, long>& object_ids() {
   return *ids;
 }
 
+Value object_with_id(long id) {
+  for (const auto& [object, known] : object_ids()) {
+    if (known == id) return object;
+  }
+  raise_error(classes.RangeError, "{} is recycled object", id);
+}
+
 Module& expect_type(Value type) {
   if (!type.is<Module>()) raise_error(classes.TypeError, "class or module required");
   return type.as<Module>();
@@ -116,10 +123,10 @@ void define_literal_class(ClassBuilder literal) {
 
 long object_id(Value object) {
   static long last_id = 0;
-  if (object.is_nil()) return 8;
+  if (object.is_nil()) return 4;
   if (!object.is_heap()) return static_cast<long>(object.bits());
   long& id = object_ids()[object.heap()];
-  if (id == 0) id = (last_id += 8) + 8;
+  if (id == 0) id = last_id += 8;
   return id;
 }
 
@@ -157,6 +164,7 @@ void define_objects() {
   define_instance_variables(kernel);
   define_primitive("default_to_s", default_to_s);
   define_primitive("object_id", object_id);
+  define_primitive("object_with_id", object_with_id);
   define_primitive("responds_privately?", [](Value object, Symbol name) { return responds_to(object, name, true); });
   define_primitive("to_symbol", to_symbol);
 

@@ -21,6 +21,13 @@ void set_error_backtrace(GlobalCell&, Value backtrace) {
   call(current_exception(), "set_backtrace"_sym, backtrace);
 }
 
+// The first assignment is rvm's own, and leaves the command line as it was.
+void set_program_name(GlobalCell& cell, Value name) {
+  const bool is_renaming = !cell.value.is_nil();
+  cell.value = to_string(name).copy();
+  if (is_renaming) call(get_constant(*classes.Object, "Process"_sym), "setproctitle"_sym, cell.value);
+}
+
 Value warning_level(GlobalCell&) { return Value::fixnum(is_silent() ? 0 : is_verbose() ? 2 : 1); }
 
 void define_read_only(Symbol name, Value value) {
@@ -50,8 +57,15 @@ void define_special_globals() {
                 [](GlobalCell& cell, Value value) { cell.value = value.truthy() ? Value::boolean(true) : value; });
   write_global(global_cell("$VERBOSE"_sym), Value::boolean(false));
   write_global(global_cell("$DEBUG"_sym), Value::boolean(false));
+  define_global(
+      "$=",
+      [](GlobalCell&) {
+        warn_deprecated("variable $= is no longer effective");
+        return Value::boolean(false);
+      },
+      [](GlobalCell&, Value) { warn_deprecated("variable $= is no longer effective; ignored"); });
   define_global("$-W", warning_level, refuse_assignment);
-  define_global("$0", nullptr, [](GlobalCell& cell, Value name) { cell.value = to_string(name).copy(); });
+  define_global("$0", nullptr, set_program_name);
   alias_global("$-v"_sym, "$VERBOSE"_sym);
   alias_global("$-w"_sym, "$VERBOSE"_sym);
   alias_global("$-d"_sym, "$DEBUG"_sym);

@@ -15,11 +15,12 @@ module RbConfig
     "ruby_install_name" => File.basename(executable), "RUBY_INSTALL_NAME" => File.basename(executable),
     "prefix" => TOPDIR, "exec_prefix" => TOPDIR, "bindir" => File.dirname(executable), "libdir" => "#{TOPDIR}/lib",
     "datadir" => "#{TOPDIR}/share", "mandir" => "#{TOPDIR}/share/man", "sysconfdir" => "/etc",
-    "rubylibprefix" => library, "rubylibdir" => "#{library}/#{version}",
+    "rubylibprefix" => library, "rubylibdir" => RVM::Installation.standard_library || "#{library}/#{version}",
     "rubyarchdir" => "#{library}/#{version}/#{RUBY_PLATFORM}", "archdir" => "#{library}/#{version}/#{RUBY_PLATFORM}",
     "arch" => RUBY_PLATFORM, "sitearch" => RUBY_PLATFORM,
     "EXEEXT" => "", "DLEXT" => "so", "SOEXT" => "so", "LIBEXT" => "a", "OBJEXT" => "o", "EXECUTABLE_EXTS" => "",
     "ENABLE_SHARED" => "no", "CROSS_COMPILING" => "no", "PATH_SEPARATOR" => ":", "SHELL" => "/bin/sh",
+    "EXTSTATIC" => "static", "libdirname" => "libdir", "LIBRUBY" => "librvm.a", "LIBRUBY_SO" => "librvm.so",
     "CC" => "cc", "AR" => "ar", "STRIP" => "strip -S -x", "configure_args" => ""
   }
   %w[site vendor].each do |kind|

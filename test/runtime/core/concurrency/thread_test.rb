@@ -90,3 +90,17 @@ test "thread locals belong to a fiber, and nil removes one" do
   Thread.current[:local] = nil
   refute Thread.current.key?(:local)
 end
+
+test "threads that one method starts do not share its last match" do
+  "main" =~ /\w+/
+  threads = %w[one two].map do |word|
+    Thread.new do
+      before = $~
+      word =~ /\w+/
+      3.times { Thread.pass }
+      [before, $&]
+    end
+  end
+  assert_equal [[nil, "one"], [nil, "two"]], threads.map(&:value)
+  assert_equal "main", $&
+end

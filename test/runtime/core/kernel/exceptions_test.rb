@@ -38,3 +38,8 @@ test "warn writes lines to $stderr" do
 ensure
   $stderr = STDERR
 end
+
+test "raise gives the backtrace to a class's own set_backtrace" do
+  shortened = Class.new(StandardError) { def set_backtrace(lines) = super(lines.first(1)) }
+  assert_equal 1, assert_raises(shortened) { raise shortened }.backtrace.size
+end
