@@ -23,7 +23,9 @@ class Array
     def self.arrangements(size, length) = length < 0 || length > size ? 0 : (size - length + 1..size).inject(1, :*)
 
     def self.binomial(size, length)
-      length < 0 || length > size ? 0 : arrangements(size, length) / arrangements(length, length)
+      return 0 if length < 0 || length > size
+      length = [length, size - length].min
+      arrangements(size, length) / arrangements(length, length)
     end
   end
   private_constant :Choices

@@ -2,11 +2,9 @@
 module Enumerable
   module Members
     def self.symbols(names)
-      names.each_with_object([]) do |name, members|
-        name = Primitive.to_member_name(name)
-        raise ArgumentError, "duplicate member: #{name}" if members.include?(name)
-        members << name
-      end
+      members = names.map { |name| Primitive.to_member_name(name) }
+      duplicate, = members.tally.find { |_name, count| count > 1 }
+      duplicate ? raise(ArgumentError, "duplicate member: #{duplicate}") : members
     end
 
     def self.finish_class(klass, members, writable, &body)

@@ -62,13 +62,26 @@ class Integer
     raise ArgumentError, "negative radix" if base < 0
     raise ArgumentError, "invalid radix #{base}" if base < 2
     raise Math::DomainError, "out of domain" if self < 0
-    return to_s.bytes.reverse!.map! { |byte| byte - 48 } if base == 10 && !Primitive.fixnum?(self)
-    digits = [self % base]
-    rest = self / base
-    while rest > 0
-      digits << rest % base
-      rest /= base
-    end
-    digits
+    Digits.of(self, base)
   end
+
+  module Digits
+    FEW = 32
+
+    def self.of(number, base)
+      return halving(number, base) if number.bit_length > FEW * base.bit_length
+      digits = [number % base]
+      digits << number % base while (number /= base) > 0
+      digits
+    end
+
+    # One division for each digit would take quadratic time.
+    def self.halving(number, base)
+      count = number.bit_length / base.bit_length / 2
+      high, low = number.divmod(base**count)
+      digits = of(low, base)
+      digits.fill(0, digits.size...count).concat(of(high, base))
+    end
+  end
+  private_constant :Digits
 end

@@ -44,11 +44,7 @@ module Zlib
     end
 
     def flush_next_in = @__input.slice!(0..)
-
-    def flush_next_out
-      stream
-      take_output { |chunk| block_given? ? yield(chunk) : (return chunk) }
-    end
+    def flush_next_out(&block) = stream && take_output(&block)
 
     private
 

@@ -41,6 +41,17 @@ test "gzip files carry a header and are read by lines" do
   assert_raises(EOFError, "end of file reached") { reader.readchar }
 end
 
+test "a long gzip file is read in many pieces, and what follows it is left over" do
+  lines = Array.new(3000) { |number| "#{number**7}\n" }
+  packed = Zlib.gzip(lines.join)
+  reader = Zlib::GzipReader.new(StringIO.new("#{packed}tail"))
+  assert_equal lines, reader.each_line.to_a
+  assert_equal "tail", reader.unused
+  reader.rewind
+  assert_equal lines.join, reader.read
+  assert_equal lines.join * 2, Zlib::GzipReader.zcat(StringIO.new(packed * 2))
+end
+
 test "damaged data is refused" do
   packed = Zlib.gzip("hello")
   assert_equal "hello", Zlib.gunzip(packed)

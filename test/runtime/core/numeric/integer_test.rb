@@ -34,6 +34,11 @@ test "integers compare exactly with floats" do
   refute(1.eql?(1.0))
 end
 
+test "long integers are split into digits" do
+  assert_equal [*[0] * 500, 1], (7**500).digits(7)
+  assert_equal((3**2000).to_s, (3**2000).digits.reverse.join)
+end
+
 test "integers round and convert" do
   assert_equal 1200, 1250.round(-2, half: :even)
   assert_equal(-1300, -1251.floor(-2))
