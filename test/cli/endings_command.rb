@@ -55,3 +55,8 @@ end
 test "a deadlock is an error" do
   assert_match(/No live threads left. Deadlock\? \(fatal\)/, rvm("-e", "Queue.new.pop").stderr)
 end
+
+test "a thread that is stuck writing to a full pipe does not hold up the end" do
+  script = "$reader, writer = IO.pipe\nThread.new { loop { writer.write('x' * 5000) } }\nsleep 0.05"
+  assert rvm(script: script, timeout: 10).success?
+end

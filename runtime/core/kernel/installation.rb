@@ -63,10 +63,14 @@ module RVM
                         *folders("lib/ruby/{site,vendor}_ruby{/#{version},}", "lib/ruby/#{version}")]
       end
 
+      # As RubyGems has it, GEM_PATH replaces the usual folders unless it ends with a colon.
       def gem_homes
         @gem_homes ||= begin
-          chosen = [ENV.fetch("GEM_HOME", ""), *ENV.fetch("GEM_PATH", "").split(":")].reject(&:empty?)
-          (chosen + (prefix ? standard_gem_homes : [])).map { |home| File.expand_path(home) }.uniq
+          home = ENV.fetch("GEM_HOME", "")
+          path = ENV.fetch("GEM_PATH", "")
+          homes = [home.empty? ? default_gem_home : home, *path.split(":")]
+          homes += standard_gem_homes if prefix && (path.empty? || path.end_with?(":"))
+          homes.compact.reject(&:empty?).map { |folder| File.expand_path(folder) }.uniq
         end
       end
 
@@ -94,10 +98,12 @@ module RVM
         rubies.select { |path| File.file?(path) }.map { |path| File.dirname(File.realpath(path), 2) }
       end
 
+      def default_gem_home = system? ? "/var/lib/gems/#{version}" : folders("lib/ruby/gems/#{version}").first
+
       def standard_gem_homes
         home = ENV.fetch("HOME", "/")
         ["#{home}/.gem/ruby/#{version}", "#{ENV.fetch("XDG_DATA_HOME", "#{home}/.local/share")}/gem/ruby/#{version}",
-         *(["/var/lib/gems/#{version}", "/usr/local/lib/ruby/gems/#{version}"] if system?),
+         *([default_gem_home, "/usr/local/lib/ruby/gems/#{version}"] if system?),
          *folders("lib{,/#{ARCHITECTURE}}/ruby/gems/#{version}", "share/rubygems-integration/{#{version},all}",
                   "lib/#{ARCHITECTURE}/rubygems-integration/#{version}")]
       end

@@ -129,6 +129,8 @@ int IO::flush_quietly() {
     pollfd ready{descriptor, POLLOUT, 0};
     if (count >= 0) {
       output_start_ += count;
+    } else if (errno == EAGAIN && sync) {
+      break;  // This is what an interrupted write left behind, and its reader may never come back.
     } else if (errno == EAGAIN || errno == EINTR) {
       ::poll(&ready, 1, -1);
     } else {

@@ -17,6 +17,13 @@ test "the library and the newest version of a gem are found" do
   assert_match(/cannot load such file -- tool \(LoadError\)/, installed("require 'tool'", "--disable-gems").stderr)
 end
 
+test "GEM_PATH replaces the usual folders, unless it ends with a colon" do
+  install_gem("prefix/lib/ruby/gems/4.0.0", "tool", "2")
+  install_gem("own", "tool", "1")
+  assert_equal "tool 1\n", installed("require 'tool'", GEM_HOME: "own", GEM_PATH: "own").stdout
+  assert_equal "tool 2\n", installed("require 'tool'", GEM_HOME: "own", GEM_PATH: "own:").stdout
+end
+
 test "the ruby on PATH is the default" do
   write_file("prefix/bin/ruby", "", mode: 0o755)
   assert_equal "standard\n", installed("require 'standard'", RVM_RUBY_HOME: nil, PATH: File.expand_path("prefix/bin")).stdout
