@@ -177,6 +177,10 @@ Value fill_bounds(Array& self, Value start, Value count) {
   return Array::of(Value::fixnum(stretch.start), Value::fixnum(stretch.start + stretch.count));
 }
 
+Value element_at(Array& self, long index) { return self.at(index); }
+long size_of(Array& self) { return self.size(); }
+bool is_empty(Array& self) { return self.empty(); }
+
 }  // namespace
 
 void define_array_access() {
@@ -185,13 +189,10 @@ void define_array_access() {
   ClassBuilder array(classes.Array);
   array.method("[]", element_reference, kPure);
   array.alias("slice", "[]");
-  array.method(
-      "at", [](Array& self, long index) { return self.at(index); }, kPure);
-  array.method(
-      "length", [](Array& self) { return self.size(); }, kPure);
+  array.method("at", element_at, kPure);
+  array.method("length", size_of, kPure);
   array.alias("size", "length");
-  array.method(
-      "empty?", [](Array& self) { return self.empty(); }, kPure);
+  array.method("empty?", is_empty, kPure);
   array.method("first", first, kPure);
   array.method("last", last, kPure);
   array.method("take", take, kPure);

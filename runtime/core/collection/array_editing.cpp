@@ -184,6 +184,8 @@ Value sample(Array& self, std::optional<long> count, Keywords keywords) {
   return result;
 }
 
+Value reversed(Array& self) { return reverse_in_place(copy_of(self)); }
+
 }  // namespace
 
 void define_array_editing() {
@@ -209,8 +211,7 @@ void define_array_editing() {
   array.method("clear", clear, kWrites);
   array.method("+", plus, kPure);
   array.method("*", times);
-  array.method(
-      "reverse", [](Array& self) { return reverse_in_place(copy_of(self)); }, kPure);
+  array.method("reverse", reversed, kPure);
   array.method("reverse!", reverse_in_place, kWrites);
   array.method("rotate", rotate, kPure);
   array.method("rotate!", rotate_in_place, kWrites);

@@ -40,12 +40,13 @@ Value sum(Array& self, Value start) {
   return native::to_value(add_floats(rest, whole.is_float() ? whole.as_float() : integer_to_double(whole)));
 }
 
+bool has_builtin_plus(Value value) { return has_builtin_method(value, "+"_sym); }
+
 }  // namespace
 
 void define_array_sums() {
   define_primitive("array_sum", sum, Effects::Pure);
-  define_primitive(
-      "builtin_plus?", [](Value value) { return has_builtin_method(value, "+"_sym); }, Effects::Pure);
+  define_primitive("builtin_plus?", has_builtin_plus, Effects::Pure);
 }
 
 }  // namespace rvm

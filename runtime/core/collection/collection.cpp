@@ -18,6 +18,8 @@ Value kernel_hash(Value value) {
   raise_error(classes.TypeError, "can't convert {} into Hash", class_name_of(value));
 }
 
+bool has_builtin_each(Value value) { return has_builtin_method(value, "each"_sym); }
+
 }  // namespace
 
 Value dig_further(Value value, Values keys) {
@@ -54,8 +56,7 @@ void define_collection_area() {
   define_primitive("elements_equal?", elements_equal);
   define_primitive("compare_values", compare_values);
   define_primitive("dig_further", [](Value value, Array& keys) { return dig_further(value, keys.values()); });
-  define_primitive(
-      "builtin_each?", [](Value value) { return has_builtin_method(value, "each"_sym); }, Effects::Pure);
+  define_primitive("builtin_each?", has_builtin_each, Effects::Pure);
   define_primitive("warn_always", [](String& message) { warn(message.view()); });
   define_primitive("warn_if_verbose", [](String& message) { warn_verbose(message.view()); });
 }

@@ -167,62 +167,71 @@ void add_to_set(Hash& table, Value element) {
   table.insert(element, Value::boolean(true));
 }
 
+Value lookup(Hash& self, Value key, Value fallback) { return found_or(self.find(key), fallback); }
+long position_of(Hash& self, Value key) { return self.position_of(key); }
+bool is_iterating(Hash& self) { return self.iterations != 0; }
+bool insert(Hash& self, Value key, Value value) { return self.insert(key, value); }
+Value erase(Hash& self, Value key, Value fallback) { return found_or(writable(self).erase(key), fallback); }
+long size_of(Hash& self) { return self.size(); }
+Value plain_copy(Hash& self) { return Value(self.copy()); }
+Value allocate(Module& klass) { return Value(Hash::make(klass)); }
+void reserve(Hash& self, long capacity) { self.reserve(capacity); }
+void set_default(Hash& self, Value value, bool is_proc) { writable(self).set_default(value, is_proc); }
+void begin_iteration(Hash& self) { ++self.iterations; }
+void end_iteration(Hash& self) { --self.iterations; }
+long next_position(Hash& self, long position) { return self.next_position(position); }
+Value key_at(Hash& self, long position) { return self.entry_at(position).key; }
+Value value_at(Hash& self, long position) { return self.entry_at(position).value; }
+void set_value_at(Hash& self, long position, Value value) {
+  if (writable(self).next_position(position) == position) self.set_value_at(position, value);
+}
+
+void erase_at(Hash& self, long position) {
+  if (writable(self).next_position(position) == position) self.erase_at(position);
+}
+
+bool is_empty(Hash& self) { return self.empty(); }
+Value keys(Hash& self) {
+  return collect(self, [](auto entry) { return entry.key; });
+}
+Value values(Hash& self) {
+  return collect(self, [](auto entry) { return entry.value; });
+}
+Value pairs(Hash& self) {
+  return collect(self, [](auto entry) { return Value(Array::of(entry.key, entry.value)); });
+}
+Value default_proc(Hash& self) { return self.default_proc(); }
+bool compares_by_identity(Hash& self) { return self.compares_by_identity(); }
+
 void define_primitives() {
   constexpr Effects kPure = Effects::Pure;
   constexpr Effects kWrites = Effects::WritesReceiver;
-  define_primitive(
-      "hash_lookup", [](Hash& self, Value key, Value fallback) { return found_or(self.find(key), fallback); }, kPure);
+  define_primitive("hash_lookup", lookup, kPure);
   define_primitive("hash_get", [](Hash& self, Value key) { return self.get(key); });
-  define_primitive(
-      "hash_position", [](Hash& self, Value key) { return self.position_of(key); }, kPure);
+  define_primitive("hash_position", position_of, kPure);
   define_primitive("set_add", add_to_set, kWrites);
   define_primitive("set_install_allocator", [](Module& klass) { klass.allocator = allocate_set; });
-  define_primitive(
-      "hash_iterating?", [](Hash& self) { return self.iterations != 0; }, kPure);
+  define_primitive("hash_iterating?", is_iterating, kPure);
   define_primitive("hash_has_key?", has_key, kPure);
   define_primitive("hash_store", store, kWrites);
-  define_primitive(
-      "hash_insert", [](Hash& self, Value key, Value value) { return self.insert(key, value); }, kWrites);
-  define_primitive(
-      "hash_delete",
-      [](Hash& self, Value key, Value fallback) { return found_or(writable(self).erase(key), fallback); }, kWrites);
-  define_primitive(
-      "hash_size", [](Hash& self) { return self.size(); }, kPure);
-  define_primitive(
-      "hash_copy", [](Hash& self) { return Value(self.copy()); }, kPure);
+  define_primitive("hash_insert", insert, kWrites);
+  define_primitive("hash_delete", erase, kWrites);
+  define_primitive("hash_size", size_of, kPure);
+  define_primitive("hash_copy", plain_copy, kPure);
   define_primitive("hash_duplicate", duplicate, kPure);
   define_primitive("hash_update", update);
   define_primitive("hash_tally", tally);
-  define_primitive(
-      "hash_allocate", [](Module& klass) { return Value(Hash::make(klass)); }, kPure);
-  define_primitive(
-      "hash_reserve", [](Hash& self, long capacity) { self.reserve(capacity); }, kWrites);
-  define_primitive(
-      "hash_set_default", [](Hash& self, Value value, bool is_proc) { writable(self).set_default(value, is_proc); },
-      kWrites);
-  define_primitive(
-      "hash_begin_iteration", [](Hash& self) { ++self.iterations; }, kWrites);
-  define_primitive(
-      "hash_end_iteration", [](Hash& self) { --self.iterations; }, kWrites);
+  define_primitive("hash_allocate", allocate, kPure);
+  define_primitive("hash_reserve", reserve, kWrites);
+  define_primitive("hash_set_default", set_default, kWrites);
+  define_primitive("hash_begin_iteration", begin_iteration, kWrites);
+  define_primitive("hash_end_iteration", end_iteration, kWrites);
   // A position comes from hash_next or hash_position, and is used before any other code runs.
-  define_primitive(
-      "hash_next", [](Hash& self, long position) { return self.next_position(position); }, kPure);
-  define_primitive(
-      "hash_key_at", [](Hash& self, long position) { return self.entry_at(position).key; }, kPure);
-  define_primitive(
-      "hash_value_at", [](Hash& self, long position) { return self.entry_at(position).value; }, kPure);
-  define_primitive(
-      "hash_set_value_at",
-      [](Hash& self, long position, Value value) {
-        if (writable(self).next_position(position) == position) self.set_value_at(position, value);
-      },
-      kWrites);
-  define_primitive(
-      "hash_delete_at",
-      [](Hash& self, long position) {
-        if (writable(self).next_position(position) == position) self.erase_at(position);
-      },
-      kWrites);
+  define_primitive("hash_next", next_position, kPure);
+  define_primitive("hash_key_at", key_at, kPure);
+  define_primitive("hash_value_at", value_at, kPure);
+  define_primitive("hash_set_value_at", set_value_at, kWrites);
+  define_primitive("hash_delete_at", erase_at, kWrites);
 }
 
 }  // namespace
@@ -246,31 +255,22 @@ void define_hash() {
   hash.method("has_value?", [](Hash& self, Value value) { return !key_for(self, value).is_unset(); });
   hash.alias("value?", "has_value?");
   hash.method("key", [](Hash& self, Value value) { return found_or(key_for(self, value), Value::nil()); });
-  hash.method(
-      "size", [](Hash& self) { return self.size(); }, kPure);
+  hash.method("size", size_of, kPure);
   hash.alias("length", "size");
-  hash.method(
-      "empty?", [](Hash& self) { return self.empty(); }, kPure);
-  hash.method(
-      "keys", [](Hash& self) { return collect(self, [](auto entry) { return entry.key; }); }, kPure);
-  hash.method(
-      "values", [](Hash& self) { return collect(self, [](auto entry) { return entry.value; }); }, kPure);
-  hash.method(
-      "to_a",
-      [](Hash& self) { return collect(self, [](auto entry) { return Value(Array::of(entry.key, entry.value)); }); },
-      kPure);
+  hash.method("empty?", is_empty, kPure);
+  hash.method("keys", keys, kPure);
+  hash.method("values", values, kPure);
+  hash.method("to_a", pairs, kPure);
   hash.method("default",
               [](Hash& self, std::optional<Value> key) { return key ? self.default_for(*key) : self.default_value(); });
-  hash.method(
-      "default_proc", [](Hash& self) { return self.default_proc(); }, kPure);
+  hash.method("default_proc", default_proc, kPure);
   hash.method("shift", shift, kWrites);
   hash.method("clear", clear, kWrites);
   hash.method("replace", replace);
   hash.private_method("initialize_copy", replace);
   hash.method("rehash", rehash);
   hash.method("compare_by_identity", compare_by_identity);
-  hash.method(
-      "compare_by_identity?", [](Hash& self) { return self.compares_by_identity(); }, kPure);
+  hash.method("compare_by_identity?", compares_by_identity, kPure);
   hash.method("==", [](Hash& self, Value other) { return same_entries<elements_equal>(self, other, "=="_sym); });
   hash.method("eql?", [](Hash& self, Value other) { return same_entries<eql>(self, other, "eql?"_sym); });
   hash.method("hash", [](Value self) { return hash_contents(self, hash_entries); });

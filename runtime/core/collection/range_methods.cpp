@@ -58,6 +58,10 @@ double ordinal_to_float(long ordinal) {
   return ordinal < 0 ? -std::bit_cast<double>(-ordinal) : std::bit_cast<double>(ordinal);
 }
 
+Value begin_of(Range& self) { return self.first(); }
+Value end_of(Range& self) { return self.last(); }
+bool excludes_end(Range& self) { return self.exclusive(); }
+
 }  // namespace
 
 Stretch stretch_of(const Range& range, long length) {
@@ -81,12 +85,9 @@ void define_range() {
   range.allocator([](Module& klass) -> Value { return Range::allocate(initial_shape(klass)); });
   range.private_method("initialize", initialise);
   range.private_method("initialize_copy", initialise_copy);
-  range.method(
-      "begin", [](Range& self) { return self.first(); }, Effects::Pure);
-  range.method(
-      "end", [](Range& self) { return self.last(); }, Effects::Pure);
-  range.method(
-      "exclude_end?", [](Range& self) { return self.exclusive(); }, Effects::Pure);
+  range.method("begin", begin_of, Effects::Pure);
+  range.method("end", end_of, Effects::Pure);
+  range.method("exclude_end?", excludes_end, Effects::Pure);
   range.method("===", covers);
   define_primitive("range_covers?", covers);
   define_primitive("range_fixnums", list_fixnums, Effects::Pure);

@@ -208,6 +208,8 @@ void define_equality(ClassBuilder klass) {
   klass.method("hash", [](Value self) { return hash_contents(self, hash_members); });
 }
 
+Value member_at(Value object, long index) { return get_ivar(object, struct_slot_name(index)); }
+
 }  // namespace
 
 Symbol struct_slot_name(long index) {
@@ -231,8 +233,7 @@ void define_struct() {
   define_primitive("struct_define_accessor", define_accessor);
   define_primitive("struct_members", members_of, Effects::Pure);
   define_primitive("struct_values", values_of, Effects::Pure);
-  define_primitive(
-      "struct_get", [](Value object, long index) { return get_ivar(object, struct_slot_name(index)); }, Effects::Pure);
+  define_primitive("struct_get", member_at, Effects::Pure);
   define_primitive("struct_set",
                    [](Value object, long index, Value value) { set_ivar(object, struct_slot_name(index), value); });
 }

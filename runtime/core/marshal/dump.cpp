@@ -234,22 +234,26 @@ class Writer {
 
   void hash(Hash& hash) {
     if (!hash.default_proc().is_nil()) raise_error(classes.TypeError, "can't dump hash with default proc");
-    with_variables(variables_of(hash, hash.ruby2_keywords ? Array::of("K"_sym, Value::boolean(true)) : Array::make()),
-                   [&] {
-                     extensions(hash, classes.Hash);
-                     if (hash.compares_by_identity()) {
-                       tag(Tag::Subclass);
-                       symbol("Hash"_sym);
-                     }
-                     const Value fallback = hash.default_value();
-                     tag(fallback.is_nil() ? Tag::Hash : Tag::HashWithDefault);
-                     number(hash.size());
-                     for (const auto entry : HashIteration(hash)) {
-                       value(entry.key);
-                       value(entry.value);
-                     }
-                     if (!fallback.is_nil()) value(fallback);
-                   });
+    Array& flags = hash.ruby2_keywords ? Array::of("K"_sym, Value::boolean(true)) : Array::make();
+    with_variables(variables_of(hash, flags), [&] {
+      extensions(hash, classes.Hash);
+      if (hash.compares_by_identity()) {
+        tag(Tag::Subclass);
+        symbol("Hash"_sym);
+      }
+      entries(hash);
+    });
+  }
+
+  void entries(Hash& hash) {
+    const Value fallback = hash.default_value();
+    tag(fallback.is_nil() ? Tag::Hash : Tag::HashWithDefault);
+    number(hash.size());
+    for (const auto entry : HashIteration(hash)) {
+      value(entry.key);
+      value(entry.value);
+    }
+    if (!fallback.is_nil()) value(fallback);
   }
 
   void header(Tag kind, Value object) {

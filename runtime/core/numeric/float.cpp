@@ -49,6 +49,16 @@ Value polar_half_turns(double radius, double turns) {
   return make_complex(Value::real(radius * std::cos(turns * M_PI)), Value::real(radius * std::sin(turns * M_PI)));
 }
 
+bool is_eql(double self, Value other) { return other.is_float() && self == other.as_float(); }
+double negate(double self) { return -self; }
+double magnitude(double self) { return std::fabs(self); }
+bool is_nan(double self) { return std::isnan(self); }
+bool is_finite(double self) { return std::isfinite(self); }
+double next_float(double self) { return std::nextafter(self, HUGE_VAL); }
+double previous_float(double self) { return std::nextafter(self, -HUGE_VAL); }
+Value to_s(double self) { return Value(make_ascii_string(float_to_text(self))); }
+bool has_sign_bit(double number) { return std::signbit(number); }
+
 void define_constants(ClassBuilder& klass) {
   const std::pair<const char*, double> reals[] = {
       {"INFINITY", HUGE_VAL}, {"NAN", NAN}, {"EPSILON", DBL_EPSILON}, {"MAX", DBL_MAX}, {"MIN", DBL_MIN}};
@@ -90,8 +100,7 @@ void define_float() {
   define_constants(real);
   define_real_comparisons(real);
   real.method("<=>", compare, kPure);
-  real.method(
-      "eql?", [](double self, Value other) { return other.is_float() && self == other.as_float(); }, kPure);
+  real.method("eql?", is_eql, kPure);
   real.method("hash", hash_number, kPure);
   real.method("+", arithmetic<"+", std::plus<>>, kPure);
   real.method("-", arithmetic<"-", std::minus<>>, kPure);
@@ -101,27 +110,19 @@ void define_float() {
   real.alias("modulo", "%");
   real.method("divmod", arithmetic<"divmod", Calling<float_divmod>>, kPure);
   real.method("**", arithmetic<"**", Calling<float_power>>, kPure);
-  real.method(
-      "-@", [](double self) { return -self; }, kPure);
-  real.method(
-      "abs", [](double self) { return std::fabs(self); }, kPure);
+  real.method("-@", negate, kPure);
+  real.method("abs", magnitude, kPure);
   real.alias("magnitude", "abs");
-  real.method(
-      "nan?", [](double self) { return std::isnan(self); }, kPure);
-  real.method(
-      "finite?", [](double self) { return std::isfinite(self); }, kPure);
+  real.method("nan?", is_nan, kPure);
+  real.method("finite?", is_finite, kPure);
   real.method("infinite?", infinite, kPure);
-  real.method(
-      "next_float", [](double self) { return std::nextafter(self, HUGE_VAL); }, kPure);
-  real.method(
-      "prev_float", [](double self) { return std::nextafter(self, -HUGE_VAL); }, kPure);
+  real.method("next_float", next_float, kPure);
+  real.method("prev_float", previous_float, kPure);
   real.method("to_i", integer_from_double, kPure);
   real.alias("to_int", "to_i");
-  real.method(
-      "to_s", [](double self) { return Value(make_ascii_string(float_to_text(self))); }, kPure);
+  real.method("to_s", to_s, kPure);
   real.alias("inspect", "to_s");
-  define_primitive(
-      "sign_bit?", [](double number) { return std::signbit(number); }, kPure);
+  define_primitive("sign_bit?", has_sign_bit, kPure);
 }
 
 }  // namespace rvm

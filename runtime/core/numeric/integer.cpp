@@ -169,6 +169,14 @@ Value square_root(Value value) {
   return integer_sqrt(integer);
 }
 
+Value gcd(Value self, Value other) { return integer_gcd(self, expect_integer(other)); }
+Value complement(Value self) { return integer_subtract(Value::fixnum(-1), self); }
+Value shift_left(Value self, Value count) { return integer_shift_left(self, bit_count(count)); }
+Value shift_right(Value self, Value count) { return integer_shift_left(self, -bit_count(count)); }
+size_t byte_size(Value self) {
+  return self.is_fixnum() ? sizeof(long) : std::max(sizeof(long), integer_to_bytes(self).size());
+}
+
 }  // namespace
 
 void define_real_comparisons(ClassBuilder& klass) {
@@ -199,8 +207,7 @@ void define_integer() {
   integer.method("-@", integer_negate, kPure);
   integer.method("abs", integer_abs, kPure);
   integer.alias("magnitude", "abs");
-  integer.method(
-      "gcd", [](Value self, Value other) { return integer_gcd(self, expect_integer(other)); }, kPure);
+  integer.method("gcd", gcd, kPure);
   integer.method("lcm", lcm, kPure);
   integer.singleton_function("sqrt", square_root, kPure);
   integer.singleton_function("try_convert",
@@ -209,20 +216,12 @@ void define_integer() {
   integer.method("&", bitwise<"&", integer_and>, kPure);
   integer.method("|", bitwise<"|", integer_or>, kPure);
   integer.method("^", bitwise<"^", integer_xor>, kPure);
-  integer.method(
-      "~", [](Value self) { return integer_subtract(Value::fixnum(-1), self); }, kPure);
-  integer.method(
-      "<<", [](Value self, Value count) { return integer_shift_left(self, bit_count(count)); }, kPure);
-  integer.method(
-      ">>", [](Value self, Value count) { return integer_shift_left(self, -bit_count(count)); }, kPure);
+  integer.method("~", complement, kPure);
+  integer.method("<<", shift_left, kPure);
+  integer.method(">>", shift_right, kPure);
   integer.method("[]", bits_at, kPure);
   integer.method("bit_length", integer_bit_length, kPure);
-  integer.method(
-      "size",
-      [](Value self) {
-        return self.is_fixnum() ? sizeof(long) : std::max(sizeof(long), integer_to_bytes(self).size());
-      },
-      kPure);
+  integer.method("size", byte_size, kPure);
 
   integer.method("to_f", integer_to_double, kPure);
   integer.method("to_s", to_s, kPure);

@@ -83,6 +83,10 @@ Value split_exponent(Value value) {
   return Array::of(Value::real(fraction), Value::fixnum(exponent));
 }
 
+double join_exponent(Value value, int exponent) { return std::ldexp(real_from(value), exponent); }
+double angle_of(Value y, Value x) { return std::atan2(real_from(y), real_from(x)); }
+double hypotenuse(Value x, Value y) { return std::hypot(real_from(x), real_from(y)); }
+
 }  // namespace
 
 void define_math() {
@@ -119,12 +123,9 @@ void define_math() {
   math.module_function("log", log_in_base, Effects::Pure);
   math.module_function("lgamma", log_gamma, Effects::Pure);
   math.module_function("frexp", split_exponent, Effects::Pure);
-  math.module_function(
-      "ldexp", [](Value value, int exponent) { return std::ldexp(real_from(value), exponent); }, Effects::Pure);
-  math.module_function(
-      "atan2", [](Value y, Value x) { return std::atan2(real_from(y), real_from(x)); }, Effects::Pure);
-  math.module_function(
-      "hypot", [](Value x, Value y) { return std::hypot(real_from(x), real_from(y)); }, Effects::Pure);
+  math.module_function("ldexp", join_exponent, Effects::Pure);
+  math.module_function("atan2", angle_of, Effects::Pure);
+  math.module_function("hypot", hypotenuse, Effects::Pure);
 }
 
 }  // namespace rvm

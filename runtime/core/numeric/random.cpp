@@ -202,6 +202,12 @@ void load_state(Generator& self, Value state, long left, Value seed) {
   self.seed.set(self, to_integer(seed));
 }
 
+Value seed_of(Generator& self) { return self.seed.get(); }
+Value default_random() { return Value(default_generator()); }
+double random_real(Generator& self) { return self.next_real(); }
+double random_real_including_one(Generator& self) { return self.next_real_including_one(); }
+Value random_integer(Generator& self, Value limit) { return self.next_integer_up_to(limit); }
+
 }  // namespace
 
 double random_float() { return default_generator().next_real(); }
@@ -228,8 +234,7 @@ void define_random() {
     check_not_frozen(self);
     self.start(seed ? to_integer(*seed) : new_seed());
   });
-  random.method(
-      "seed", [](Generator& self) { return self.seed.get(); }, Effects::Pure);
+  random.method("seed", seed_of, Effects::Pure);
   random.method("bytes", random_bytes, Effects::WritesReceiver);
   random.private_method("marshal_dump", dump_state);
   random.singleton_function("new_seed", new_seed);
@@ -241,17 +246,11 @@ void define_random() {
   kernel.module_function("rand", kernel_rand, Effects::WritesReceiver);
   kernel.module_function("srand", kernel_srand);
 
-  define_primitive(
-      "default_random", [] { return Value(default_generator()); }, Effects::WritesReceiver);
+  define_primitive("default_random", default_random, Effects::WritesReceiver);
   define_primitive("random_load_state", load_state);
-  define_primitive(
-      "random_real", [](Generator& self) { return self.next_real(); }, Effects::WritesReceiver);
-  define_primitive(
-      "random_real_including_one", [](Generator& self) { return self.next_real_including_one(); },
-      Effects::WritesReceiver);
-  define_primitive(
-      "random_integer", [](Generator& self, Value limit) { return self.next_integer_up_to(limit); },
-      Effects::WritesReceiver);
+  define_primitive("random_real", random_real, Effects::WritesReceiver);
+  define_primitive("random_real_including_one", random_real_including_one, Effects::WritesReceiver);
+  define_primitive("random_integer", random_integer, Effects::WritesReceiver);
 }
 
 }  // namespace rvm

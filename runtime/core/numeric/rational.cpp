@@ -23,6 +23,8 @@ Value make_pair(Module& klass, Value first, Value second) {
   return number;
 }
 
+bool is_complex(Value value) { return &class_of(value) == classes.Complex; }
+
 }  // namespace
 
 bool is_rational(Value value) { return value.is_heap() && &class_of(value) == classes.Rational; }
@@ -48,8 +50,7 @@ void define_rational() {
   define_primitive("make_rational", make_rational, Effects::Pure);
   define_primitive("make_complex", make_complex, Effects::Pure);
   define_primitive("rational?", is_rational, Effects::Pure);
-  define_primitive(
-      "complex?", [](Value value) { return &class_of(value) == classes.Complex; }, Effects::Pure);
+  define_primitive("complex?", is_complex, Effects::Pure);
 }
 
 }  // namespace rvm

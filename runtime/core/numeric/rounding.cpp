@@ -116,19 +116,25 @@ Value round_float(Value self, std::optional<Value> digits, Mode mode) {
   return Value::real(count_steps(number, scale, mode) / scale);
 }
 
-template <Value (*kRound)(Value, std::optional<Value>, Mode)>
+using Rounder = Value (*)(Value self, std::optional<Value> digits, Mode mode);
+
+template <Rounder kRound, Mode kMode>
+Value round_in_mode(Value self, std::optional<Value> digits) {
+  return kRound(self, digits, kMode);
+}
+
+template <Rounder kRound>
+Value round_to_nearest(Value self, std::optional<Value> digits, Keywords keywords) {
+  return kRound(self, digits, mode_from(keywords));
+}
+
+template <Rounder kRound>
 void define_for(Module* module) {
-  using Digits = std::optional<Value>;
   ClassBuilder klass(module);
-  klass.method(
-      "floor", [](Value self, Digits digits) { return kRound(self, digits, Mode::Floor); }, Effects::Pure);
-  klass.method(
-      "ceil", [](Value self, Digits digits) { return kRound(self, digits, Mode::Ceil); }, Effects::Pure);
-  klass.method(
-      "truncate", [](Value self, Digits digits) { return kRound(self, digits, Mode::Truncate); }, Effects::Pure);
-  klass.method(
-      "round", [](Value self, Digits digits, Keywords keywords) { return kRound(self, digits, mode_from(keywords)); },
-      Effects::Pure);
+  klass.method("floor", round_in_mode<kRound, Mode::Floor>, Effects::Pure);
+  klass.method("ceil", round_in_mode<kRound, Mode::Ceil>, Effects::Pure);
+  klass.method("truncate", round_in_mode<kRound, Mode::Truncate>, Effects::Pure);
+  klass.method("round", round_to_nearest<kRound>, Effects::Pure);
 }
 
 }  // namespace

@@ -37,7 +37,7 @@ class Time
         details[:offset] = time.utc_offset unless time.utc?
         details.update(nano_num: nanoseconds.numerator, nano_den: nanoseconds.denominator) if nanoseconds != 0
         details[:submicro] = [format("%03d0", nanoseconds).delete_suffix("00")].pack("H*") if nanoseconds >= 1
-        details[:zone] = Primitive.time_mode(time) == :object ? time.zone.name : time.zone
+        details[:zone] = Primitive.time_mode(time) == :object ? time.zone.name : time.zone&.dedup
         details
       end
 

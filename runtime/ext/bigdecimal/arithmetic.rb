@@ -27,7 +27,7 @@ class BigDecimal < Numeric
   def remainder(other)
     with_operand(:remainder, other) do |operand|
       rest = abs.floored_division(operand.abs)[1]
-      sign < 0 ? -rest : rest
+      sign < 0 && !rest.zero? ? -rest : rest
     end
   end
 
@@ -142,7 +142,7 @@ class BigDecimal < Numeric
   end
 
   def whole_power(times, digits)
-    return Make.finite(1, 0).quotient(whole_power(-times, 0), digits == 0 ? default_digits(self) : digits) if times < 0
+    return Make.finite(1, 0).quotient(whole_power(-times, 0), digits) if times < 0
 
     Make.finite(@__coefficient**times, @__power * times).limited(digits)
   end

@@ -90,7 +90,12 @@ class BigDecimal < Numeric
   end
 
   def fix = rounded(0, ROUND_DOWN)
-  def frac = @__special ? self : Modes.unlimited { self - fix }
+
+  def frac
+    return self if @__special
+
+    @__power >= 0 ? Make.special(0.0 * stand_in) : sum(-fix)
+  end
 
   def to_i
     Modes.refuse(@__special) unless finite?

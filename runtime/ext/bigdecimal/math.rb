@@ -21,6 +21,8 @@ module BigMath
   end
   private_constant :Operands
 
+  Primitive.load_builtin_feature(:"bigdecimal/derived_math")
+
   module_function
 
   def PI(digits)

@@ -2,6 +2,7 @@ on_demand_ruby_sources += files(
   'arithmetic.rb',
   'bigdecimal.rb',
   'construction.rb',
+  'derived_math.rb',
   'formats.rb',
   'math.rb',
   'modes.rb',

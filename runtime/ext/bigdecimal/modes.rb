@@ -43,13 +43,6 @@ class BigDecimal < Numeric
         Thread.current[setting] = earlier
       end
 
-      def unlimited
-        keeping(LIMIT) do
-          Thread.current[LIMIT] = 0
-          yield
-        end
-      end
-
       def check(special)
         refuse(special) if special != 0 && exceptions.anybits?(special.nan? ? EXCEPTION_NaN : EXCEPTION_INFINITY)
       end

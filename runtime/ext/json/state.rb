@@ -104,7 +104,7 @@ module JSON
         [::Hash, ::Array, ::Integer, ::Float, ::String, ::TrueClass, ::FalseClass, ::NilClass].each do |klass|
           mixin = const_set(klass.name, Module.new)
           mixin.module_eval do
-            def to_json(state = nil, *) = Primitive.json_generate_builtin(self, state && State.from_state(state))
+            def to_json(state = nil) = Primitive.json_generate_builtin(self, state && State.from_state(state))
           end
           klass.include(mixin)
         end

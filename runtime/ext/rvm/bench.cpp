@@ -4,13 +4,18 @@
 
 namespace rvm {
 
+namespace {
+
+void sink(Value) {}
+Value opaque(Value value) { return value; }
+
+}  // namespace
+
 void define_bench() {
   ClassBuilder bench(define_module(get_constant(*classes.Object, "RVM"_sym).as<Module>(), "Bench"));
   // They claim every effect, so an argument has to exist in full and a result could be anything.
-  bench.singleton_function(
-      "sink", [](Value) {}, Effects::Anything);
-  bench.singleton_function(
-      "opaque", [](Value value) { return value; }, Effects::Anything);
+  bench.singleton_function("sink", sink, Effects::Anything);
+  bench.singleton_function("opaque", opaque, Effects::Anything);
 }
 
 }  // namespace rvm

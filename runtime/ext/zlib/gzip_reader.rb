@@ -164,7 +164,7 @@ module Zlib
       raise GzipFile::Error, "unsupported compression method" unless method == DEFLATED
       raise GzipFile::Error, format("unknown flags 0x%02x", flags) if flags >= HAS_COMMENT << 1
 
-      @__level = LEVEL_FLAGS.key(level_flag) || 6
+      @__level = LEVEL_FLAGS.key(level_flag) || DEFAULT_COMPRESSION
       take_raw(take_raw(2).unpack1("v")) if flags.anybits?(HAS_EXTRA)
       @__name = take_raw_text if flags.anybits?(HAS_NAME)
       @__comment = take_raw_text if flags.anybits?(HAS_COMMENT)

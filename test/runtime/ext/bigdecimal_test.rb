@@ -23,6 +23,14 @@ test "quotients and roots have enough digits" do
   assert_raises(ZeroDivisionError, "divided by 0") { 1.to_d % 0 }
 end
 
+test "the other functions agree with Math" do
+  %i[log2 log10 log1p expm1 sinh cosh tanh asin acos asinh atanh cbrt tan atan].each do |name|
+    assert_equal Math.send(name, 0.3).round(12), BigMath.send(name, "0.3".to_d, 20).round(12).to_f
+  end
+  assert_equal Math.atan2(-1, -2).round(12), BigMath.atan2(-1, -2, 20).round(12).to_f
+  assert_raises(Math::DomainError) { BigMath.acosh(0, 10) }
+end
+
 test "rounding follows the mode" do
   assert_equal([-3, -2, -3, -2, -2, -2, -3],
                %i[up down half_up half_down half_even ceiling floor].map { |mode| "-2.5".to_d.round(0, mode).to_i })
