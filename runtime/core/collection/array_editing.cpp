@@ -115,7 +115,7 @@ Value rotate_in_place(Array& self, std::optional<long> count) {
   const long middle = rotation(self, count);
   const std::span<Value> values = writable(self).writable_values();
   if (middle > kLongestSaved) {
-    std::ranges::rotate(values, values.begin() + middle);
+    std::rotate(values.begin(), values.begin() + middle, values.end());
     return self;
   }
   RvmValue saved[kLongestSaved];
@@ -125,7 +125,8 @@ Value rotate_in_place(Array& self, std::optional<long> count) {
 }
 
 Array* compact_in_place(Array& self) {
-  const auto removed = static_cast<long>(std::ranges::remove(writable(self).writable_values(), Value::nil()).size());
+  const std::span<Value> values = writable(self).writable_values();
+  const long removed = values.end() - std::remove(values.begin(), values.end(), Value::nil());
   self.resize(self.size() - removed);
   return removed == 0 ? nullptr : &self;
 }

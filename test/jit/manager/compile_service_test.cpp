@@ -87,9 +87,9 @@ TEST_CASE_METHOD(Sandbox, "kept files are announced", "[manager]") {
 TEST_CASE_METHOD(Sandbox, "warnings and debugging reach the compiler", "[manager]") {
   options.warnings = options.debug = true;
   mock_compiler(R"sh(echo "$*")sh");
-  restart().submit(1, "int answer(void) { int idle; return 1; }", 2, 0);
+  restart().submit(1, "int answer(void) { int narrow = 1L << 40; return narrow + 1; }", 2, 0);
   CHECK(answer(await(1)) == 1);
-  CHECK_THAT(errors(), Contains("unused variable") && Contains("-O0 -g"));
+  CHECK_THAT(errors(), Contains("overflow") && Contains("-O0 -g"));
 }
 
 }  // namespace

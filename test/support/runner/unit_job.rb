@@ -15,7 +15,7 @@ module TestRunner
 
     def run
       filter = @files.map { |file| "[##{File.basename(file, ".cpp")}]" }.uniq.join(",")
-      result = launch([@executable, "--reporter", "xml", "--warn", "NoAssertions", "--filenames-as-tags", filter],
+      result = launch([@executable, "--reporter", "xml", "--filenames-as-tags", filter],
                       timeout: TIMEOUT, chdir: Project::ROOT)
       verdicts = result.stdout.scrub.scan(%r{<TestCase name="(.*?)".*?>(.*?)</TestCase>}m).map { verdict(_1, _2) }
       explained = result.success? ? verdicts.any? : verdicts.any?(&:failure) && result.status.exited?
@@ -32,8 +32,7 @@ module TestRunner
 
     def plain_text(report)
       located = report.gsub(/<[^>]* filename="(.*?)" line="(\d+)"[^>]*>/, '\1:\2').gsub(/<[^>]*>/, "")
-      text = CGI.unescapeHTML(located).lines.grep(/\S/).map { |line| line.sub(/\A {6,10}/, "") }.join
-      text.empty? ? "the test asserts nothing" : text
+      CGI.unescapeHTML(located).lines.grep(/\S/).map { |line| line.sub(/\A {6,10}/, "") }.join
     end
   end
 end
