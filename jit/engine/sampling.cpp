@@ -1,4 +1,6 @@
 // What happens when one of the interpreter's counters runs out.
+#include <algorithm>
+
 #include "jit/engine/credit.h"
 #include "jit/engine/engine.h"
 #include "runtime/interp/invoke.h"
@@ -49,7 +51,8 @@ void Engine::credit(Target* target, uint64_t events) {
   queue_.heat_up(*target, static_cast<double>(events));
   const EntryPoint& entry = target->entry;
   uint64_t needed = entry.loop ? settings_.hot_loop() : settings_.hot();
-  if (entry.code->is_core() && entry.blocks.empty()) needed = std::max(needed, kLeastEventsOfCoreCode);
+  if (entry.code->is_core() && std::ranges::all_of(entry.blocks, &Code::is_core))
+    needed = std::max(needed, kLeastEventsOfCoreCode);
   // Code that keeps being cancelled has to show more before each new version.
   if (target->installed == nullptr) needed <<= target->versions;
   const bool is_early = !settings_.counts_exactly() && !settings_.osr_threshold && events_ < 2 * kEventsOfShortScript;

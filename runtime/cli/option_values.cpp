@@ -119,6 +119,7 @@ void set_debug(const Use& use) {
 
 void set_dumps(const Use& use) {
   for (const std::string_view stage : split(use.value, ",")) {
+    if (stage == "ir" || stage == "c") switch_jit(use.options, true);
     if (set_flag(use.options.dump, kDumps, stage, true)) continue;
     throw OptionError{fmt::format("invalid value for --dump: '{}' (expected ast, stack, rtl, ir or c)", stage)};
   }

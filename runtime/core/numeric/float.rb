@@ -1,7 +1,7 @@
 # The methods of Float that follow from its arithmetic.
 class Float
   def to_f = self
-  def zero? = self == 0 # rubocop:disable Lint/FloatComparison
+  def zero? = self == 0
   def positive? = self > 0.0
   def negative? = self < 0.0
   def coerce(other) = [Float(other), self]

@@ -12,6 +12,7 @@ parser.on("--full", "Add the slow modes and the benchmarks")
 parser.on("-m", "--mode NAMES", Array, "Only these of: #{TestRunner::Modes::NAMES.join(",")}") do |names|
   (names - TestRunner::Modes::NAMES).empty? ? names : raise(OptionParser::InvalidArgument, names.join(","))
 end
+parser.on("--refresh", "Rewrite the snapshots among these tests") { ENV["RVM_REFRESH_SNAPSHOTS"] = "1" }
 parser.on("--rvm PATH", "Test this binary instead of building build/rvm")
 parser.on("-j", "--jobs N", /\A[1-9]\d*\z/, "Processes run at once (default: #{options[:jobs]})", &:to_i)
 begin
