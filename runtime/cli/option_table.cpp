@@ -151,7 +151,7 @@ constexpr Option kJitOptions[] = {
     {0, "inline-size", Takes::Required, "N", "Largest method inlined", set_jit_number<&Jit::inline_size, 0>},
     {0, "hot-inline-size", Takes::Required, "N", "Largest method inlined at a hot call",
      set_jit_number<&Jit::hot_inline_size, 0>},
-    {0, "force-exit", Takes::Required, "N", "For testing: make the Nth guard executed fail",
+    {0, "force-exit", Takes::Required, "N", "For testing: make every Nth guard executed fail",
      set_jit_number<&Jit::force_exit, 1>},
     {'t', "threads", Takes::Required, "N", "Compiler threads", set_jit_number<&Jit::threads, 1, kMostThreads>},
     {'l', "llvm", Takes::Nothing, "", "Use Clang", [](const Use& use) { use.options.jit.compiler = "clang"; }},

@@ -16,7 +16,8 @@ Options parse(std::string_view line, std::string_view rubyopt = "", std::string_
 
 JitOptions jit(std::string_view line) {
   const Options options = parse(line);
-  REQUIRE(options.error.value_or("") == "");
+  INFO(options.error.value_or(""));
+  REQUIRE(!options.error);
   REQUIRE(options.jit.enabled);
   return options.jit;
 }
