@@ -86,7 +86,7 @@ class Time
       def local_offset(shown, daylight)
         offsets = [shown - 86_400, shown, shown + 86_400].map { |near| Primitive.time_local_offset(near) }
         fitting = offsets.select { |offset| Primitive.time_local_offset(shown - offset) == offset }
-        (daylight == false ? fitting.min : fitting.max) || offsets[0]
+(daylight ? fitting.max : fitting.min) || offsets[0]
       end
 
       def object_offset(shown, zone)

@@ -210,7 +210,8 @@ class Generator {
       if (as_json_.truthy() && !converted) return name(convert_for_json(key, true), true);
       refuse(key, fmt::format("{} not allowed as object key in JSON", class_name_of(key)));
     }
-    string(has_class(key, classes.String) ? key.as<String>() : convert(key, *classes.String, "to_s"_sym).as<String>());
+    if (has_class(key, classes.String)) return string(key.as<String>());
+    value(convert(key, *classes.String, "to_s"_sym));  // A subclass of String may have its own to_json.
   }
 
   static void check_distinct_names(Hash& entries) {

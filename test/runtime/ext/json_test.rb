@@ -67,3 +67,11 @@ test "what JSON cannot hold is refused" do
   assert_raises(JSON::GeneratorError, "source sequence is illegal/malformed utf-8") { JSON.generate("\xff") }
   assert_raises(JSON::GeneratorError, "Range not allowed in JSON") { JSON.generate([1..2], strict: true) }
 end
+
+test "a key whose to_s is of a String subclass is written by its to_json" do
+  shouting = Class.new(String) do
+    def to_s = self
+    def to_json(*) = "\"#{upcase}\""
+  end
+  assert_equal '{"KEY":1}', JSON.generate({ shouting.new("key") => 1 })
+end

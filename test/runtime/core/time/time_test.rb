@@ -28,3 +28,12 @@ test "times are formatted" do
   assert_equal "2021-01-03T16:05:06.78+05:30", time.xmlschema(2)
   assert_equal({ year: 2021, yday: 3 }, time.deconstruct_keys(%i[year yday]))
 end
+
+test "a local time that occurs twice is the later one, unless daylight saving is asked for" do
+  zone = ENV.fetch("TZ", nil)
+  ENV["TZ"] = "America/New_York"
+  assert_equal(-5 * 3600, Time.local(2014, 11, 2, 1, 30).utc_offset)
+  assert_equal(-4 * 3600, Time.local(0, 30, 1, 2, 11, 2014, 0, 0, true, nil).utc_offset)
+ensure
+  ENV["TZ"] = zone
+end
