@@ -106,7 +106,8 @@ enum {
   RVM_ENV_CAPTURED = 4,     /* A stack environment that has such a copy. */
   RVM_ENV_ENTRY = 8,        /* Its frame returns to native code. */
   RVM_ENV_CONSTRUCTOR = 16, /* An `initialize` called by `new`: the result is self. */
-  RVM_ENV_COMPILED = 32     /* On the native stack, and without temporaries. */
+  RVM_ENV_COMPILED = 32,    /* On the native stack, and without temporaries. */
+  RVM_ENV_WATCHED = 64      /* The JIT is to hear of its next iteration, since it has code for the loop. */
 };
 
 /* A literal block while it is being passed. As a value, it is this record's address plus one. */

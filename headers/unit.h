@@ -102,9 +102,8 @@ RVM_MATH(pow, double, double);
   (RVM_UNLIKELY(condition) && RVM_COLD_CALL(rvm_cold_poll, (table)[RVM_TABLE_UNIT], 0))
 #define RVM_POLL_IN_LOOP(table) RVM_POLL_IF(rvm_machine.polls != 0, table)
 #define RVM_POLL_AT_ENTRY(table) RVM_POLL_IF(RVM_STACK_POINTER() < rvm_machine.stack_limit, table)
-/* The file says whether its tier counts. */
-#define RVM_COUNT(table)                                                    \
-  if (RVM_COUNTS_HEAT && RVM_UNLIKELY(--(table)[RVM_TABLE_COUNTDOWN] == 0)) \
+#define RVM_COUNT(table)                                                        \
+  if (table##_counts_heat && RVM_UNLIKELY(--(table)[RVM_TABLE_COUNTDOWN] == 0)) \
   RVM_COLD_CALL(rvm_cold_heat, (table)[RVM_TABLE_UNIT], 0)
 
 /* `words` is where the record is to be, and the registers that follow are filled by the caller. */

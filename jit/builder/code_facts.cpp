@@ -74,10 +74,6 @@ std::vector<uint32_t> outer_reads_of(const stack::Child& child) {
   return registers;
 }
 
-bool falls_through(Opcode origin) {
-  return origin != Opcode::Jump && origin != Opcode::Loop && (origin < Opcode::Leave || origin > Opcode::Rethrow);
-}
-
 template <class Visit>
 void each_read(const Insn& insn, const Visit& visit) {
   const rtl::Format& format = rtl::format_of(insn.opcode);
@@ -195,44 +191,8 @@ bool CodeFacts::is_in_handler(uint32_t position) const {
   });
 }
 
-uint32_t executed_size(Code& code) {
-  Body& body = code.body();
-  std::vector<bool> reached(body.rtl.instructions.size() + 1);
-  reached[0] = true;
-  for (uint32_t position = 0; position < body.rtl.instructions.size(); ++position) {
-    const Insn& insn = body.instructions()[position];
-    if (!reached[position]) continue;
-    if (rtl::format_of(insn.opcode).payload == rtl::PayloadKind::Counts) {
-      const BranchCounts counts = insn.as<format::Branch>().counts;
-      if (counts.taken != 0) reached[position + insn.b] = true;
-      if (counts.skipped != 0) reached[position + 1] = true;
-    } else if (insn.opcode == Opcode::CaseJump) {
-      insn.as<format::Case>().table->each_arm([&](const CaseTable::Arm& arm) {
-        if (arm.taken) reached[position + arm.distance] = true;
-      });
-    } else if (insn.opcode == Opcode::Jump) {
-      reached[position + insn.b] = true;
-    } else if (falls_through(insn.origin())) {
-      reached[position + 1] = true;
-    }
-  }
-  return static_cast<uint32_t>(std::ranges::count(reached, true));
-}
-
-uint32_t executed_size_with_blocks(Code& code) {
-  uint32_t size = executed_size(code);
-  for (Code* block : code.body().blocks) {
-    if (block != nullptr && block->existing_body() != nullptr) size += executed_size_with_blocks(*block);
-  }
-  return size;
-}
-
-bool spends_its_time_in_loops(Code& code, uint32_t small_size) {
-  const auto is_loop = [](const rtl::Instruction& instruction) { return instruction.opcode == Opcode::Loop; };
-  const auto has_run = [](const Code* block) { return block != nullptr && block->existing_body() != nullptr; };
-  const bool loops =
-      std::ranges::any_of(code.body().rtl.instructions, is_loop) || std::ranges::any_of(code.body().blocks, has_run);
-  return loops && executed_size_with_blocks(code) > 2 * small_size;
+bool falls_through(Opcode origin) {
+  return origin != Opcode::Jump && origin != Opcode::Loop && (origin < Opcode::Leave || origin > Opcode::Rethrow);
 }
 
 bool mentions_binding(const stack::Code& source) {

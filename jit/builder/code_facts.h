@@ -40,13 +40,7 @@ class CodeFacts {
   std::vector<bool> written_by_blocks_;
 };
 
-// How many instructions the profile shows to have run.
-uint32_t executed_size(Code& code);
-
-// The same with the blocks that it has passed.
-uint32_t executed_size_with_blocks(Code& code);
-// Such code gains little from being inlined, unless it is given a block.
-bool spends_its_time_in_loops(Code& code, uint32_t small_size);
+bool falls_through(rtl::Opcode origin);
 
 // Whether the script could get at the variables of code other than its own.
 bool mentions_binding(const stack::Code& source);

@@ -27,6 +27,7 @@ Node* PathBuilder::place(Node* node, ExitReason reason) {
   node->reason = reason;
   node->block = path.block;
   path.block->nodes.push_back(node);
+  ++placed_count_;
   if (node->has(kUnrepeatable) || (node->writes != 0 && !is_invisible_write(*node))) path.checkpoint = nullptr;
   return node;
 }

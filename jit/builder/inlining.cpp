@@ -11,8 +11,9 @@ namespace {
 
 // In instructions that have run. A trivial method is no larger than the call to it.
 constexpr uint32_t kTrivialSize = 8;
-constexpr uint32_t kMostInlinedSize = 1200;
-constexpr int kDeepestNest = 24;
+constexpr uint32_t kNodesPerInstruction = 3;
+constexpr uint32_t kRoomForWhatIsSmall = 6000;
+constexpr int kDeepestNest = 40;
 // An exit pushes its frames without a check, into the register stack's headroom.
 constexpr uint32_t kMostFrameBytes = 6 << 10;
 constexpr double kRare = 0.02;
@@ -33,21 +34,27 @@ const char* Translator::obstacle_to_inlining(Code& code, bool passes_block) {
     activations += each->code == &code ? 1 : 0;
   }
   if (frame->depth == kDeepestNest || frame_bytes > kMostFrameBytes) return "the nest is too deep";
-  const uint32_t size = executed_size(code);
-  const bool is_iterator = code.is_core() && passes_block;
-  if (!is_iterator && !(code.is_core() && code.parent() != nullptr) && activations > 0) {
-    if (activations > 1 || size > request.inline_size || !knowledge.facts_of(code).loop_ends.empty())
-      return "it is recursive";
+  const CodeSize size = knowledge.size_of(code);
+  const bool is_part_of_iterator = code.is_core() && (passes_block || code.parent() != nullptr);
+  if (activations > 0 && !is_part_of_iterator && (activations > 1 || size.own > request.inline_size || size.has_loop)) {
+    return "it is recursive";
   }
-  if (size <= std::min(kTrivialSize, request.inline_size) && !passes_block) return nullptr;
   const bool is_own_block = code.parent() != nullptr && frame->instruction().origin() == rtl::Opcode::Yield;
-  if (path.block->frequency < kRare && !is_own_block) return "the call is rare";
-  const bool is_preferred = is_own_block || path.block->frequency >= kInInnerLoop;
-  if (inlined_size_ + size > kMostInlinedSize * (is_preferred ? 2 : 1)) return "the unit is full";
-  if (is_own_block) return nullptr;
-  if (!passes_block && spends_its_time_in_loops(code, request.inline_size)) return "it spends its time in loops";
-  const bool is_hot = path.block->frequency >= 0.5 || passes_block;
-  return size <= (is_hot ? request.hot_inline_size : request.inline_size) ? nullptr : "it is too large";
+  const bool is_trivial = size.own <= std::min(kTrivialSize, request.inline_size) && !passes_block && !size.has_loop;
+  if (is_trivial || is_own_block)
+    return placed_count() < request.room + kRoomForWhatIsSmall ? nullptr : "the unit is full";
+
+  const double frequency = path.block->frequency;
+  if (frequency < kRare) return "the call is rare";
+  if (size.own > (frequency >= 0.5 || passes_block ? request.hot_inline_size : request.inline_size))
+    return "it is too large";
+  if (!passes_block && size.spends_its_time_in_loops(request.inline_size)) return "it spends its time in loops";
+  // A block that is passed out of line costs far more than a call.
+  const uint32_t room = passes_block || frequency >= kInInnerLoop ? 2 * request.room : request.room;
+  if (placed_count() + (code.is_core() ? 0 : kNodesPerInstruction * std::min(size.nest, 4 * size.own)) <= room)
+    return nullptr;
+  unit.ran_out_of_room = true;
+  return "the unit is full";
 }
 
 void Translator::explain(std::string_view decision) const {
@@ -79,7 +86,6 @@ void Translator::inline_frame(InlineFrame callee, Node* self, const std::vector<
   path.registers.resize(callee.first_register + code.body().rtl.register_count);
   keep_alive(code);
   unit.inlined.push_back(&code);
-  inlined_size_ += executed_size(code);
 
   const Origin* call_origin = origin();
   frame = &callee;

@@ -3,6 +3,7 @@ jit_sources += files(
   'array_intrinsics.cpp',
   'calls.cpp',
   'code_facts.cpp',
+  'code_size.cpp',
   'control.cpp',
   'dispatch.cpp',
   'float_intrinsics.cpp',

@@ -83,6 +83,7 @@ class PathBuilder {
   Node* load(Node* base, size_t word, Areas area, uint32_t key = 0);
   void store(Node* base, size_t word, Node* value, Areas area, uint32_t key);
   Node* is(Node* value, Type type);
+  uint32_t placed_count() const { return placed_count_; }
 
   // Guesses.
   bool may_guess(ExitReason reason) const;
@@ -138,6 +139,7 @@ class PathBuilder {
   bool is_invisible_write(const Node& node) const;
 
   const Origin* origin_ = nullptr;
+  uint32_t placed_count_ = 0;
   std::vector<ShapeId> permanent_shapes_;
 };
 

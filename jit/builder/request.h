@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "jit/builder/code_facts.h"
+#include "jit/builder/code_size.h"
 #include "jit/ir/function.h"
 
 namespace rvm::jit {
@@ -26,6 +27,7 @@ class Knowledge {
   virtual ~Knowledge() = default;
 
   virtual const CodeFacts& facts_of(Code& code) = 0;
+  virtual const CodeSize& size_of(Code& code) = 0;
   virtual unsigned failures_of(const Origin& origin, ExitReason reason) = 0;
   // False once methods or constants of this name have cancelled too many units.
   virtual bool is_settled(Symbol name) = 0;
@@ -41,6 +43,7 @@ struct Request {
   bool inlines = true;
   uint32_t inline_size = 0;
   uint32_t hot_inline_size = 0;
+  uint32_t room = 0;                                // In nodes: past this, only blocks and trivial methods are inlined.
   std::function<void(const std::string&)> explain;  // Hears of each decision to inline or not. May be empty.
 };
 
@@ -55,6 +58,7 @@ struct BuiltUnit {
   std::vector<Value> objects;  // That the code refers to.
   std::vector<Code*> inlined;
   bool keeps_locals_in_env = false;
+  bool ran_out_of_room = false;
 };
 
 // Runs no Ruby code, and does not collect. False if the code's control flow is beyond the builder.

@@ -109,7 +109,6 @@ class Translator : private PathBuilder {
   bool inline_proc(const Call& call);
 
   std::vector<const Code*> keyed_codes_;
-  uint32_t inlined_size_ = 0;
   bool failed_ = false;
 };
 

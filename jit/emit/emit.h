@@ -25,6 +25,9 @@ struct EmittedUnit {
 
 EmittedUnit emit(const Function& function, const EmitSettings& settings);
 
+// What has to precede a unit: whether it counts its calls and iterations, to be promoted.
+std::string heat_switch(size_t index, bool counts);
+
 // The RvmExport of a file's unit.
 std::string export_name(size_t index);
 

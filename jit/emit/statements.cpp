@@ -199,6 +199,10 @@ EmittedUnit emit(const Function& function, const EmitSettings& settings) {
   return unit;
 }
 
+std::string heat_switch(size_t index, bool counts) {
+  return fmt::format("#define table{}_counts_heat {:d}\n", index, counts);
+}
+
 std::string export_name(size_t index) { return fmt::format("rvm_unit{}", index); }
 
 }  // namespace rvm::jit

@@ -9,14 +9,16 @@ namespace {
 
 // In nodes. Starting the compiler costs as much as a few hundred, so small units share a file.
 constexpr size_t kLargestBatch = 900;
-constexpr size_t kLargestForSecondTierAtOnce = 500;
+constexpr size_t kLargestForSecondTierAtOnce = 1000;
+constexpr uint32_t kRoomInFirstVersion = 700;
+constexpr uint32_t kRoomInSecondTier = 3000;
 constexpr double kLeastShareOfHottest = 0.1;
 
 constexpr uint32_t kMostExtensions = 6;
 constexpr uint32_t kMostVersions = 24;
 constexpr unsigned kMostCancellationsByOneName = 6;
 
-size_t size_of(const Function& function) {
+size_t node_count(const Function& function) {
   size_t size = 0;
   function.each_node([&](const Node* node) { size += node->op == Op::State ? node->inputs.size() / 4 : 1; });
   return size;
@@ -58,26 +60,29 @@ UnitId Engine::submit_batch(Target& first) {
   std::vector<Unit*> units;
   std::string text;
   size_t size = 0;
-  int tier = 2;
   for (Target* target = &first; target != nullptr && size < kLargestBatch; target = queue_.hottest()) {
-    const bool goes_alone =
-        target->deserves_second_tier || CodeRecord::of(*target->entry.code).size() > kLargestBatch / 2;
-    if (!units.empty() && (goes_alone || queue_.heat_of(*target) < heat * kLeastShareOfHottest)) break;
+    const bool fits = size + CodeRecord::of(*target->entry.code).size().with_blocks * 3 <= kLargestBatch;
+    const bool belongs = target->deserves_second_tier == first.deserves_second_tier &&
+                         queue_.heat_of(*target) >= heat * kLeastShareOfHottest;
+    if (!units.empty() && !(fits && belongs)) break;
     queue_.remove(*target);
     Unit* unit = target->needs_code() ? build(*target, units.size(), text) : nullptr;
     if (unit == nullptr) continue;
     units.push_back(unit);
     size += unit->size;
-    tier = std::min(tier, unit->tier);
-    if (goes_alone) break;
   }
   if (units.empty()) return 0;
-  if (size > kLargestForSecondTierAtOnce && !first.deserves_second_tier && settings_.tier != 2U) tier = 1;
-  for (Unit* unit : units) unit->tier = tier;
+  const bool is_worth_more = size <= kLargestForSecondTierAtOnce || first.deserves_second_tier;
+  const int level = static_cast<int>(settings_.tier.value_or(is_worth_more ? 2 : 1));
+  std::string heading;
+  for (size_t index = 0; index < units.size(); ++index) {
+    units[index]->tier = std::min(units[index]->tier, level);
+    heading += heat_switch(index, units[index]->tier == 1 && !settings_.tier);
+  }
+  text.insert(0, heading);
   if (settings_.dumps_c) dump(text);
   batches_[++last_batch_] = std::move(units);
-  const bool counts_heat = tier == 1 && !settings_.tier;
-  service_.submit(last_batch_, fmt::format("#define RVM_COUNTS_HEAT {:d}\n{}", counts_heat, text), tier, heat);
+  service_.submit(last_batch_, std::move(text), level, heat);
   return last_batch_;
 }
 
@@ -88,6 +93,7 @@ Request Engine::request_for(Target& target) {
   request.skips_unreached_code = target.extensions < kMostExtensions;
   request.skips_early_shapes = request.speculates && !target.met_other_receivers;
   request.keeps_dead_locals = keeps_dead_locals_;
+  request.room = target.deserves_second_tier || settings_.tier == 2U ? kRoomInSecondTier : kRoomInFirstVersion;
   request.inlines = settings_.inlining;
   request.inline_size = settings_.largest_inlined();
   request.hot_inline_size = settings_.largest_hot_inlined();
@@ -130,8 +136,8 @@ Unit* Engine::build(Target& target, size_t index, std::string& text) {
 
   Unit& unit = make_internal<Unit>(target);
   unit.name = function.name;
-  unit.size = size_of(function);
-  unit.tier = static_cast<int>(settings_.tier.value_or(2));
+  unit.size = node_count(function);
+  unit.tier = static_cast<int>(settings_.tier.value_or(built.ran_out_of_room && !target.deserves_second_tier ? 1 : 2));
   unit.keeps_locals_in_env = built.keeps_locals_in_env;
   unit.objects = std::move(built.objects);
   unit.dependencies = std::move(built.dependencies);

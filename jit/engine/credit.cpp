@@ -8,8 +8,10 @@ namespace rvm::jit {
 namespace {
 
 constexpr size_t kMostKnownBlocks = 3;
-constexpr size_t kDeepestNest = 16;
-constexpr uint32_t kLargestNest = 700;
+constexpr size_t kDeepestNest = 32;
+// In instructions that have run.
+constexpr uint32_t kTrivialNest = 8;
+constexpr uint32_t kLargestNest = 350;
 
 bool is_warm(const Code& code) {
   const CodeRecord* record = CodeRecord::existing(code);
@@ -38,33 +40,38 @@ bool has_nearby_block(Frame& frame) {
 bool would_inline(Frame& callee, const Frame& caller, const Settings& settings) {
   Code& code = callee.env.code();
   const CallSite* site = caller.instruction() != nullptr ? caller.instruction()->call_site() : nullptr;
-  if (site == nullptr || !settings.inlining || code.body().was_captured || CodeRecord::of(code).facts().needs_env)
-    return false;
+  if (site == nullptr || !settings.inlining || code.body().was_captured) return false;
   if (site->has(stack::kCallSplat | stack::kCallKeywordSplat) || site->proc_varies) return false;
+  CodeRecord& record = CodeRecord::of(code);
+  if (record.facts().needs_env) return false;
   if (caller.instruction()->origin() == rtl::Opcode::Yield) {
-    return callee.env.outer() != nullptr && !callee.env.outer()->has(RVM_ENV_HEAP) &&
-           is_near(caller, *callee.env.outer());
+    const Env* outer = callee.env.outer();
+    return outer != nullptr && !outer->has(RVM_ENV_HEAP) && is_near(caller, *outer);
   }
-  if (site->megamorphic && !caller.env.code().is_core()) return false;
-  if (!callee.env.home().block() && spends_its_time_in_loops(code, settings.largest_inlined())) return false;
   const Method* first = site->targets[0].method;
-  return (first == nullptr || first->kind != MethodKind::Send) &&
-         CodeRecord::of(code).size() <= settings.largest_hot_inlined();
+  if ((site->megamorphic && !caller.env.code().is_core()) || (first != nullptr && first->kind == MethodKind::Send))
+    return false;
+  if (record.size().own > settings.largest_hot_inlined()) return false;
+  if (has_nearby_block(callee)) return true;
+  // A caller with more to inline than a first version has room for may well leave this one out.
+  const bool is_sure =
+      record.size().nest <= kTrivialNest || CodeRecord::of(caller.env.code()).size().nest <= kLargestNest;
+  return is_sure && !record.size().spends_its_time_in_loops(settings.largest_inlined());
 }
 
 // The outermost of the frame's running loops that is warm and has no code.
 Target* loop_to_credit(Frame& frame) {
   CodeRecord& record = CodeRecord::of(frame.env.code());
-  if (frame.instruction() == nullptr || (record.code.is_core() && !has_nearby_block(frame) && frame.env.home().block()))
-    return nullptr;
+  if (frame.instruction() == nullptr || record.loops.empty()) return nullptr;
+  if (record.code.is_core() && frame.env.home().block() && !has_nearby_block(frame)) return nullptr;
   const uint32_t position = record.code.body().index_of(frame.instruction());
   for (const auto& [header, counter] : record.loops) {
     if (position < header || position > record.facts().loop_ends.at(header)) continue;
     Target* target = target_for_loop(frame, header);
-    if (target != nullptr && target->needs_code() &&
-        std::ranges::all_of(target->entry.blocks, [](Code* block) { return is_warm(*block); })) {
-      return target;
-    }
+    if (target == nullptr) continue;
+    if (target->installed != nullptr) frame.env.header.flags |= RVM_ENV_WATCHED;
+    const auto block_is_warm = [](const Code* block) { return is_warm(*block); };
+    if (target->needs_code() && std::ranges::all_of(target->entry.blocks, block_is_warm)) return target;
   }
   return nullptr;
 }
@@ -110,12 +117,10 @@ Target* target_for_loop(Frame& frame, uint32_t header) {
 Target* target_to_credit(Frame& frame, const Settings& settings) {
   Target* best = nullptr;
   std::vector<const Code*> nest;
-  uint32_t size = 0;
   for (Frame* each = &frame; each != nullptr && !CodeFacts::is_too_large(each->env.code());) {
     Code& code = each->env.code();
-    size += CodeRecord::of(code).size();
     const bool is_recursive = !code.is_core() && std::ranges::find(nest, &code) != nest.end();
-    if (is_recursive || nest.size() == kDeepestNest || (size > kLargestNest && best != nullptr)) break;
+    if (is_recursive || nest.size() == kDeepestNest) break;
     nest.push_back(&code);
     if (Target* outer = outermost_in(*each, settings)) best = outer;
     Frame* caller = interpreted_caller(*each);

@@ -41,7 +41,7 @@ class Engine final : public Jit, private Knowledge {
 
  private:
   // sampling.cpp
-  int32_t count(CodeRecord& record, Counter& counter);
+  int32_t count(CodeRecord& record, Counter& counter, int32_t remaining);
   void credit(Target* target, uint64_t events);
   Value enter_loop(Unit& unit, Frame& frame);
 
@@ -52,6 +52,7 @@ class Engine final : public Jit, private Knowledge {
   Request request_for(Target& target);
   void collect_finished();
   const CodeFacts& facts_of(Code& code) override { return CodeRecord::of(code).facts(); }
+  const CodeSize& size_of(Code& code) override { return CodeRecord::of(code).size(); }
   unsigned failures_of(const Origin& origin, ExitReason reason) override;
   bool is_settled(Symbol name) override;
 

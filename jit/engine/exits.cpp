@@ -54,7 +54,7 @@ void Engine::learn_from_exits(Unit& unit) {
 }
 
 void Engine::unit_is_hot(Unit& unit) {
-  unit.table[RVM_TABLE_COUNTDOWN] = Settings::kEventsPerSample * unit.size;
+  unit.table[RVM_TABLE_COUNTDOWN] = unit.events_between_reports();
   if (unit.is_cancelled) return;
   unit.target.is_outdated = unit.target.deserves_second_tier = true;
   // Code that is still interpreted gains more from the compiler's time.

@@ -41,7 +41,7 @@ void Engine::install(Unit& unit) {
   target.installed = std::exchange(target.pending, nullptr);
   target.is_outdated = false;
   unit.table[RVM_TABLE_UNIT] = Value(unit).bits();
-  unit.table[RVM_TABLE_COUNTDOWN] = Settings::kEventsPerSample * unit.size;
+  unit.table[RVM_TABLE_COUNTDOWN] = unit.events_between_reports();
   std::ranges::copy(unit.constants, unit.table + RVM_TABLE_CONSTANTS);
   hold_memory_reserve([] { engine()->cancel_all("memory ran out"); });
 

@@ -36,8 +36,8 @@ const CodeFacts& CodeRecord::facts() {
   return *facts_;
 }
 
-uint32_t CodeRecord::size() {
-  if (std::has_single_bit(++size_requests_)) size_ = executed_size(code);
+const CodeSize& CodeRecord::size() {
+  if (std::has_single_bit(++size_requests_)) size_ = CodeSize::of(code);
   return size_;
 }
 

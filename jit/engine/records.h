@@ -5,6 +5,7 @@
 #include <map>
 
 #include "headers/support.h"
+#include "jit/builder/code_size.h"
 #include "jit/builder/request.h"
 #include "jit/deopt/exit_table.h"
 #include "jit/manager/shared_object.h"
@@ -56,7 +57,7 @@ class CodeRecord : public Native {
   void trace(Tracer& tracer);
 
   const CodeFacts& facts();
-  uint32_t size();  // What has run, not quite up to date.
+  const CodeSize& size();  // It follows the profile, but not closely.
 
   Code& code;
   Counter calls;
@@ -67,7 +68,7 @@ class CodeRecord : public Native {
 
  private:
   std::unique_ptr<CodeFacts> facts_;
-  uint32_t size_ = 0;
+  CodeSize size_;
   uint32_t size_requests_ = 0;
 };
 
@@ -79,6 +80,8 @@ class Unit : public Native {
   explicit Unit(Target& target) : target(target) {}
   void trace(Tracer& tracer);
 
+  // A second version takes the compiler time in proportion to its size, and has to win that back.
+  uint64_t events_between_reports() const { return 500 * (size + 200); }
   uint64_t calls() const { return table != nullptr ? table[RVM_TABLE_CALLS] : 0; }
 
   Target& target;

@@ -12,7 +12,7 @@ namespace {
 // A script that is over before this many calls and iterations starts no thread and no compiler.
 constexpr uint64_t kEventsOfShortScript = 60'000;
 // A core iterator's loop is shared by all blocks, so it looks for compiled code only now and then.
-constexpr int32_t kIterationsBetweenLooks = 16;
+constexpr int32_t kIterationsBetweenLooks = 63;
 // With a low threshold, the core library would otherwise be compiled method by method in every process.
 constexpr uint64_t kLeastEventsOfCoreCode = 1000;
 
@@ -32,10 +32,11 @@ void Engine::method_created(Code& code) {
 }
 
 // Returns how many events the counter has seen since it was wound, and winds it again.
-int32_t Engine::count(CodeRecord& record, Counter& counter) {
+int32_t Engine::count(CodeRecord& record, Counter& counter, int32_t remaining) {
   const bool is_first = counter.total == 0;
   if (is_first && &counter == &record.calls) report_.note_interpreted(record);
-  const int32_t events = (is_first && !settings_.ahead_of_time ? first_countdown() : counter.wound_to) + 1;
+  const int32_t events =
+      std::max((is_first && !settings_.ahead_of_time ? first_countdown() : counter.wound_to) - remaining, 1);
   counter.total += events;
   counter.wound_to =
       settings_.counts_exactly() && !record.code.is_core() ? first_countdown() : Settings::kEventsPerSample - 1;
@@ -68,7 +69,7 @@ void Engine::credit(Target* target, uint64_t events) {
 
 void Engine::code_is_hot(Code& code) {
   CodeRecord& record = CodeRecord::of(code);
-  const int32_t events = count(record, record.calls);
+  const int32_t events = count(record, record.calls, -1);
   code.countdown = record.calls.wound_to;
   if (trace_hook != nullptr || (events < Settings::kEventsPerSample && !settings_.counts_exactly())) return;
   Frame& frame = current_frame();
@@ -87,7 +88,7 @@ Value Engine::loop_is_hot(Frame& frame, Insn& loop) {
   const uint32_t header = record.code.body().index_of(frame.instruction());
   Counter& counter = record.loops[header];
   const uint64_t samples_before = counter.total / Settings::kEventsPerSample;
-  const int32_t events = count(record, counter);
+  const int32_t events = count(record, counter, loop.as<format::Loop>().countdown);
   const bool may_replace = settings_.osr && trace_hook == nullptr;
   Target* own = may_replace && (record.has_compiled_loop || settings_.counts_exactly()) ? target_for_loop(frame, header)
                                                                                         : nullptr;

@@ -17,7 +17,7 @@ struct Settings : JitOptions {
   uint32_t hot() const { return threshold.value_or(12'000); }
   uint32_t hot_loop() const { return osr_threshold.value_or(hot()); }
   uint32_t most_mutations() const { return max_mutations.value_or(8); }
-  uint32_t most_units() const { return max_loaded_units.value_or(3000); }
+  uint32_t most_units() const { return max_loaded_units.value_or(10'000); }
   uint32_t largest_inlined() const { return inline_size.value_or(30); }
   uint32_t largest_hot_inlined() const { return hot_inline_size.value_or(std::max(150U, largest_inlined())); }
   bool counts_calls() const { return profile || max_loaded_units.has_value(); }

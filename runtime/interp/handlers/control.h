@@ -21,13 +21,15 @@ RVM_HANDLER jump(State& state, const format::Jump& insn) {
   auto& loop = insn.as<format::Loop>();
   poll();
   frame.set_instruction(&insn + loop.target);
-  if (loop.countdown >= 0) return true;
+  if (loop.countdown >= 0 && !frame.env.has(RVM_ENV_WATCHED)) return true;
+  frame.env.header.flags &= ~RVM_ENV_WATCHED;
+  if (active_jit != nullptr) return !active_jit->loop_is_hot(frame, insn).is_unwind();
   loop.countdown = INT32_MAX;
-  return active_jit == nullptr || !active_jit->loop_is_hot(frame, insn).is_unwind();
+  return true;
 }
 
 RVM_HANDLER loop(State& state, format::Loop& insn) {
-  if (RVM_LIKELY(--insn.countdown >= 0 && rvm_machine.polls == 0)) {
+  if (RVM_LIKELY(--insn.countdown >= 0 && rvm_machine.polls == 0 && !state.frame->env.has(RVM_ENV_WATCHED))) {
     state.pc += insn.target;
   } else {
     if (!attend_to_loop(state.saved())) return Step::Unwinding;

@@ -1,0 +1,81 @@
+#include "jit/builder/code_size.h"
+
+#include <algorithm>
+
+#include "jit/builder/code_facts.h"
+
+namespace rvm::jit {
+namespace {
+
+using rtl::Opcode;
+
+constexpr uint32_t kEnoughCounted = 1000;
+// What the core library's methods call is for other callers too, and what they do for this one is little.
+constexpr uint32_t kSizeOfCoreMethod = 8;
+
+bool has_run(const Code* code) { return code != nullptr && code->existing_body() != nullptr; }
+
+uint32_t executed_size(Code& code) {
+  Body& body = code.body();
+  std::vector<bool> reached(body.rtl.instructions.size() + 1);
+  reached[0] = true;
+  for (uint32_t position = 0; position < body.rtl.instructions.size(); ++position) {
+    const Insn& insn = body.instructions()[position];
+    if (!reached[position]) continue;
+    if (rtl::format_of(insn.opcode).payload == rtl::PayloadKind::Counts) {
+      const BranchCounts counts = insn.as<format::Branch>().counts;
+      if (counts.taken != 0) reached[position + insn.b] = true;
+      if (counts.skipped != 0) reached[position + 1] = true;
+    } else if (insn.opcode == Opcode::CaseJump) {
+      insn.as<format::Case>().table->each_arm([&](const CaseTable::Arm& arm) {
+        if (arm.taken) reached[position + arm.distance] = true;
+      });
+    } else if (insn.opcode == Opcode::Jump) {
+      reached[position + insn.b] = true;
+    } else if (falls_through(insn.origin())) {
+      reached[position + 1] = true;
+    }
+  }
+  return static_cast<uint32_t>(std::ranges::count(reached, true));
+}
+
+uint32_t size_with_blocks(Code& code) {
+  uint32_t size = executed_size(code);
+  for (Code* block : code.body().blocks) size += has_run(block) ? size_with_blocks(*block) : 0;
+  return size;
+}
+
+void count_nest(Code& code, std::vector<const Code*>& callers, uint32_t& total) {
+  if (total >= kEnoughCounted || std::ranges::find(callers, &code) != callers.end()) return;
+  if (code.is_core() && !callers.empty()) {
+    total += kSizeOfCoreMethod;
+    return;
+  }
+  total += executed_size(code);
+  callers.push_back(&code);
+  for (Code* block : code.body().blocks) {
+    if (has_run(block)) count_nest(*block, callers, total);
+  }
+  for (CallSite& site : code.body().calls) {
+    for (const CallTarget& target : site.megamorphic ? std::span<CallTarget>() : site.seen()) {
+      Code* callee = target.method == nullptr
+                         ? nullptr
+                         : (target.method->kind == MethodKind::New ? site.callee : target.method->code);
+      if (has_run(callee)) count_nest(*callee, callers, total);
+    }
+  }
+  callers.pop_back();
+}
+
+}  // namespace
+
+CodeSize CodeSize::of(Code& code) {
+  CodeSize size{executed_size(code), size_with_blocks(code)};
+  std::vector<const Code*> callers;
+  count_nest(code, callers, size.nest);
+  const auto is_loop = [](const rtl::Instruction& instruction) { return instruction.opcode == Opcode::Loop; };
+  size.has_loop = size.with_blocks > size.own || std::ranges::any_of(code.body().rtl.instructions, is_loop);
+  return size;
+}
+
+}  // namespace rvm::jit
