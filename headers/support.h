@@ -60,6 +60,7 @@ RvmValue rvm_array_filled(long length, RvmValue value);
 RvmValue rvm_array_reserved(long capacity);
 RvmValue rvm_hash_fetch(RvmValue hash, RvmValue key);
 RvmValue rvm_hash_has_key(RvmValue hash, RvmValue key);
+RvmValue rvm_hash_position(RvmValue hash, RvmValue key);
 RvmValue rvm_hash_store(RvmValue hash, RvmValue key, RvmValue value);
 RvmValue rvm_string_copy(RvmValue model);
 RvmValue rvm_string_append(RvmValue string, RvmValue other);

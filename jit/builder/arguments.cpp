@@ -39,6 +39,23 @@ bool spread(PathBuilder& builder, const stack::Parameters& list, Nodes& position
 
 }  // namespace
 
+// The guards fold away unless the Array has been changed since it was made.
+bool expand_splat(PathBuilder& builder, Call& call) {
+  Node* array = call.arguments.front()->underlying();
+  if (array->op != Op::NewArray || !builder.may_guess(ExitReason::Argument)) return false;
+  Node* length = builder.integer(std::ssize(array->inputs));
+  builder.guard(builder.add(Op::Equal, {builder.add(Op::LoadLength, {array}), length}), ExitReason::Argument);
+  Nodes elements;
+  while (elements.size() < array->inputs.size())
+    elements.push_back(builder.add(Op::ArrayAt, {array, builder.integer(std::ssize(elements))}));
+  // A Hash at the end may be marked as keywords.
+  if (!elements.empty())
+    builder.guard(builder.add(Op::Not, {builder.has_shape(elements.back(), RVM_SHAPE_HASH)}), ExitReason::Argument);
+  elements.insert(elements.end(), call.arguments.begin() + 1, call.arguments.end());
+  call.arguments = std::move(elements);
+  return true;
+}
+
 std::optional<Nodes> match_arguments(PathBuilder& builder, Code& code, const Call& call, bool strict) {
   const stack::Parameters& list = code.source().parameters;
   if (list.keyword_rest || (list.block && !list.lazy_block)) return std::nullopt;

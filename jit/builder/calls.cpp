@@ -3,6 +3,7 @@
 
 #include "jit/builder/intrinsics.h"
 #include "jit/builder/translator.h"
+#include "runtime/core/kernel/callables.h"
 #include "runtime/interp/env.h"
 #include "runtime/interp/invoke.h"
 #include "runtime/interp/native.h"
@@ -148,6 +149,9 @@ void Translator::call_primitive(CallSite& site) {
   if (primitive == nullptr) return exit(ExitReason::Interpreted);
   const std::vector<Node*> operands = get_all(site.operands, site.operand_count);
   if (Node* result = build_primitive(*this, site.name, operands)) return produce(result);
+  if (const Code* block = site.name == "block_arity"_sym ? home_block().code : nullptr) {
+    return produce(constant(Value::fixnum(arity_of(*block, false))));
+  }
   if (site.primitive == nullptr && skip_unreached()) return;
   explain(fmt::format("called the primitive {}", name_of(site.name)));
   Exposure exposure;

@@ -20,6 +20,8 @@ bool is_symbol_literal(const stack::Code& source, std::string_view name) {
   });
 }
 
+bool is_about_block(std::string_view primitive) { return primitive == "block_as_proc" || primitive == "block_arity"; }
+
 bool call_needs_env(std::string_view name, const stack::Call& call) {
   if (name == "instance_eval" || name == "class_eval" || name == "module_eval") return call.positional_count > 0;
   if (name == "print") return call.positional_count == 0;
@@ -34,7 +36,7 @@ bool instruction_needs_env(const stack::Code& source, const stack::Instruction& 
     case stack::Opcode::Primitive: {
       const NativeFunction* primitive = find_primitive(intern(source.names[instruction.a]));
       return primitive != nullptr && primitive->effects == Effects::CallerFrame &&
-             source.names[instruction.a] != "block_as_proc";
+             !is_about_block(source.names[instruction.a]);
     }
     default: return false;
   }
@@ -46,7 +48,7 @@ bool instruction_uses_block(const stack::Code& source, const stack::Instruction&
     case stack::Opcode::BlockGiven: return true;
     case stack::Opcode::Send:
     case stack::Opcode::Super: return (source.calls[instruction.a].flags & stack::kCallForwardsBlock) != 0;
-    case stack::Opcode::Primitive: return source.names[instruction.a] == "block_as_proc";
+    case stack::Opcode::Primitive: return is_about_block(source.names[instruction.a]);
     default: return false;
   }
 }

@@ -49,7 +49,8 @@ void Translator::translate_call(const Insn& insn) {
   if (!has_run && likely_shape(call.receiver) == RVM_SHAPE_INTERNAL && skip_unreached()) return;
   if (site.has_literal_block()) call.block = {.owner = frame, .code = &literal_block_of(site)};
   if (site.has(stack::kCallForwardsBlock)) call.block = home_block();
-  const bool is_direct = !site.has(stack::kCallSplat | stack::kCallKeywordSplat) && (has_run || !site.is_super) &&
+  const bool is_direct = !site.has(stack::kCallKeywordSplat) && (has_run || !site.is_super) &&
+                         (!site.has(stack::kCallSplat) || expand_splat(*this, call)) &&
                          (!site.has(stack::kCallBlockArgument) || resolve_block_argument(call));
   if (is_direct) dispatch(call, site);
   if (is_alive()) call_generally();

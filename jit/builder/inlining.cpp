@@ -25,7 +25,9 @@ const char* Translator::obstacle_to_inlining(Code& code, bool passes_block) {
   if (!request.inlines) return "inlining is off";
   if (code.existing_body() == nullptr) return "it has never run";
   if (CodeFacts::is_too_large(code)) return "it is too large";
-  if (code.body().was_captured || knowledge.facts_of(code).needs_env) return "its variables are needed in memory";
+  // The core library's code may have been captured for some other caller.
+  const bool is_captured = code.body().was_captured && (!code.is_core() || request.expects_captures);
+  if (is_captured || knowledge.facts_of(code).needs_env) return "its variables are needed in memory";
 
   uint32_t frame_bytes = code.frame_bytes;
   int activations = 0;
@@ -105,7 +107,8 @@ BlockSource Translator::home_block() {
 void Translator::translate_yield(CallSite& site) {
   const BlockSource block = home_block();
   Call call{nullptr, get_all(site.operands, site.operand_count), site.keywords, {.value = nil()}};
-  const bool is_direct = !site.has(stack::kCallSplat | stack::kCallKeywordSplat | stack::kCallBlockArgument);
+  const bool is_direct = !site.has(stack::kCallKeywordSplat | stack::kCallBlockArgument) &&
+                         (!site.has(stack::kCallSplat) || expand_splat(*this, call));
   if (is_direct && block.code != nullptr && inline_block(block, call)) return;
   if (is_direct && block.owner == nullptr && block.value->is_constant() && block.value->is(type::kSymbol) &&
       call.positional_count() > 0) {
@@ -116,8 +119,11 @@ void Translator::translate_yield(CallSite& site) {
   }
   Exposure exposure;
   std::vector<Node*> inputs = {pass_block(block, exposure)};
-  const bool is_simple = site.is_positional() && !site.has(stack::kCallBlockParameter);
-  if (!is_simple) inputs.insert(inputs.begin(), function.address(&site));
+  const bool is_simple = is_direct && call.keywords.empty() && !site.has(stack::kCallBlockParameter);
+  if (!is_simple) {
+    inputs.insert(inputs.begin(), function.address(&site));
+    call.arguments = get_all(site.operands, site.operand_count);
+  }
   inputs.insert(inputs.end(), call.arguments.begin(), call.arguments.end());
   call_out(make(is_simple ? Op::CallBlock : Op::YieldSite, std::move(inputs)), exposure);
 }

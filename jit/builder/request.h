@@ -39,6 +39,7 @@ struct Request {
   bool skips_unreached_code = true;
   // Until a guess of a receiver fails, objects are taken to have left the shapes that they had while being set up.
   bool skips_early_shapes = true;
+  bool expects_captures = false;
   bool keeps_dead_locals = false;  // For `binding` to find.
   bool inlines = true;
   uint32_t inline_size = 0;

@@ -82,12 +82,13 @@ constexpr Intrinsic kIntrinsics[] = {
     {"String#== String#===", 2, attempt<Op::StringEqual>},
     {"Hash#[]", 2, attempt<Op::HashFetch>},
     {"Hash#key? Hash#has_key? Hash#include? Hash#member?", 2, attempt<Op::HashHasKey>},
-    {"Hash#[]= Hash#store", 3, store},
-    {"Hash#size Hash#length", 1,
+    {"Hash#[]= Hash#store hash_store", 3, store},
+    {"Hash#size Hash#length hash_size", 1,
      [](PathBuilder& builder, Operands operands) {
        return builder.add(Op::BoxInteger, {builder.add(Op::HashSize, {operands[0]})});
      }},
     {"Hash#empty?", 1, is_empty<Op::HashSize>},
+    {"hash_position", 2, attempt<Op::HashPosition>},
     {"hash_begin_iteration", 1, count_iteration<1>},
     {"hash_end_iteration", 1, count_iteration<-1>},
     {"hash_next", 2, next_position},

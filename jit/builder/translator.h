@@ -115,4 +115,7 @@ class Translator : private PathBuilder {
 // The values of the code's parameters for this call, or nothing if binding has to be left until the call is made.
 std::optional<std::vector<Node*>> match_arguments(PathBuilder& builder, Code& code, const Call& call, bool strict);
 
+// Replaces the Array that is the first argument by its elements, if it was made in this unit. False if it cannot.
+bool expand_splat(PathBuilder& builder, Call& call);
+
 }  // namespace rvm::jit

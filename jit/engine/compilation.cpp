@@ -92,6 +92,7 @@ Request Engine::request_for(Target& target) {
       target.mutations < settings_.most_mutations() + (target.versions == 0 ? 1 : 0) && !settings_.ahead_of_time;
   request.skips_unreached_code = target.extensions < kMostExtensions;
   request.skips_early_shapes = request.speculates && !target.met_other_receivers;
+  request.expects_captures = target.met_captures || !request.speculates;
   request.keeps_dead_locals = keeps_dead_locals_;
   request.room = target.deserves_second_tier || settings_.tier == 2U ? kRoomInSecondTier : kRoomInFirstVersion;
   request.inlines = settings_.inlining;

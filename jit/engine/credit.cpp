@@ -40,7 +40,9 @@ bool has_nearby_block(Frame& frame) {
 bool would_inline(Frame& callee, const Frame& caller, const Settings& settings) {
   Code& code = callee.env.code();
   const CallSite* site = caller.instruction() != nullptr ? caller.instruction()->call_site() : nullptr;
-  if (site == nullptr || !settings.inlining || code.body().was_captured) return false;
+  if (site == nullptr || !settings.inlining ||
+      (code.is_core() ? callee.env.has(RVM_ENV_CAPTURED) : code.body().was_captured))
+    return false;
   if (site->has(stack::kCallSplat | stack::kCallKeywordSplat) || site->proc_varies) return false;
   CodeRecord& record = CodeRecord::of(code);
   if (record.facts().needs_env) return false;

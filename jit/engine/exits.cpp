@@ -12,6 +12,14 @@ constexpr uint64_t kEventsPerExit = 100;
 
 Unit& unit_at(RvmValue bits) { return Value::from_bits(bits).as<Unit>(); }
 
+bool is_any_captured(size_t innermost_count) {
+  const RvmLink* link = rvm_machine.frame;
+  for (; innermost_count > 0; --innermost_count, link = link->caller) {
+    if (static_cast<const Frame*>(link)->env.has(RVM_ENV_CAPTURED)) return true;
+  }
+  return false;
+}
+
 }  // namespace
 
 // The unit stays installed until its successor is ready, since it is still right.
@@ -22,16 +30,15 @@ Value Engine::take_exit(Unit& unit, unsigned id, const RvmValue* raw, Frame* rep
   ++exit.count;
   report_.statistics.exits += exit.reason == ExitReason::LoopEnd ? 0 : 1;
 
-  bool is_costly = kind_of(exit.reason) != ExitKind::Routine;
-  for (size_t index = 0; exit.reason == ExitReason::AfterCall && index < state.layout.frames.size(); ++index) {
-    is_costly =
-        is_costly || (state.layout.frames[index].code->body().was_captured && (index > 0 || !unit.keeps_locals_in_env));
-  }
+  const size_t frames_in_registers = state.layout.frames.size() - (unit.keeps_locals_in_env ? 1 : 0);
+  const bool was_captured = exit.reason == ExitReason::AfterCall && is_any_captured(frames_in_registers);
+  unit.target.met_captures = unit.target.met_captures || was_captured;
+  const bool is_costly = was_captured || kind_of(exit.reason) != ExitKind::Routine;
   if (is_costly && !unit.is_cancelled) {
     if (exit.count == 1 && settings_.verbosity >= 2) {
       const Code& code = *exit.origin.context_code;
       report_.log(2, "exit from {} at {}:{}: {}", unit.name, code.script().path, code.line_at(exit.origin.context),
-                  describe(exit.reason));
+                  describe(was_captured ? ExitReason::Captured : exit.reason));
     }
     // The first exit only widens the profile: the interpreter has yet to run the instruction.
     unit.target.is_outdated = ++unit.costly_exits > 1;

@@ -33,6 +33,7 @@ struct Target {
   bool deserves_second_tier = false;
   bool is_abandoned = false;
   bool met_other_receivers = false;
+  bool met_captures = false;
   uint32_t versions = 0;
   uint32_t mutations = 0;   // Versions made after wrong guesses,
   uint32_t extensions = 0;  // and after reaching new code.

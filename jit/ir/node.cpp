@@ -14,6 +14,7 @@ constexpr OpInfo kOps[] = {
 
 Type type_of_result(Op op) {
   switch (op) {
+    case Op::HashPosition:
     case Op::BoxInteger: return type::kFixnum;
     case Op::BoxFloat: return type::kFloat;
     case Op::BoxTruth:

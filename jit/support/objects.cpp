@@ -93,6 +93,11 @@ RvmValue rvm_hash_has_key(RvmValue hash, RvmValue key) {
   return is_plain_key(table, value(key)) ? rvm_boolean(!table.find(value(key)).is_unset()) : RVM_UNSET;
 }
 
+RvmValue rvm_hash_position(RvmValue hash, RvmValue key) {
+  Hash& table = value(hash).as<Hash>();
+  return is_plain_key(table, value(key)) ? rvm_fixnum(table.position_of(value(key))) : RVM_UNSET;
+}
+
 RvmValue rvm_hash_store(RvmValue hash, RvmValue key, RvmValue stored) {
   Hash& table = value(hash).as<Hash>();
   if (!is_plain_key(table, value(key)) || (table.iterations != 0 && table.position_of(value(key)) < 0))

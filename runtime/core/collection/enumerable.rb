@@ -55,7 +55,7 @@ module Enumerable
   def map
     return Primitive.sized_enumerator(self, :map) unless block_given?
     result = []
-    if Primitive.block_as_proc.arity == 2
+    if Primitive.block_arity == 2
       each { |first, second| result << yield(first, second) }
     elsif Each.single?(self)
       each { |element| result << yield(element) }

@@ -154,10 +154,10 @@ class Hash
     self
   end
 
-  def any?(pattern = (no_pattern = true; nil), &block)
-    return Primitive.hash_size(self) > 0 if no_pattern && !block
-    Primitive.warn_always("given block not used") if block && !no_pattern
-    spread = no_pattern && block.arity > 1
+  def any?(pattern = (no_pattern = true; nil))
+    return Primitive.hash_size(self) > 0 if no_pattern && !block_given?
+    Primitive.warn_always("given block not used") if block_given? && !no_pattern
+    spread = no_pattern && Primitive.block_arity > 1
     Each.entry(self) do |key, value|
       if spread
         return true if yield key, value

@@ -7,6 +7,13 @@
 namespace rvm {
 namespace {
 
+// Of the calling core method's block. Making a Proc of it would move its variables to the heap.
+int block_arity() {
+  const Block block = current_activation().env->home().block();
+  if (const RvmBlock* literal = block.literal()) return arity_of(*static_cast<Code*>(literal->code), false);
+  return arity_of(*block.to_proc(), block.to_proc()->lambda);
+}
+
 Proc& proc_from(Block block) {
   if (!block) raise_error(classes.ArgumentError, "tried to create Proc object without a block");
   return *block.to_proc();
@@ -90,6 +97,7 @@ void define_procs() {
   ClassBuilder(classes.Kernel).module_function("proc", proc_from);
   ClassBuilder(classes.Kernel).module_function("lambda", make_lambda);
 
+  define_primitive("block_arity", block_arity, Effects::CallerFrame);
   ClassBuilder proc(classes.Proc);
   proc.allocator(nullptr);
   proc.singleton().method("new", new_proc);
