@@ -77,6 +77,11 @@ operation "Array#sort_by", 30 do |size|
   -> { list.sort_by { |number| -number } }
 end
 
+operation "Array#sort_by with pairs", 10 do |size|
+  list = words(size)
+  -> { list.sort_by { |word| [-word.size, word] } }
+end
+
 operation "Array#uniq", 200 do |size|
   list = numbers(size)
   -> { list.uniq }

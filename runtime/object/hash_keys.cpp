@@ -9,6 +9,7 @@
 
 #include "runtime/interp/call.h"
 #include "runtime/interp/convert.h"
+#include "runtime/interp/lookup.h"
 #include "runtime/object/bignum.h"
 #include "runtime/object/hash.h"
 #include "runtime/object/hash_keys.h"
@@ -23,6 +24,11 @@ uint64_t draw_seed() {
 
 bool is_ascii(std::string_view text) {
   return std::ranges::all_of(text, [](char byte) { return byte >= 0; });
+}
+
+bool hashes_by_identity(Value value) {
+  const Method* method = find_cached(value.shape_id(), "hash"_sym).method;
+  return method != nullptr && method->native.function == reinterpret_cast<NativeFunction::Erased>(hash_identity);
 }
 
 long hash_bignum(Bignum& number) {
@@ -54,6 +60,7 @@ long hash_of(Value value) {
   if (value.is_float() || value.is<Bignum>()) return hash_number(value);
   if (!value.is_heap()) return hash_identity(value);
   if (is_plain_string(value)) return hash_string(value.as<String>());
+  if (hashes_by_identity(value)) return hash_identity(value);
   const Value code = call(value, "hash"_sym);
   if (code.is_fixnum()) return code.as_fixnum();
   const Value integer = to_integer(code);

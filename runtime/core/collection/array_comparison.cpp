@@ -57,8 +57,8 @@ Value compare(Array& self, Value operand) {
     const Value left = self[index];
     const Value right = (*other)[index];
     const bool fixnums = left.is_fixnum() && right.is_fixnum();
-    if (!fixnums && !guard && guard.emplace("<=>"_sym, self, other).recursive()) break;
-    const Value order = fixnums ? order_of(left.as_fixnum(), right.as_fixnum()) : call(left, "<=>"_sym, right);
+    if (left.is_heap() && !left.is<String>() && !guard && guard.emplace("<=>"_sym, self, other).recursive()) break;
+    const Value order = fixnums ? order_of(left.as_fixnum(), right.as_fixnum()) : send_comparison(left, right);
     if (order != Value::fixnum(0)) return order;
   }
   return order_of(self.size(), other->size());

@@ -178,7 +178,18 @@ Value extreme(Array& self, long direction) {
 
 }  // namespace
 
-int compare_values(Value left, Value right) { return comparison_sign(call(left, "<=>"_sym, right), left, right); }
+Value send_comparison(Value left, Value right) {
+  const Value pair[] = {left, right};
+  switch (common_kind(pair)) {
+    case Keys::Fixnums: return Value::fixnum(integer_compare(left, right));
+    case Keys::Floats:
+      return Value::fixnum((left.as_float() > right.as_float()) - (left.as_float() < right.as_float()));
+    case Keys::Strings: return Value::fixnum(compare_strings(left.as<String>(), right.as<String>()));
+    default: return call(left, "<=>"_sym, right);
+  }
+}
+
+int compare_values(Value left, Value right) { return comparison_sign(send_comparison(left, right), left, right); }
 
 void define_array_order() {
   ClassBuilder array(classes.Array);

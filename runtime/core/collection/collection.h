@@ -38,6 +38,7 @@ inline bool elements_equal(Value left, Value right) {
   return equal(left, right);
 }
 
+Value send_comparison(Value left, Value right);  // `left <=> right`, without a call for numbers and Strings.
 // The sign of `left <=> right`; raises ArgumentError if they cannot be compared.
 int compare_values(Value left, Value right);
 

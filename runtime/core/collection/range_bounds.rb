@@ -111,6 +111,7 @@ class Range
       whole = Primitive.integer?(last) && (self.begin.nil? || Primitive.integer?(self.begin))
       return Bounds.greatest(self, count) if whole && !block_given?
       return super unless self.begin.nil?
+      Walk.refuse(last) if count && !block_given?
       raise RangeError, "cannot get the maximum of beginless range with custom comparison method"
     end
     order = self.begin.nil? ? -1 : Primitive.compare_values(self.begin, last)

@@ -28,7 +28,7 @@ Value initialise_copy(Range& self, Range& other) {
 // The sign of `left <=> right`, or NaN if they cannot be compared.
 double loose_order(Value left, Value right) {
   if (is_real_primitive(left) && is_real_primitive(right)) return real_order(left, right);
-  const Value order = call(left, "<=>"_sym, right);
+  const Value order = send_comparison(left, right);
   return order.is_nil() ? NAN : static_cast<double>(comparison_sign(order, left, right));
 }
 

@@ -92,7 +92,7 @@ class Time
         upto = text[match.begin(5)..match.end(5)]
         missing, last = match[7] ? %w[sec min] : %w[min hour]
         unless match[8]
-          raise ArgumentError, "fractional #{last} is not supported: #{upto[0..upto.index(".")]}" if match[9]
+          raise ArgumentError, "fraction #{last} is not supported: #{upto[0..upto.index(".")]}" if match[9]
           raise ArgumentError, "missing #{missing} part: #{upto}"
         end
         raise ArgumentError, "subsecond expected after dot: #{upto}" if match[9] == ""
