@@ -129,6 +129,9 @@ TokenKind Lexer::read_token(Token& token) {
   const char c = peek();
   if (is_name_start(c)) return read_word(token);
   if (is_digit(c)) return read_number();
+  if (state_ == LexState::Name && c == '%' && peek(1) == 's' && is_one_of(peek(2), "([{<")) {
+    return open_percent_literal(token);
+  }
   if ((state_ == LexState::Dot || state_ == LexState::Name) && accept_operator_name()) {
     token.text = canonical_name(text_from(token.span.begin));
     state_ = LexState::Argument;

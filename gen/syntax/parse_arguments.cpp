@@ -29,6 +29,7 @@ Parser::Arguments Parser::parse_arguments(Kind close, Allow allow) {
     } else if (close == Kind::RightParen && accept(Kind::Dot3)) {
       if (!at_operand()) {
         forward_arguments(first, values, pairs, block);
+        accept(Kind::Comma);
         break;
       }
       Node* limit = parse_binary(Precedence::Or);

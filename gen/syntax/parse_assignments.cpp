@@ -43,6 +43,7 @@ Node* Parser::parse_assigned_value(Allow allow, bool is_multiple) {
 // Before a `)` the targets are returned alone, as part of an enclosing list of them.
 Node* Parser::parse_multiple_assignment(Node* first) {
   Node* targets = parse_targets(first ? to_target(first) : nullptr);
+  if (statement_nesting_ > 1) skip_newlines();
   if (at(Kind::RightParen)) return targets;
   require(Kind::Assign, "an `=` after the targets of a multiple assignment");
   return parse_assignment(targets, Allow::Statement);
@@ -96,7 +97,7 @@ Node* Parser::to_target(Node* node) {
     case NodeKind::LocalVariable: return declare_local(node->span, spelling);
     case NodeKind::Constant:
     case NodeKind::ScopedConstant:
-      if (scopes_.inside_method()) error(node->span, "dynamic constant assignment");
+      if (scopes_.inside_method() && !at(Kind::OperatorAssign)) error(node->span, "dynamic constant assignment");
       break;
     case NodeKind::Call:
       if (node->as<Call>().style == CallStyle::Variable) return declare_local(node->span, spelling);

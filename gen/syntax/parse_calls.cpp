@@ -87,7 +87,7 @@ Node* Parser::parse_member(Node* receiver, Allow allow) {
     fail_unexpected(connector == Kind::Scope ? "a constant after the `::` path operator" : "a method name");
   }
   if (connector == Kind::Scope && name.kind == Kind::Constant && !at_call_parenthesis() &&
-      !at_command_argument(allow)) {
+      !at_command_argument(allow) && !at_block()) {
     return make<ScopedConstant>(since(receiver->span.begin), receiver, name.text);
   }
   return parse_call(receiver, name, connector == Kind::SafeDot, allow);

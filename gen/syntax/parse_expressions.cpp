@@ -174,9 +174,8 @@ Node* Parser::parse_signed_number(Allow allow) {
 // `defined?`, and `not` where it looks like a call.
 Node* Parser::parse_keyword_operator() {
   const Token keyword = advance(LexState::Begin);
-  if (keyword.kind == Kind::Not && !at(Kind::LeftParen)) fail_unexpected("a `(` after `not`");
   Node* operand = nullptr;
-  if (at_call_parenthesis() || keyword.kind == Kind::Not) {
+  if (at_call_parenthesis() || (keyword.kind == Kind::Not && at(Kind::LeftParen))) {
     operand = parse_parentheses();
     if (operand->is<Parentheses>() && operand->as<Parentheses>().body) operand = operand->as<Parentheses>().body;
   } else {

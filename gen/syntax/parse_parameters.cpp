@@ -76,7 +76,7 @@ void Parser::parse_parameter(ParameterList& parameters, Kind close) {
       error(first, fmt::format("invalid formal argument; formal argument '{}' must be a local variable", token_.text));
     Node* keyword = parameters.keywords.emplace_back(make_parameter(first, token_.text));
     advance();
-    if (close == Kind::RightParen || close == Kind::Pipe) skip_newlines();
+    if (close != Kind::Newline) skip_newlines();
     if (at_operand() && !at(close)) keyword->as<Parameter>().default_value = parse_default_value(close);
   } else {
     Node* parameter = at(Kind::LeftParen) ? parse_destructured_parameter() : parse_named_parameter();

@@ -21,7 +21,8 @@ end
 test "-I, -r and RUBYLIB" do
   write_file("one/first.rb", "puts :first")
   write_file("two/second.rb", "puts :second")
-  assert_equal "first\nsecond\nfalse\n", output_of("-Ione", "-rfirst", "-rsecond", "-e", "p require('first')", env: { "RUBYLIB" => "two" })
+  assert_equal "first\nsecond\nfalse\n",
+               output_of("-Ione", "-rfirst", "-rsecond", "-e", "p require('first')", env: { "RUBYLIB" => "two" })
 end
 
 test "-s, -x, -C and -S" do
@@ -35,7 +36,8 @@ end
 test "warnings, encodings and frozen literals" do
   assert_equal %W[nil\n true\n], (%w[-W0 -w].map { |switch| output_of(switch, "-e", "p $VERBOSE") })
   assert_equal "true\n", output_of("-W:deprecated", "-e", "p Warning[:deprecated]")
-  assert_equal "EUC-JP\nUTF-8\n", output_of("-E", "euc-jp:utf-8", "-e", "puts Encoding.default_external, Encoding.default_internal")
+  assert_equal "EUC-JP\nUTF-8\n",
+               output_of("-E", "euc-jp:utf-8", "-e", "puts Encoding.default_external, Encoding.default_internal")
   assert_equal "true\n", output_of("--enable=frozen-string-literal", "-e", "p ''.frozen?")
 end
 

@@ -35,8 +35,11 @@ end
 test "defined?" do
   local = @set_for_defined = 1
   assert_equal ["local-variable", "method", "constant", "instance-variable", "expression", "assignment", "self"],
-               [defined?(local), defined?(puts), defined?(String), defined?(@set_for_defined), defined?(1), defined?(local = 2), defined?(self)]
-  assert_equal [nil] * 6, [defined?(missing), defined?(Missing), defined?(@missing), defined?($missing), defined?(1.puts), defined?(yield_none.x)]
+               [defined?(local), defined?(puts), defined?(String), defined?(@set_for_defined), defined?(1),
+                defined?(local = 2), defined?(self)]
+  assert_equal [nil] * 6,
+               [defined?(missing), defined?(Missing), defined?(@missing), defined?($missing), defined?(1.puts),
+               defined?(yield_none.x)]
   assert_equal 1, local
 end
 

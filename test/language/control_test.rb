@@ -41,7 +41,8 @@ test "loops" do
     redo if (repeated = !repeated)
   end
   assert_equal [[3, 7, :once, 0, 0], 3], [seen, a]
-  assert_equal [:out, 2, [0, 2]], [(break :out while true), ControlSamples.first_even([1, 2]), [1, 2].map { |n| next 0 if n == 1; n }]
+  assert_equal [:out, 2, [0, 2]],
+               [(break :out while true), ControlSamples.first_even([1, 2]), [1, 2].map { |n| next 0 if n == 1; n }]
   items = [1].each
   assert_equal [1], (loop { items.next })
 end

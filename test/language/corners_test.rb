@@ -83,3 +83,14 @@ test "an ensure clause does not see the exception of a rescue clause that was le
   end
   assert_nil seen
 end
+
+test "rare spellings" do
+  holder = Module.new { def self.Call = yield }
+  assert_equal 1, eval("holder::Call { 1 }")
+  assert_equal 2, eval("def holder.memo = self::MEMO ||= 2; holder.memo")
+  assert_equal [1, 2], eval("(\n  a,\n  b\n) = 1, 2\n[a, b]")
+  assert_equal 3, eval("->key:\n3 { key }.call")
+  assert_equal [true], eval("def holder.list(*all) = all; def holder.pass(...) = list(...,); holder.pass(not false)")
+  assert_equal [:twin],
+               Class.new { class_eval("def one; end; alias %s[twin] %s[one]; undef %s(one)") }.instance_methods(false)
+end

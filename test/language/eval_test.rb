@@ -12,7 +12,8 @@ test "a binding keeps the variables that are added to it" do
   place = Class.new { def place(given) = binding }.new.place(1) { :block }
   place.eval("added = given + 1")
   place.local_variable_set(:set, 3)
-  assert_equal [%i[added given set], [1, 2, 3, :block]], [place.local_variables.sort, place.eval("[given, added, set, yield]")]
+  assert_equal [%i[added given set], [1, 2, 3, :block]],
+               [place.local_variables.sort, place.eval("[given, added, set, yield]")]
   assert_raises(NameError) { place.local_variable_get(:absent) }
 end
 

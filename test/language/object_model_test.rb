@@ -83,7 +83,9 @@ end
 test "hooks" do
   log = []
   parent = Class.new do
-    %i[inherited method_added method_removed const_added].each { |hook| define_singleton_method(hook) { |_| log << hook } }
+    %i[inherited method_added method_removed const_added].each do |hook|
+      define_singleton_method(hook) { |_| log << hook }
+    end
   end
   Class.new(parent) do
     attr_reader :value

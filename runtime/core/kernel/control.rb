@@ -90,7 +90,9 @@ module RVM
 
         attempt { STDOUT.flush }
         failure = attempt { $stderr.write(text_of(error)) }
-        attempt { STDERR.write("#{error.backtrace&.first || $PROGRAM_NAME}: #{Primitive.class_of(error)}\n") } if failure
+        return unless failure
+
+        attempt { STDERR.write("#{error.backtrace&.first || $PROGRAM_NAME}: #{Primitive.class_of(error)}\n") }
       end
 
       private

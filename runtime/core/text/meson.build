@@ -1,5 +1,6 @@
 runtime_sources += files(
   'character_positions.cpp',
+  'ages.cpp',
   'characters.cpp',
   'encoding.cpp',
   'format.cpp',

@@ -2,8 +2,10 @@
 // options (?a), (?d) and (?u) differently.
 #include "runtime/core/text/pattern.h"
 
+#include <strings.h>
 #include <vector>
 
+#include "runtime/core/text/ages.h"
 #include "runtime/core/text/text.h"
 
 namespace rvm {
@@ -151,12 +153,31 @@ class Translator {
         rest_.size() > 3 && (letter == '2' || letter == '3') && is_octal(rest_[2]) && is_octal(rest_[3]);
     if (high_octal || std::string_view("0xcCM").find(letter) != std::string_view::npos) return translate_bytes();
     if (letter == 'p' || letter == 'P') has_property_ = true;
-    if (translate_shorthand(letter)) return;
+    if (translate_age(letter) || translate_shorthand(letter)) return;
     if (class_depth_ == 0 && std::string_view("AzZbBGK").find(letter) != std::string_view::npos)
       return copy_assertion(2);
     // These mean nothing special in Ruby.
     if (letter < 0 || letter == 'y' || letter == 'Y' || letter == 'N' || letter == 'O' || letter == 'o') return skip(1);
     copy(2);
+  }
+
+  bool translate_age(char letter) {
+    if ((letter != 'p' && letter != 'P') || encoding_ != EncodingId::Utf8 || !rest_.substr(2).starts_with('{')) {
+      return false;
+    }
+    const size_t end = rest_.find('}');
+    std::string_view name = rest_.substr(3, end - 3);
+    const bool has_caret = name.starts_with('^');
+    name.remove_prefix(has_caret ? 1 : 0);
+    constexpr std::string_view kKey = "age=";
+    if (end == rest_.npos || name.size() < kKey.size() || strncasecmp(name.data(), kKey.data(), kKey.size()) != 0) {
+      return false;
+    }
+    const std::string members = characters_of_age(name.substr(kKey.size()), has_caret != (letter == 'P'));
+    if (members.empty()) return false;
+    pattern_.text += fmt::format("[{}]", members);
+    skip(end + 1);
+    return true;
   }
 
   static const char* members_of(char shorthand) {

@@ -302,6 +302,7 @@ class PcreTranslator {
   }
 
   uint32_t read_escaped_character() {
+    if (accept("x{")) return give_up();
     if (accept("x")) return std::stoi(std::string(take(2)), nullptr, 16);
     const size_t simple = std::string_view("tnrfvae").find(peek());
     if (simple == std::string_view::npos && (is_letter(peek()) || is_digit(peek()) || peek() <= 0)) return give_up();

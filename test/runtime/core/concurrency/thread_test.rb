@@ -72,7 +72,8 @@ test "TracePoint follows calls, lines and exceptions" do
   TracePoint.new(:call, :return, :raise) { |point| events << [point.event, point.method_id] }.enable { object.traced }
   assert_equal [%i[call traced], %i[raise traced], %i[return traced]], events
   values = []
-  TracePoint.new(:return) { |point| values << point.return_value }.enable(target: object.method(:traced)) { object.traced }
+  trace = TracePoint.new(:return) { |point| values << point.return_value }
+  trace.enable(target: object.method(:traced)) { object.traced }
   assert_equal [7], values
 end
 

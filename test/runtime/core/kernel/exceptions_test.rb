@@ -24,7 +24,8 @@ test "reports" do
   error.set_backtrace(["a.rb:1", "b.rb:2"])
   assert_equal "a.rb:1: one (RuntimeError)\ntwo\n\tfrom b.rb:2\n", error.full_message(highlight: false)
   assert_equal ['#<RuntimeError:"one\ntwo">', "#<IOError: IOError>"], [error.inspect, IOError.new.inspect]
-  assert_equal [3, 15, "SIGTERM"], [SystemExit.new(3).status, SignalException.new("TERM").signo, SignalException.new(15).message]
+  assert_equal [3, 15, "SIGTERM"],
+               [SystemExit.new(3).status, SignalException.new("TERM").signo, SignalException.new(15).message]
 end
 
 test "warn writes lines to $stderr" do

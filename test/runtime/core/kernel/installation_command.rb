@@ -13,7 +13,8 @@ end
 test "the library and the newest version of a gem are found" do
   %w[1.9 1.10].each { |version| install_gem("prefix/lib/ruby/gems/4.0.0", "tool", version) }
   install_gem("own", "other", "2")
-  assert_equal "standard\ntool 1.10\nother 2\n", installed("%w[standard tool other].each { require _1 }", GEM_HOME: "own").stdout
+  assert_equal "standard\ntool 1.10\nother 2\n",
+               installed("%w[standard tool other].each { require _1 }", GEM_HOME: "own").stdout
   assert_match(/cannot load such file -- tool \(LoadError\)/, installed("require 'tool'", "--disable-gems").stderr)
 end
 
@@ -26,7 +27,8 @@ end
 
 test "the ruby on PATH is the default" do
   write_file("prefix/bin/ruby", "", mode: 0o755)
-  assert_equal "standard\n", installed("require 'standard'", RVM_RUBY_HOME: nil, PATH: File.expand_path("prefix/bin")).stdout
+  assert_equal "standard\n",
+               installed("require 'standard'", RVM_RUBY_HOME: nil, PATH: File.expand_path("prefix/bin")).stdout
 end
 
 test "a LoadError says what is lacking" do

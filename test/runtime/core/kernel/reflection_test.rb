@@ -21,7 +21,8 @@ end
 test "procs compose and curry" do
   add = ->(a, b, c) { a + b + c }
   assert_equal [6, 6, "2"], [add.curry[1][2][3], add.curry[1, 2][3], (:succ.to_proc >> :to_s.to_proc).call(1)]
-  assert_equal [3, 0, -2, 1], [add.arity, proc { |a = 1| a }.arity, proc { |a, *b| [a, b] }.arity, 1.method(:+).to_proc.arity]
+  assert_equal [3, 0, -2, 1],
+               [add.arity, proc { |a = 1| a }.arity, proc { |a, *b| [a, b] }.arity, 1.method(:+).to_proc.arity]
   assert_raises(ArgumentError, "the lambda method requires a literal block") { lambda(&proc { 1 }) }
 end
 
@@ -42,7 +43,8 @@ test "listing methods, variables and constants" do
   object.instance_variable_set(:@loop, object)
   assert_match(/\A#<Object:0x\h{16} @loop=#<Object:0x\h{16} \.\.\.>>\z/, object.inspect)
   assert_raises(NameError, "'a' is not allowed as an instance variable name") { object.instance_variable_get(:a) }
-  assert_equal [Float::INFINITY, [__FILE__, 3]], [Object.const_get("Float::INFINITY"), Object.const_source_location(:ReflectionSample)]
+  assert_equal [Float::INFINITY, [__FILE__, 3]],
+               [Object.const_get("Float::INFINITY"), Object.const_source_location(:ReflectionSample)]
 end
 
 test "Comparable" do

@@ -18,7 +18,8 @@ end
 
 test "autoload runs at first use, and other threads wait for it" do
   write_file("lazy.rb", "class Lazy; sleep 0.05; VALUE = 1; end")
-  script = "autoload :Lazy, './lazy'\np autoload?(:Lazy), Array.new(2) { Thread.new { Lazy::VALUE } }.map(&:value), autoload?(:Lazy)"
+  script = "autoload :Lazy, './lazy'\n" \
+           "p autoload?(:Lazy), Array.new(2) { Thread.new { Lazy::VALUE } }.map(&:value), autoload?(:Lazy)"
   assert_equal "\"./lazy\"\n[1, 1]\nnil\n", rvm(script: script).stdout
 end
 

@@ -90,3 +90,11 @@ test "encodings that do not fit are refused" do
   assert_raises(Encoding::CompatibilityError) { /é/.match?("é".encode("ISO-8859-1")) }
   assert_equal 1, "éa".encode("ISO-8859-1") =~ /a/
 end
+
+test "the Age property covers all that a version of Unicode had assigned" do
+  assert_equal %w[a €], "a€₹😀".scan(/\p{Age=3.2}/)
+  assert_equal %w[₹ 😀], "a€₹😀".scan(/\p{^AGE=3.2}/)
+  assert_equal %w[a 😀], "a€₹😀".scan(/[a\P{age=6.0}]/)
+  assert_equal ["abc"], Array.new(2000) { "abc"[/\p{Age=1.1}+/] }.uniq
+  assert_raises(RegexpError) { Regexp.new('\p{Age=3.3}') }
+end
