@@ -3,6 +3,7 @@
 
 #include "jit/builder/intrinsics.h"
 #include "jit/builder/translator.h"
+#include "runtime/core/collection/struct.h"
 #include "runtime/core/kernel/callables.h"
 #include "runtime/interp/env.h"
 #include "runtime/interp/invoke.h"
@@ -26,6 +27,12 @@ bool is_pure_for(const Method& method, const Call& call) {
          (is_plain(call.receiver) || call.receiver->is(type::kString)) && std::ranges::all_of(call.arguments, is_plain);
 }
 
+// A Data class has a `new` of its own, which passes keywords to `initialize`.
+bool makes_data(const Method& method) {
+  Module* klass = method.owner->is_singleton() ? method.owner->attached.try_as<Module>() : nullptr;
+  return method.builtin && method.original_name == "new"_sym && klass != nullptr && struct_members(*klass) != nullptr;
+}
+
 }  // namespace
 
 bool Translator::call_method(Method& method, ShapeId shape, const Call& call) {
@@ -45,7 +52,7 @@ bool Translator::call_method(Method& method, ShapeId shape, const Call& call) {
       sent.arguments.erase(sent.arguments.begin());
       return send_to_known_shape(name->value().as_symbol(), sent, true);
     }
-    default: return call_native(method, call);
+    default: return makes_data(method) ? construct(method, shape, call) : call_native(method, call);
   }
 }
 
@@ -126,12 +133,12 @@ bool Translator::construct(Method& method, ShapeId shape, const Call& call) {
   Method* initialize = resolve("initialize"_sym, instance_shape);
   if (initialize == nullptr) return false;
 
-  const bool is_simple = initialize->builtin && call.keywords.empty() && call.block.is_none();
-  if (Node* made = is_simple ? build_construction(*this, klass, *initialize, call.arguments) : nullptr) {
+  const bool is_simple = initialize->builtin && call.block.is_none();
+  if (Node* made = is_simple ? build_construction(*this, klass, *initialize, call.arguments, call.keywords) : nullptr) {
     produce(made);
     return true;
   }
-  if (initialize->kind != MethodKind::Ruby) return call_native(method, call);
+  if (initialize->kind != MethodKind::Ruby || method.kind != MethodKind::New) return call_native(method, call);
   Call initialising = call;
   initialising.receiver = is_array ? new_array(*this, {}) : new_object(*this, *instance);
   return call_ruby(*initialize, initialising, RVM_ENV_CONSTRUCTOR) || call_native(method, call);

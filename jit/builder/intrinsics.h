@@ -19,7 +19,8 @@ struct Intrinsic {
 Node* build_intrinsic(PathBuilder& builder, const Method& method, Operands operands);
 Node* build_primitive(PathBuilder& builder, Symbol name, Operands operands);
 // `klass.new(arguments)` for a class whose `initialize` is built in.
-Node* build_construction(PathBuilder& builder, Module& klass, const Method& initialize, Operands arguments);
+Node* build_construction(PathBuilder& builder, Module& klass, const Method& initialize, Operands arguments,
+                         std::span<const Symbol> keywords);
 
 std::span<const Intrinsic> integer_intrinsics();
 std::span<const Intrinsic> float_intrinsics();

@@ -4,6 +4,7 @@ jit_sources += files(
   'calls.cpp',
   'code_facts.cpp',
   'code_size.cpp',
+  'constructions.cpp',
   'control.cpp',
   'dispatch.cpp',
   'float_intrinsics.cpp',

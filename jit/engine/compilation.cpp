@@ -8,7 +8,7 @@ namespace rvm::jit {
 namespace {
 
 // In nodes. Starting the compiler costs as much as a few hundred, so small units share a file.
-constexpr size_t kLargestBatch = 900;
+constexpr size_t kLargestBatch = 450;
 constexpr size_t kLargestForSecondTierAtOnce = 1000;
 constexpr uint32_t kRoomInFirstVersion = 700;
 constexpr uint32_t kRoomInSecondTier = 3000;

@@ -13,6 +13,8 @@ namespace {
 constexpr uint64_t kEventsOfShortScript = 60'000;
 // A core iterator's loop is shared by all blocks, so it looks for compiled code only now and then.
 constexpr int32_t kIterationsBetweenLooks = 63;
+constexpr uint32_t kInstructionsPerEvent = 12;
+constexpr size_t kLongCode = 120;  // It is sampled more often.
 // With a low threshold, the core library would otherwise be compiled method by method in every process.
 constexpr uint64_t kLeastEventsOfCoreCode = 1000;
 
@@ -70,11 +72,14 @@ void Engine::credit(Target* target, uint64_t events) {
 void Engine::code_is_hot(Code& code) {
   CodeRecord& record = CodeRecord::of(code);
   const int32_t events = count(record, record.calls, -1);
+  if (!settings_.counts_exactly() && code.body().rtl.instructions.size() > kLongCode) record.calls.wound_to /= 10;
   code.countdown = record.calls.wound_to;
-  if (trace_hook != nullptr || (events < Settings::kEventsPerSample && !settings_.counts_exactly())) return;
+  if (trace_hook != nullptr || (events <= Settings::kWarm && !settings_.counts_exactly())) return;
   Frame& frame = current_frame();
   Target* target = settings_.counts_exactly() ? target_for_calls(frame) : target_to_credit(frame, settings_);
-  credit(target, events);
+  // A call of long code counts for several.
+  const uint64_t weight = settings_.counts_exactly() ? 1 : 1 + record.size().own / kInstructionsPerEvent;
+  credit(target, events * weight);
   while (settings_.ahead_of_time && target != nullptr && (target->is_queued || target->pending != nullptr) &&
          !batches_.empty()) {
     service_.wait_for(batches_.begin()->first);

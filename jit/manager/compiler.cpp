@@ -23,6 +23,34 @@ constexpr const char* kCodeFlags[] = {"-std=gnu11", "-fPIC", "-pipe",
                                       // Packing an exit's values into vectors only slows the code before it.
                                       "-fno-tree-slp-vectorize"};
 
+// GCC's passes that our own have left nothing to do. Without them -O2 takes little more than half the time.
+constexpr const char* kSkippedPasses[] = {"-fno-tree-pta",
+                                          "-fno-ipa-modref",
+                                          "-fno-ipa-pure-const",
+                                          "-fno-ipa-icf",
+                                          "-fno-tree-sra",
+                                          "-fno-tree-bit-ccp",
+                                          "-fno-forward-propagate",
+                                          "-fno-dse",
+                                          "-fno-tree-reassoc",
+                                          "-fno-tree-slsr",
+                                          "-fno-gcse",
+                                          "-fno-tree-pre",
+                                          "-fno-tree-vrp",
+                                          "-fno-schedule-insns2",
+                                          "-fno-code-hoisting",
+                                          "-fno-rerun-cse-after-loop",
+                                          "-fno-tree-vectorize",
+                                          "-fno-tree-tail-merge",
+                                          "-fno-crossjumping"};
+// Loops are left as they come, but cold paths are moved out of the way.
+constexpr const char* kQuickTierFlags[] = {"-fno-tree-loop-optimize",
+                                           "-fno-move-loop-invariants",
+                                           "-fno-tree-sink",
+                                           "-fno-tree-ch",
+                                           "-freorder-blocks-algorithm=stc",
+                                           "-fcaller-saves"};
+
 // The runtime and the C library are resolved at load, so the linker need not read them. Two segments instead of four
 // make each loaded unit smaller.
 constexpr const char* kLinkFlags[] = {"-shared", "-nostdlib", "-Wl,--build-id=none,-z,noseparate-code,-z,norelro",
@@ -74,7 +102,7 @@ Command Compiler::precompile(int level, const std::string& header, const std::st
   check_unchanged();
   Command command = start_command(level);
   // Clang reads the header's text again from the path it was precompiled at, which a later run does not have.
-  if (resolved_path_.find("clang", resolved_path_.rfind('/')) != std::string::npos) {
+  if (is_named("clang")) {
     command.insert(command.end(), {"-Xclang", "-fmodules-embed-all-files"});
   }
   command.insert(command.end(), {"-x", "c-header", header, "-o", output});
@@ -96,7 +124,15 @@ Command Compiler::start_command(int level) const {
   command.emplace_back(options_.warnings ? "-Wall" : "-w");
   if (options_.warnings) command.emplace_back("-Wno-unused");
   command.insert(command.end(), std::begin(kCodeFlags), std::end(kCodeFlags));
+  if (is_named("gcc")) {
+    command.insert(command.end(), std::begin(kSkippedPasses), std::end(kSkippedPasses));
+    if (level == 1) command.insert(command.end(), std::begin(kQuickTierFlags), std::end(kQuickTierFlags));
+  }
   return command;
+}
+
+bool Compiler::is_named(const char* name) const {
+  return resolved_path_.find(name, resolved_path_.rfind('/')) != std::string::npos;
 }
 
 void Compiler::check_unchanged() const {

@@ -28,6 +28,7 @@ class Compiler {
 
  private:
   Command start_command(int level) const;
+  bool is_named(const char* name) const;
   void check_unchanged() const;
 
   const JitOptions& options_;
