@@ -13,6 +13,7 @@ namespace {
 constexpr uint32_t kTrivialSize = 8;
 constexpr uint32_t kNodesPerInstruction = 3;
 constexpr uint32_t kRoomForWhatIsSmall = 6000;
+constexpr uint32_t kLeastShareOfRoom = 12;  // Compiled code that is larger is not compiled a second time.
 constexpr int kDeepestNest = 40;
 // An exit pushes its frames without a check, into the register stack's headroom.
 constexpr uint32_t kMostFrameBytes = 6 << 10;
@@ -51,6 +52,10 @@ const char* Translator::obstacle_to_inlining(Code& code, bool passes_block) {
   if (size.own > (frequency >= 0.5 || passes_block ? request.hot_inline_size : request.inline_size))
     return "it is too large";
   if (!passes_block && size.spends_its_time_in_loops(request.inline_size)) return "it spends its time in loops";
+  if (code.compiled != nullptr && !code.is_core() && !passes_block && size.nest > request.room / kLeastShareOfRoom) {
+    unit.ran_out_of_room = true;
+    return "it has code of its own";
+  }
   // A block that is passed out of line costs far more than a call.
   const uint32_t room = passes_block || frequency >= kInInnerLoop ? 2 * request.room : request.room;
   if (placed_count() + (code.is_core() ? 0 : kNodesPerInstruction * std::min(size.nest, 4 * size.own)) <= room)

@@ -176,7 +176,7 @@ size_t reclaim(bool major, uint8_t current_mark) {
     }
     live_bytes += size_t{page->marked_count} * page->cell_bytes;
     // The scattered cells of a nearly full page cost more to find than they are worth.
-    if (page->marked_count * 8 < page->cell_count * 7) {
+    if (page->marked_count * 4 < page->cell_count * 3) {
       page->next = size_classes[page->size_class].with_room;
       size_classes[page->size_class].with_room = page;
     }
