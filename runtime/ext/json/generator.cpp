@@ -6,6 +6,7 @@
 #include "runtime/core/collection/collection.h"
 #include "runtime/core/text/text.h"
 #include "runtime/ext/json/json.h"
+#include "runtime/ext/json/output.h"
 #include "runtime/object/bignum.h"
 
 namespace rvm::json {
@@ -71,7 +72,7 @@ class Generator {
     write(object.truthy() ? "true" : "false");
   }
 
-  String& result() const { return String::make(output_); }
+  String& result() const { return output_.to_string(); }
 
  private:
   static bool is_plain(Value object) {
@@ -80,8 +81,8 @@ class Generator {
            object.is_float() || object.is_integer();
   }
 
-  void write(std::string_view text) { output_ += text; }
-  void write(char byte) { output_ += byte; }
+  void write(std::string_view text) { output_.write(text); }
+  void write(char byte) { output_.write({&byte, 1}); }
   void raw(Value text) { write(native::expect<String>(text).view()); }
 
   Value convert_for_json(Value object, bool is_key) {
@@ -163,7 +164,6 @@ class Generator {
       raise_error(&constant("NestingError"_sym),
                   "nesting of {} is too deep. Did you try to serialize objects with circular references?", depth_);
     }
-    if (output_.size() > String::kMaxLength) raise_no_memory();
     ++depth_;
   }
 
@@ -223,7 +223,7 @@ class Generator {
     }
   }
 
-  std::string output_;
+  Output output_;
   Value state_;
   Value as_json_;
   std::string indent_;

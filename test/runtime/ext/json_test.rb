@@ -62,6 +62,11 @@ test "values are generated" do
   assert_equal "[[1,2]]", JSON::Coder.new { |object| object.to_a }.dump([1..2])
 end
 
+test "a long document survives the round trip" do
+  document = Array.new(300) { |size| { "text" => "é\n#{"x" * size * 17}", "size" => size } }
+  assert_equal document, JSON.parse(JSON.pretty_generate(document))
+end
+
 test "what JSON cannot hold is refused" do
   assert_raises(JSON::GeneratorError, "NaN not allowed in JSON") { JSON.generate(Float::NAN) }
   assert_raises(JSON::GeneratorError, "source sequence is illegal/malformed utf-8") { JSON.generate("\xff") }
