@@ -42,6 +42,14 @@ Node* operation(PathBuilder& builder, Operands operands) {
   return build_float_operation(builder, kOperator, operands);
 }
 
+// Null unless a divisor of zero, which raises, can be left to the interpreter.
+Node* modulo(PathBuilder& builder, Node* dividend, Node* divisor) {
+  if (!builder.may_guess(ExitReason::Argument)) return nullptr;
+  Node* is_zero = builder.add(Op::EqualFloats, {divisor, builder.function.real(0)});
+  divisor = builder.refine(divisor, builder.add(Op::Not, {is_zero}), type::kAny, ExitReason::Argument);
+  return box(builder, apply(builder, "rvm_float_modulo", {dividend, divisor}));
+}
+
 enum class Rounding : uint8_t { TowardsZero, Down, Up, Nearest };
 
 template <Rounding kRounding>
@@ -160,7 +168,7 @@ Node* build_float_operation(PathBuilder& builder, Operator operation, Operands o
     case Operator::Subtract: return box(builder, builder.add(Op::SubtractFloats, {left, right}));
     case Operator::Multiply: return box(builder, builder.add(Op::MultiplyFloats, {left, right}));
     case Operator::Divide: return box(builder, builder.add(Op::DivideFloats, {left, right}));
-    case Operator::Modulo: return box(builder, apply(builder, "rvm_float_modulo", {left, right}));
+    case Operator::Modulo: return modulo(builder, left, right);
     case Operator::Less: return box_truth(builder, builder.add(Op::LessFloats, {left, right}));
     case Operator::LessOrEqual: return box_truth(builder, builder.add(Op::AtMostFloats, {left, right}));
     case Operator::Greater: return box_truth(builder, builder.add(Op::LessFloats, {right, left}));

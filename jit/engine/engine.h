@@ -5,6 +5,7 @@
 #include <unordered_map>
 
 #include "jit/engine/heat_queue.h"
+#include "jit/engine/reincarnations.h"
 #include "jit/engine/report.h"
 #include "jit/manager/compile_service.h"
 
@@ -80,6 +81,7 @@ class Engine final : public Jit, private Knowledge {
   std::vector<Unit*> units_;                      // Pending or installed, the oldest first.
   std::map<std::pair<Assumption::Kind, uint32_t>, std::set<Unit*>> dependents_;
   std::unordered_map<uint32_t, unsigned> cancellations_;  // By the name whose change caused them.
+  Reincarnations reincarnations_;
 };
 
 // Null unless the JIT is on.

@@ -60,6 +60,10 @@ void Engine::credit(Target* target, uint64_t events) {
   if (target->installed == nullptr) needed <<= target->versions;
   const bool is_early = !settings_.counts_exactly() && !settings_.osr_threshold && events_ < 2 * kEventsOfShortScript;
   if (target->events < needed || is_early) return;
+  if (target->versions == 0 && !target->is_queued && !settings_.counts_exactly() &&
+      !reincarnations_.admit(describe(entry), target->events / needed)) {
+    return;
+  }
   if (!target->is_queued) {
     ++report_.statistics.queued;
     if (settings_.verbosity != 0)

@@ -79,6 +79,7 @@ class Printer {
 
   static std::string detail(const Node& node) {
     if (node.op == Op::State) return position(node);
+    if (node.op == Op::Phi && node.representation == Representation::Value) return describe(node.type);
     if (node.op == Op::Is) return describe(static_cast<Type>(node.key));
     if (node.op == Op::MathFunction) return static_cast<const char*>(node.pointer);
     if (node.op == Op::OperateOnIntegers) return rtl::spelling_of(static_cast<rtl::Operator>(node.number));

@@ -104,7 +104,7 @@ Toolchain::Product Toolchain::build(Spawner& spawner, const Job& job) {
   Level& level = level_of(job);
   prepare_workspace(spawner);
   // Precompiling costs more than it saves on a single unit.
-  precompile_header(spawner, job, level.was_used.exchange(true));
+  precompile_header(spawner, job, level.was_used.exchange(true) || options_.save_temps);
   const bool is_precompiled = level.header == HeaderState::Precompiled;
   try {
     const std::string header = is_precompiled ? precompiled_header_name(job.level) : kPlainHeader;
