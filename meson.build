@@ -27,12 +27,21 @@ subdir('jit')
 
 # mimalloc replaces malloc by being linked first, though nothing names it.
 mimalloc = meson.get_compiler('cpp').find_library('mimalloc')
-executable(
+rvm = executable(
   'rvm',
   'runtime/cli/main.cpp',
   link_whole: [runtime_lib, jit_lib],
   dependencies: [get_option('b_sanitize') == 'none' ? mimalloc : [], cli, toolchain, runtime_deps],
   install: true,
+)
+
+custom_target(
+  'manual',
+  output: 'rvm.1',
+  command: [find_program('scripts/make-manual'), rvm],
+  capture: true,
+  install: true,
+  install_dir: get_option('mandir') / 'man1',
 )
 
 subdir('test')
