@@ -8,7 +8,7 @@ FAILURE_LINES = 40
 
 options = { jobs: Parallel::DEFAULT_JOBS }
 parser = OptionParser.new("Usage: scripts/test [options] [FILE or FOLDER...]")
-parser.on("--full", "Add the slow modes and the benchmarks")
+parser.on("--full", "Add the slow modes, the packaging and the benchmarks")
 parser.on("-m", "--mode NAMES", Array, "Only these of: #{TestRunner::Modes::NAMES.join(",")}") do |names|
   (names - TestRunner::Modes::NAMES).empty? ? names : raise(OptionParser::InvalidArgument, names.join(","))
 end

@@ -29,6 +29,6 @@ module TestRunner
     def self.cruby(ruby) = [Mode.new("cruby", [ruby], 1)]
 
     # Debian's Ruby, which runs the tests that look at rvm from outside.
-    def self.host = Mode.new("host", [RbConfig.ruby, "-r", File.expand_path("../command.rb", __dir__)], 10)
+    def self.host = Mode.new("host", [RbConfig.ruby, "-r", File.expand_path("../command.rb", __dir__)], 30)
   end
 end

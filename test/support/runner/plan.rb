@@ -13,6 +13,7 @@ module TestRunner
       ruby: "test/**/*_test.rb",
       command: "test/**/*_command.rb",
       check: "test/**/*_check.rb",
+      slow: "test/**/*_slow.rb",
       program: "test/programs/**/*.out",
       benchmark: "benchmarks/*.rb"
     }.freeze
@@ -22,7 +23,7 @@ module TestRunner
     def initialize(paths, options)
       @options = options
       @files = KINDS.transform_values { |pattern| select(pattern, paths) }
-      @files[:benchmark].clear if paths.empty? && !options[:full]
+      @files.values_at(:benchmark, :slow).each(&:clear) if paths.empty? && !options[:full]
     end
 
     # The longest kinds come first, so that no worker is left with one at the end.
@@ -85,7 +86,11 @@ module TestRunner
       Batches.of(@files[:ruby]).product(slow_modes + common_modes).map { HarnessJob.new(_1, _2) }
     end
 
-    def program_jobs = @files[:program].flat_map { |file| common_modes.map { |mode| ProgramJob.new(file, mode) } }
+    def program_jobs
+      return [] if @files[:program].empty?
+
+      @files[:program].product(slow_modes + common_modes).map { ProgramJob.new(_1, _2) }
+    end
 
     def benchmark_jobs
       return [] if @files[:benchmark].empty?
@@ -96,7 +101,8 @@ module TestRunner
     def host_jobs
       return [] unless wanted?("host")
 
-      @files[:command].map { |file| HarnessJob.new([file], Modes.host, env: { "RVM_UNDER_TEST" => rvm }) } +
+      launching = @files[:slow] + @files[:command]
+      launching.map { |file| HarnessJob.new([file], Modes.host, env: { "RVM_UNDER_TEST" => rvm }) } +
         @files[:check].map { |file| HarnessJob.new([file], Modes.host) }
     end
 

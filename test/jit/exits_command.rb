@@ -1,0 +1,181 @@
+# Leaving compiled code: the interpreter finds every frame, variable and object as it would have left them itself.
+
+require_relative "../support/jit"
+
+# Calls that make `hot` compile, with no loop or block that would be compiled in its place.
+def warm(arguments) = "hot(#{arguments})\n" * 7
+
+test "an exit in an inlined method finishes its callers, and repeats no effect" do
+  result = assert_compiled_run "[#{(2**62 + 1) * 2 + 3}, 8]", <<~RUBY
+    $calls = 0
+    def inner(n) = ($calls += 1) && n + 2
+    def middle(n) = inner(n) * 2
+    def hot(n) = 3 + middle(n)
+    #{warm(1)}
+    p [hot(2**62 - 1), $calls]
+  RUBY
+  assert_equal 1, row_of(result, "Object#hot").exits
+end
+
+test "an exit in an inlined block finishes the iterator" do
+  assert_compiled_run "12.5", <<~RUBY
+    def hot(list, sum = 0) = list.each { |item| sum += item } && sum
+    #{warm("[1, 2]")}
+    p hot([1, 2, 2.5, 3, 4])
+  RUBY
+end
+
+test "a backtrace shows inlined frames" do
+  frames = ["1:in 'Integer#/'", "1:in 'Object#inner'", "2:in 'block in Object#hot'", "2:in 'Array#map'",
+            "2:in 'Object#hot'", "11:in '<main>'"]
+  assert_compiled_run frames.map { "script.rb:#{_1}" }.join("\n"), <<~RUBY
+    def inner(n) = 6 / n
+    def hot(n) = [n].map { |item| inner(item) }
+    #{warm(1)}begin
+      hot(0)
+    rescue ZeroDivisionError => e
+      puts e.backtrace
+    end
+  RUBY
+end
+
+test "break, return and throw run the ensure clauses that they pass" do
+  assert_compiled_run "[:broke, :returned, :thrown, 0]\n11", <<~RUBY
+    $ensured = 0
+    def guarded
+      yield
+    ensure
+      $ensured += 1
+    end
+    def hot(n) = guarded { n == 1 and break :broke; n == 2 and return :returned; n == 3 and throw :out, :thrown; n }
+    #{warm(0)}
+    p [hot(1), hot(2), catch(:out) { hot(3) }, hot(0)], $ensured
+  RUBY
+end
+
+test "a block that is captured late shares its variables" do
+  assert_compiled_run "[12, 13]", <<~RUBY
+    def run(keep, &block) = keep ? ($kept = block).call : yield
+    def hot(keep, count = 10) = run(keep) { count += 1 } && count + 1
+    #{warm(false)}
+    p [hot(true), $kept.call + 1]
+  RUBY
+end
+
+test "short-lived objects are not allocated" do
+  assert_compiled_run "0", <<~RUBY
+    Pair = Struct.new(:left, :right)
+    class Box
+      attr_reader :value
+      def initialize(value) = @value = value
+    end
+    def hot(n) = Box.new([n, Pair.new(n, 1e300 * n)]).value[1].left + (1..n).end
+    def allocated = GC.stat(:total_allocated_objects)
+    #{warm(2)}
+    before = allocated
+    #{warm(2) * 10}
+    p (allocated - before) / 70 # Reading the count allocates a little.
+  RUBY
+end
+
+test "removed objects are rebuilt with their identities and cycles" do
+  assert_compiled_run "[true, true, 2.5, 1.0e+300]", <<~RUBY
+    class Link
+      attr_accessor :other, :value
+      def initialize(value) = (@value, @other = value, nil)
+    end
+    def hot(n)
+      first = Link.new(n)
+      second = Link.new(1e300)
+      both = [first, second]
+      first.other = second
+      second.other = first
+      first.value += 1
+      return 0 if n.integer?
+
+      [both[0].equal?(first), first.other.other.equal?(first), first.value, both[1].value]
+    end
+    #{warm(1)}
+    p hot(1.5)
+  RUBY
+end
+
+test "a replaced loop hands its variables back" do
+  assert_compiled_run "[100, 50.0, #{3**100}]", <<~RUBY, names: ["loop in <main>"]
+    count, half, power = 0, 0.0, 1
+    while count < 100
+      half += 0.5
+      power *= 3
+      count += 1
+    end
+    p [count, half, power]
+  RUBY
+end
+
+test "an iterator's loop is replaced along with its block" do
+  assert_compiled_run "[1225, :left]", <<~RUBY, names: ["loop in Integer#times with block in <main>"]
+    sum = 0
+    ending = 100.times { |n| n < 50 ? sum += n : (break :left) }
+    p [sum, ending]
+  RUBY
+end
+
+{
+  "a method" => "def leaf = 100",
+  "a singleton method" => "def self.leaf = 100",
+  "a prepended module" => "Object.prepend(Module.new { def leaf = 100 })",
+  "a constant" => "Object.send(:remove_const, :STEP)\nObject.const_set(:STEP, 100)",
+  "an operator" => "Integer.class_eval { def *(other) = 100 }"
+}.each do |what, change|
+  test "running code sees #{what} change during a call" do
+    assert_compiled_run "102", <<~RUBY
+      STEP = 2
+      def leaf = STEP * 1
+      def hot(action) = leaf + (action.call && leaf)
+      harmless = 1.method(:itself)
+      #{warm("harmless")}
+      def change = (#{change})
+      p hot(method(:change))
+    RUBY
+  end
+end
+
+test "an unrelated definition cancels nothing" do
+  result = assert_compiled_run "0", <<~RUBY
+    STEP = 1
+    def leaf = STEP
+    def hot(n) = leaf + n
+    #{warm(1)}
+    class Other
+      STEP = 2
+      def leaf = 2
+      def +(other) = 3
+    end
+    p RVM::JIT.stats[:invalidated]
+  RUBY
+  assert_equal 1, row_of(result, "Object#hot").versions
+end
+
+test "a fiber that is suspended in cancelled code resumes correctly" do
+  assert_compiled_run "11", <<~RUBY
+    def leaf = 1
+    def hot(pause) = leaf + (pause.call && leaf)
+    #{warm("1.method(:itself)")}
+    fiber = Fiber.new { hot(Fiber.method(:yield)) }
+    fiber.resume
+    def leaf = 10
+    GC.start
+    p fiber.resume(true)
+  RUBY
+end
+
+test "tracing sees the calls that were inlined" do
+  assert_compiled_run "[:hot, :leaf]", <<~RUBY
+    def leaf = 1
+    def hot(n) = leaf + n
+    #{warm(1)}
+    calls = []
+    TracePoint.new(:call) { |event| calls << event.method_id }.enable { hot(1) }
+    p calls
+  RUBY
+end
