@@ -51,7 +51,7 @@ module RVM
         raise ArgumentError, "can't trap reserved signal: SIG#{name}" if RESERVED.include?(name)
 
         handler = normalise(handler)
-        before = number == 0 ? :catch : Primitive.set_signal_disposition(number, disposition(name, handler))
+        before = number == 0 ? :discard : Primitive.set_signal_disposition(number, disposition(name, handler))
         raise Errno::EINVAL, "SIG#{name}" unless before
 
         previous = @handlers.fetch(number) { INITIAL_HANDLERS[before] }
