@@ -2,9 +2,12 @@
 
 require_relative "../support/jit"
 
-# Prints by how many megabytes the process, and by how many its mappings, grew over the last two thirds of its life.
+# Prints the megabytes and the mappings that the process gained over the last two thirds of its life, and its units.
 def growth(rounds, body) = <<~RUBY
-  def footprint = GC.start || [File.read("/proc/self/status")[/VmRSS:\\s*(\\d+)/, 1].to_i, File.readlines("/proc/self/maps").size]
+  def footprint
+    GC.start
+    [File.read("/proc/self/status")[/VmRSS:(.*)/, 1].to_i, File.readlines("/proc/self/maps").size]
+  end
   early = nil
   #{rounds}.times do |round|
     early = footprint if round == #{rounds / 3}

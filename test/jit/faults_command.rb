@@ -67,7 +67,11 @@ test "there is no compiler" do
   assert_unharmed run_hot(env: { "PATH" => Dir.pwd }), warning: /compiler/
 end
 
-{ "fails" => "exit 1", "is killed" => "kill -9 $$", "writes garbage" => 'seq 999 >"$output"; exit' }.each do |what, action|
+{
+  "fails" => "exit 1",
+  "is killed" => "kill -9 $$",
+  "writes garbage" => 'seq 999 >"$output"; exit'
+}.each do |what, action|
   test("the compiler #{what}") { assert_unharmed run_hot(mock_compiler(action)), warning: /JIT disabled/ }
 end
 

@@ -6,7 +6,7 @@
 require_relative "../support/jit"
 
 INTEGERS = "[0, 1, -1, 2, -7, 2**31, -2**31, 2**53 + 1, 2**62 - 1, -2**62, 2**62, -2**63, 2**64 + 5]".freeze
-FLOATS = "[0.0, -0.0, 0.5, -0.5, 2.5, -7.25, 1e-320, 1e308, 2.0**53, 2.0**62, -2.0**62, 1 / 0.0, -1 / 0.0, 0 / 0.0]".freeze
+FLOATS = "[0.0, -0.0, 0.5, -0.5, 2.5, -7.25, 1e-320, 1e308, 2.0**53, 2.0**62, -2.0**62, 1/0.0, -1/0.0, 0/0.0]".freeze
 INDEXES = "[0, 1, 2, 3, 5, -1, -3, -4, 2**62 - 1, -2**62, 2**64, 1.5, nil]".freeze
 
 def edge_script(expressions, usual, lefts, rights) = <<~RUBY
@@ -53,8 +53,8 @@ end
 
 test "float arithmetic" do
   more = %w[-a a.abs a.to_i a.floor a.ceil a.round a**2 Math.sqrt(a) Math.log(a) Math.sin(a) Math.exp(a)]
-  assert_edges operators("+ - * / % ** < <= > >= == !=") + more + ["a * b + a", "!(a < b)", "a + 0.0", "Math.atan2(a, b)"],
-               usual: "2.5, 2.0", lefts: FLOATS, rights: FLOATS
+  more += ["a * b + a", "!(a < b)", "a + 0.0", "Math.atan2(a, b)"]
+  assert_edges operators("+ - * / % ** < <= > >= == !=") + more, usual: "2.5, 2.0", lefts: FLOATS, rights: FLOATS
 end
 
 test "integers with floats" do
@@ -63,18 +63,18 @@ test "integers with floats" do
 end
 
 test "arrays" do
-  expressions = ["a[b]", "a.at(b)", "a[b] = 9", "a[b] += 1", "a << b", "a.pop", "a.shift", "a.first", "a.last", "a.size",
-                 "a.empty?", "a == [1, 2, b]", "x, y = a\n[y, x]", "a[0] = 4\na[b] = 5\na[0]", "[1, 2, 3][b]",
-                 "Array.new(b, 0)"]
+  expressions = ["a[b]", "a.at(b)", "a[b] = 9", "a[b] += 1", "a << b", "a.pop", "a.shift", "a.first", "a.last",
+                 "a.size", "a.empty?", "a == [1, 2, b]", "x, y = a\n[y, x]", "a[0] = 4\na[b] = 5\na[0]",
+                 "[1, 2, 3][b]", "Array.new(b, 0)"]
   assert_edges expressions, usual: "[1, 2, 3], 1", rights: INDEXES,
                             lefts: "[[], [1], [1, 2, 3], [1, 2, 3].freeze, [*1..60].drop(2), Class.new(Array)[1, 2]]"
 end
 
 test "strings" do
-  expressions = ["a.getbyte(b)", "a.setbyte(b, 200)\na.valid_encoding?", "a.size", "a.bytesize", "a.empty?", "a << 'é'",
-                 "a << b", "a == 'é'"]
-  assert_edges expressions, usual: "+'abc', 1", rights: INDEXES,
-                            lefts: %([+"", +"abc", +"é", "abc".freeze, "é".b, +"\\xff", "a".encode("UTF-16LE"), "x" * 300])
+  expressions = ["a.getbyte(b)", "a.setbyte(b, 200)\na.valid_encoding?", "a.size", "a.bytesize", "a.empty?",
+                 "a << 'é'", "a << b", "a == 'é'"]
+  lefts = %([+"", +"abc", +"é", "abc".freeze, "é".b, +"\\xff", "a".encode("UTF-16LE"), "x" * 300])
+  assert_edges expressions, usual: "+'abc', 1", lefts: lefts, rights: INDEXES
 end
 
 test "hashes" do

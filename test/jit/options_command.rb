@@ -23,7 +23,9 @@ def noting_compiler(path, real = "cc")
   File.expand_path(write_file(path, %(#!/bin/sh\necho "$*" >>#{Dir.pwd}/runs\nexec #{real} "$@"\n), mode: 0o755))
 end
 
-def enabled?(*options, **env) = succeeding(*options, "-e", "p RVM::JIT.enabled?", env: env.transform_keys(&:to_s)).stdout
+def enabled?(*options, **env)
+  succeeding(*options, "-e", "p RVM::JIT.enabled?", env: env.transform_keys(&:to_s)).stdout
+end
 
 test "-j compiles hot code and prints nothing of its own" do
   script = "def hot(n) = n + 1\n400_000.times { hot(_1) }\nRVM::JIT.wait\np RVM::JIT.stats[:compiled] > 0"
@@ -146,7 +148,8 @@ test "-j:no-escape keeps a short-lived object" do
 end
 
 test "-j:osr-threshold and -j:no-osr govern a running loop" do
-  result = assert_compiled_run("500", LOOP, options: [*EAGER, "-j:osr-threshold=100", "-j:v"], names: ["loop in <main>"])
+  options = [*EAGER, "-j:osr-threshold=100", "-j:v"]
+  result = assert_compiled_run("500", LOOP, options: options, names: ["loop in <main>"])
   assert_match(/queued loop in <main> .* after 100 calls/, result.stderr)
   assert_equal 0, row_of(succeeding(*EAGER, "-j:no-osr", "-j:p", script: LOOP), "loop in <main>").compiled
 end

@@ -116,7 +116,8 @@ module Differential
       v: ["round", "round * 0.5"], list: ["[round, 2, -3, 4]"], point: ["Point.new(round, 2)"]
     }.freeze
     UNUSUAL = {
-      a: %w[2**62-1 -2**62 2**62 2**31 -2**63 2**64+1 2**53+1 -1 0 -77], b: %w[0 -1 -2 -7 2**61 2**62-1 -2**62 64 2**70],
+      a: %w[2**62-1 -2**62 2**62 2**31 -2**63 2**64+1 2**53+1 -1 0 -77],
+      b: %w[0 -1 -2 -7 2**61 2**62-1 -2**62 64 2**70],
       x: %w[Float::NAN Float::INFINITY -0.0 1e-320 -1e308 2.5 4.7e18 3], v: %w[nil false :red 2.to_s 2**65 1.5 [1] 1r],
       list: ["[]", "[1]", "[2**62, 1, 2, 3]", "[1, 2, 3, 4].freeze", "Array.new(40, 3).drop(2)"],
       point: ["Tagged.new(1, round)", "Point.new(2**62 - 1, 1)", "Point.new(1, 2).freeze",

@@ -11,7 +11,7 @@ parser.on("--seed N", Integer, "The first program's seed, which also chooses its
 parser.on("--count N", Integer, "Programs to run (default: 100)")
 parser.on("--rvm PATH", "Test this binary instead of building build/rvm")
 parser.on("--failures DIR", "Where failing programs are saved (default: build/fuzz-jit)")
-parser.on("--no-shrink", "Save failing programs as they are")
+parser.on("--[no-]shrink", "Make failing programs small before saving them (default: yes)")
 parser.on("--print", "Print the seed's program and stop")
 begin
   parser.parse!(into: options)

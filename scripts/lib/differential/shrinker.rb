@@ -33,7 +33,9 @@ module Differential
       (simplest + nearest(tree, tree.kind)).select { |simpler| simpler.to_s.size < tree.to_s.size }
     end
 
-    def self.nearest(tree, kind) = tree.children.flat_map { |child| child.kind == kind ? [child] : nearest(child, kind) }
+    def self.nearest(tree, kind)
+      tree.children.flat_map { |child| child.kind == kind ? [child] : nearest(child, kind) }
+    end
 
     private_class_method :candidates, :simpler_than, :nearest
   end

@@ -41,7 +41,7 @@ SNAPSHOTS.each do |path|
     end
     next File.write(path, cases.join("\n")) if ENV["RVM_REFRESH_SNAPSHOTS"]
 
-    assert recorded == cases.join("\n"), "The IR differs. Run `scripts/test --refresh test/jit/passes`, then `git diff`."
+    assert recorded == cases.join("\n"), "The IR differs. Run `scripts/test --refresh test/jit/passes`."
   end
 end
 
