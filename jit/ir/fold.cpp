@@ -46,7 +46,7 @@ Node* fold_arithmetic(Function& function, Node* node) {
     node->become(Op::ShiftRight, {left, function.integer(std::countr_zero(static_cast<uint64_t>(right->number)))});
   } else if (node->op == Op::Modulo && is_power_of_two) {
     node->become(Op::And, {left, function.integer(right->number - 1)});
-  } else if (node->op == Op::MultiplyChecked) {
+  } else if (node->op == Op::MultiplyChecked || node->op == Op::Multiply) {
     if (right->number == 1) return left;
   } else if (right->number == 0 && node->op != Op::And && node->op != Op::Divide && node->op != Op::Modulo) {
     return left;
