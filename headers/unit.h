@@ -98,13 +98,18 @@ RVM_MATH(pow, double, double);
 #define RVM_LEAVE() (rvm_machine.frame = frame.link.caller)
 #define RVM_CALL(entry) ((RvmValue(*)(RvmValue, ...))(entry))
 
-#define RVM_POLL_IF(condition, table) \
-  (RVM_UNLIKELY(condition) && RVM_COLD_CALL(rvm_cold_poll, (table)[RVM_TABLE_UNIT], 0))
-#define RVM_POLL_IN_LOOP(table) RVM_POLL_IF(rvm_machine.polls != 0, table)
-#define RVM_POLL_AT_ENTRY(table) RVM_POLL_IF(RVM_STACK_POINTER() < rvm_machine.stack_limit, table)
-#define RVM_COUNT(table)                                                        \
-  if (table##_counts_heat && RVM_UNLIKELY(--(table)[RVM_TABLE_COUNTDOWN] == 0)) \
-  RVM_COLD_CALL(rvm_cold_heat, (table)[RVM_TABLE_UNIT], 0)
+/* A unit's text does not say where in a file it stands, so that the code store knows it in any company. */
+#define RVM_JOIN(name, number) name##number
+#define RVM_NUMBERED(name, number) RVM_JOIN(name, number)
+#define UNIT RVM_NUMBERED(unit, RVM_POSITION)
+#define TABLE RVM_NUMBERED(table, RVM_POSITION)
+#define RVM_EXPORT_UNIT const RvmExport RVM_NUMBERED(rvm_unit, RVM_POSITION) = {(void (*)(void))UNIT, TABLE}
+
+#define RVM_POLL_IF(condition) (RVM_UNLIKELY(condition) && RVM_COLD_CALL(rvm_cold_poll, TABLE[RVM_TABLE_UNIT], 0))
+#define RVM_POLL_IN_LOOP() RVM_POLL_IF(rvm_machine.polls != 0)
+#define RVM_POLL_AT_ENTRY() RVM_POLL_IF(RVM_STACK_POINTER() < rvm_machine.stack_limit)
+#define RVM_COUNT() \
+  if (RVM_UNLIKELY(--TABLE[RVM_TABLE_COUNTDOWN] == 0)) RVM_COLD_CALL(rvm_cold_heat, TABLE[RVM_TABLE_UNIT], 0)
 
 /* `words` is where the record is to be, and the registers that follow are filled by the caller. */
 RVM_INLINE RvmValue rvm_make_env(RvmValue* words, unsigned flags, RvmValue code, RvmValue outer, RvmValue block) {

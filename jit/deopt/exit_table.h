@@ -30,6 +30,7 @@ struct Exit {
   ExitReason reason;
   Origin origin;
   uint64_t count = 0;
+  bool was_learned_from = false;
 };
 
 struct ExitTable {

@@ -9,10 +9,10 @@
 namespace rvm::jit {
 
 struct EmitSettings {
-  size_t index = 0;  // Among the units of one file.
   bool is_loop = false;
   bool forces_exits = false;
   bool counts_calls = false;
+  bool counts_heat = false;  // So that it can be promoted to the second tier.
   // Gives a comment for the statements of an instruction, for people who read the file. May be empty.
   std::function<std::string(const Origin&)> annotate;
 };
@@ -25,10 +25,7 @@ struct EmittedUnit {
 
 EmittedUnit emit(const Function& function, const EmitSettings& settings);
 
-// What has to precede a unit: whether it counts its calls and iterations, to be promoted.
-std::string heat_switch(size_t index, bool counts);
-
-// The RvmExport of a file's unit.
-std::string export_name(size_t index);
+// The RvmExport of the unit at this position in its file.
+std::string export_name(size_t position);
 
 }  // namespace rvm::jit

@@ -34,11 +34,8 @@ constexpr TypeTest kTypeTests[] = {
 
 }  // namespace
 
-Expressions::Expressions(const Function& function, size_t unit_index, std::vector<RvmValue>& constants)
-    : unit_name(fmt::format("unit{}", unit_index)),
-      table_name(fmt::format("table{}", unit_index)),
-      constants_(constants),
-      numbers_(function.node_count()) {
+Expressions::Expressions(const Function& function, std::vector<RvmValue>& constants)
+    : constants_(constants), numbers_(function.node_count()) {
   uint32_t next = 0;
   function.each_node([&](const Node* node) {
     if (node->representation != Representation::None) numbers_[node->id] = next++;
@@ -48,7 +45,7 @@ Expressions::Expressions(const Function& function, size_t unit_index, std::vecto
 std::string Expressions::from_table(RvmValue word) {
   const auto [entry, is_new] = table_indices_.emplace(word, RVM_TABLE_CONSTANTS + constants_.size());
   if (is_new) constants_.push_back(word);
-  return fmt::format("{}[{}]", table_name, entry->second);
+  return fmt::format("TABLE[{}]", entry->second);
 }
 
 std::string Expressions::operand(const Node* node) {
@@ -110,8 +107,7 @@ std::string Expressions::expand(const Node& node, std::string_view code) {
       case 'r': text += operand(&node); break;
       case 'n': text += std::to_string(node.number); break;
       case 'k': text += std::to_string(node.key); break;
-      case 't': text += table_name; break;
-      case 'f': text += node.op == Op::CallUnit ? unit_name : static_cast<const char*>(node.pointer); break;
+      case 'f': text += static_cast<const char*>(node.pointer); break;
       case '#': text += std::to_string(node.inputs.size() - named); break;
       case '*':
         for (size_t input = named; input < node.inputs.size(); ++input)

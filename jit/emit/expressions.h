@@ -14,14 +14,11 @@ inline bool is_written_in_place(const Node& node) {
 
 class Expressions {
  public:
-  Expressions(const Function& function, size_t unit_index, std::vector<RvmValue>& constants);
+  Expressions(const Function& function, std::vector<RvmValue>& constants);
 
   std::string operand(const Node* node);
   std::string operation(const Node& node);  // From its row in ops.def.
   std::string from_table(RvmValue word);
-
-  const std::string unit_name;
-  const std::string table_name;
 
  private:
   std::string type_test(const Node& node);

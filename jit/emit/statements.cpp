@@ -35,7 +35,7 @@ class Writer {
       : function_(function),
         settings_(settings),
         unit_(unit),
-        expressions_(function, settings.index, unit.constants),
+        expressions_(function, unit.constants),
         exits_(expressions_, unit.exits) {
     for (const BasicBlock* block : function.blocks) labels_.emplace(block, labels_.size());
     function.each_node([&](const Node* node) {
@@ -44,7 +44,7 @@ class Writer {
   }
 
   void write() {
-    if (settings_.counts_calls) line(fmt::format("++{}[RVM_TABLE_CALLS]", expressions_.table_name));
+    if (settings_.counts_calls) line("++TABLE[RVM_TABLE_CALLS]");
     if (first_call_ != nullptr) line(fmt::format("RVM_ENTER({})", site_of(*first_call_)));
     for (const BasicBlock* block : function_.blocks) {
       if (!block->predecessors.empty()) body_ += fmt::format("b{}:;\n", labels_.at(block));
@@ -56,10 +56,8 @@ class Writer {
       for (const Node* node : block->nodes) write(*node);
     }
     write_ending();
-    unit_.text =
-        fmt::format("static RvmValue {}[{}];\n{} {{\n{}{}}}\nconst RvmExport {} = {{(void (*)(void)){}, {}}};\n",
-                    expressions_.table_name, RVM_TABLE_CONSTANTS + unit_.constants.size(), signature(), declarations(),
-                    body_, export_name(settings_.index), expressions_.unit_name, expressions_.table_name);
+    unit_.text = fmt::format("static RvmValue TABLE[{}];\n{} {{\n{}{}}}\nRVM_EXPORT_UNIT;\n",
+                             RVM_TABLE_CONSTANTS + unit_.constants.size(), signature(), declarations(), body_);
   }
 
  private:
@@ -73,7 +71,7 @@ class Writer {
   }
 
   std::string signature() const {
-    std::string text = fmt::format("static RvmValue {}(RvmValue code", expressions_.unit_name);
+    std::string text = "static RvmValue UNIT(RvmValue code";
     for (uint32_t index = 0; index < function_.parameter_count; ++index) text += fmt::format(", RvmValue p{}", index);
     return text + ")";
   }
@@ -92,8 +90,8 @@ class Writer {
     if (unwinds_) body_ += fmt::format("unwind: {}return RVM_UNWIND;\n", unlink());
     if (unit_.exits.exits.empty()) return;
     body_ += exits_.labels();
-    body_ += fmt::format("leave: {}return rvm_exit({}[RVM_TABLE_UNIT], exit_id, raw, {});\n", unlink(),
-                         expressions_.table_name, settings_.is_loop ? "p0" : "0");
+    body_ += fmt::format("leave: {}return rvm_exit(TABLE[RVM_TABLE_UNIT], exit_id, raw, {});\n", unlink(),
+                         settings_.is_loop ? "p0" : "0");
   }
 
   void annotate(const Node& node) {
@@ -105,6 +103,7 @@ class Writer {
   }
 
   void write(const Node& node) {
+    if (node.op == Op::Count && !settings_.counts_heat) return;
     if (!has_no_variable(node)) declare(node);
     if (node.op == Op::State ||
         (has_no_variable(node) && node.representation != Representation::None && !node.has(kExits)))
@@ -199,10 +198,6 @@ EmittedUnit emit(const Function& function, const EmitSettings& settings) {
   return unit;
 }
 
-std::string heat_switch(size_t index, bool counts) {
-  return fmt::format("#define table{}_counts_heat {:d}\n", index, counts);
-}
-
-std::string export_name(size_t index) { return fmt::format("rvm_unit{}", index); }
+std::string export_name(size_t position) { return fmt::format("rvm_unit{}", position); }
 
 }  // namespace rvm::jit

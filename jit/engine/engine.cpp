@@ -16,7 +16,11 @@ Engine::Engine(const Settings& settings)
   });
 }
 
-void Engine::after_fork(bool in_child) { in_child ? service_.after_fork_child() : service_.after_fork_parent(); }
+void Engine::after_fork(bool in_child) {
+  if (!in_child) return service_.after_fork_parent();
+  service_.after_fork_child();
+  perf_map_.start_again();
+}
 
 void Engine::before_exit() {
   is_paused_ = true;
@@ -31,10 +35,7 @@ void Engine::set_paused(bool paused) {
 }
 
 void Engine::wait_until_idle() {
-  for (start_compiling(); !batches_.empty(); start_compiling()) {
-    service_.wait_for(batches_.begin()->first);
-    collect_finished();
-  }
+  for (start_compiling(); !batches_.empty(); start_compiling()) wait_for_oldest_batch();
 }
 
 }  // namespace rvm::jit

@@ -5,11 +5,21 @@
 #include <unordered_map>
 
 #include "jit/engine/heat_queue.h"
+#include "jit/engine/perf_map.h"
 #include "jit/engine/reincarnations.h"
 #include "jit/engine/report.h"
 #include "jit/manager/compile_service.h"
 
 namespace rvm::jit {
+
+// A version of a target that has been built, and may yet be dropped.
+struct Draft {
+  Unit* unit;
+  int level;  // The C compiler's.
+  std::string text;
+  std::string ir;  // Only if it is to be dumped.
+  std::vector<Code*> inlined;
+};
 
 class Engine final : public Jit, private Knowledge {
  public:
@@ -44,14 +54,24 @@ class Engine final : public Jit, private Knowledge {
   // sampling.cpp
   int32_t count(CodeRecord& record, Counter& counter, int32_t remaining);
   void credit(Target* target, uint64_t events);
+  bool leaves_it_to_store(Target& target, uint64_t events_needed);
   Value enter_loop(Unit& unit, Frame& frame);
 
   // compilation.cpp
+  bool may_compile() const;
   void start_compiling();
-  UnitId submit_batch(Target& first);
-  Unit* build(Target& target, size_t index, std::string& text);
-  Request request_for(Target& target);
+  void wait_for_oldest_batch();
+  void submit_batch(Target& first);
+  bool take_from_store(const Draft& drafted);
+  void adopt(const Draft& drafted);
+  void cool_down(const Code& code);
   void collect_finished();
+  void finish(Unit& unit, const CompileResult& result, const std::shared_ptr<SharedObject>& object, size_t position);
+
+  // drafts.cpp
+  std::optional<Draft> draft(Target& target);
+  std::string build_optimised(Target& target, BuiltUnit& built);
+  Request request_for(Target& target);
   const CodeFacts& facts_of(Code& code) override { return CodeRecord::of(code).facts(); }
   const CodeSize& size_of(Code& code) override { return CodeRecord::of(code).size(); }
   unsigned failures_of(const Origin& origin, ExitReason reason) override;
@@ -71,9 +91,11 @@ class Engine final : public Jit, private Knowledge {
   Report report_;
   CompileService service_;
   HeatQueue queue_;
+  PerfMap perf_map_;
   bool is_paused_ = false;
   uint64_t events_ = 0;
   uint64_t guards_passed_ = 0;
+  uint64_t store_misses_ = 0;
   bool keeps_dead_locals_ = false;
 
   UnitId last_batch_ = 0;

@@ -50,14 +50,16 @@ Value Engine::take_exit(Unit& unit, unsigned id, const RvmValue* raw, Frame* rep
 
 void Engine::learn_from_exits(Unit& unit) {
   bool guessed_wrong = false;
-  for (const Exit& exit : unit.exits.exits) {
+  for (Exit& exit : unit.exits.exits) {
     if (exit.count == 0 || kind_of(exit.reason) == ExitKind::Routine) continue;
+    guessed_wrong = guessed_wrong || kind_of(exit.reason) != ExitKind::NewCode;
+    if (std::exchange(exit.was_learned_from, true)) continue;
     if (exit.reason == ExitReason::Receiver || exit.reason == ExitReason::Hoisted)
       unit.target.met_other_receivers = true;
-    guessed_wrong = guessed_wrong || kind_of(exit.reason) != ExitKind::NewCode;
     ++CodeRecord::of(*exit.origin.context_code).failures[{exit.origin.context, exit.origin.instruction, exit.reason}];
   }
-  if (unit.costly_exits > 1) ++(guessed_wrong ? unit.target.mutations : unit.target.extensions);
+  if (unit.costly_exits > 1 && !std::exchange(unit.was_held_against_target, true))
+    ++(guessed_wrong ? unit.target.mutations : unit.target.extensions);
 }
 
 void Engine::unit_is_hot(Unit& unit) {

@@ -25,6 +25,7 @@ struct Target {
   uint64_t events = 0;  // Calls and iterations credited since its last version was made.
   double heat = 0;      // The same, decaying.
   uint64_t heated_at = 0;
+  uint64_t events_at_last_look = 0;  // In the store.
   bool is_queued = false;
 
   Unit* installed = nullptr;
@@ -96,6 +97,7 @@ class Unit : public Native {
   std::vector<RvmValue> constants;
   ExitTable exits;
   uint64_t costly_exits = 0;
+  bool was_held_against_target = false;
 
   std::shared_ptr<SharedObject> object;  // Shared with the rest of its batch.
   CompiledEntry entry = nullptr;

@@ -17,6 +17,9 @@ constexpr uint32_t kInstructionsPerEvent = 12;
 constexpr size_t kLongCode = 120;  // It is sampled more often.
 // With a low threshold, the core library would otherwise be compiled method by method in every process.
 constexpr uint64_t kLeastEventsOfCoreCode = 1000;
+constexpr uint64_t kMissesWorthOneHit = 16;
+// How many times as hot as usual code has to be before a run with a warm store starts the compiler for it.
+constexpr uint64_t kRipeness = 8;
 
 }  // namespace
 
@@ -60,17 +63,32 @@ void Engine::credit(Target* target, uint64_t events) {
   if (target->installed == nullptr) needed <<= target->versions;
   const bool is_early = !settings_.counts_exactly() && !settings_.osr_threshold && events_ < 2 * kEventsOfShortScript;
   if (target->events < needed || is_early) return;
-  if (target->versions == 0 && !target->is_queued && !settings_.counts_exactly() &&
+  const bool is_new = !target->is_queued && target->events_at_last_look == 0;
+  if (is_new && target->versions == 0 && !settings_.counts_exactly() &&
       !reincarnations_.admit(describe(entry), target->events / needed)) {
     return;
   }
-  if (!target->is_queued) {
+  if (is_new) {
     ++report_.statistics.queued;
     if (settings_.verbosity != 0)
       report_.log(1, "queued {} after {} calls and iterations", describe(entry), target->events);
   }
+  if (leaves_it_to_store(*target, needed)) return;
   queue_.add(*target);
   start_compiling();
+}
+
+// Once the store has served this run, it is asked at once, and again each time that a target's count has doubled: the
+// run that filled it was waiting for the compiler, and so built from a riper profile.
+bool Engine::leaves_it_to_store(Target& target, uint64_t events_needed) {
+  const bool is_warm = report_.statistics.from_store * kMissesWorthOneHit > store_misses_;
+  if (!is_warm || !may_compile() || settings_.wait || settings_.counts_exactly()) return false;
+  if (target.events >= 2 * target.events_at_last_look) {
+    target.events_at_last_look = target.events;
+    const std::optional<Draft> drafted = draft(target);
+    if (!drafted || take_from_store(*drafted)) return true;
+  }
+  return target.events_at_last_look < kRipeness * events_needed;
 }
 
 void Engine::code_is_hot(Code& code) {
@@ -86,8 +104,7 @@ void Engine::code_is_hot(Code& code) {
   credit(target, events * weight);
   while (settings_.ahead_of_time && target != nullptr && (target->is_queued || target->pending != nullptr) &&
          !batches_.empty()) {
-    service_.wait_for(batches_.begin()->first);
-    collect_finished();
+    wait_for_oldest_batch();
     start_compiling();
   }
 }

@@ -20,8 +20,14 @@ void CompileService::warm_up() {
   start();
 }
 
-void CompileService::submit(UnitId id, std::string c_source, int level, double priority) {
-  queue_->add(id, std::move(c_source), level, priority);
+CompileResult CompileService::find_stored(std::string unit, int level) {
+  if (!settings_->options.store) return {};
+  start();
+  return queue_->look_up(std::move(unit), level);
+}
+
+void CompileService::submit(UnitId id, std::vector<std::string> units, int level, double priority) {
+  queue_->add(id, std::move(units), level, priority);
   start();
 }
 

@@ -26,6 +26,7 @@ struct CompileResult {
   SharedObject object;  // Empty on failure.
   std::string failure;  // One line.
   bool from_store = false;
+  size_t position = 0;      // Of a stored unit, among those that its object was made from.
   double milliseconds = 0;  // Spent compiling and loading, without the time in the queue.
 };
 
@@ -39,8 +40,12 @@ class CompileService {
   // Has the header precompiled, unless the store already holds it.
   void warm_up();
 
+  // Loads what an earlier job made of this text. It takes a moment, and never waits for a compiler.
+  CompileResult find_stored(std::string unit, int level);
+
+  // The units go in one file, each with its index in the macro RVM_POSITION, and are stored one by one.
   // `level` is 1 or 2. The highest priority goes first, and the oldest among equals. Replaces any job with this id.
-  void submit(UnitId id, std::string c_source, int level, double priority);
+  void submit(UnitId id, std::vector<std::string> units, int level, double priority);
   void set_priority(UnitId id, double priority);
   // No result will come for this id. A compiler that is working on it is killed.
   void cancel(UnitId id);

@@ -1,6 +1,7 @@
 // The compilation queue. Every method holds the one lock briefly; no file or process is touched under it.
 #include "jit/manager/job_queue.h"
 
+#include <chrono>
 #include <limits>
 
 namespace rvm::jit {
@@ -15,7 +16,20 @@ void JobQueue::request_warm_up() {
   enqueue(kCompile, warm_up_);
 }
 
-void JobQueue::add(UnitId id, std::string source, int level, double priority) {
+CompileResult JobQueue::look_up(std::string unit, int level) {
+  constexpr std::chrono::milliseconds kPatienceWithDisk(250);
+  const auto look = std::make_shared<Job>();
+  look->units.push_back(std::move(unit));
+  look->level = level;
+  std::unique_lock lock(mutex_);
+  // Someone is still waiting, so the disk has hung.
+  if (!closed_because_.empty() || !lines_[kLookUp].empty()) return {};
+  enqueue(kLookUp, look);
+  job_ended_.wait_for(lock, kPatienceWithDisk, [&] { return look->found || !closed_because_.empty(); });
+  return std::move(look->found).value_or(CompileResult());
+}
+
+void JobQueue::add(UnitId id, std::vector<std::string> units, int level, double priority) {
   const std::lock_guard lock(mutex_);
   forget(id);
   if (!closed_because_.empty()) {
@@ -24,12 +38,12 @@ void JobQueue::add(UnitId id, std::string source, int level, double priority) {
   }
   const auto job = std::make_shared<Job>();
   job->id = id;
-  job->source = std::move(source);
+  job->units = std::move(units);
   job->level = level;
   job->priority = priority;
   job->serial = ++last_serial_;
   pending_[id] = job;
-  enqueue(kLookUp, job);
+  enqueue(kCompile, job);
 }
 
 void JobQueue::set_priority(UnitId id, double priority) {
@@ -37,13 +51,9 @@ void JobQueue::set_priority(UnitId id, double priority) {
   const auto found = pending_.find(id);
   if (found == pending_.end()) return;
   const JobPointer& job = found->second;
-  for (auto& line : lines_) {
-    if (line.erase(job) == 0) continue;
-    job->priority = priority;
-    line.insert(job);
-    return;
-  }
+  const bool is_waiting = lines_[kCompile].erase(job) != 0;
   job->priority = priority;
+  if (is_waiting) lines_[kCompile].insert(job);
 }
 
 void JobQueue::cancel(UnitId id) {
@@ -89,7 +99,7 @@ std::unique_ptr<JobQueue> JobQueue::successor() {
   next->broken_ = is_broken();
   next->last_serial_ = last_serial_;
   next->pending_ = std::move(pending_);
-  for (const auto& [id, job] : next->pending_) next->enqueue(kLookUp, job);
+  for (const auto& [id, job] : next->pending_) next->enqueue(kCompile, job);
   if (!next->finished_.empty()) notify_();
   return next;
 }
@@ -101,9 +111,10 @@ JobQueue::JobPointer JobQueue::take(Line line) {
   return lines_[line].extract(lines_[line].begin()).value();
 }
 
-void JobQueue::pass_to_compiler(const JobPointer& job) {
+void JobQueue::answer(Job& look, CompileResult result) {
   const std::lock_guard lock(mutex_);
-  if (!job->abandoned) enqueue(kCompile, job);
+  look.found = std::move(result);
+  job_ended_.notify_all();
 }
 
 void JobQueue::finish(const Job& job, CompileResult result) {
@@ -140,7 +151,7 @@ void JobQueue::forget(UnitId id) {
   const auto entry = pending_.extract(id);
   if (!entry) return;
   entry.mapped()->abandoned = true;
-  for (auto& line : lines_) line.erase(entry.mapped());
+  lines_[kCompile].erase(entry.mapped());
 }
 
 void JobQueue::fail(UnitId id) {

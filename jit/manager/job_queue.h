@@ -1,13 +1,14 @@
 // All that the Ruby thread and the workers share: jobs going out, and results and messages coming back.
 //
-// A job waits in two lines in turn: to be looked up in the store and, if it is not there, to be compiled. Different
-// threads serve them, so stored code never waits for a compiler.
+// There are two lines: for looking in the store, and for compiling. Different threads serve them, so stored code never
+// waits for a compiler.
 #pragma once
 
 #include <atomic>
 #include <condition_variable>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <set>
 #include <unordered_map>
 
@@ -17,12 +18,13 @@ namespace rvm::jit {
 
 struct Job {
   UnitId id = 0;
-  std::string source;
+  std::vector<std::string> units;
   int level = 1;
   double priority = 0;  // Read and written under the queue's lock.
   uint64_t serial = 0;
   bool is_warm_up = false;  // Only precompiles the header, and has no result.
   std::atomic<bool> abandoned = false;
+  std::optional<CompileResult> found;  // The answer to a look in the store, under the queue's lock.
 };
 
 class JobQueue {
@@ -34,7 +36,8 @@ class JobQueue {
 
   // For the Ruby thread.
   void request_warm_up();
-  void add(UnitId id, std::string source, int level, double priority);
+  CompileResult look_up(std::string unit, int level);
+  void add(UnitId id, std::vector<std::string> units, int level, double priority);
   void set_priority(UnitId id, double priority);
   void cancel(UnitId id);
   void wait_for(UnitId id);
@@ -52,7 +55,7 @@ class JobQueue {
 
   // For the workers. take() blocks, and returns null once the queue is closed.
   JobPointer take(Line line);
-  void pass_to_compiler(const JobPointer& job);
+  void answer(Job& look, CompileResult result);
   void finish(const Job& job, CompileResult result);
   void tell_user(std::string_view text);
   // Fails every job, now and from now on, with one warning.

@@ -23,6 +23,14 @@ constexpr const char* kPlainHeader = "header.h";
 // GCC and Clang both read NAME.gch in place of an -include of NAME.
 std::string precompiled_header_name(int level) { return fmt::format("header-O{}.h", level); }
 
+std::string source_of(const Job& job) {
+  std::string source;
+  for (size_t position = 0; position < job.units.size(); ++position) {
+    source += fmt::format("#define RVM_POSITION {}\n{}\n#undef RVM_POSITION\n", position, job.units[position]);
+  }
+  return source;
+}
+
 // Removes a file at the end of a scope.
 struct Scratch {
   std::string path;
@@ -79,18 +87,25 @@ void Toolchain::open_store() {
   }
 }
 
-SharedObject Toolchain::load_stored(const Job& job) {
-  if (!store_) return {};
+// A unit's entry is its position, a line break, and the whole object that it is part of.
+CompileResult Toolchain::load_stored(const Job& job) {
   try {
-    const std::optional<std::string> image = store_->read(key_of(job));
-    return image ? SharedObject::load(*image) : SharedObject();
+    const std::optional<std::string> entry = store_ ? store_->read(key_of(job, 0)) : std::nullopt;
+    if (!entry) return {};
+    CompileResult result;
+    result.position = std::stoul(*entry);
+    result.object = SharedObject::load(std::string_view(*entry).substr(entry->find('\n') + 1));
+    result.from_store = true;
+    return result;
   } catch (const std::exception&) {
     return {};
   }
 }
 
 void Toolchain::keep(const Job& job, std::string_view image) {
-  if (store_) store_->write(key_of(job), image);
+  for (size_t position = 0; store_ && position < job.units.size(); ++position) {
+    store_->write(key_of(job, position), fmt::format("{}\n{}", position, image));
+  }
 }
 
 // With the header in the store, the units may be there too, and then this run needs no folder or process at all.
@@ -102,13 +117,14 @@ void Toolchain::warm_up(Spawner& spawner, const Job& job) {
 
 Toolchain::Product Toolchain::build(Spawner& spawner, const Job& job) {
   Level& level = level_of(job);
+  const std::string source = source_of(job);
   prepare_workspace(spawner);
   // Precompiling costs more than it saves on a single unit.
   precompile_header(spawner, job, level.was_used.exchange(true) || options_.save_temps);
   const bool is_precompiled = level.header == HeaderState::Precompiled;
   try {
     const std::string header = is_precompiled ? precompiled_header_name(job.level) : kPlainHeader;
-    return compile(spawner, job, job.source, header, timeout_seconds_);
+    return compile(spawner, job, source, header, timeout_seconds_);
   } catch (const TimedOut&) {
     throw;
   } catch (const Fault&) {
@@ -116,7 +132,7 @@ Toolchain::Product Toolchain::build(Spawner& spawner, const Job& job) {
   }
   // The compiler may have been killed by chance, or have refused the precompiled header.
   prepare_workspace(spawner);
-  Product product = compile(spawner, job, job.source, kPlainHeader, timeout_seconds_);
+  Product product = compile(spawner, job, source, kPlainHeader, timeout_seconds_);
   if (is_precompiled) level.header = HeaderState::Unusable;
   return product;
 }

@@ -29,7 +29,7 @@ class Toolchain {
   Toolchain(const ToolchainSettings& settings, JobQueue& queue);
 
   // Empty if the store has no sound entry for the job.
-  SharedObject load_stored(const Job& job);
+  CompileResult load_stored(const Job& job);
   void keep(const Job& job, std::string_view image);
 
   // These throw Fault.
@@ -48,7 +48,7 @@ class Toolchain {
   };
 
   Level& level_of(const Job& job) { return levels_[job.level > 1]; }
-  std::string key_of(const Job& job) { return digest({level_of(job).key, job.source}); }
+  std::string key_of(const Job& job, size_t position) { return digest({level_of(job).key, job.units[position]}); }
 
   void open_store();
   void prepare_workspace(Spawner& spawner);

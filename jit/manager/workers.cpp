@@ -80,15 +80,9 @@ void Workers::lead() {
 void Workers::serve_store() {
   while (const JobQueue::JobPointer job = queue_.take(JobQueue::kLookUp)) {
     const Clock::time_point start = Clock::now();
-    CompileResult result;
-    result.object = toolchain_->load_stored(*job);
-    if (!result.object) {
-      queue_.pass_to_compiler(job);
-      continue;
-    }
-    result.from_store = true;
+    CompileResult result = toolchain_->load_stored(*job);
     result.milliseconds = milliseconds_since(start);
-    queue_.finish(*job, std::move(result));
+    queue_.answer(*job, std::move(result));
   }
 }
 
@@ -116,8 +110,8 @@ void Workers::compile(Spawner& spawner, const Job& job) {
     check_compiler_works(spawner, job);
   }
   result.milliseconds = milliseconds_since(start);
-  queue_.finish(job, std::move(result));
   if (!image.empty()) toolchain_->keep(job, image);
+  queue_.finish(job, std::move(result));
 }
 
 // A unit can fail on its own account. The compiler is to blame only if it cannot build an empty one either.

@@ -15,6 +15,7 @@ struct JitOptions {
   // Reports.
   uint32_t verbosity = 0;
   bool profile = false;
+  bool perf_map = false;
 
   // What is compiled, and when.
   bool ahead_of_time = false;

@@ -6,6 +6,7 @@
 #include "runtime/cli/program.h"
 #include "runtime/core/boot.h"
 #include "runtime/ext/extensions.h"
+#include "runtime/heap/log.h"
 #include "runtime/interp/call.h"
 #include "runtime/interp/interpreter.h"
 #include "runtime/interp/unwind.h"
@@ -24,6 +25,7 @@ int run(void* context) {
     fmt::print(stderr, "rvm: the core library failed to load: {}\n", inspect(pending_unwind.value));
     return 1;
   }
+  if (options.gc_log) heap::start_logging();
   if (options.gc_stress) heap::set_stress(options.gc_stress_interval.value_or(1));
   jit::define_ruby_interface();
   const int status = run_main_program(options);

@@ -116,6 +116,7 @@ constexpr Option kGeneralOptions[] = {
        use.options.gc_stress = true;
        if (!use.value.empty()) use.options.gc_stress_interval = number(use, 1);
      }},
+    {0, "gc-log", Takes::Nothing, "", "Log each collection", [](const Use& use) { use.options.gc_log = true; }},
     {'j', "jit", Takes::Nothing, "", "Compile hot code", enable_jit},
     // Command lines written for CRuby's JITs keep working; their tuning values do not carry over.
     {0, "yjit", Takes::Attached, "", "The same as -j",
@@ -132,6 +133,7 @@ constexpr Option kJitOptions[] = {
     {'v', "verbose", Takes::Attached, "N", "Log what is queued, compiled, cancelled and unloaded; 2 adds inlining",
      [](const Use& use) { use.options.jit.verbosity = use.value.empty() ? 1 : number(use, 0); }},
     {'p', "profile", Takes::Nothing, "", "At exit, report each method's runs and exits", set_jit<&Jit::profile>},
+    {0, "perf-map", Takes::Nothing, "", "Name compiled code for perf report", set_jit<&Jit::perf_map>},
     {'a', "aot", Takes::Nothing, "", "Queue each method when it is created; wait for it when called",
      set_jit<&Jit::ahead_of_time>},
     {0, "wait", Takes::Nothing, "", "Wait for each compilation, which makes runs repeatable", set_jit<&Jit::wait>},
@@ -151,7 +153,7 @@ constexpr Option kJitOptions[] = {
     {0, "inline-size", Takes::Required, "N", "Largest method inlined", set_jit_number<&Jit::inline_size, 0>},
     {0, "hot-inline-size", Takes::Required, "N", "Largest method inlined at a hot call",
      set_jit_number<&Jit::hot_inline_size, 0>},
-    {0, "force-exit", Takes::Required, "N", "For testing: make every Nth guard executed fail",
+    {0, "force-exit", Takes::Required, "N", "For testing: make every Nth guard that runs fail",
      set_jit_number<&Jit::force_exit, 1>},
     {'t', "threads", Takes::Required, "N", "Compiler threads", set_jit_number<&Jit::threads, 1, kMostThreads>},
     {'l', "llvm", Takes::Nothing, "", "Use Clang", [](const Use& use) { use.options.jit.compiler = "clang"; }},

@@ -82,6 +82,7 @@ struct Options {
   Features features;
 
   DumpOptions dump;
+  bool gc_log = false;
   bool gc_stress = false;
   std::optional<uint32_t> gc_stress_interval;
   JitOptions jit;

@@ -7,9 +7,9 @@
 #include <algorithm>
 #include <cstdio>
 #include <cstdlib>
-#include <ctime>
 #include <vector>
 
+#include "runtime/heap/log.h"
 #include "runtime/heap/object.h"
 #include "runtime/heap/pages.h"
 
@@ -63,12 +63,6 @@ class Collector {
 namespace {
 
 Collector collector;
-
-double now() {
-  timespec time{};
-  clock_gettime(CLOCK_MONOTONIC, &time);
-  return static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_nsec) * 1e-9;
-}
 
 bool lacks_barriers(const HeapObject& object) {
   return object.kind() == Kind::Native && !static_cast<const Native&>(object).type->has_barriers;
@@ -152,7 +146,8 @@ void Collector::run_destructors(bool major) {
 }
 
 void Collector::collect(bool major) {
-  const double start = now();
+  const double start = heap::monotonic_seconds();
+  const size_t young_bytes = heap::usage.bytes_since_collection;
   heap::close_runs();
   if (major) {
     tracer.current_mark_ ^= RVM_GC_MARKS;
@@ -168,10 +163,11 @@ void Collector::collect(bool major) {
   run_destructors(major);
   const size_t old_bytes_before = std::exchange(statistics.old_bytes, heap::reclaim(major, tracer.current_mark_));
 
-  const double end = now();
+  const double end = heap::monotonic_seconds();
   plan_next(major, old_bytes_before, start, end);
   ++(major ? statistics.major_collections : statistics.minor_collections);
   statistics.seconds += end - start;
+  heap::log_collection({major, start, end, young_bytes, old_bytes_before, statistics.old_bytes, heap::usage.budget});
 }
 
 void Collector::plan_next(bool major, size_t old_bytes_before, double start, double end) {

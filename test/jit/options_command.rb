@@ -166,6 +166,43 @@ test "a second run loads its code from the store" do
   refute Dir.empty?("elsewhere")
 end
 
+test "a third run of a steady program starts no compiler" do
+  script = <<~RUBY
+    Point = Struct.new(:x, :y)
+    def distance(from, to) = (from.x - to.x).abs + (from.y - to.y).abs
+    def label(number) = number % 1000 == 999 ? "far" : number.to_s
+    def collatz(number) = number == 1 ? 0 : 1 + collatz(number.even? ? number / 2 : 3 * number + 1)
+    points = Array.new(300) { Point.new(_1, _1 * 7 % 31) }
+    3.times do
+      p points.sum { |from| points.sum { |to| distance(from, to) } }
+      p (1..200_000).sum { label(_1).size }, (1..3000).map { collatz(_1) }.max
+      RVM::JIT.wait
+    end
+  RUBY
+  logs = Array.new(3) { succeeding("-j:v", script: script).stderr }
+  assert_match(/by the compiler/, logs.first)
+  assert_match(/from the store/, logs.last)
+  assert_equal [], logs.last.lines.grep(/by the compiler/)
+end
+
+test "-j:perf-map names the memory that holds a method's code" do
+  result = succeeding(*EAGER, "-j:perf-map", script: SQUARES + <<~'RUBY')
+    path = "/tmp/perf-#{$$}.map"
+    start, _size, name = File.read(path).split(" ", 3)
+    File.delete(path)
+    puts name, File.foreach("/proc/self/maps").find { _1.start_with?(start) }.split.values_at(1, 4).join(" ")
+  RUBY
+  assert_equal "204\nObject#hot (script.rb:1)\nr-xp 0\n", result.stdout
+end
+
+test "--gc-log reports each collection" do
+  result = succeeding("--gc-log", script: "300_000.times { [_1].to_s }\nGC.start\np GC.count")
+  lines = result.stderr.lines
+  assert_equal lines.size, Integer(result.stdout)
+  assert_match(/\Arvm gc +[\d.]+s: minor in [\d.]+ ms, young 2\.\d MB, old 0.0 -> /, lines.first)
+  assert_match(/: major in /, lines.last)
+end
+
 test "editing one method compiles only that again" do
   script = ->(term) { "def a = 1\ndef b(n) = n + #{term}\n#{"a\nb(1)\n" * 6}" }
   succeeding(*EAGER, script: script[1])
@@ -176,7 +213,7 @@ end
 test "--dump prints each unit's IR and C as the program runs" do
   ir, c = %w[ir c].map { succeeding("--dump=#{_1}", *EAGER, script: SQUARES).stdout }
   assert_match(/\AObject#hot \(script.rb:1\)\n.*multiply_checked.*^204\n\z/m, ir)
-  assert_match(/static RvmValue unit0\(.*mul.*^204\n\z/m, c)
+  assert_match(/static RvmValue UNIT\(.*mul.*^204\n\z/m, c)
 end
 
 test "RVM::JIT pauses, resumes, waits and counts" do

@@ -25,6 +25,18 @@ TEST_CASE_METHOD(Sandbox, "a later run needs no folder or compiler", "[manager]"
   CHECK(list(temp).empty());
 }
 
+TEST_CASE_METHOD(Sandbox, "units that shared a file are found one by one", "[manager]") {
+  const std::string neighbour = "int neighbour = RVM_POSITION;\n";
+  restart().submit(1, {unit(1), neighbour}, 1, 0);
+  await(1);
+
+  const CompileResult second = restart().find_stored(neighbour, 1);
+  REQUIRE(second.position == 1);
+  CHECK(*static_cast<int*>(second.object.symbol("neighbour")) == 1);
+  CHECK(answer(service->find_stored(unit(1), 1)) == 1);
+  CHECK(!service->find_stored(unit(2), 1).object);
+}
+
 TEST_CASE_METHOD(Sandbox, "a stored precompiled header serves a later run", "[manager]") {
   options.compiler = GENERATE("gcc", "clang");
   restart().warm_up();
@@ -41,7 +53,7 @@ TEST_CASE_METHOD(Sandbox, "stored code does not wait for a compiler", "[manager]
   open_gate();
   compile(1);
   unlink((root + "/gate").c_str());
-  restart().submit(2, unit(2), 1, 100);
+  restart().submit(2, {unit(2)}, 1, 100);
   CHECK(compile(1).from_store);
   CHECK(service->pending_count() == 1);
 }

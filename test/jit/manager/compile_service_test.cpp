@@ -23,7 +23,7 @@ TEST_CASE_METHOD(Sandbox, "units are compiled and loaded side by side", "[manage
   static std::atomic<int> notified;
   service = std::make_unique<CompileService>(options, header, [] { ++notified; });
   service->warm_up();
-  for (const int id : {1, 2, 3}) service->submit(id, unit(id), id % 2 + 1, 0);
+  for (const int id : {1, 2, 3}) service->submit(id, {unit(id)}, id % 2 + 1, 0);
   for (const int id : {1, 2, 3}) service->wait_for(id);
   CHECK(service->pending_count() == 0);
   CHECK(notified == 3);
@@ -38,9 +38,9 @@ TEST_CASE_METHOD(Sandbox, "units are compiled and loaded side by side", "[manage
 
 TEST_CASE_METHOD(Sandbox, "the highest priority goes first, and cancelled jobs not at all", "[manager]") {
   gated_compiler();
-  restart().submit(9, unit(9), 1, 0);
+  restart().submit(9, {unit(9)}, 1, 0);
   const int first_compiler = await_gated_compiler();
-  for (const int id : {1, 2, 3, 4}) service->submit(id, unit(id), 1, id);
+  for (const int id : {1, 2, 3, 4}) service->submit(id, {unit(id)}, 1, id);
   service->set_priority(1, 10);
   service->cancel(3);
   CHECK(service->pending_count() == 4);
@@ -55,7 +55,7 @@ TEST_CASE_METHOD(Sandbox, "the highest priority goes first, and cancelled jobs n
 
 TEST_CASE_METHOD(Sandbox, "cancelling a job kills its compiler", "[manager]") {
   gated_compiler();
-  restart().submit(1, unit(1), 1, 0);
+  restart().submit(1, {unit(1)}, 1, 0);
   const int compiler = await_gated_compiler();
   service->cancel(1);
   CHECK(eventually([&] { return kill(compiler, 0) != 0; }));
@@ -64,9 +64,9 @@ TEST_CASE_METHOD(Sandbox, "cancelling a job kills its compiler", "[manager]") {
 }
 
 TEST_CASE_METHOD(Sandbox, "a bad unit fails alone", "[manager]") {
-  restart().submit(1, "int f(void) { return nothing; }", 1, 0);
+  restart().submit(1, {"int f(void) { return nothing; }"}, 1, 0);
   CHECK_THAT(await(1).failure, Contains("nothing"));
-  service->submit(2, "int absent(void); int f(void) { return absent(); }", 1, 0);
+  service->submit(2, {"int absent(void); int f(void) { return absent(); }"}, 1, 0);
   CHECK_THAT(await(2).failure, Contains("undefined symbol: absent"));
   CHECK(answer(compile(3)) == 3);
   CHECK(errors().empty());
@@ -80,14 +80,14 @@ TEST_CASE_METHOD(Sandbox, "kept files are announced", "[manager]") {
   service->shutdown();
   const std::string folder = list(temp).at(0);
   CHECK_THAT(errors(), Contains(folder));
-  CHECK(read_file(folder + "/unit1-1.c") == unit(1));
+  CHECK_THAT(read_file(folder + "/unit1-1.c").value(), Contains(unit(1)));
   CHECK(exists(folder + "/unit1-1.so"));
 }
 
 TEST_CASE_METHOD(Sandbox, "warnings and debugging reach the compiler", "[manager]") {
   options.warnings = options.debug = true;
   mock_compiler(R"sh(echo "$*")sh");
-  restart().submit(1, "int answer(void) { int narrow = 1L << 40; return narrow + 1; }", 2, 0);
+  restart().submit(1, {"int answer(void) { int narrow = 1L << 40; return narrow + 1; }"}, 2, 0);
   CHECK(answer(await(1)) == 1);
   CHECK_THAT(errors(), Contains("overflow") && Contains("-O0 -g"));
 }

@@ -79,7 +79,7 @@ TEST_CASE_METHOD(Sandbox, "a passing accident is survived", "[manager]") {
 
 TEST_CASE_METHOD(Sandbox, "shutdown does not wait for a compiler", "[manager]") {
   gated_compiler();
-  restart().submit(1, unit(1), 1, 0);
+  restart().submit(1, {unit(1)}, 1, 0);
   const int compiler = await_gated_compiler();
   service->shutdown();
   CHECK(list(temp).empty());
@@ -91,7 +91,7 @@ TEST_CASE_METHOD(Sandbox, "kill -9 and exec leave nothing behind", "[manager]") 
   gated_compiler();
   const bool by_exec = GENERATE(false, true);
   const pid_t child = in_child([&] {
-    restart().submit(1, unit(1), 1, 0);
+    restart().submit(1, {unit(1)}, 1, 0);
     await_gated_compiler();
     return by_exec ? execlp("sleep", "sleep", "60", nullptr) : raise(SIGKILL);
   });
@@ -104,7 +104,7 @@ TEST_CASE_METHOD(Sandbox, "kill -9 and exec leave nothing behind", "[manager]") 
 TEST_CASE_METHOD(Sandbox, "both sides of a fork finish the pending job", "[manager]") {
   options.store = false;
   gated_compiler();
-  restart().submit(1, unit(1), 1, 0);
+  restart().submit(1, {unit(1)}, 1, 0);
   await_gated_compiler();
   service->before_fork();
   const pid_t child = in_child([&] {
@@ -145,7 +145,7 @@ TEST_CASE_METHOD(Sandbox, "the script may upset the process during a compilation
     if (chdir(root.c_str()) != 0) return false;
     restart();
     if (chdir("/") != 0 || clearenv() != 0) return false;
-    service->submit(1, unit(1), 1, 0);
+    service->submit(1, {unit(1)}, 1, 0);
     await_gated_compiler();
 #ifndef __SANITIZE_THREAD__
     close_range(0, ~0U, 0);

@@ -1,0 +1,112 @@
+// From a target and its profile to C text.
+#include "jit/emit/emit.h"
+#include "jit/engine/engine.h"
+#include "jit/passes/passes.h"
+
+namespace rvm::jit {
+namespace {
+
+// In nodes.
+constexpr size_t kLargestForSecondTierAtOnce = 1000;
+constexpr uint32_t kRoomInFirstVersion = 700;
+constexpr uint32_t kRoomInSecondTier = 3000;
+
+constexpr uint32_t kMostExtensions = 6;
+constexpr uint32_t kMostVersions = 24;
+constexpr unsigned kMostCancellationsByOneName = 6;
+
+size_t node_count(const Function& function) {
+  size_t size = 0;
+  function.each_node([&](const Node* node) { size += node->op == Op::State ? node->inputs.size() / 4 : 1; });
+  return size;
+}
+
+}  // namespace
+
+unsigned Engine::failures_of(const Origin& origin, ExitReason reason) {
+  const CodeRecord* record = CodeRecord::existing(*origin.context_code);
+  if (record == nullptr) return 0;
+  const auto found = record->failures.find({origin.context, origin.instruction, reason});
+  return found != record->failures.end() ? found->second : 0;
+}
+
+bool Engine::is_settled(Symbol name) {
+  const auto found = cancellations_.find(name.id);
+  return found == cancellations_.end() || found->second < kMostCancellationsByOneName;
+}
+
+Request Engine::request_for(Target& target) {
+  Request request{.entry = target.entry, .explain = {}};
+  request.speculates =
+      target.mutations < settings_.most_mutations() + (target.versions == 0 ? 1 : 0) && !settings_.ahead_of_time;
+  request.skips_unreached_code = target.extensions < kMostExtensions;
+  request.skips_early_shapes = request.speculates && !target.met_other_receivers;
+  request.expects_captures = target.met_captures || !request.speculates;
+  request.keeps_dead_locals = keeps_dead_locals_;
+  request.room = target.deserves_second_tier || settings_.tier == 2U ? kRoomInSecondTier : kRoomInFirstVersion;
+  request.inlines = settings_.inlining;
+  request.inline_size = settings_.largest_inlined();
+  request.hot_inline_size = settings_.largest_hot_inlined();
+  if (settings_.verbosity >= 2)
+    request.explain = [this](const std::string& decision) { report_.log(2, "  {}", decision); };
+  return request;
+}
+
+// Returns what stood in the way, or nothing.
+std::string Engine::build_optimised(Target& target, BuiltUnit& built) {
+  if (target.versions >= kMostVersions + settings_.most_mutations()) return "it has had too many versions";
+  if (!build_unit(request_for(target), *this, built)) return "it jumps into a loop";
+  PassSettings passes{settings_.escape_analysis, {}, {}};
+  passes.may_hoist = [&](const Origin& origin) { return failures_of(origin, ExitReason::Hoisted) == 0; };
+  if (settings_.verbosity >= 3) {
+    passes.after_each = [this](const char* pass, const Function& result) {
+      report_.log(3, "after {}: {}", pass, print(result));
+    };
+  }
+  return optimise(built.function, passes);
+}
+
+std::optional<Draft> Engine::draft(Target& target) {
+  if (target.installed != nullptr) learn_from_exits(*target.installed);
+  BuiltUnit built;
+  Function& function = built.function;
+  function.name = describe(target.entry);
+  report_.log(2, "building {}", function.name);
+  if (const std::string problem = build_optimised(target, built); !problem.empty()) {
+    report_.log(1, "gave up on {}: {}", function.name, problem);
+    ++report_.statistics.failed;
+    target.is_abandoned = true;
+    return std::nullopt;
+  }
+
+  Unit& unit = make_internal<Unit>(target);
+  unit.name = function.name;
+  unit.size = node_count(function);
+  const bool is_worth_more = unit.size <= kLargestForSecondTierAtOnce || target.deserves_second_tier;
+  const bool is_final = target.deserves_second_tier || (is_worth_more && !built.ran_out_of_room);
+  unit.tier = static_cast<int>(settings_.tier.value_or(is_final ? 2 : 1));
+
+  EmitSettings style{.is_loop = target.entry.loop.has_value(),
+                     .forces_exits = settings_.force_exit.has_value(),
+                     .counts_calls = settings_.counts_calls(),
+                     .counts_heat = !is_final && !settings_.tier,
+                     .annotate = {}};
+  if (settings_.save_temps) style.annotate = [this](const Origin& origin) { return report_.quote_line(origin); };
+  EmittedUnit emitted = emit(function, style);
+
+  unit.keeps_locals_in_env = built.keeps_locals_in_env;
+  unit.objects = std::move(built.objects);
+  unit.dependencies = std::move(built.dependencies);
+  unit.constants = std::move(emitted.constants);
+  unit.exits = std::move(emitted.exits);
+  Draft result{.unit = &unit,
+               .level = static_cast<int>(settings_.tier.value_or(is_worth_more ? 2 : 1)),
+               .text = std::move(emitted.text),
+               .ir = settings_.dumps_ir ? print(function) : "",
+               .inlined = std::move(built.inlined)};
+  unit.sites = std::move(function.sites);
+  for (const auto& site : unit.sites) site->unit = &unit;
+  return result;
+}
+
+}  // namespace rvm::jit
