@@ -192,10 +192,9 @@ class Formatter {
     }
     directive_.type = rest_[0];
     rest_.remove_prefix(1);
-    const auto is_among = [&](std::string_view types) { return types.find(directive_.type) != std::string_view::npos; };
     if (directive_.type == 's') return append_text(stringify(argument()));
-    if (is_among("diuxXobB")) return append_number(format_integer(directive_, argument()));
-    if (is_among("fgGeEaA")) return append_number(format_real(directive_, argument()));
+    if (is_among(directive_.type, "diuxXobB")) return append_number(format_integer(directive_, argument()));
+    if (is_among(directive_.type, "fgGeEaA")) return append_number(format_real(directive_, argument()));
     if (directive_.type == 'p') return append_text(inspect_to_string(argument()));
     if (directive_.type == 'c') return append_character(argument());
     if (directive_.type == '%') malformed("invalid format character - %");

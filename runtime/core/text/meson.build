@@ -2,6 +2,7 @@ runtime_sources += files(
   'character_positions.cpp',
   'ages.cpp',
   'characters.cpp',
+  'checkpoints.cpp',
   'encoding.cpp',
   'format.cpp',
   'format_number.cpp',

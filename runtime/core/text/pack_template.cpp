@@ -9,8 +9,6 @@
 namespace rvm {
 namespace {
 
-bool is_among(char type, std::string_view types) { return types.find(type) != std::string_view::npos; }
-
 constexpr std::array<PackDirective, 256> kDirectives = [] {
   std::array<PackDirective, 256> table{};
   const std::pair<std::string_view, int> sizes[] = {{"cC", 1}, {"sSnv", 2}, {"iIlLNVfFeg", 4}, {"qQjJdDEG", 8}};

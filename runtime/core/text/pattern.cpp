@@ -113,8 +113,7 @@ class Translator {
     if (opens_with("(?(") && rest_.size() > 3 && is_letter(rest_[3])) fail("invalid conditional pattern");
     const size_t end = rest_.starts_with("(?") ? rest_.find_first_not_of("imxadu-", 2) : 0;
     if (end == std::string_view::npos || end == 0) return copy(1);
-    if (end == 2 && std::string_view("WDSPCILy").find(rest_[end]) != std::string_view::npos)
-      fail("undefined group option");
+    if (end == 2 && is_among(rest_[end], "WDSPCILy")) fail("undefined group option");
     if (end == 2 || (rest_[end] != ':' && rest_[end] != ')')) return copy(1);
     translate_options(rest_.substr(2, end - 2));
     if (rest_[end] == ')') {
@@ -151,11 +150,10 @@ class Translator {
     if (accept("\\u")) return translate_unicode();
     const bool high_octal =
         rest_.size() > 3 && (letter == '2' || letter == '3') && is_octal(rest_[2]) && is_octal(rest_[3]);
-    if (high_octal || std::string_view("0xcCM").find(letter) != std::string_view::npos) return translate_bytes();
+    if (high_octal || is_among(letter, "0xcCM")) return translate_bytes();
     if (letter == 'p' || letter == 'P') has_property_ = true;
     if (translate_age(letter) || translate_shorthand(letter)) return;
-    if (class_depth_ == 0 && std::string_view("AzZbBGK").find(letter) != std::string_view::npos)
-      return copy_assertion(2);
+    if (class_depth_ == 0 && is_among(letter, "AzZbBGK")) return copy_assertion(2);
     // These mean nothing special in Ruby.
     if (letter < 0 || letter == 'y' || letter == 'Y' || letter == 'N' || letter == 'O' || letter == 'o') return skip(1);
     copy(2);

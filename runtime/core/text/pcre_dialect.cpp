@@ -32,8 +32,6 @@ std::string_view unicode_set(std::string_view name) {
   return found != std::end(kUnicodeSets) ? found->second : "";
 }
 
-bool is_among(char byte, std::string_view bytes) { return bytes.find(byte) != std::string_view::npos; }
-
 // Each `read_` function of a part of the pattern says whether that part can match the empty string.
 class PcreTranslator {
  public:
@@ -108,7 +106,6 @@ class PcreTranslator {
     const char kind = peek();
     emit(take(1));
     repeats_ = kind != '?';
-    result_.bounded &= !repeats_;
     possessive_ = !pass("?") && pass("+");
     result_.regular &= !possessive_;
     return kind != '+';
@@ -124,7 +121,6 @@ class PcreTranslator {
     take(close + 1);
     repeats_ = true;
     possessive_ = false;
-    result_.bounded &= !bounds.ends_with(',');
     if (comma != std::string_view::npos) pass("?");
     return bounds.substr(0, comma).find_first_not_of('0') == std::string_view::npos;
   }
@@ -159,7 +155,7 @@ class PcreTranslator {
     if (is_digit(peek()) || group > closed_groups_.size() || !closed_groups_[group - 1]) return give_up();
     if (settings_.ignore_case && settings_.utf8) return give_up();
     emit(fmt::format("\\g{{{}}}", group));
-    result_.regular = result_.bounded = false;
+    result_.regular = false;
     return true;
   }
 

@@ -10,7 +10,6 @@ struct PcrePattern {
   std::string text;
   bool same_groups = true;  // The groups of a match are the same too, and not only whether there is one.
   bool regular = true;      // Whether it matches does not depend on the order in which choices are tried.
-  bool bounded = true;      // It repeats nothing without limit, and refers back to no group.
 };
 
 struct PcreSettings {

@@ -2,6 +2,7 @@
 #include "runtime/core/text/pcre_program.h"
 
 #define PCRE2_CODE_UNIT_WIDTH 8
+#include <fmt/format.h>
 #include <pcre2.h>
 
 #include <vector>
@@ -11,12 +12,13 @@ namespace {
 
 constexpr size_t kFirstStack = 32L << 10;
 constexpr size_t kLargestStack = 8L << 20;
-constexpr uint32_t kMostBacktracking = 2'000'000;
+// The library counts afresh at each place where a match may start, so a search gets less for each.
+constexpr uint32_t kMostBacktrackingAnchored = 2'000'000;
+constexpr uint32_t kMostBacktrackingPerStart = 10'000;
 
 struct Workspace {
   Workspace() {
     pcre2_set_newline(compiling, PCRE2_NEWLINE_LF);
-    pcre2_set_match_limit(matching, kMostBacktracking);
     pcre2_jit_stack_assign(matching, nullptr, pcre2_jit_stack_create(kFirstStack, kLargestStack, nullptr));
   }
 
@@ -53,7 +55,9 @@ PcreProgram PcreProgram::compile(const std::string& pattern, bool utf8, uint32_t
 
 PcreProgram PcreProgram::to_machine_code(const std::string& pattern, bool utf8, bool anchored) {
   // Looking ahead for a character that the match needs would cost a scanner far more than it saves.
-  PcreProgram program = compile(pattern, utf8, anchored ? PCRE2_ANCHORED | PCRE2_NO_START_OPTIMIZE : 0);
+  const std::string limited =
+      fmt::format("(*LIMIT_MATCH={}){}", anchored ? kMostBacktrackingAnchored : kMostBacktrackingPerStart, pattern);
+  PcreProgram program = compile(limited, utf8, anchored ? PCRE2_ANCHORED | PCRE2_NO_START_OPTIMIZE : 0);
   if (program && pcre2_jit_compile(program.code_.get(), PCRE2_JIT_COMPLETE) != 0) return {};
   return program;
 }

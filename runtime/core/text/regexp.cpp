@@ -268,7 +268,7 @@ String& quote_regexp(String& text) {
     if (byte >= '\t' && byte <= '\r') {
       append_ascii(result, std::string{'\\', "tnvfr"[byte - '\t']});
     } else {
-      if (std::string_view("[]{}()|-*.\\?+^$# ").find(byte) != std::string_view::npos) append_ascii(result, "\\");
+      if (is_among(byte, "[]{}()|-*.\\?+^$# ")) append_ascii(result, "\\");
       result.append(rest.substr(0, character.length));
     }
     rest.remove_prefix(character.length);

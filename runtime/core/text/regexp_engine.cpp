@@ -102,20 +102,22 @@ Matcher& Regexp::matcher_for(String& subject) {
 }
 
 // A search cannot be interrupted, so it gets a budget of backtracking. When that runs out, signals and the timeout have
-// their turn and the search starts again with more.
+// their turn and the search starts again with more, now remembering its failures.
 Matcher* Regexp::run_patiently(String& subject, long from, Mode mode, long origin) {
   using Clock = std::chrono::steady_clock;
   constexpr unsigned long kFirstBudget = 200'000;
   const double seconds = timeout > 0 ? timeout : default_timeout;
   const Clock::time_point started = seconds > 0 ? Clock::now() : Clock::time_point();
-  for (unsigned long budget = kFirstBudget;; budget *= 4) {
+  const unsigned long first_budget = kFirstBudget + (seconds > 0 ? 0 : subject.byte_count());
+  for (unsigned long budget = first_budget;; budget *= 4) {
     Matcher& matcher = matcher_for(subject);
     if (from > subject.byte_count()) return nullptr;
     const std::string_view text = subject.view().substr(origin);
-    const Matcher::Outcome outcome =
-        matcher.run(text, from - origin, mode, budget + (seconds > 0 ? 0 : 8 * text.size()));
+    const bool is_first = budget == first_budget;
+    const Matcher::Outcome outcome = is_first ? matcher.run(text, from - origin, mode, budget)
+                                              : matcher.run_remembering(text, from - origin, mode, budget);
     if (outcome != Matcher::Outcome::Undecided) return outcome == Matcher::Outcome::Match ? &matcher : nullptr;
-    const bool ruled_out = budget == kFirstBudget && matcher.rules_out(text, from - origin, mode);
+    const bool ruled_out = is_first && matcher.rules_out(text, from - origin, mode);
     if (seconds > 0 && std::chrono::duration<double>(Clock::now() - started).count() > seconds) {
       raise_error(&get_constant(*classes.Regexp, "TimeoutError"_sym).as<Module>(), "regexp match timeout");
     }

@@ -85,8 +85,7 @@ bool is_identifier(std::string_view name) {
 }
 
 bool is_global_name(std::string_view name) {
-  if (name.size() == 1 && std::string_view("~*$?!@/\\;,.=:<>\"&`'+0").find(name[0]) != std::string_view::npos)
-    return true;
+  if (name.size() == 1 && is_among(name[0], "~*$?!@/\\;,.=:<>\"&`'+0")) return true;
   if (name.size() == 2 && name[0] == '-') return is_name_byte(name[1]);
   return is_identifier(name) || (!name.empty() && name[0] != '0' && std::ranges::all_of(name, is_digit));
 }

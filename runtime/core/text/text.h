@@ -67,6 +67,7 @@ inline bool is_space(uint32_t code) { return code == ' ' || (code >= '\t' && cod
 inline bool is_digit(uint32_t code) { return code - '0' < 10; }
 inline bool is_letter(uint32_t code) { return (code | 0x20) - 'a' < 26; }
 inline bool is_alphanumeric(uint32_t code) { return is_letter(code) || is_digit(code); }
+constexpr bool is_among(char byte, std::string_view bytes) { return bytes.find(byte) != std::string_view::npos; }
 inline int hex_digit_value(char digit) {
   if (is_digit(digit)) return digit - '0';
   return static_cast<unsigned>((digit | 0x20) - 'a') < 6 ? (digit | 0x20) - 'a' + 10 : -1;

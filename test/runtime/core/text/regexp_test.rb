@@ -42,6 +42,19 @@ test "a search that would backtrack for ever fails at once" do
   refute(/(\w+\s?)+;/.match?("some words " * 30))
 end
 
+test "a match is found beyond places where backtracking would never end" do
+  assert_equal [5002, 5003], /(a|aa)+$/.match("#{"a" * 5000}b\na").offset(0)
+  assert_equal ["é é;", "é"], /(\p{L}+ \s?)+ ;/x.match("#{"some words " * 300}!é é;").to_a
+  assert_equal ["aab", ""], /^(a*)*b/.match("#{"a" * 300}\naab").to_a
+  assert_match(/#{"a?" * 40}#{"a" * 40}/, "a" * 40)
+  assert_equal 0, "ab#{"a" * 300}".rindex(/(?:(?=a)a|a)+b/)
+end
+
+test "a search that fails from every start takes linear time" do
+  assert_equal 600_001, "#{"ab" * 300_000}\nac".index(/(?:a|b)+c/)
+  assert_equal 300_001, "#{"<" * 300_000}\n<>".index(/<.*?>/)
+end
+
 test "a timeout stops a search" do
   pattern = Regexp.new('^(a*)*\1b?$', timeout: 0.01)
   assert_raises(Regexp::TimeoutError) { pattern.match?("#{"a" * 100}x") }
@@ -82,7 +95,7 @@ test "building and showing patterns" do
                [/a/im.to_s, Regexp.new("a/b", "x").inspect, Regexp.escape("a \n*")]
   assert_same(/a/.class, Regexp.try_convert(/a/).class)
   assert_raises(RegexpError, "premature end of char-class: /[a/") { Regexp.new("[a") }
-  assert_equal [true, false], [Regexp.linear_time?(/ab?/), Regexp.linear_time?(/(a)\1/)]
+  assert_equal [true, false], [Regexp.linear_time?(/(a|b*)+\d{2}/), Regexp.linear_time?(/(a)\1/)]
 end
 
 test "encodings that do not fit are refused" do
