@@ -22,6 +22,7 @@ module BigMath
   private_constant :Operands
 
   Primitive.load_builtin_feature(:"bigdecimal/derived_math")
+  Primitive.load_builtin_feature(:"bigdecimal/special_math")
 
   module_function
 

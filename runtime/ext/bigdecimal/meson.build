@@ -7,5 +7,6 @@ on_demand_ruby_sources += files(
   'math.rb',
   'modes.rb',
   'series.rb',
+  'special_math.rb',
   'util.rb',
 )

@@ -31,6 +31,16 @@ test "the other functions agree with Math" do
   assert_raises(Math::DomainError) { BigMath.acosh(0, 10) }
 end
 
+test "the error and gamma functions" do
+  assert_equal "0.8427007929497148693412206350826e0", BigMath.erf(1, 31).to_s
+  assert_equal "0.2088487584e-44", BigMath.erfc(10, 10).to_s
+  assert_equal "0.3159347613e-434294481909", BigMath.erfc(1_000_000, 10).to_s
+  assert_equal BigMath.PI(50).sqrt(50).round(30), BigMath.gamma("0.5".to_d, 40).round(30)
+  assert_equal [3_628_800, [0, 1]], [BigMath.gamma(11, 10), BigMath.lgamma(2, 10)]
+  assert_equal ["-0.5624371650e-1".to_d, -1], BigMath.lgamma("-2.5".to_d, 10)
+  assert_raises(Math::DomainError) { BigMath.gamma(-1, 10) }
+end
+
 test "rounding follows the mode" do
   assert_equal([-3, -2, -3, -2, -2, -2, -3],
                %i[up down half_up half_down half_even ceiling floor].map { |mode| "-2.5".to_d.round(0, mode).to_i })
