@@ -9,9 +9,11 @@ module RVM
     ADAPTERS = {
       "/concurrent/utility/engine.rb" => "concurrent",
       "/did_you_mean/core_ext/name_error.rb" => "did_you_mean",
+      "/minitest.rb" => "minitest",
       "/optparse.rb" => "optparse",
       "/racc/statetransitiontable.rb" => "racc",
-      "/rspec/support/ruby_features.rb" => "rspec"
+      "/rspec/support/ruby_features.rb" => "rspec",
+      "/test/unit/fault-location-detector.rb" => "test_unit"
     }.freeze
 
     @loading = {} # From a path to the thread that is running it.

@@ -1,1 +1,9 @@
-on_demand_ruby_sources += files('concurrent.rb', 'did_you_mean.rb', 'optparse.rb', 'racc.rb', 'rspec.rb')
+on_demand_ruby_sources += files(
+  'concurrent.rb',
+  'did_you_mean.rb',
+  'minitest.rb',
+  'optparse.rb',
+  'racc.rb',
+  'rspec.rb',
+  'test_unit.rb',
+)

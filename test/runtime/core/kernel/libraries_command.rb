@@ -20,6 +20,13 @@ test "libraries that were written for an older Ruby work" do
   RUBY
 end
 
+test "Minitest and test-unit show the line of a failure" do
+  write_file("mini.rb", %(require "minitest/autorun"\nclass Mini < Minitest::Test\n  def test_a = assert_nil(1)\nend))
+  assert_match(/^Mini#test_a \[mini.rb:3\]/, rvm("mini.rb").stdout)
+  write_file("unit.rb", %(require "test/unit"\nclass Unit < Test::Unit::TestCase\n  def test_a = assert_nil(1)\nend))
+  assert_match(/=> 3: +def test_a/, rvm("unit.rb").stdout)
+end
+
 test "RubyGems starts when Gem is used, and not before" do
   assert_equal "false\ntrue\ntrue\n", output_of(<<~RUBY)
     require "rubygems"
