@@ -28,3 +28,8 @@ end
 test "a deeply nested eval works on a fiber's small stack" do
   assert_equal "1\n", rvm(script: "p Fiber.new { eval('[' * 900 + ']' * 900) }.resume.size").stdout
 end
+
+test "code for nested ensure clauses does not double with each level" do
+  nested = (1..40).inject("p :innermost") { |inner, level| "begin; #{level}.succ; ensure; #{inner}; end" }
+  assert_equal ":innermost\n", rvm(script: nested).stdout
+end

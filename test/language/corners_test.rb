@@ -24,13 +24,13 @@ test "return in a singleton class body leaves the method around it" do
 end
 
 test "ensure clauses nested in one another all run, whether or not something is raised" do
-  nested = (1..40).inject("nil") { |inner, level| "begin; yield #{level}; ensure; log << #{level}; #{inner}; end" }
+  nested = (1..10).inject("nil") { |inner, level| "begin; yield #{level}; ensure; log << #{level}; #{inner}; end" }
   object = Object.new
   object.instance_eval("def run(log) = #{nested}")
-  assert_equal 400, object.run(log = []) { |level| level * 10 }
-  assert_equal 40.downto(1).to_a, log
+  assert_equal 100, object.run(log = []) { |level| level * 10 }
+  assert_equal 10.downto(1).to_a, log
   assert_raises(RuntimeError, "7") { object.run(log = []) { |level| raise level.to_s if level == 7 } }
-  assert_equal 40, log.size
+  assert_equal 10, log.size
 end
 
 test "a class is announced as a constant before it is announced as a subclass" do

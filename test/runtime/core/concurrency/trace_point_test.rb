@@ -12,7 +12,7 @@ test "a line is reported once, where its statement starts" do
 end
 
 test "class bodies and rescued exceptions are reported" do
-  source = "class << Object.new\n  begin\n    raise 'x'\n  rescue\n  end\nend"
+  source = "class TracedBody\n  begin\n    raise 'x'\n  rescue\n  end\nend"
   assert_equal [[:class, 1], [:raise, 3], [:rescue, 4]],
                traced(:class, :raise, :rescue) { eval(source, nil, "traced.rb") }
   assert_equal [[:class, 1], [:end, 6]], traced(:class, :end) { eval(source, nil, "traced.rb") }

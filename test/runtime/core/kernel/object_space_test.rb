@@ -7,7 +7,7 @@ test "weak maps forget what has died and keep what has not" do
   500.times { maps[0][Object.new] = Object.new }
   GC.start
   assert_equal [1, 1], (maps.map { |map| map[kept] })
-  assert maps[0].size < 100
+  assert maps[0].keys.size < 100
 end
 
 test "finalizers run after a collection" do
