@@ -1,8 +1,8 @@
-# Ruby 3.1's racc passes Regexp.compile an option that is now refused.
+# Ruby 3.1's racc passes Regexp.compile an option that is now refused. Later versions pass the one used here.
 
 if RVM::Installation.old?
   class Racc::StateTransitionTableGenerator
-    module Regexp
+    class Regexp < ::Regexp
       def self.compile(source, _option) = ::Regexp.new(source, ::Regexp::NOENCODING)
     end
   end
