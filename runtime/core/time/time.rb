@@ -52,10 +52,7 @@ class Time
   Primitive.autoload_embedded(self, :Packed, "core/time/packed.rb")
   private_constant :Zones, :Fields, :Packed
 
-  def self.now(in: nil)
-    zone = { in: }[:in]
-    zone.nil? ? new : new(in: zone)
-  end
+  def self.now(in: nil) = Exact.place(Primitive.time_allocate(self), Primitive.time_now, { in: }[:in])
 
   def self.at(seconds, fraction = (no_fraction = true; nil), unit = :microsecond, in: nil)
     zone = { in: }[:in]

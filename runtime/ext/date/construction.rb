@@ -77,7 +77,7 @@ class Date
     end
 
     def today(start = ITALY)
-      now = Time.now
+      now = present
       at(Calendar.jd(now.year, now.month, now.day, GREGORIAN), 0, 0, start)
     end
 
@@ -128,6 +128,9 @@ class Date
     alias rfc822 rfc2822
 
     private
+
+    # A stub of Time.now does not reach Date.
+    def present = Primitive.time_set(Primitive.time_allocate(Time), Primitive.time_now, :local, nil, nil)
 
     def at(jd, time, offset, start)
       Primitive.allocate_plain(self).__send__(:place, Arguments.valid(jd), time, offset, Arguments.start(start))

@@ -73,7 +73,7 @@ class DateTime < Date
       at(*Clock.combine(day, details) { |start| Arguments.commercial(year, week, day, start) })
     end
 
-    def now(start = ITALY) = from_time(Time.now, start)
+    def now(start = ITALY) = from_time(present, start)
     def _strptime(text, template = "%FT%T%z") = super
     def strptime(text = FIRST_DAY[:rfc3339], template = "%FT%T%z", start = ITALY) = super
 

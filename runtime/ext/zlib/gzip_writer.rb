@@ -76,7 +76,7 @@ module Zlib
 
     def header
       flags = (@__name ? HAS_NAME : 0) | (@__comment ? HAS_COMMENT : 0)
-      @__mtime ||= Time.now.to_i
+      @__mtime ||= Process.clock_gettime(Process::CLOCK_REALTIME, :second)
       fixed = [MAGIC, DEFLATED, flags, @__mtime, LEVEL_FLAGS.fetch(@__level, 0), @__os_code].pack(HEADER)
       [@__name, @__comment].compact.inject(fixed) { |bytes, text| bytes << text.b << 0 }
     end

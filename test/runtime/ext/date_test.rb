@@ -74,3 +74,11 @@ test "parsing leaves the last match alone" do
   Date.parse("2001-02-03")
   assert_equal "kept", Regexp.last_match(0)
 end
+
+test "today and now do not ask Time.now" do
+  Time.singleton_class.alias_method :real_now, :now
+  Time.define_singleton_method(:now) { Time.utc(1999) }
+  refute [Date.today.year, DateTime.now.year].include?(1999)
+ensure
+  Time.singleton_class.alias_method :now, :real_now
+end

@@ -37,3 +37,8 @@ test "a local time that occurs twice is the later one, unless daylight saving is
 ensure
   ENV["TZ"] = zone
 end
+
+test "now does not go through new, which libraries replace with a call of now" do
+  mocked = Class.new(Time) { def self.new = now }
+  assert_equal mocked, mocked.new.class
+end
