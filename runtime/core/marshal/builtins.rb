@@ -6,12 +6,14 @@ module RVM
       status: :@__status, signo: :@__signo, result: :@__result, path: :@__path
     }.freeze
 
+    # Whether it is written in Ruby here, but like a native object has state that only `_dump_data` can save.
+    def self.opaque?(object) = [Dir, Enumerator, Binding].any? { |klass| klass === object }
+
     def self.fields(object)
       case object
       when Range then { excl: object.exclude_end?, begin: object.begin, end: object.end }
       when Set then { "@hash": set_table(object) }
       when Exception then exception_fields(object)
-      when Enumerator, Binding then raise TypeError, "no _dump_data is defined for class #{object.class}"
       else {}
       end
     end

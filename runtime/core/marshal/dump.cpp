@@ -277,19 +277,29 @@ class Writer {
   void plain_object(Value object) {
     if (is_kind_of(object, *classes.IO)) raise_error(classes.TypeError, "instance of IO needed");
     if (is_kind_of(object, *classes.MatchData)) raise_error(classes.TypeError, "can't dump MatchData");
-    if (object.has_kind(Kind::Native)) {
-      raise_error(classes.TypeError, "no _dump_data is defined for class {}", class_name_of(object));
-    }
+    if (object.has_kind(Kind::Native)) return opaque_object(object);
     Array& variables = variables_of(object);
     Array& fields = Array::make();
     if (object.is<Range>() || variables.size() / 2 != shape_of(object).ivar_count ||
         is_kind_of(object, *classes.Exception)) {
+      if (call(builtins(), "opaque?"_sym, object).is_true()) return opaque_object(object);
       for (const auto entry : call(builtins(), "fields"_sym, object).as<Hash>())
         fields.append(Array::of(entry.key, entry.value).values());
     }
     fields.append(variables.values());
     header(Tag::Object, object);
     pairs(fields);
+  }
+
+  void opaque_object(Value object) {
+    if (!responds_to(object, "_dump_data"_sym, true)) {
+      raise_error(classes.TypeError, "no _dump_data is defined for class {}", class_name_of(object));
+    }
+    const Value state = call(object, "_dump_data"_sym);
+    with_variables(variables_of(object), [&] {
+      header(Tag::Data, object);
+      value(state);
+    });
   }
 
   void user_value(Value object) {

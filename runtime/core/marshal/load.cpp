@@ -351,6 +351,10 @@ class Reader {
                     &klass == classes.Encoding ? encoding_object(to_encoding(state)) : call(klass, "_load"_sym, state));
   }
 
+  static bool is_opaque(Value object) {
+    return object.has_kind(Kind::Native) || call(builtins(), "opaque?"_sym, object).is_true();
+  }
+
   Value user_value(Wrapping& wrapping, Symbol loader) {
     Module& klass = named_module(true);
     if (&klass == classes.Rational || &klass == classes.Complex) {
@@ -358,8 +362,7 @@ class Reader {
       return call(builtins(), "number"_sym, klass, to_array(value()));
     }
     const Value object = remember(wrapping, allocate_instance(klass));
-    if (loader == "_load_data"_sym && !object.has_kind(Kind::Native))
-      raise_error(classes.ArgumentError, "dump format error");
+    if (loader == "_load_data"_sym && !is_opaque(object)) raise_error(classes.ArgumentError, "dump format error");
     extend(object, wrapping);
     if (!responds_to(object, loader, true)) {
       raise_error(classes.TypeError, "instance of {} needs to have method '{}'", module_name(klass), name_of(loader));

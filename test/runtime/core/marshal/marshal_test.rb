@@ -33,3 +33,15 @@ test "what cannot be written or read is refused" do
   assert_raises(ArgumentError, "undefined class/module Nope") { Marshal.load("\x04\bo:\tNope\x00") }
   assert_raises(ArgumentError, "dump format error (unlinked)") { Marshal.load("\x04\b@\x06") }
 end
+
+class MarshalledFolder < Dir
+  def _dump_data = path
+  def _load_data(path) = initialize(path)
+end
+
+test "an object with hidden state is saved by _dump_data, or refused" do
+  bytes = Marshal.dump(MarshalledFolder.new("/".b))
+  assert_equal "\x04\bd:\x15MarshalledFolder\"\x06/".b, bytes
+  assert_equal "/", Marshal.load(bytes).path
+  assert_raises(TypeError, "no _dump_data is defined for class Dir") { Marshal.dump(Dir.new("/")) }
+end
