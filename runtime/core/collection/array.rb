@@ -158,7 +158,8 @@ class Array
     size = Primitive.array_length(self)
     others.map! { |other| Primitive.try_to_ary(other) || Each.leading(other, size) }
     return Primitive.array_zip(self, others) unless block_given?
-    each_index { |index| yield Primitive.array_zip_row(self, others, index) }
+    index = -1
+    Each.stored(self) { yield Primitive.array_zip_row(self, others, index += 1) }
     nil
   end
 

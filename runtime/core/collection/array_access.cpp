@@ -207,6 +207,7 @@ void define_array_access() {
   array.method("pop", pop, kWrites);
   array.method("shift", shift, kWrites);
   define_primitive("array_part", slice_or_nil, kPure);
+  define_primitive("array_slice_out", slice_out, kWrites);
   define_primitive("array_fill", fill_with);
   define_primitive("array_fill_bounds", fill_bounds);
 }

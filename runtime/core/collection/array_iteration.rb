@@ -114,14 +114,14 @@ class Array
     return Primitive.enumerator(self, :take_while) unless block_given?
     index = 0
     index += 1 while index < Primitive.array_length(self) && yield(Primitive.array_at(self, index))
-    take(index)
+    Primitive.array_part(self, 0, index)
   end
 
   def drop_while
     return Primitive.enumerator(self, :drop_while) unless block_given?
     index = 0
     index += 1 while index < Primitive.array_length(self) && yield(Primitive.array_at(self, index))
-    drop(index)
+    Primitive.array_part(self, index, Primitive.array_length(self)) || []
   end
 
   def any?(pattern = (no_pattern = true; nil))

@@ -48,7 +48,7 @@ module Enumerable
           index += 1
         end
       ensure
-        array[kept, index - kept] = [] if kept != index && kept < Primitive.array_length(array)
+        Primitive.array_slice_out(array, kept, index - kept) if kept != index
       end
       kept != index
     end

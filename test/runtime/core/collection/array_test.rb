@@ -112,3 +112,10 @@ test "frozen and impossible arrays are refused" do
   assert_equal [0, 1, 4], Array.new(3) { |index| index * index }
   assert_equal [1, 2], Array.new([1, 2])
 end
+
+test "iterators do not call methods that a subclass replaces" do
+  guarded = Class.new(Array) { %i[[]= take drop each_index].each { |name| define_method(name) { |*| raise name.to_s } } }
+  list = guarded[1, 2, 3]
+  assert_equal [[1], [2, 3], nil], [list.take_while(&:odd?), list.drop_while(&:odd?), list.zip(list) { nil }]
+  assert_equal [2], list.delete_if(&:odd?)
+end
