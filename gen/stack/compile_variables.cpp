@@ -1,6 +1,4 @@
 // Finding and reading variables and constants.
-#include <algorithm>
-
 #include "gen/stack/compiler.h"
 
 namespace rvm::stack {
@@ -16,15 +14,21 @@ uint32_t block_parameter_index(const Parameters& list) {
 }  // namespace
 
 // The parser has made sure that the variable exists.
-Compiler::Local Compiler::find_local(Text name) const {
+Local Compiler::find_local(Text name) const {
   uint32_t level = 0;
   for (const Compiler* scope = this; scope; scope = scope->parent_, ++level) {
     if (const std::optional<uint32_t> index = scope->out_.find_local(name)) return {*index, level};
   }
-  for (const std::vector<std::string>& locals : unit_.options.enclosing_locals) {
-    const auto found = std::ranges::find(locals, name);
-    if (found != locals.end()) return {static_cast<uint32_t>(found - locals.begin()), level};
-    ++level;
+  const std::vector<std::vector<std::string>>& enclosing = unit_.options.enclosing_locals;
+  if (unit_.enclosing_places.empty()) {
+    for (uint32_t outer = 0; outer < enclosing.size(); ++outer) {
+      for (uint32_t index = 0; index < enclosing[outer].size(); ++index) {
+        unit_.enclosing_places.emplace(enclosing[outer][index], Local{index, outer});
+      }
+    }
+  }
+  if (const auto found = unit_.enclosing_places.find(name); found != unit_.enclosing_places.end()) {
+    return {found->second.index, level + found->second.level};
   }
   unit_.tree.diagnostics.fail({}, std::string(name) + ": no such local variable");
 }

@@ -7,6 +7,7 @@
 #include <memory>
 #include <optional>
 #include <string_view>
+#include <unordered_map>
 #include <vector>
 
 #include "gen/stack/builder.h"
@@ -18,12 +19,18 @@ namespace rvm::stack {
 // The most operands that one instruction gathers from the stack.
 inline constexpr uint32_t kMostOperands = 256;
 
+struct Local {
+  uint32_t index;
+  uint32_t level;
+};
+
 // What the compilers of one source text share.
 struct Unit {
   const CompileOptions& options;
   syntax::Tree& tree;
   int ensure_nesting = 0;
   size_t nodes_in_ensures = 0;
+  std::unordered_map<std::string_view, Local> enclosing_places = {};  // An index of `options.enclosing_locals`.
 };
 
 class Compiler {
@@ -38,11 +45,6 @@ class Compiler {
 
   // Whether an expression leaves its value on the stack.
   enum class Use { Value, Effect };
-
-  struct Local {
-    uint32_t index;
-    uint32_t level;
-  };
 
   // A hidden local, which is free for reuse once this goes out of scope.
   class Temporary {

@@ -1,15 +1,19 @@
 #include "runtime/interp/arguments.h"
 
 #include <algorithm>
+#include <memory>
 
 #include "runtime/interp/body.h"
 #include "runtime/interp/convert.h"
 #include "runtime/object/array.h"
 #include "runtime/object/error.h"
 #include "runtime/object/hash.h"
+#include "runtime/object/symbol_map.h"
 
 namespace rvm {
 namespace {
+
+constexpr size_t kMostKeywordsToScan = 64;
 
 class Binder {
  public:
@@ -98,11 +102,22 @@ class Binder {
     for (uint32_t index = 0; index < list_.post; ++index) *locals_++ = take();
   }
 
-  void bind_keyword(Value key, Value value) {
+  Value* local_for(Symbol keyword) {
     const std::vector<Symbol>& names = code_.body().keywords;
-    const auto found = key.is_symbol() ? std::ranges::find(names, key.as_symbol()) : names.end();
-    if (found != names.end()) {
-      locals_[found - names.begin()] = value;
+    if (names.size() <= kMostKeywordsToScan) {
+      const auto found = std::ranges::find(names, keyword);
+      return found != names.end() ? locals_ + (found - names.begin()) : nullptr;
+    }
+    if (!keyword_locals_) {
+      keyword_locals_ = std::make_unique<SymbolMap<Value*>>();
+      for (size_t index = 0; index < names.size(); ++index) (*keyword_locals_)[names[index]] = locals_ + index;
+    }
+    return (*keyword_locals_)[keyword];
+  }
+
+  void bind_keyword(Value key, Value value) {
+    if (Value* local = key.is_symbol() ? local_for(key.as_symbol()) : nullptr) {
+      *local = value;
       return;
     }
     if (others_ == nullptr) others_ = &Hash::make();
@@ -149,6 +164,7 @@ class Binder {
   Values positional_;
   Hash* keyword_hash_ = nullptr;
   Hash* others_ = nullptr;
+  std::unique_ptr<SymbolMap<Value*>> keyword_locals_;
 };
 
 }  // namespace

@@ -68,18 +68,27 @@ void change_shape(HeapObject& object, const Shape& shape) {
   object.header.shape = shape.id;
 }
 
-// The shape of `klass` that has these variables, and is otherwise like `model`.
-Shape& shape_like(const Shape& model, Module& klass, const std::vector<Symbol>& names) {
-  Shape* shape = &root_shape(klass, model.inline_capacity);
+Shape& extended(Shape& base, const std::vector<Symbol>& names, bool frozen) {
+  Shape* shape = &base;
   for (const Symbol name : names) shape = &shape->with_ivar(name);
-  return model.frozen ? shape->with_frozen() : *shape;
+  return frozen ? shape->with_frozen() : *shape;
+}
+
+Shape& without(const Shape& shape, Symbol name) {
+  std::vector<Symbol> later;
+  const Shape* step = &shape;
+  for (; step->last_name != name; step = step->parent) {
+    if (step->last_name) later.push_back(step->last_name);
+  }
+  std::ranges::reverse(later);
+  return extended(*step->parent, later, shape.frozen);
 }
 
 }  // namespace
 
 void set_class(HeapObject& object, Module& klass) {
   const Shape& shape = shape_of(object);
-  change_shape(object, shape_like(shape, klass, shape.ivar_names()));
+  change_shape(object, extended(root_shape(klass, shape.inline_capacity), shape.ivar_names(), shape.frozen));
   object.write_barrier(klass);
 }
 
@@ -120,9 +129,7 @@ Value remove_ivar(Value object, Symbol name) {
   for (uint32_t index = shape.index_of(name); index + 1 < shape.ivar_count; ++index) {
     write_slot(*object.heap(), shape, index, read_slot(*object.heap(), shape, index + 1));
   }
-  std::vector<Symbol> names = shape.ivar_names();
-  std::erase(names, name);
-  change_shape(*object.heap(), shape_like(shape, *shape.klass, names));
+  change_shape(*object.heap(), without(shape, name));
   return removed;
 }
 

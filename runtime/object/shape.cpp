@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <array>
+#include <memory>
+#include <unordered_map>
 
 #include "runtime/interp/code.h"
 #include "runtime/interp/jit_interface.h"
@@ -14,6 +16,35 @@ constexpr uint32_t kMostInlineSlots = 250;
 
 Shape internal_shape;
 std::vector<Shape*>& shapes = *new std::vector<Shape*>{&internal_shape};
+
+// Along a line of shapes, every so many has a table of its variables, so that a search never walks far. Successive
+// milestones share one table, in which each ignores the positions past its own.
+constexpr uint32_t kVariablesPerMilestone = 32;
+using Positions = SymbolMap<uint32_t>;
+auto& milestones = *new std::unordered_map<ShapeId, std::shared_ptr<Positions>>;
+
+bool is_milestone(const Shape& shape) { return shape.last_name && shape.ivar_count % kVariablesPerMilestone == 0; }
+
+void add_milestone(const Shape& shape) {
+  const Shape* previous = shape.parent;
+  while (previous != nullptr && !is_milestone(*previous)) previous = previous->parent;
+  const bool can_share = previous != nullptr && milestones.at(previous->id)->size() == previous->ivar_count;
+  const auto positions = can_share ? milestones.at(previous->id) : std::make_shared<Positions>();
+  for (const Shape* step = &shape; positions->size() < shape.ivar_count; step = step->parent) {
+    if (step->last_name) (*positions)[step->last_name] = step->ivar_count - 1;
+  }
+  milestones[shape.id] = positions;
+}
+
+uint32_t search(const Shape* shape, Symbol name) {
+  for (; shape != nullptr; shape = shape->parent) {
+    if (shape->last_name == name) return shape->ivar_count - 1;
+    if (!is_milestone(*shape)) continue;
+    const uint32_t* position = milestones.at(shape->id)->find(name);
+    return position != nullptr && *position < shape->ivar_count ? *position : Shape::kAbsent;
+  }
+  return Shape::kAbsent;
+}
 
 Shape& register_shape(Module* klass, Shape* parent) {
   auto* shape = new Shape;
@@ -66,11 +97,7 @@ uint32_t Shape::index_of(Symbol name) const {
   };
   static std::array<Entry, 1024> cache;
   Entry& entry = cache[(id * 31 + name.id) % cache.size()];
-  if (entry.shape != id || entry.name != name) {
-    const Shape* shape = this;
-    while (shape != nullptr && shape->last_name != name) shape = shape->parent;
-    entry = {id, name, shape == nullptr ? kAbsent : shape->ivar_count - 1};
-  }
+  if (entry.shape != id || entry.name != name) entry = {id, name, search(this, name)};
   return entry.index;
 }
 
@@ -81,6 +108,7 @@ Shape& Shape::with_ivar(Symbol name) {
     next->last_name = name;
     next->frozen = frozen;
     ++next->ivar_count;
+    if (is_milestone(*next)) add_milestone(*next);
   }
   return *next;
 }
@@ -130,6 +158,7 @@ void forget_shapes(Module& klass) {
     const std::unique_ptr<Shape> shape(dead.back());
     dead.pop_back();
     shapes[shape->id] = nullptr;
+    if (is_milestone(*shape)) milestones.erase(shape->id);
     for (const auto& transition : shape->transitions) dead.push_back(transition.value);
     if (shape->frozen_twin != nullptr) dead.push_back(shape->frozen_twin);
   }

@@ -72,21 +72,23 @@ void fill(Value object, Values values, size_t count) {
   if (before.ivar_count == 0 && before.inline_capacity >= count) filling = {before.id, object.shape_id(), count};
 }
 
-long member_index(const Array& members, Value key) {
-  const Value name = key.is_symbol() ? key : Value(to_symbol(key));
-  return std::ranges::find(members.values(), name) - members.values().begin();
+std::optional<long> member_index(Value object, Symbol name) {
+  const Value positions = inherited_note(class_of(object), "@__positions"_sym);
+  if (positions.is_nil()) raise_error(classes.TypeError, "uninitialized struct");
+  const Value position = positions.as<Hash>().find(name);
+  return position.is_unset() ? std::nullopt : std::optional(position.as_fixnum());
 }
 
 // The value for each member, `absent` for one that is not given. `unknown` gets the keys that name no member.
-Array& match_keywords(const Array& members, Hash& keywords, Value absent, Array& unknown) {
+Array& match_keywords(Value object, Hash& keywords, Value absent, Array& unknown) {
+  const Array& members = members_of(object);
   Array& values = Array::make(members.size());
   while (values.size() < members.size()) values.push(absent);
   for (const auto entry : keywords) {
     const String* text = entry.key.is_symbol() ? nullptr : try_to_string(entry.key);
     const Value key = text != nullptr ? text : entry.key;
-    const long index = member_index(members, key);
-    if (index < members.size()) {
-      values.set(index, entry.value);
+    if (const std::optional<long> index = member_index(object, to_symbol(key))) {
+      values.set(*index, entry.value);
     } else {
       unknown.push(key);
     }
@@ -103,7 +105,7 @@ void initialise_struct(Value self, const Arguments& arguments) {
                              : keyword_init.is_nil() && arguments.has_keywords && values.size() == 1) {
     if (values.size() != 1 || !values[0].is<Hash>()) raise_argument_count(values.size(), 0, 0);
     Array& unknown = Array::make();
-    values = match_keywords(members, values[0].as<Hash>(), Value::nil(), unknown).values();
+    values = match_keywords(self, values[0].as<Hash>(), Value::nil(), unknown).values();
     if (!unknown.empty()) {
       raise_error(classes.ArgumentError, "unknown keywords: {}", join_array(unknown, String::make(", ")).view());
     }
@@ -133,7 +135,7 @@ void initialise_data(Value self, Values arguments) {
   }
   Array& unknown = Array::make();
   Hash& keywords = arguments.empty() ? Hash::make() : arguments[0].as<Hash>();
-  const Array& values = match_keywords(members, keywords, Value::unset(), unknown);
+  const Array& values = match_keywords(self, keywords, Value::unset(), unknown);
   Array& missing = Array::make();
   for (long index = 0; index < members.size(); ++index) {
     if (values[index].is_unset()) missing.push(members[index]);
@@ -167,6 +169,9 @@ Value new_data(Module& klass, const Arguments& arguments) {
 Value make_struct_class(Module& parent, Array& members, Value keyword_init) {
   Module& klass = make_class(parent);
   set_ivar(klass, "@__members"_sym, members);
+  Hash& positions = Hash::make(members.size());
+  for (long index = 0; index < members.size(); ++index) positions.store(members[index], Value::fixnum(index));
+  set_ivar(klass, "@__positions"_sym, positions);
   set_ivar(klass, "@__keyword_init"_sym, keyword_init);
   Module& singleton = singleton_class(klass);
   for (const char* name : {"new", "[]"}) {
@@ -232,6 +237,7 @@ void define_struct() {
   define_primitive("struct_note", inherited_note, Effects::Pure);
   define_primitive("struct_define_accessor", define_accessor);
   define_primitive("struct_members", members_of, Effects::Pure);
+  define_primitive("struct_member_index", member_index, Effects::Pure);
   define_primitive("struct_values", values_of, Effects::Pure);
   define_primitive("struct_get", member_at, Effects::Pure);
   define_primitive("struct_set",

@@ -20,8 +20,8 @@ module Enumerable
 
     # Nil for a name or number that is no member's.
     def self.find(object, key)
+      return Primitive.struct_member_index(object, key) if Primitive.symbol?(key) || Primitive.string?(key)
       members = Primitive.struct_members(object)
-      return members.index(key.to_sym) if Primitive.symbol?(key) || Primitive.string?(key)
       index = Primitive.to_long(key)
       index % members.size if index >= -members.size && index < members.size
     end

@@ -157,9 +157,10 @@ Array& class_variables(Module& self, std::optional<bool> inherit) {
   std::vector<Module*> holders = {&self};
   auto* attached = self.attached.try_as<Module>();
   if (inherit.value_or(true)) std::ranges::copy((attached ? attached : &self)->ancestors, std::back_inserter(holders));
+  SymbolMap<bool> seen;
   for (Module* holder : holders) {
     for (const auto& entry : holder->details->class_variables) {
-      if (std::ranges::count(names.values(), Value(entry.name)) == 0) names.push(entry.name);
+      if (!std::exchange(seen[entry.name], true)) names.push(entry.name);
     }
   }
   return names;
