@@ -166,6 +166,7 @@ size_t reclaim(bool major, uint8_t current_mark) {
   reclaim_large_objects(major, current_mark);
   size_classes = {};
   size_t live_bytes = old_large_bytes;
+  usage.old_objects = large_objects.size();
   std::erase_if(used_pages, [&](Page* page) {
     page->cursor = 0;
     if (major) std::memset(page->earlier_marks, 0, sizeof page->earlier_marks);
@@ -174,6 +175,7 @@ size_t reclaim(bool major, uint8_t current_mark) {
       free_pages.push_back(page);
       return true;
     }
+    usage.old_objects += page->marked_count;
     live_bytes += size_t{page->marked_count} * page->cell_bytes;
     // The scattered cells of a nearly full page cost more to find than they are worth.
     if (page->marked_count * 4 < page->cell_count * 3) {
@@ -183,6 +185,7 @@ size_t reclaim(bool major, uint8_t current_mark) {
     return false;
   });
   usage.pages = used_pages.size();
+  usage.freed_objects = usage.total_objects - usage.old_objects;
   usage.bytes_since_collection = 0;
   return live_bytes;
 }
@@ -200,6 +203,12 @@ HeapObject* find_object(uintptr_t address) {
   if (after == large_objects.begin()) return nullptr;
   --after;
   return address < after->first + after->second ? reinterpret_cast<HeapObject*>(after->first) : nullptr;
+}
+
+size_t count_cells() {
+  size_t count = large_objects.size();
+  for (const Page* page : used_pages) count += page->cell_count;
+  return count;
 }
 
 size_t size_of(const HeapObject& object) {

@@ -50,12 +50,15 @@ size_t reclaim(bool major, uint8_t current_mark);
 // The object that an arbitrary word points into, or null. The runs have to be closed.
 HeapObject* find_object(uintptr_t address);
 size_t size_of(const HeapObject& object);
+size_t count_cells();  // Used or free, a large object being one.
 void each_allocated(void (*visit)(HeapObject&, void* context), void* context);
 
 struct Usage {
   size_t bytes_since_collection = 0;
   size_t total_bytes = 0;
   size_t total_objects = 0;
+  size_t old_objects = 0;  // Those that the latest collection kept.
+  size_t freed_objects = 0;
   size_t pages = 0;
   size_t budget = 0;              // A collection is due once this much has been allocated.
   bool single_cell_runs = false;  // Makes every allocation take the slow path, for --gc-stress.

@@ -26,7 +26,7 @@ bool is_implicit(Symbol method) {
 
 Value check_result(Value value, Value result, Module& target, Symbol method) {
   if (is_kind_of(result, target)) return result;
-  raise_error(classes.TypeError, "can't convert {0} into {1} ({0}#{2} gives {3})", class_name_of(value),
+  raise_error(classes.TypeError, "can't convert {0} to {1} ({0}#{2} gives {3})", class_name_of(value),
               module_name(target), name_of(method), result.is_nil() ? "nil" : class_name_of(result));
 }
 

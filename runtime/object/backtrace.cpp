@@ -19,20 +19,89 @@ const Method* method_of(Value subject) {
 
 bool is_user_code(Value subject) { return subject.is<Code>() && !subject.as<Code>().is_core(); }
 
-// A core method is shown if the program called it. So is the `each` that Enumerable or an Enumerator calls.
-bool is_shown(Value subject, Value caller) {
-  if (subject.is<Code>() && subject.as<Code>().source().kind != stack::CodeKind::Method) return false;
-  const Method* method = method_of(subject);
-  if (method == nullptr) return false;
-  const Symbol name = method->original_name;
-  if (name == "method_missing"_sym || name == "const_missing"_sym) return false;
-  if (name == "raise"_sym && (method->owner == classes.Kernel || method->owner->attached == Value(classes.Kernel))) {
-    return false;
-  }
-  if (is_user_code(caller)) return true;
-  return name == "each"_sym && caller.is<Code>() &&
-         caller.as<Code>().script().path.find("/collection/") != std::string::npos;
+bool is_method(Value subject, const Module* owner, std::initializer_list<Symbol> names) {
+  const Method* method = subject.is_nil() ? nullptr : method_of(subject);
+  return method != nullptr && method->owner == owner && std::ranges::count(names, method->original_name) != 0;
 }
+
+bool is_collection_code(Value subject) {
+  return subject.is<Code>() && subject.as<Code>().script().path.find("/collection/") != std::string::npos;
+}
+
+// These call a method that the program chose.
+bool is_relay(Value subject) {
+  return is_method(subject, classes.Enumerator, {"each"_sym}) ||
+         is_method(subject, classes.Kernel, {"public_send"_sym}) || is_method(subject, classes.Method, {"call"_sym}) ||
+         is_method(subject, classes.UnboundMethod, {"bind_call"_sym});
+}
+
+bool is_never_shown(const Method& method) {
+  const Symbol name = method.original_name;
+  if (name == "method_missing"_sym || name == "const_missing"_sym) return true;
+  return name == "raise"_sym && (method.owner == classes.Kernel || method.owner->attached == Value(classes.Kernel));
+}
+
+// Picks out the frames that CRuby would have, given the activations from the outermost inwards.
+class Resolver {
+ public:
+  void add(Value subject, const Insn* instruction) {
+    if (is_user_code(subject)) {
+      if (Method* each = walks_array_ ? find_method(*classes.Array, "each"_sym) : nullptr) show(each);
+      place_.script = &subject.as<Code>().script();
+      place_.line = subject.as<Code>().line_at(instruction);
+      show(subject);
+    } else if (is_shown(subject)) {
+      show_core(subject);
+    } else if (is_shortcut_for_each(subject)) {
+      walks_array_ = true;
+    }
+    caller_ = subject;
+  }
+
+  std::vector<BacktraceFrame> frames;
+
+ private:
+  const Method* last_shown() const { return frames.empty() ? nullptr : method_of(frames.back().subject); }
+
+  void show(Value subject) {
+    place_.subject = subject;
+    frames.push_back(place_);
+    walks_array_ = false;
+  }
+
+  // Array has faster versions of these, where CRuby uses Enumerable's.
+  void show_core(Value subject) {
+    if (!is_method(subject, classes.Array, {"each_with_index"_sym, "inject"_sym})) return show(subject);
+    Method* general = find_method(*classes.Enumerable, method_of(subject)->original_name);
+    show(general != nullptr && general->builtin ? Value(general) : subject);
+    walks_array_ = true;
+  }
+
+  bool is_shortcut_for_each(Value subject) const {
+    const Method* method = method_of(subject);
+    const Method* outer = last_shown();
+    return method != nullptr && method->original_name == "element"_sym && outer != nullptr && outer->builtin &&
+           outer->owner == classes.Enumerable;
+  }
+
+  bool is_shown(Value subject) const {
+    if (subject.is<Code>() && subject.as<Code>().source().kind != stack::CodeKind::Method) return false;
+    const Method* method = method_of(subject);
+    if (method == nullptr || is_never_shown(*method)) return false;
+    if (is_user_code(caller_) || is_relay(caller_)) return true;
+    if (method->original_name == "initialize"_sym) {
+      const Method* outer = last_shown();
+      return outer != nullptr && outer->original_name == "open"_sym && inherits(*method->owner, *classes.IO);
+    }
+    if (method->original_name != "each"_sym || !is_collection_code(caller_)) return false;
+    return method->owner != classes.Enumerator ||
+           !is_method(caller_, classes.Enumerator, {"with_index"_sym, "with_object"_sym});
+  }
+
+  BacktraceFrame place_;
+  Value caller_;
+  bool walks_array_ = false;  // An Enumerable method is going through an Array without calling `each`.
+};
 
 }  // namespace
 
@@ -47,23 +116,12 @@ Array& capture_backtrace(RvmLink* top, long limit) {
 }
 
 std::vector<BacktraceFrame> resolve_backtrace(Array& captured) {
-  std::vector<BacktraceFrame> frames;
-  BacktraceFrame frame;
-  Value caller;
+  Resolver resolver;
   for (long index = captured.size() - 2; index >= 0; index -= 2) {
-    frame.subject = captured[index];
-    if (is_user_code(frame.subject)) {
-      const auto& code = frame.subject.as<Code>();
-      frame.script = &code.script();
-      frame.line = code.line_at(reinterpret_cast<const Insn*>(captured[index + 1].as_fixnum()));
-      frames.push_back(frame);
-    } else if (is_shown(frame.subject, caller)) {
-      frames.push_back(frame);
-    }
-    caller = frame.subject;
+    resolver.add(captured[index], reinterpret_cast<const Insn*>(captured[index + 1].as_fixnum()));
   }
-  std::ranges::reverse(frames);
-  return frames;
+  std::ranges::reverse(resolver.frames);
+  return std::move(resolver.frames);
 }
 
 std::string BacktraceFrame::label() const {

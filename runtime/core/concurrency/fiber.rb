@@ -1,5 +1,7 @@
 # Fiber: its storage and description. Switching is native.
 
+Primitive.autoload_embedded(RVM, :FiberScheduling, "core/concurrency/fiber_scheduler.rb")
+
 class Fiber
   class << self
     def [](key)
@@ -25,9 +27,10 @@ class Fiber
       Primitive.fiber_set_blocking(fiber, before)
     end
 
-    # Fibers run under the thread scheduler alone.
-    def scheduler = nil
-    def current_scheduler = nil
+    def scheduler = Primitive.fiber_scheduler
+    def current_scheduler = Primitive.current_fiber_scheduler
+    def set_scheduler(scheduler) = RVM::FiberScheduling.install(scheduler)
+    def schedule(...) = RVM::FiberScheduling.schedule(...)
   end
 
   def initialize(blocking: false, storage: true, &body)

@@ -7,12 +7,14 @@ runtime_sources += files(
   'stacks.cpp',
   'thread.cpp',
   'tracing.cpp',
+  'waiters.cpp',
 )
 boot_ruby_sources += files(
   'fiber.rb',
   'thread.rb',
 )
 on_demand_ruby_sources += files(
+  'fiber_scheduler.rb',
   'queue.rb',
   'signal.rb',
   'trace_point.rb',

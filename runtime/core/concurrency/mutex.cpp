@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "runtime/core/concurrency/thread.h"
+#include "runtime/core/concurrency/waiters.h"
 #include "runtime/core/kernel/kernel.h"
 #include "runtime/interp/unwind.h"
 
@@ -43,28 +44,29 @@ bool try_lock(Mutex& mutex) {
 
 void wake_next_waiter(const Mutex& mutex) {
   if (mutex.owner == nullptr && mutex.waiters != nullptr && !mutex.waiters->empty()) {
-    make_runnable((*mutex.waiters)[0].as<Thread>());
+    unblock((*mutex.waiters)[0], mutex);
   }
 }
 
 // Nil, or Value::unwind() if the thread was interrupted.
 Value wait_for_release(Mutex& mutex) {
   if (mutex.waiters == nullptr) mutex.write_barrier(mutex.waiters = &Array::make());
-  mutex.waiters->push(current_thread());
-  const Value result = protect([] {
-    park({kNever, {}, true});
+  const Value result = protect([&] {
+    const Enlistment enlistment(*mutex.waiters);
+    block_on(mutex, kNever);
     return Value::nil();
   });
-  remove_last(*mutex.waiters, current_thread());
-  if (result.is_unwind()) wake_next_waiter(mutex);
-  return result;
+  if (!result.is_unwind()) return result;
+  const Unwind unwind = pending_unwind;
+  wake_next_waiter(mutex);
+  return begin_unwind(unwind);
 }
 
 Value lock(Mutex& self) {
   if (is_handling_signal()) raise_error(classes.ThreadError, "can't be called from trap context");
   while (!try_lock(self)) {
     if (self.owner == running_fiber) raise_error(classes.ThreadError, "deadlock; recursive locking");
-    if (self.owner->thread == &current_thread()) {
+    if (self.owner->thread == &current_thread() && current_fiber_scheduler().is_nil()) {
       raise_error(classes.ThreadError, "deadlock; lock already owned by another fiber belonging to the same thread");
     }
     checked(wait_for_release(self));
@@ -83,10 +85,17 @@ Value unlock(Mutex& self) {
   return self;
 }
 
+bool sleep_until(double deadline) {
+  const Value scheduler = current_fiber_scheduler();
+  if (scheduler.is_nil()) return sleep_until_woken({deadline, {}, true});
+  call(scheduler, "kernel_sleep"_sym, time_left(deadline));
+  return monotonic_time() < deadline;
+}
+
 // Whether it was woken. The mutex is held again however this ends.
 Value sleep_unlocked(Mutex& mutex, double deadline) {
   unlock(mutex);
-  Value result = protect([&] { return Value::boolean(sleep_until_woken({deadline, {}, true})); });
+  Value result = protect([&] { return Value::boolean(sleep_until(deadline)); });
   Unwind unwind = pending_unwind;
   while (!try_lock(mutex)) {
     if (!wait_for_release(mutex).is_unwind()) continue;
@@ -102,7 +111,10 @@ void release_mutexes(Thread& thread) {
   while (!thread.mutexes->empty()) {
     auto& mutex = thread.mutexes->pop().as<Mutex>();
     mutex.owner = nullptr;
-    wake_next_waiter(mutex);
+    protect([&] {
+      wake_next_waiter(mutex);
+      return Value::nil();
+    });
   }
 }
 

@@ -1,7 +1,7 @@
 # Queue, SizedQueue and ConditionVariable.
 
 module RVM
-  # The threads that are waiting for one thing, in the order that they came.
+  # The threads and fibers that are waiting for `blocker`, in the order that they came.
   class WaitList
     def self.deadline(non_block, timeout)
       return Float::INFINITY if timeout.nil?
@@ -10,39 +10,39 @@ module RVM
       Primitive.deadline_after(timeout)
     end
 
-    def initialize
-      @threads = []
+    def initialize(blocker)
+      @blocker = blocker
+      @waiters = []
     end
 
-    def size = @threads.size
+    def size = @waiters.size
 
     def enlisted
-      thread = Primitive.current_thread
-      @threads << thread
+      waiter = Primitive.current_waiter
+      @waiters << waiter
       yield
     ensure
-      @threads.delete(thread)
+      @waiters.delete(waiter)
     end
 
     # False if the deadline had already passed.
     def wait(deadline)
       return false if deadline <= Primitive.monotonic_time
 
-      enlisted { Primitive.park(deadline) }
+      enlisted { Primitive.block_on(@blocker, deadline) }
       true
     end
 
     def wake_one
-      return if @threads.empty?
+      return if @waiters.empty?
 
-      thread = @threads.shift
-      thread = @threads.shift until thread.nil? || thread.alive?
-      Primitive.wake(thread) if thread
+      waiter = @waiters.shift
+      waiter = @waiters.shift until waiter.nil? || waiter.alive?
+      Primitive.unblock(waiter, @blocker) if waiter
     end
 
-    def wake_all
-      wake_one until @threads.empty?
-    end
+    # A scheduler may run a waiter at once, and it may come back to wait again.
+    def wake_all = size.times { wake_one }
   end
 end
 
@@ -52,7 +52,7 @@ class Thread
   class Queue
     def initialize(items = (no_items = true))
       @__items = []
-      @__takers = RVM::WaitList.new
+      @__takers = RVM::WaitList.new(self)
       @__closed = false
       return if no_items
       raise TypeError, "can't convert #{items.class} into Array" unless Primitive.responds_to?(items, :to_a)
@@ -110,7 +110,7 @@ class Thread
   class SizedQueue < Queue
     def initialize(max)
       super()
-      @__givers = RVM::WaitList.new
+      @__givers = RVM::WaitList.new(self)
       self.max = max
     end
 
@@ -144,13 +144,15 @@ class Thread
     alias deq pop
 
     def close
-      @__givers.wake_all
       super
+      @__givers.wake_all
+      self
     end
 
     def clear
-      @__givers.wake_all
       super
+      @__givers.wake_all
+      self
     end
 
     def num_waiting = super + @__givers.size
@@ -158,7 +160,7 @@ class Thread
 
   class ConditionVariable
     def initialize
-      @__waiters = RVM::WaitList.new
+      @__waiters = RVM::WaitList.new(self)
     end
 
     def wait(mutex, timeout = nil) = @__waiters.enlisted { mutex.sleep(timeout) }

@@ -9,6 +9,7 @@
 
 #include "runtime/core/boot.h"
 #include "runtime/core/concurrency/thread.h"
+#include "runtime/core/concurrency/waiters.h"
 #include "runtime/core/kernel/kernel.h"
 #include "runtime/interp/activations.h"
 #include "runtime/interp/call.h"
@@ -120,7 +121,7 @@ double monotonic_time() {
 
 Thread& main_thread() { return *threads[0]; }
 const std::vector<Thread*>& living_threads() { return threads; }
-bool other_threads_exist() { return threads.size() > 1; }
+bool other_threads_exist() { return threads.size() > 1 || !current_fiber_scheduler().is_nil(); }
 Value current_thread_object() { return current_thread(); }
 Value current_fiber_object() { return current_fiber(); }
 
@@ -169,7 +170,7 @@ void wake(Thread& thread) {
 }
 
 void pass() {
-  if (other_threads_exist()) {
+  if (threads.size() > 1) {
     wake_finished_waits(false);
     run_queue.push_back(&current_thread());
     run_next();
@@ -199,8 +200,13 @@ bool sleep_until_woken(const Wait& wait) {
 
 void sleep_for(double seconds) {
   const double deadline = deadline_after(seconds);
+  const Value scheduler = current_fiber_scheduler();
   do {
-    park({deadline});
+    if (scheduler.is_nil()) {
+      park({deadline});
+    } else {
+      call(scheduler, "kernel_sleep"_sym, time_left(deadline));
+    }
   } while (monotonic_time() < deadline);
 }
 
@@ -214,9 +220,16 @@ int wait_for_descriptors(std::span<pollfd> descriptors, Timeout timeout) {
   }
 }
 
-int wait_for_descriptor(int descriptor, int events, Timeout timeout) {
+int wait_for_descriptor(int descriptor, int events, Timeout timeout, Value stream) {
   pollfd request = {descriptor, static_cast<short>(events), 0};
-  return wait_for_descriptors({&request, 1}, timeout) > 0 ? request.revents : 0;
+  if (current_fiber_scheduler().is_nil()) return wait_for_descriptors({&request, 1}, timeout) > 0 ? request.revents : 0;
+  const double deadline = deadline_after(timeout);
+  while (::poll(&request, 1, 0) <= 0) {
+    if (monotonic_time() >= deadline) return 0;
+    call(internal_module("FiberScheduling"_sym), "wait_for"_sym, stream, Value::fixnum(descriptor),
+         Value::fixnum(events), time_left(deadline));
+  }
+  return request.revents;
 }
 
 void cancel_waits_for(int descriptor) {
@@ -227,6 +240,7 @@ void cancel_waits_for(int descriptor) {
 }
 
 void after_fork() {
+  for (Thread* thread : threads) thread->fiber_scheduler = Value::nil();
   for (Thread* thread : threads) {
     if (thread == &current_thread()) continue;
     thread->state = State::Dead;

@@ -24,14 +24,15 @@ namespace rvm {
 
 using Timeout = std::optional<double>;
 
-// As poll(2), but parks only this thread. Returns how many have `revents` set; 0 once the timeout has passed.
+// As poll(2), but parks only this thread, whatever its fiber scheduler. Returns how many have `revents` set; 0 once the
+// timeout has passed.
 int wait_for_descriptors(std::span<pollfd> descriptors, Timeout timeout = {});
-// The events that are ready, or 0.
-int wait_for_descriptor(int descriptor, int events, Timeout timeout = {});
+// The events that are ready, or 0. `stream` is the descriptor's IO, if it has one.
+int wait_for_descriptor(int descriptor, int events, Timeout timeout = {}, Value stream = {});
 void sleep_for(double seconds);
 
-// False if a system call that blocks would hold up no other thread. Signals interrupt such a call with EINTR: call
-// poll() and try again.
+// False if a system call that blocks would hold up no other thread or fiber. Signals interrupt such a call with EINTR:
+// call poll() and try again.
 bool other_threads_exist();
 
 // Before closing a descriptor: the threads that wait for it raise IOError.

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "runtime/core/boot.h"
+#include "runtime/core/concurrency/waiters.h"
 #include "runtime/core/kernel/exceptions.h"
 #include "runtime/core/kernel/kernel.h"
 #include "runtime/interp/unwind.h"
@@ -26,6 +27,17 @@ Thread& allocate_thread(Module& klass) {
   return thread;
 }
 
+void release_joiners(Thread& thread) {
+  while (!thread.joiners->empty()) {
+    const Value joiner = (*thread.joiners)[0];
+    thread.joiners->drop_front(1);
+    protect([&] {
+      unblock(joiner, thread);
+      return Value::nil();
+    });
+  }
+}
+
 void run_thread() {
   Thread& thread = current_thread();
   const Value result = protect([&] { return call(internal_module("Threads"_sym), "run"_sym, thread); });
@@ -37,7 +49,8 @@ void run_thread() {
     });
   }
   release_mutexes(thread);
-  for (const Value joiner : thread.joiners->values()) make_runnable(joiner.as<Thread>());
+  thread.finished = true;
+  release_joiners(thread);
   end_current_thread();
 }
 
@@ -52,13 +65,13 @@ void start(Thread& thread, Proc& body) {
 bool join(Thread& thread, double deadline) {
   if (&thread == &current_thread()) raise_error(classes.ThreadError, "Target thread must not be current thread");
   if (&thread == &main_thread()) raise_error(classes.ThreadError, "Target thread must not be main thread");
-  if (std::ranges::count(thread.joiners->values(), Value(current_thread())) == 0)
-    thread.joiners->push(current_thread());
-  while (thread.state != State::Dead) {
-    park({deadline, {}, true});
-    if (monotonic_time() >= deadline) break;
-  }
-  return thread.state == State::Dead;
+  const auto is_over = [&] { return thread.finished || thread.state == State::Dead; };
+  if (is_over()) return true;
+  const Enlistment enlistment(*thread.joiners);
+  do {
+    block_on(thread, deadline);
+  } while (!is_over() && monotonic_time() < deadline);
+  return is_over();
 }
 
 // :immediate, :on_blocking or :never. Being killed counts as an Integer, so that only a mask for Object holds it back.
@@ -140,11 +153,9 @@ Timeout timeout_from(Value seconds) {
 void define_waits() {
   define_primitive("deadline_after", [](Value seconds) { return deadline_after(timeout_from(seconds)); });
   define_primitive("monotonic_time", monotonic_time);
-  define_primitive("park", [](double deadline) { park({deadline, {}, true}); });
   define_primitive("sleep_until_woken", [](double deadline, bool can_deadlock) {
     return sleep_until_woken({deadline, {}, can_deadlock});
   });
-  define_primitive("wake", wake);
   define_primitive("sleep_for", sleep_for);
   define_primitive("after_fork", after_fork);
   define_primitive("wait_for_descriptor", [](int descriptor, int events, Value seconds) {
@@ -155,7 +166,8 @@ void define_waits() {
 }  // namespace
 
 void Thread::trace(Tracer& tracer) {
-  for (const Value value : std::initializer_list<Value>{root, fiber, interrupts, masks, joiners, mutexes})
+  for (const Value value :
+       std::initializer_list<Value>{root, fiber, interrupts, masks, joiners, mutexes, fiber_scheduler})
     tracer.mark(value);
 }
 
@@ -217,6 +229,7 @@ void define_threads() {
 void define_concurrency_area() {
   define_threads();
   define_fibers();
+  define_waiters();
   define_mutexes();
   define_signals();
   define_tracing();

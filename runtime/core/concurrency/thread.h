@@ -30,14 +30,16 @@ class Thread : public Native {
   void trace(Tracer& tracer);
 
   State state = State::Unstarted;
-  bool killed = false;  // It is unwinding for good.
-  bool woken = false;   // Its wait was ended on purpose, not by a signal or a masked interrupt.
+  bool killed = false;    // It is unwinding for good.
+  bool finished = false;  // It can be joined, and has only its joiners left to tell.
+  bool woken = false;     // Its wait was ended on purpose, not by a signal or a masked interrupt.
   Wait wait;
   Fiber* root = nullptr;
   Fiber* fiber = nullptr;       // The one that runs when the thread does.
   Array* interrupts = nullptr;  // Exceptions to raise; nil means being killed.
   Array* masks = nullptr;       // The Hashes of Thread.handle_interrupt, innermost last.
-  Array* joiners = nullptr;
+  Array* joiners = nullptr;     // Waiters.
+  Value fiber_scheduler;
   Array* mutexes = nullptr;  // Those that it holds.
 };
 

@@ -24,6 +24,7 @@ module RVM
         Primitive.trace_announce(:thread_begin, nil)
         Primitive.take_interrupts
         value = Primitive.thread_body(thread).call(*Primitive.get_ivar(thread, :@__arguments))
+        FiberScheduling.close if Primitive.fiber_scheduler
         Primitive.set_ivar(thread, :@__value, value)
       rescue Exception => e # rubocop:disable Lint/RescueException
         raise if Primitive.same?(thread, Thread.main)
@@ -48,13 +49,11 @@ module RVM
       end
 
       def locals(thread) = table(Primitive.thread_fiber(thread), :@__locals)
-
-
       def inherited_storage = Primitive.get_ivar(Primitive.current_fiber, :@__storage)&.dup
 
       def checked_storage(storage)
         return if storage.nil?
-raise TypeError, "storage must be a hash" unless Primitive.hash?(storage)
+        raise TypeError, "storage must be a hash" unless Primitive.hash?(storage)
         raise FrozenError, "storage must not be frozen" if storage.frozen?
 
         storage.each_key do |key|
@@ -265,6 +264,9 @@ class Thread
     @__aborts = flag ? true : false
   end
 
+  def add_trace_func(function) = RVM::Tracing.add_function(function, self)
+  def set_trace_func(function) = RVM::Tracing.set_function(function, self)
+
   def pending_interrupt?(type = nil) = Primitive.thread_interrupts(self).any?(type || BasicObject)
 
   def backtrace(start = 0, length = nil) = backtrace_locations(start, length)&.map(&:to_s)
@@ -299,9 +301,13 @@ class Thread
 end
 
 module Kernel
-  module_function def sleep(duration = nil)
+  module_function def sleep(duration = (for_ever = true; nil))
     started = Primitive.monotonic_time
-    Primitive.sleep_until_woken(Primitive.deadline_after(RVM::Threads.interval(duration)), false)
+    if (scheduler = Primitive.current_fiber_scheduler)
+      for_ever ? scheduler.kernel_sleep : scheduler.kernel_sleep(duration)
+    else
+      Primitive.sleep_until_woken(Primitive.deadline_after(RVM::Threads.interval(duration)), false)
+    end
     (Primitive.monotonic_time - started).round
   end
 end
@@ -322,5 +328,5 @@ module Kernel
   module_function
 
   def trap(...) = Signal.trap(...)
-  def set_trace_func(function) = RVM::Tracing.trace_function = function
+  def set_trace_func(function) = RVM::Tracing.set_function(function, nil)
 end

@@ -21,6 +21,7 @@ module RVM
     end
 
     @subscriptions = []
+    @function_points = {}.compare_by_identity # By thread; nil stands for all of them.
 
     class << self
       def dispatch(event)
@@ -60,14 +61,21 @@ module RVM
         yield
       end
 
-      def trace_function=(function)
-        raise TypeError, "trace_func needs to be Proc" unless function.nil? || Proc === function
+      def set_function(function, thread)
+        @function_points.delete(thread)&.each(&:disable)
+        add_function(function, thread) unless function.nil?
+      end
 
-        @function_point&.disable
-        @function_point = function && TracePoint.trace(*FUNCTION_EVENTS) do |point|
+      def add_function(function, thread)
+        raise TypeError, "trace_func needs to be Proc" unless Proc === function
+
+        point = TracePoint.new(*FUNCTION_EVENTS) do
           event = point.event.to_s.tr("_", "-")
           function.call(event, point.path, point.lineno, point.method_id, point.binding, point.defined_class)
         end
+        (@function_points[thread] ||= []) << point
+        point.enable(target_thread: thread)
+        function
       end
     end
   end

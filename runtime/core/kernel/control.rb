@@ -7,7 +7,7 @@ module Kernel
     return Primitive.enumerator_with_size(self, :loop, Float::INFINITY) unless block_given?
 
     begin
-      yield while true 
+      yield while true
     rescue StopIteration => e
       e.result
     end
@@ -75,7 +75,8 @@ module RVM
 
       # `error` is what ended the program, or nil. Returns the exit status.
       def finish(error)
-        outcome = run_handler(@after_exit_handlers, error)
+        outcome = run_handler((FiberScheduling.method(:close) if Primitive.fiber_scheduler), error)
+        outcome = run_handler(@after_exit_handlers, outcome)
         outcome = run_handler(@handlers.pop, outcome) until @handlers.empty?
         stop_threads if Thread.list.size > 1
         report(error) if error && !shown_as_cause?(error, outcome)

@@ -24,5 +24,6 @@ RUBY_DESCRIPTION = Ruby::DESCRIPTION
 
 Primitive.autoload_embedded(Object, :GC, "core/kernel/gc.rb")
 Primitive.autoload_embedded(Object, :ObjectSpace, "core/kernel/object_space.rb")
+Primitive.autoload_embedded(RVM, :Census, "core/kernel/object_space.rb")
 Primitive.autoload_embedded(Object, :RbConfig, "ext/rbconfig/rbconfig.rb")
 Primitive.autoload_embedded(RVM, :Switches, "cli/switches.rb")

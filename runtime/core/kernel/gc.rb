@@ -1,5 +1,18 @@
 # GC: starting the collector and reading its counters.
 
+module RVM
+  module Collector
+    def self.pick(facts, wanted)
+      case wanted
+      when nil then facts
+      when Hash then wanted.update(facts)
+      when Symbol then facts.fetch(wanted) { raise ArgumentError, "unknown key: #{wanted}" }
+      else raise TypeError, "non-hash or symbol given"
+      end
+    end
+  end
+end
+
 module GC
   class << self
     def start(full_mark: true, immediate_mark: true, immediate_sweep: true) # rubocop:disable Lint/UnusedMethodArgument
@@ -8,8 +21,8 @@ module GC
 
     def enable = !Primitive.gc_set_enabled(true)
     def disable = !Primitive.gc_set_enabled(false)
-    def count = stat(:count)
-    def total_time = (Primitive.gc_statistics.last * 1e9).to_i
+    def count = Primitive.gc_count
+    def total_time = (Primitive.gc_seconds * 1e9).to_i
     def stress = Primitive.gc_stress != 0
     def measure_total_time = !@__unmeasured
 
@@ -29,60 +42,26 @@ module GC
       { implementation: RUBY_ENGINE }
     end
 
-    def stat(wanted = nil)
-      minor, major, objects, bytes, old_bytes, pages, seconds = Primitive.gc_statistics
-      all = { count: minor + major, time: (seconds * 1000).to_i, minor_gc_count: minor, major_gc_count: major,
-              total_allocated_objects: objects, total_allocated_bytes: bytes, old_bytes: old_bytes,
-              heap_allocated_pages: pages }
-      case wanted
-      when nil then all
-      when Hash then wanted.update(all)
-      when Symbol then all.fetch(wanted) { raise ArgumentError, "unknown key: #{wanted}" }
-      else raise TypeError, "non-hash or symbol given"
-      end
+    def stat(wanted = nil) = RVM::Collector.pick(Primitive.gc_statistics, wanted)
+
+    def latest_gc_info(wanted = nil)
+      cause = Primitive.gc_latest_cause
+      major_cause = (cause == :method ? :force : :oldgen) if Primitive.gc_latest_was_major?
+      facts = { major_by: major_cause, need_major_by: nil, gc_by: cause, have_finalizer: false,
+                immediate_sweep: true, state: :none }
+      RVM::Collector.pick(facts, wanted)
     end
+
+    # Objects never move, so this is only a full collection.
+    def compact
+      start
+      latest_compact_info
+    end
+
+    def latest_compact_info = { considered: {}, moved: {}, moved_up: {}, moved_down: {} }
   end
 
   def garbage_collect(...) = GC.start(...)
 
-  # How many collections there have been while it was enabled, and how long they took.
-  module Profiler
-    @count = @nanoseconds = 0
-
-    class << self
-      def enabled? = !@started.nil?
-
-      def enable
-        @started ||= [GC.count, GC.total_time]
-        nil
-      end
-
-      def disable
-        @count, @nanoseconds = totals
-        @started = nil
-      end
-
-      def clear
-        @count = @nanoseconds = 0
-        @started &&= [GC.count, GC.total_time]
-        nil
-      end
-
-      def total_time = totals[1] / 1e9
-      def result = totals[0] == 0 ? "" : "GC #{totals[0]} invokes, #{total_time.round(6)} seconds.\n"
-
-      def report(output = $stdout)
-        output << result
-        nil
-      end
-
-      private
-
-      def totals
-        return [@count, @nanoseconds] unless @started
-
-        [@count + GC.count - @started[0], @nanoseconds + GC.total_time - @started[1]]
-      end
-    end
-  end
+  Primitive.autoload_embedded(self, :Profiler, "core/kernel/gc_profiler.rb")
 end

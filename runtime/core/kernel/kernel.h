@@ -26,6 +26,7 @@ void define_bindings();
 void define_evals();
 void define_features();
 void define_special_globals();
+void define_gc();
 void define_object_space();
 
 // A module of the core library's own, such as RVM::Features.

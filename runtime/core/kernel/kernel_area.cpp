@@ -48,6 +48,7 @@ void define_kernel_area() {
   define_evals();
   define_features();
   define_special_globals();
+  define_gc();
   define_object_space();
 }
 

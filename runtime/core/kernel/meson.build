@@ -9,6 +9,7 @@ runtime_sources += files(
   'exceptions.cpp',
   'expression_primitives.cpp',
   'features.cpp',
+  'gc.cpp',
   'kernel_area.cpp',
   'method_lists.cpp',
   'method_objects.cpp',
@@ -38,7 +39,9 @@ on_demand_ruby_sources += files(
   'callables.rb',
   'error_report.rb',
   'gc.rb',
+  'gc_profiler.rb',
   'installation.rb',
   'object_space.rb',
+  'weak_maps.rb',
 )
 configure_file(output: 'version.h', configuration: {'RVM_VERSION': '"@0@"'.format(meson.project_version())})

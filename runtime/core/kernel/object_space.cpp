@@ -1,4 +1,6 @@
-// What GC, ObjectSpace, the weak maps and finalizers need from the collector.
+// What ObjectSpace, the weak maps and finalizers need from the collector.
+#include "runtime/core/kernel/object_space.h"
+
 #include <algorithm>
 #include <unordered_map>
 
@@ -38,17 +40,6 @@ void clean_up() {
 void mark_finalizers(Tracer& tracer) {
   for (const auto& entry : finalizers) tracer.mark(entry.second);
   for (Array* record : due) tracer.mark(record);
-}
-
-void run_due_finalizers() {
-  static bool running = false;
-  if (std::exchange(running, true)) return;
-  while (!due.empty()) {
-    Array* record = due.back();
-    due.pop_back();
-    protect([&] { return call(internal_module("Finalizers"_sym), "run"_sym, record); });
-  }
-  running = false;
 }
 
 void run_all_finalizers() {
@@ -94,23 +85,18 @@ Array& live_objects(Module& type) {
   return Array::from(search.found);
 }
 
-Array& statistics() {
-  const heap::Statistics counts = heap::statistics();
-  Array& list = Array::make();
-  for (const size_t count : {counts.minor_collections, counts.major_collections, counts.allocated_objects,
-                             counts.allocated_bytes, counts.old_bytes, counts.pages}) {
-    list.push(Value::integer(static_cast<long>(count)));
-  }
-  list.push(Value::real(counts.seconds));
-  return list;
-}
-
-void collect(bool major) {
-  heap::collect(major ? heap::Collection::Major : heap::Collection::Minor);
-  run_due_finalizers();
-}
-
 }  // namespace
+
+void run_due_finalizers() {
+  static bool running = false;
+  if (std::exchange(running, true)) return;
+  while (!due.empty()) {
+    Array* record = due.back();
+    due.pop_back();
+    protect([&] { return call(internal_module("Finalizers"_sym), "run"_sym, record); });
+  }
+  running = false;
+}
 
 void copy_finalizers(Value copy, Value original) {
   if (finalizers.empty() || !finalizers.contains(original.heap())) return;
@@ -131,11 +117,6 @@ void define_object_space() {
   define_primitive("forget_finalizers", [](Value object) { finalizers.erase(object.heap()); });
   define_primitive("run_all_finalizers", run_all_finalizers);
   define_primitive("live_objects", live_objects);
-  define_primitive("gc_collect", collect);
-  define_primitive("gc_set_enabled", heap::set_enabled);
-  define_primitive("gc_stress", heap::stress);
-  define_primitive("gc_set_stress", [](int interval) { heap::set_stress(interval); });
-  define_primitive("gc_statistics", statistics);
 }
 
 }  // namespace rvm

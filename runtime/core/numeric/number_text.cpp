@@ -89,7 +89,7 @@ Value convert_explicitly(Value value, Module& target, Symbol name) {
   const Value result = value.is_nil() ? Value::unset() : call_if_responds(value, name);
   if (result.is_unset()) raise_error(classes.TypeError, "can't convert {} into {}", source, module_name(target));
   if (is_kind_of(result, target)) return result;
-  raise_error(classes.TypeError, "can't convert {0} into {1} ({0}#{2} gives {3})", source, module_name(target),
+  raise_error(classes.TypeError, "can't convert {0} to {1} ({0}#{2} gives {3})", source, module_name(target),
               name_of(name), result.is_nil() ? "nil" : class_name_of(result));
 }
 

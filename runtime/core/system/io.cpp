@@ -82,7 +82,7 @@ void IO::fail(int number, const char* operation) {
 void IO::wait_if_needed(int events, bool must_wait) {
   const Value limit = get_ivar(this, "@__timeout"_sym);
   if (!must_wait && limit.is_nil() && !other_threads_exist()) return;
-  if (wait_for_descriptor(open_descriptor(), events, limit.is_nil() ? Timeout() : to_double(limit)) != 0) return;
+  if (wait_for_descriptor(open_descriptor(), events, limit.is_nil() ? Timeout() : to_double(limit), this) != 0) return;
   raise_error(&get_constant(*classes.IO, "TimeoutError"_sym).as<Module>(), "Blocking operation timed out!");
 }
 

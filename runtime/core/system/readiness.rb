@@ -6,6 +6,9 @@ module RVM
 
     class << self
       def select(lists, timeout)
+        scheduler = Primitive.current_fiber_scheduler
+        return scheduler.io_select(*lists, timeout) if Primitive.responds_to?(scheduler, :io_select)
+
         timeout = timeout == Float::INFINITY ? nil : Streams.interval(timeout)
         watched = lists.zip(EVENTS).flat_map { |list, event| watch(list, event) }
         ready = [[], [], []]
@@ -20,16 +23,24 @@ module RVM
           events = Primitive.to_long(arguments[0])
           raise ArgumentError, "Events must be positive integer!" unless events > 0
 
-          return poll([[io, events]], Streams.interval(arguments[1]))[0].nonzero?
+          return ready_events(io, events, arguments[1])
         end
         modes, timeouts = arguments.partition { |argument| Primitive.symbol?(argument) }
         raise ArgumentError, "timeout given more than once" if timeouts.size > 1
 
         events = modes.empty? ? IO::READABLE : modes.map { |mode| events_named(mode) }.inject(:|)
-        io if poll([[io, events]], Streams.interval(timeouts[0]))[0] != 0
+        io if ready_events(io, events, timeouts[0])
       end
 
       private
+
+      # Nil if the time ran out.
+      def ready_events(io, events, timeout)
+        scheduler = Primitive.current_fiber_scheduler
+        return poll([[io, events]], Streams.interval(timeout))[0].nonzero? unless scheduler
+
+        scheduler.io_wait(io, events, timeout) || nil
+      end
 
       def watch(list, event)
         return [] if list.nil?

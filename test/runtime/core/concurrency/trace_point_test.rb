@@ -17,3 +17,18 @@ test "class bodies and rescued exceptions are reported" do
                traced(:class, :raise, :rescue) { eval(source, nil, "traced.rb") }
   assert_equal [[:class, 1], [:end, 6]], traced(:class, :end) { eval(source, nil, "traced.rb") }
 end
+
+test "a thread's trace functions see only that thread" do
+  object = Object.new
+  def object.traced = nil
+  calls = []
+  thread = Thread.new { Thread.stop || object.traced }
+  Thread.pass until thread.stop?
+  %i[first second].each do |tag|
+    thread.add_trace_func(proc { |event, _, _, name| calls << tag if event == "call" && name == :traced })
+  end
+  object.traced
+  thread.run.join
+  thread.set_trace_func(nil)
+  assert_equal %i[first second], calls.sort
+end

@@ -44,3 +44,22 @@ test "raise gives the backtrace to a class's own set_backtrace" do
   shortened = Class.new(StandardError) { def set_backtrace(lines) = super(lines.first(1)) }
   assert_equal 1, assert_raises(shortened) { raise shortened }.backtrace.size
 end
+
+test "a backtrace has the core methods between the program's own frames" do
+  labels = lambda do |&action|
+    action.call
+  rescue StandardError => e
+    e.backtrace_locations.map(&:label).drop_while { it.start_with?("block") }.take_while { !it.start_with?("block") }
+  end
+  assert_equal ["Array#each", "Enumerable#each_with_index"], labels.call { [1].each_with_index { raise } }
+  assert_equal ["Array#each", "Enumerable#group_by"], labels.call { [1].group_by { raise } }
+  assert_equal ["Array#map", "Enumerator#with_index"], labels.call { [1].map.with_index { raise } }
+  assert_equal ["Integer#times", "Enumerator#each", "Enumerable#map"], labels.call { 2.times.map { raise } }
+  assert_equal ["Integer#/", "Kernel#public_send"], labels.call { 1.public_send(:/, 0) }
+  assert_equal ["File#initialize", "IO.open"], labels.call { File.open("/no/such/file") }
+end
+
+test "a conversion that gives the wrong class names both" do
+  stub = Struct.new(:to_ary).set_temporary_name("stub").new(1)
+  assert_equal "can't convert stub to Array (stub#to_ary gives Integer)", assert_raises(TypeError) { [] + stub }.message
+end

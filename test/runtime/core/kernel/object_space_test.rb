@@ -26,3 +26,32 @@ test "each_object finds instances and subclasses" do
   instance = child.new
   assert_equal [[instance], [child]], [ObjectSpace.each_object(klass).to_a, klass.subclasses]
 end
+
+test "GC.stat counts living and freed objects" do
+  GC.start
+  before = GC.stat
+  kept = Array.new(20_000) { Object.new }
+  20_000.times { Object.new.freeze.itself.to_s }
+  GC.start
+  after = GC.stat
+  assert_equal after[:total_allocated_objects] - after[:total_freed_objects], after[:heap_live_slots]
+  assert (after[:heap_live_slots] - before[:heap_live_slots]).between?(kept.size / 2, kept.size * 3 / 2)
+  assert after[:total_freed_objects] - before[:total_freed_objects] > 10_000
+  assert after[:heap_free_slots].between?(0, after[:heap_available_slots])
+end
+
+test "GC.latest_gc_info describes a collection, and GC.compact makes one" do
+  count = GC.count
+  assert_equal %i[considered moved moved_up moved_down], GC.compact.keys
+  assert GC.count > count
+  assert_equal :none, GC.latest_gc_info(:state)
+  assert_raises(ArgumentError) { GC.latest_gc_info(:colour) }
+end
+
+test "ObjectSpace.count_objects counts by type" do
+  kept = Array.new(5000) { [it.to_s, {}] }
+  counts = ObjectSpace.count_objects({ stale: 1 })
+  assert counts.values_at(:T_STRING, :T_ARRAY, :T_HASH).all?(kept.size..)
+  assert_equal 0, counts[:stale]
+  assert_equal counts[:TOTAL], counts.except(:TOTAL).values.sum
+end
