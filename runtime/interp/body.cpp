@@ -4,6 +4,7 @@
 
 #include "runtime/interp/jit_interface.h"
 #include "runtime/interp/semantics.h"
+#include "runtime/object/ivar_names.h"
 #include "runtime/object/range.h"
 #include "runtime/object/string.h"
 
@@ -41,7 +42,7 @@ class Linker {
     switch (rtl::format_of(insn.opcode).payload) {
       case PayloadKind::Literal: insn.as<format::Load>().value = literal_for(insn); break;
       case PayloadKind::Ivar:
-        body_.ivars[next_ivar_].name = name(index);
+        body_.ivars[next_ivar_].name = code_.is_core() ? name(index) : stored_ivar_name(name(index));
         insn.as<format::GetIvar>().site = &body_.ivars[next_ivar_++];
         break;
       case PayloadKind::Global: insn.as<format::GetGlobal>().cell = &global_cell(name(index)); break;

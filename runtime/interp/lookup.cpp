@@ -69,6 +69,14 @@ bool has_own_view(const CallSite& site) {
          (site.owner->is_core() && site.instruction->operation != rtl::Operator::None);
 }
 
+// What a site in the core library calls when ordinary lookup finds a program's method.
+Method* meant_by(const CallSite& site, Module& klass, Method* found) {
+  if (!site.owner->is_core() || site.is_super || found == nullptr || found->builtin) return found;
+  Method* own = find_unstubbed_method(klass, site.name);
+  if (own == nullptr && site.has(stack::kCallFunction)) own = find_shadowed_function(klass, site.name);
+  return own != nullptr ? own : found;
+}
+
 void remember(CallSite& site, const CallTarget& target) {
   const auto seen = site.seen();
   auto place = std::ranges::find(seen, target.shape, &CallTarget::shape);
@@ -117,16 +125,15 @@ Method* find_method_for(const CallSite& site, Module& klass) {
   if (site.owner->is_core()) {
     if (Method* original = original_operator(klass, site.name)) return original;
   }
-  return find_method_from(*site.owner, klass, site.name);
+  return meant_by(site, klass, find_method_from(*site.owner, klass, site.name));
 }
 
 CallTarget fill_cache(CallSite& site, ShapeId shape) {
-  CallTarget target = has_own_view(site)
-                          ? describe(*shape_table[shape], find_method_for(site, *shape_table[shape]->klass))
-                          : find_cached(shape, site.name);
-  if (site.owner->is_core() && !site.is_super && target.method != nullptr && !target.method->builtin) {
-    if (Method* own = find_unstubbed_method(*shape_table[shape]->klass, site.name)) target.method = own;
-  }
+  Module& klass = *shape_table[shape]->klass;
+  CallTarget target =
+      has_own_view(site) ? describe(*shape_table[shape], find_method_for(site, klass)) : find_cached(shape, site.name);
+  if (Method* meant = meant_by(site, klass, target.method); meant != target.method)
+    target = describe(*shape_table[shape], meant);
   if (target.method != nullptr && target.method->visibility == Visibility::Private && !site.has(stack::kCallFunction)) {
     target.method = nullptr;
   }

@@ -38,6 +38,9 @@ bool is_relay(Value subject) {
 bool is_never_shown(const Method& method) {
   const Symbol name = method.original_name;
   if (name == "method_missing"_sym || name == "const_missing"_sym) return true;
+  // CRuby does these in an instruction, without a frame.
+  if (name == "<<"_sym) return method.owner == classes.String || method.owner == classes.Array;
+  if (name == "[]"_sym || name == "[]="_sym) return method.owner == classes.Hash;
   return name == "raise"_sym && (method.owner == classes.Kernel || method.owner->attached == Value(classes.Kernel));
 }
 

@@ -24,8 +24,6 @@ std::unordered_map<const HeapObject*, Array*>& side_table() {
   return *table;
 }
 
-SymbolMap<bool>& claimed_names = *new SymbolMap<bool>;
-
 Object& as_object(HeapObject& object) { return static_cast<Object&>(object); }
 
 Array* overflow_of(HeapObject& object) {
@@ -148,15 +146,6 @@ void copy_ivars(Value to, Value from) {
   uint32_t index = 0;
   for (const Symbol name : shape.ivar_names())
     set_ivar_even_if_frozen(to, name, read_slot(*from.heap(), shape, index++));
-}
-
-bool is_hidden_ivar(Symbol name) {
-  if (!name_of(name).starts_with('@')) return true;
-  return name_of(name).starts_with("@__") && claimed_names.find(name) == nullptr;
-}
-
-void claim_ivar_name(Symbol name) {
-  if (name_of(name).starts_with("@__")) claimed_names[name] = true;
 }
 
 void trace_object(HeapObject& object, Tracer& tracer) {

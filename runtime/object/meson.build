@@ -8,6 +8,7 @@ runtime_sources += files(
   'definitions.cpp',
   'error.cpp',
   'globals.cpp',
+  'ivar_names.cpp',
   'ivars.cpp',
   'method.cpp',
   'module.cpp',

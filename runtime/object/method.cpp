@@ -188,6 +188,16 @@ Method* find_unstubbed_method(Module& klass, Symbol name) {
   return nullptr;
 }
 
+// `require` is there to be wrapped.
+Method* find_shadowed_function(Module& klass, Symbol name) {
+  if (name == "require"_sym || class_of(classes.Kernel).methods.find(name) == nullptr) return nullptr;
+  for (Module* ancestor : klass.ancestors) {
+    Method** entry = ancestor->methods.find(name);
+    if (entry != nullptr && (*entry)->builtin) return ancestor == classes.Kernel ? *entry : nullptr;
+  }
+  return nullptr;
+}
+
 Method* find_super_method(Module& receiver_class, const Method& current) {
   receiver_class.details->was_searched = true;
   if (current.owner->details->refined != nullptr) return find_super_of_refinement(current);

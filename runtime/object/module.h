@@ -66,6 +66,9 @@ Method* find_method(Module& klass, Symbol name);
 // For calls that the core library makes on File, ENV and their like, which tests often stub: the method that the class
 // started with. Null for any other class.
 Method* find_unstubbed_method(Module& klass, Symbol name);
+// For the core library's calls of `raise`, `format` and their like, whose names a program may use for its own methods.
+// Null unless Kernel's function is the nearest built-in method of this name.
+Method* find_shadowed_function(Module& klass, Symbol name);
 Method* find_super_method(Module& receiver_class, const Method& current);
 void add_method(Module& module, Method& method);  // Under its name; calls no hooks.
 

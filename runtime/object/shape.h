@@ -1,7 +1,7 @@
 // Shapes, and the instance variables and frozenness that they describe.
 //
 // A shape belongs to one class and dies with it. Its number is never used again, so a cache that names a dead shape
-// simply never hits. Names that do not start with '@', or start with "@__", are hidden from reflection.
+// simply never hits. ivar_names.h says which variables programs can see.
 #pragma once
 
 #include <vector>
@@ -61,7 +61,5 @@ void set_ivar(Value object, Symbol name, Value value);
 void set_ivar_even_if_frozen(Value object, Symbol name, Value value);
 Value remove_ivar(Value object, Symbol name);  // Its value, or unset.
 void copy_ivars(Value to, Value from);
-bool is_hidden_ivar(Symbol name);
-void claim_ivar_name(Symbol name);  // A program uses this name itself, so it is hidden no longer.
 
 }  // namespace rvm

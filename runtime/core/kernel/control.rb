@@ -35,7 +35,7 @@ module Kernel
     return untrace_var(name) if command.nil?
 
     command = block if no_command
-    tracer = Primitive.string?(command) ? proc { TOPLEVEL_BINDING.eval(command) } : command.method(:call)
+    tracer = Primitive.string?(command) ? proc { TOPLEVEL_BINDING.eval(command) } : proc { |value| command.call(value) }
     Primitive.set_ivar(tracer, :@__command, command)
     Primitive.global_tracers(name).unshift(tracer)
     nil
@@ -75,7 +75,7 @@ module RVM
 
       # `error` is what ended the program, or nil. Returns the exit status.
       def finish(error)
-        outcome = run_handler((FiberScheduling.method(:close) if Primitive.fiber_scheduler), error)
+        outcome = run_handler((-> { FiberScheduling.close } if Primitive.fiber_scheduler), error)
         outcome = run_handler(@after_exit_handlers, outcome)
         outcome = run_handler(@handlers.pop, outcome) until @handlers.empty?
         stop_threads if Thread.list.size > 1

@@ -4,6 +4,7 @@
 #include "runtime/object/constants.h"
 #include "runtime/object/definitions.h"
 #include "runtime/object/globals.h"
+#include "runtime/object/ivar_names.h"
 
 namespace rvm {
 namespace {
@@ -104,9 +105,7 @@ bool is_super_defined() {
 }
 
 void define_defined_primitives() {
-  define_primitive(
-      "is_ivar_defined", [](Symbol name) { return !find_ivar(calling_env().self(), name).is_unset(); },
-      Effects::CallerFrame);
+  define_primitive("is_ivar_defined", is_ivar_defined, Effects::CallerFrame);
   define_primitive("is_global_defined", is_global_defined);
   define_primitive("is_class_variable_defined", is_class_variable_defined);
   define_primitive("is_constant_defined",
@@ -117,6 +116,11 @@ void define_defined_primitives() {
   });
   define_primitive("is_method_defined", is_method_defined, Effects::CallerFrame);
   define_primitive("is_super_defined", is_super_defined, Effects::CallerFrame);
+}
+
+bool is_ivar_defined(Symbol name) {
+  const Env& env = calling_env();
+  return !find_ivar(env.self(), env.code().is_core() ? name : stored_ivar_name(name)).is_unset();
 }
 
 }  // namespace

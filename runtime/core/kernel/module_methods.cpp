@@ -4,6 +4,7 @@
 #include "runtime/core/kernel/classes.h"
 #include "runtime/core/kernel/kernel.h"
 #include "runtime/object/definitions.h"
+#include "runtime/object/ivar_names.h"
 #include "runtime/object/name_error.h"
 
 namespace rvm {
@@ -24,8 +25,7 @@ Symbol define_attribute(Module& module, Symbol name, MethodKind kind) {
   const std::string text(name_of(name));
   auto& method =
       make_internal<Method>(kind, kind == MethodKind::Reader ? name : intern(text + "=", encoding_of(name)), module);
-  method.ivar = intern("@" + text, encoding_of(name));
-  claim_ivar_name(method.ivar);
+  method.ivar = stored_ivar_name(intern("@" + text, encoding_of(name)));
   const Activation caller = current_activation();
   method.builtin = caller.code == nullptr || caller.code->is_core();
   if (!method.builtin)

@@ -5,6 +5,7 @@
 #include "runtime/core/kernel/kernel.h"
 #include "runtime/core/text/encoding.h"
 #include "runtime/object/hash.h"
+#include "runtime/object/ivar_names.h"
 #include "runtime/object/name_error.h"
 
 namespace rvm {
@@ -59,7 +60,7 @@ Value public_send(Value self, const Arguments& arguments) {
 Array& instance_variables(Value self) {
   Array& names = Array::make();
   for (const Symbol name : shape_of(self).ivar_names()) {
-    if (!is_hidden_ivar(name)) names.push(name);
+    if (const Symbol spelled = spelled_ivar_name(name)) names.push(spelled);
   }
   return names;
 }
@@ -69,18 +70,25 @@ void check_ivars_writable(Value self) {
   if (auto* string = self.try_as<String>()) check_writable(*string);
 }
 
+Value instance_variable_get(Value self, Value name) {
+  return get_ivar(self, stored_ivar_name(expect_name(name, self, "@")));
+}
+
+bool has_instance_variable(Value self, Value name) {
+  return !find_ivar(self, stored_ivar_name(expect_name(name, self, "@"))).is_unset();
+}
+
 Value instance_variable_set(Value self, Value name, Value value) {
   const Symbol symbol = expect_name(name, self, "@");
   check_ivars_writable(self);
-  claim_ivar_name(symbol);
-  set_ivar(self, symbol, value);
+  set_ivar(self, stored_ivar_name(symbol), value);
   return value;
 }
 
 Value remove_instance_variable(Value self, Value name) {
   const Symbol symbol = expect_name(name, self, "@");
   check_ivars_writable(self);
-  const Value removed = remove_ivar(self, symbol);
+  const Value removed = remove_ivar(self, stored_ivar_name(symbol));
   if (!removed.is_unset()) return removed;
   raise_name_error(self, symbol,
                    fmt::format("instance variable {} not defined for {}", name_of(symbol), default_to_s(self).view()));
@@ -95,13 +103,12 @@ Value freeze_object(Value self) {
 
 void define_instance_variables(ClassBuilder& kernel) {
   kernel.method("instance_variables", instance_variables);
-  kernel.method("instance_variable_get",
-                [](Value self, Value name) { return get_ivar(self, expect_name(name, self, "@")); });
+  kernel.method("instance_variable_get", instance_variable_get);
   kernel.method("instance_variable_set", instance_variable_set);
-  kernel.method("instance_variable_defined?",
-                [](Value self, Value name) { return !find_ivar(self, expect_name(name, self, "@")).is_unset(); });
+  kernel.method("instance_variable_defined?", has_instance_variable);
   kernel.method("remove_instance_variable", remove_instance_variable);
   define_primitive("instance_variables", instance_variables);
+  define_primitive("instance_variable_get", instance_variable_get);
   define_primitive("get_ivar", get_ivar);
   define_primitive("set_ivar", set_ivar_even_if_frozen);
 }

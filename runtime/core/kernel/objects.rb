@@ -37,7 +37,8 @@ module Kernel
     return "#{plain.chop} ...>" unless Primitive.begin_visit(:inspect, self)
 
     begin
-      "#{plain.chop} #{names.map { |name| "#{name}=#{Primitive.inspect(Primitive.get_ivar(self, name))}" }.join(", ")}>"
+      fields = names.map { |name| "#{name}=#{Primitive.inspect(Primitive.instance_variable_get(self, name))}" }
+      "#{plain.chop} #{fields.join(", ")}>"
     ensure
       Primitive.end_visit(:inspect, self)
     end

@@ -10,8 +10,6 @@
 #include "runtime/core/concurrency/fiber.h"
 #include "runtime/core/kernel/kernel.h"
 #include "runtime/core/text/encoding.h"
-
-#include "gen/syntax/characters.h"
 #include "runtime/interp/jit_interface.h"
 #include "runtime/interp/semantics.h"
 #include "runtime/interp/unwind.h"
@@ -27,15 +25,6 @@ std::string check_regexp(const stack::Literal& regexp) {
   });
   if (!result.is_unwind()) return {};
   return std::string(stringify(get_ivar(pending_unwind.value, "@__message"_sym)).view());
-}
-
-// Names that start with "@__" are the core library's own, until a program mentions them.
-void claim_ivar_names(std::string_view source) {
-  for (size_t begin = source.find("@__"); begin != std::string_view::npos; begin = source.find("@__", begin + 1)) {
-    size_t end = begin + 1;
-    while (end < source.size() && syntax::is_name_part(source[end])) ++end;
-    claim_ivar_name(intern(source.substr(begin, end - begin)));
-  }
 }
 
 EncodingId source_encoding(const std::string& name) {
@@ -55,7 +44,6 @@ Script& compile_script(std::string_view source, stack::CompileOptions options, C
   options.frozen_string_literals = frozen_string_literals_by_default;
   options.notes_string_origins = notes_string_origins;
   options.check_regexp = check_regexp;
-  claim_ivar_names(source);
   stack::Compilation compilation;
   run_on_large_stack([&] { compilation = stack::compile(source, options); });
   const EncodingId encoding = source_encoding(compilation.encoding);

@@ -9,6 +9,7 @@
 #include "runtime/core/numeric/number_text.h"
 #include "runtime/core/text/encoding.h"
 #include "runtime/object/bignum.h"
+#include "runtime/object/ivar_names.h"
 #include "runtime/object/module_details.h"
 
 namespace rvm::marshal {
@@ -168,8 +169,9 @@ class Writer {
   static Array& variables_of(Value object, Array& variables = Array::make(), bool unprefixed_too = false) {
     if (shape_of(object).ivar_count == 0) return variables;
     for (const Symbol name : shape_of(object).ivar_names()) {
-      if (is_hidden_ivar(name) && !(unprefixed_too && !name_of(name).starts_with('@'))) continue;
-      variables.push(name);
+      const Symbol spelled = unprefixed_too && !name_of(name).starts_with('@') ? name : spelled_ivar_name(name);
+      if (!spelled) continue;
+      variables.push(spelled);
       variables.push(get_ivar(object, name));
     }
     return variables;

@@ -7,6 +7,7 @@
 #include "runtime/core/text/encoding.h"
 #include "runtime/interp/semantics.h"
 #include "runtime/object/bignum.h"
+#include "runtime/object/ivar_names.h"
 #include "runtime/object/module.h"
 
 namespace rvm::marshal {
@@ -238,11 +239,9 @@ class Reader {
     }
   }
 
-  // The core classes trust what is in their hidden variables.
   static void set_variable(Value object, Symbol name, Value content) {
-    if (name_of(name).starts_with("@__") && is_hidden_ivar(name)) return;
     if (!object.is_heap() || object.is_float() || object.is_integer()) raise_frozen(object);
-    set_ivar_even_if_frozen(object, name, content);
+    set_ivar_even_if_frozen(object, stored_ivar_name(name), content);
   }
 
   Value big_integer() {

@@ -231,4 +231,4 @@ end
 
 argf_class.set_temporary_name("ARGF.class")
 ARGF = argf_class.new
-ARGF.instance_variable_get(:@__input).paths = ARGV
+Primitive.get_ivar(ARGF, :@__input).paths = ARGV

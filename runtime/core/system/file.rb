@@ -55,7 +55,7 @@ module RVM
     # Without the name of an operation to blame, a failure gives nil.
     def self.stat(file, follows = true, operation = nil)
       fields = Primitive.file_status(file, follows, operation)
-      fields && File::Stat.allocate.tap { |stat| stat.instance_variable_set(:@__fields, fields) }
+      fields && File::Stat.allocate.tap { |stat| Primitive.set_ivar(stat, :@__fields, fields) }
     end
   end
 end

@@ -79,8 +79,8 @@ module RVM
           side
         end
         Primitive.io_set_writer(io, writer)
-        io.instance_variable_set(:@__duplex, !writer.nil?)
-        io.instance_variable_set(:@__pid, child)
+        Primitive.set_ivar(io, :@__duplex, !writer.nil?)
+        Primitive.set_ivar(io, :@__pid, child)
         io
       end
     end

@@ -24,7 +24,7 @@ module Process
   def wait(child = -1, flags = nil)
     status = Status.wait(child, flags)
     Primitive.set_child_status(status)
-    Primitive.raise_errno(status.instance_variable_get(:@__errno), "") if status&.pid == -1
+    Primitive.raise_errno(Primitive.get_ivar(status, :@__errno), "") if status&.pid == -1
     status&.pid
   end
 
@@ -44,7 +44,7 @@ module Process
     child = Primitive.to_long(child)
     waiter = Waiter.start do
       status = Status.wait(child)
-      status.pid == -1 ? status.tap { status.instance_variable_set(:@__pid, child) } : status
+      status.pid == -1 ? status.tap { Primitive.set_ivar(status, :@__pid, child) } : status
     end
     waiter[:pid] = child
     waiter

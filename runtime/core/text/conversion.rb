@@ -121,7 +121,7 @@ module RVM
               else
                 Encoding::InvalidByteSequenceError.new(describe_invalid(failure))
               end
-      error.instance_variable_set(:@__failure, failure)
+      Primitive.set_ivar(error, :@__failure, failure)
       error
     end
 

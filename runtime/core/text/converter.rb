@@ -41,7 +41,7 @@ class Encoding::Converter
 
   def ==(other)
     Encoding::Converter === other && convpath == other.convpath && replacement == other.replacement &&
-      @__conversion.options.flags == other.instance_variable_get(:@__conversion).options.flags
+      @__conversion.options.flags == Primitive.get_ivar(other, :@__conversion).options.flags
   end
 
   def convpath

@@ -82,7 +82,7 @@ class PP < PrettyPrint
     end
 
     def pp_object(object)
-      fields = object.pretty_print_instance_variables.map { |name| [name, Primitive.get_ivar(object, name.to_sym)] }
+      fields = object.pretty_print_instance_variables.map { [it, Primitive.instance_variable_get(object, it)] }
       object_address_group(object) { pp_fields(fields) }
     end
 

@@ -142,10 +142,10 @@ class BasicSocket
 
   class << self
     def for_fd(descriptor) = Sockets.adopt(allocate, descriptor)
-    def do_not_reverse_lookup = !BasicSocket.instance_variable_get(:@__looks_up_names)
+    def do_not_reverse_lookup = !Primitive.get_ivar(BasicSocket, :@__looks_up_names)
 
     def do_not_reverse_lookup=(numeric)
-      BasicSocket.instance_variable_set(:@__looks_up_names, !numeric)
+      Primitive.set_ivar(BasicSocket, :@__looks_up_names, !numeric)
     end
   end
 

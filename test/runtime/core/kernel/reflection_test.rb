@@ -70,6 +70,35 @@ test "a program's own variables are listed even if they start with two underscor
   assert_equal [], RuntimeError.new("text").instance_variables
 end
 
+test "a program's variables never meet the core library's own" do
+  error_class = Class.new(RuntimeError) do
+    attr_accessor :__message
+
+    def own = defined?(@__message) && @__message
+  end
+  error = error_class.new("text")
+  assert_equal [nil, []], [error.own, error.instance_variables]
+  error.__message = 1
+  assert_equal ["text", 1, [:@__message]], [error.message, error.own, error.instance_variables]
+  assert_equal 1, error.remove_instance_variable(:@__message)
+  assert_equal [[], []], [File.stat(".").instance_variables, RuntimeError.new("text").instance_variables]
+
+  object = Object.new.tap { it.instance_variable_set(:@__items, 2) }
+  assert Marshal.load(Marshal.dump(object)).inspect.end_with?(" @__items=2>")
+end
+
+test "a program's methods do not replace the Kernel functions that the core library calls" do
+  klass = Class.new do
+    include Comparable
+    include Enumerable
+
+    def each = yield(1)
+    def raise(*) = :mine
+  end
+  assert_raises(TypeError) { klass.new.clamp(1) }
+  assert_raises(ArgumentError) { klass.new.each_slice(0) { nil } }
+end
+
 test "a copy has the same variables, and its own" do
   original = Class.new { attr_accessor :a, :b }.new
   original.a = 1
