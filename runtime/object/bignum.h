@@ -56,7 +56,6 @@ Value integer_from_double(double number);                            // Truncate
 Value integer_from_unsigned(unsigned long number);
 unsigned long integer_low_word(Value integer);  // The low 64 bits of its two's complement.
 std::optional<long> integer_as_long(Value integer);
-std::optional<unsigned long> integer_as_unsigned(Value integer);
 
 // The magnitude as bytes, least significant first, with no zero at the end.
 std::string integer_to_bytes(Value integer);

@@ -73,11 +73,6 @@ std::optional<long> integer_as_long(Value integer) {
   return static_cast<long>(integer_low_word(integer));
 }
 
-std::optional<unsigned long> integer_as_unsigned(Value integer) {
-  if (integer_sign(integer) < 0 || integer_bit_length(integer) > 64) return std::nullopt;
-  return integer_low_word(integer);
-}
-
 std::string integer_to_bytes(Value integer) {
   const IntegerView view(integer);
   std::string bytes(view.size() * sizeof(Bignum::Limb), '\0');

@@ -2,6 +2,31 @@
 
 Primitive.autoload_embedded(RVM, :FiberScheduling, "core/concurrency/fiber_scheduler.rb")
 
+module RVM
+  module FiberStorage
+    class << self
+      def copy_of_current = Primitive.get_ivar(Primitive.current_fiber, :@__storage)&.dup
+
+      def checked(storage)
+        return if storage.nil?
+        raise TypeError, "storage must be a hash" unless Primitive.hash?(storage)
+        raise FrozenError, "storage must not be frozen" if storage.frozen?
+
+        storage.each_key do |key|
+          raise TypeError, "wrong argument type #{key.class} (expected Symbol)" unless Primitive.symbol?(key)
+        end
+        storage.dup
+      end
+
+      def check_owner(fiber)
+        return if Primitive.same?(fiber, Primitive.current_fiber)
+
+        raise ArgumentError, "Fiber storage can only be accessed from the Fiber it belongs to"
+      end
+    end
+  end
+end
+
 class Fiber
   class << self
     def [](key)
@@ -36,19 +61,19 @@ class Fiber
   def initialize(blocking: false, storage: true, &body)
     Kernel.raise ArgumentError, "tried to create Proc object without a block" unless body
 
-    storage = Primitive.same?(storage, true) ? RVM::Threads.inherited_storage : RVM::Threads.checked_storage(storage)
+    storage = Primitive.same?(storage, true) ? RVM::FiberStorage.copy_of_current : RVM::FiberStorage.checked(storage)
     @__storage = storage if storage
     Primitive.fiber_initialise(self, body, blocking)
   end
 
   def storage
-    RVM::Threads.check_own_storage(self)
+    RVM::FiberStorage.check_owner(self)
     @__storage ? @__storage.dup : {}
   end
 
   def storage=(storage)
-    RVM::Threads.check_own_storage(self)
-    @__storage = RVM::Threads.checked_storage(storage)&.compact
+    RVM::FiberStorage.check_owner(self)
+    @__storage = RVM::FiberStorage.checked(storage)&.compact
   end
 
   def backtrace(start = 0, length = nil) = backtrace_locations(start, length)&.map(&:to_s)

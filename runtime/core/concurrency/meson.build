@@ -11,7 +11,9 @@ runtime_sources += files(
 )
 boot_ruby_sources += files(
   'fiber.rb',
+  'mutex.rb',
   'thread.rb',
+  'thread_group.rb',
 )
 on_demand_ruby_sources += files(
   'fiber_scheduler.rb',

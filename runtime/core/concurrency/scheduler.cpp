@@ -123,7 +123,6 @@ Thread& main_thread() { return *threads[0]; }
 const std::vector<Thread*>& living_threads() { return threads; }
 bool other_threads_exist() { return threads.size() > 1 || !current_fiber_scheduler().is_nil(); }
 Value current_thread_object() { return current_thread(); }
-Value current_fiber_object() { return current_fiber(); }
 
 bool is_preemptible() {
   if (is_loading_embedded()) return false;  // Another thread would see half a class.

@@ -41,8 +41,7 @@ void cancel_waits_for(int descriptor);
 // In the child of a fork, before any Ruby code: the calling thread becomes the only one.
 void after_fork();
 
-// The Thread and the Fiber that are running, for state that belongs to one, such as $?.
+// The running Thread, for state that belongs to it, such as $?.
 Value current_thread_object();
-Value current_fiber_object();
 
 }  // namespace rvm

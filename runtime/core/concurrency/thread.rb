@@ -1,4 +1,4 @@
-# Thread and ThreadGroup, and Kernel#sleep.
+# Thread and Kernel#sleep, and the concurrency classes that load when they are first used.
 
 module RVM
   module Threads
@@ -14,7 +14,7 @@ module RVM
         Primitive.thread_start(thread, body)
         Primitive.set_ivar(thread, :@__arguments, arguments)
         Primitive.set_ivar(thread, :@__group, group)
-        Primitive.set_ivar(Primitive.thread_fiber(thread), :@__storage, inherited_storage)
+        Primitive.set_ivar(Primitive.thread_fiber(thread), :@__storage, FiberStorage.copy_of_current)
         thread.report_on_exception = @report_on_exception
         thread.priority = Primitive.current_thread.priority
         thread
@@ -49,24 +49,6 @@ module RVM
       end
 
       def locals(thread) = table(Primitive.thread_fiber(thread), :@__locals)
-      def inherited_storage = Primitive.get_ivar(Primitive.current_fiber, :@__storage)&.dup
-
-      def checked_storage(storage)
-        return if storage.nil?
-        raise TypeError, "storage must be a hash" unless Primitive.hash?(storage)
-        raise FrozenError, "storage must not be frozen" if storage.frozen?
-
-        storage.each_key do |key|
-          raise TypeError, "wrong argument type #{key.class} (expected Symbol)" unless Primitive.symbol?(key)
-        end
-        storage.dup
-      end
-
-      def check_own_storage(fiber)
-        return if Primitive.same?(fiber, Primitive.current_fiber)
-
-        raise ArgumentError, "Fiber storage can only be accessed from the Fiber it belongs to"
-      end
 
       # A length of time as `sleep` takes it, in seconds. Nil is for ever.
       def interval(duration)
@@ -89,28 +71,6 @@ module RVM
     @report_on_exception = true
     @abort_on_exception = @ignore_deadlock = false
   end
-end
-
-class ThreadGroup
-  def list = Thread.list.select { |thread| Primitive.same?(thread.group, self) }
-  def enclosed? = @__enclosed || false
-
-  def enclose
-    @__enclosed = true
-    self
-  end
-
-  def add(thread)
-    raise ThreadError, "can't move to the frozen thread group" if frozen?
-    raise ThreadError, "can't move to the enclosed thread group" if enclosed?
-    raise ThreadError, "can't move from the frozen thread group" if thread.group&.frozen?
-    raise ThreadError, "can't move from the enclosed thread group" if thread.group&.enclosed?
-
-    Primitive.set_ivar(thread, :@__group, self)
-    self
-  end
-
-  Default = new
 end
 
 class Thread
@@ -279,25 +239,6 @@ class Thread
     text.ascii_only? ? text.b : text
   end
   alias inspect to_s
-
-  class Mutex
-    def synchronize
-      raise ThreadError, "must be called with a block" unless block_given?
-
-      Primitive.mutex_lock(self)
-      begin
-        yield
-      ensure
-        Primitive.mutex_unlock(self)
-      end
-    end
-
-    def sleep(duration = nil)
-      started = Primitive.monotonic_time
-      woken = Primitive.mutex_sleep(self, Primitive.deadline_after(RVM::Threads.interval(duration)))
-      (Primitive.monotonic_time - started).round if woken
-    end
-  end
 end
 
 module Kernel

@@ -38,6 +38,18 @@ module RVM
         Primitive.trace_events(@subscriptions.flat_map(&:events))
       end
 
+      # For the length of the block if there is one. Without, says whether the TracePoint was enabled.
+      def switch(point, previous, subscription)
+        replace(point, subscription)
+        return !previous.nil? unless block_given?
+
+        begin
+          yield
+        ensure
+          replace(point, previous)
+        end
+      end
+
       def expand(event)
         name = Primitive.responds_to?(event, :to_sym) && event.to_sym
         raise TypeError, "wrong argument type #{event.class} (expected Symbol)" unless Primitive.symbol?(name)
@@ -97,7 +109,7 @@ class TracePoint
 
   def enabled? = !RVM::Tracing.find(self).nil?
 
-  def enable(target: nil, target_line: nil, target_thread: :default)
+  def enable(target: nil, target_line: nil, target_thread: :default, &action)
     previous = RVM::Tracing.find(self)
     raise ArgumentError, "can't nest-enable a targeting TracePoint" if previous && (target || previous.target)
     raise ArgumentError, "only target_line is specified" if target_line && !target
@@ -106,28 +118,14 @@ class TracePoint
     line = Primitive.to_long(target_line) if target_line
     subscription = RVM::Tracing::Subscription.new(self, @__events, @__handler, target_thread, target, line)
     RVM::Tracing.check_target(subscription) if target
-    RVM::Tracing.replace(self, subscription)
-    return !previous.nil? unless block_given?
-
-    begin
-      yield
-    ensure
-      RVM::Tracing.replace(self, previous)
-    end
+    RVM::Tracing.switch(self, previous, subscription, &action)
   end
 
-  def disable
+  def disable(&action)
     previous = RVM::Tracing.find(self)
     raise ArgumentError, "can't disable a targeting TracePoint in a block" if block_given? && previous&.target
 
-    RVM::Tracing.replace(self, nil)
-    return !previous.nil? unless block_given?
-
-    begin
-      yield
-    ensure
-      RVM::Tracing.replace(self, previous)
-    end
+    RVM::Tracing.switch(self, previous, nil, &action)
   end
 
   def event = Primitive.trace_event

@@ -96,6 +96,11 @@ bool is_method_defined(Value receiver, Symbol name) {
   return is_kind_of(calling_env().self(), *method->owner);
 }
 
+bool is_ivar_defined(Symbol name) {
+  const Env& env = calling_env();
+  return !find_ivar(env.self(), env.code().is_core() ? name : stored_ivar_name(name)).is_unset();
+}
+
 bool is_super_defined() {
   const Method* method = current_activation().code->method();
   if (method == nullptr) return false;
@@ -116,11 +121,6 @@ void define_defined_primitives() {
   });
   define_primitive("is_method_defined", is_method_defined, Effects::CallerFrame);
   define_primitive("is_super_defined", is_super_defined, Effects::CallerFrame);
-}
-
-bool is_ivar_defined(Symbol name) {
-  const Env& env = calling_env();
-  return !find_ivar(env.self(), env.code().is_core() ? name : stored_ivar_name(name)).is_unset();
 }
 
 }  // namespace

@@ -55,7 +55,7 @@ module RVM
     def render(error)
       chain = [error]
       chain << error while (error = error.cause) && chain.none? { |seen| Primitive.same?(seen, error) }
-      parts = chain.reject { |link| SystemExit === link && !Primitive.same?(link, chain[0]) }.map { |link| section(link) }
+      parts = [chain[0], *chain.drop(1).grep_v(SystemExit)].map { |link| section(link) }
       return parts.join unless @bottom
 
       "#{@highlight ? "#{BOLD}Traceback#{RESET}" : "Traceback"} (most recent call last):\n#{parts.reverse.join}"
@@ -83,7 +83,7 @@ module RVM
     end
 
     def caller_lines(error, callers)
-      width = (callers.size + 1).to_s.size
+      width = callers.size.to_s.size
       lines = callers.each_with_index.map do |line, index|
         "\t#{"#{(index + 1).to_s.rjust(width)}: " if @bottom}from #{line}\n"
       end

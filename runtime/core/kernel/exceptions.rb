@@ -25,7 +25,6 @@ class Exception
   def message = to_s.to_s
   def cause = @__cause
 
-
   def detailed_message(highlight: false, did_you_mean: true, **options)
     if did_you_mean && RVM::Preloaded.start_suggestions_for(self)
       return RVM::ErrorReport.with_suggestions(self, highlight: highlight, **options)
@@ -192,39 +191,4 @@ end
 
 class Interrupt
   def initialize(name = "Interrupt") = super(Signal.list["INT"], name)
-end
-
-module RVM
-  module Backtraces
-    class << self
-      attr_accessor :limit
-
-      def of_caller(start, length)
-        deepest = start + length + 1 if Primitive.fixnum?(start) && Primitive.fixnum?(length)
-        slice(deepest ? Primitive.caller_locations(deepest) : Primitive.caller_locations, start, length)
-      end
-
-      def slice(locations, start, length)
-        return locations[start] if Primitive.range?(start) && length.nil?
-
-        start = Primitive.to_long(start)
-        length = length.nil? ? locations.size : Primitive.to_long(length)
-        raise ArgumentError, "negative level (#{start})" if start < 0
-        raise ArgumentError, "negative size (#{length})" if length < 0
-
-        locations[start, length]
-      end
-    end
-  end
-end
-
-class Thread::Backtrace
-  def self.limit = RVM::Backtraces.limit || -1
-end
-
-module Kernel
-  module_function
-
-  def caller(start = 1, length = nil) = RVM::Backtraces.of_caller(start, length)&.map(&:to_s)
-  def caller_locations(start = 1, length = nil) = RVM::Backtraces.of_caller(start, length)
 end

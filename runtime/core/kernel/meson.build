@@ -26,9 +26,12 @@ runtime_sources += files(
 boot_ruby_sources += files(
   'objects.rb',
   'modules.rb',
+  'comparable.rb',
   'procs.rb',
   'exceptions.rb',
+  'backtraces.rb',
   'control.rb',
+  'shutdown.rb',
   'warnings.rb',
   'load_lists.rb',
   'features.rb',

@@ -35,14 +35,6 @@ void define_read_only(Symbol name, Value value) {
   global_cell(name).value = value;
 }
 
-// The cell's value is the pair of callables. Without a writer the variable is read-only.
-void define_hooked(Symbol name, Value reader, Value writer) {
-  const auto read = [](GlobalCell& cell) { return call(cell.value.as<Array>()[0], "call"_sym); };
-  const auto write = [](GlobalCell& cell, Value value) { call(cell.value.as<Array>()[1], "call"_sym, value); };
-  define_global(name_of(name), read, writer.is_nil() ? refuse_assignment : +write);
-  global_cell(name).value = Array::of(reader, writer);
-}
-
 }  // namespace
 
 void define_special_globals() {
@@ -73,7 +65,6 @@ void define_special_globals() {
 
   ClassBuilder(classes.Kernel).module_function("global_variables", global_names);
   define_primitive("define_read_only_global", define_read_only);
-  define_primitive("define_hooked_global", define_hooked);
   define_primitive("write_global", [](Symbol name, Value value) { write_global(global_cell(name), value); });
   define_primitive("global_tracers", global_tracers);
   define_primitive("last_line", last_line);

@@ -29,7 +29,8 @@ module RVM
     class << self
       # A program's own Warning.warn need not take a category.
       def deliver(message, category)
-        Warning.method(:warn).arity == 1 ? Warning.warn(message) : Warning.warn(message, category: category)
+        arity = Warning.singleton_class.instance_method(:warn).arity
+        arity == 1 ? Warning.warn(message) : Warning.warn(message, category: category)
       end
 
       def checked_category(category)

@@ -5,7 +5,7 @@ test "weak maps forget what has died and keep what has not" do
   maps = [ObjectSpace::WeakMap.new, ObjectSpace::WeakKeyMap.new]
   maps.each { |map| map[kept] = 1 }
   500.times { maps[0][Object.new] = Object.new }
-  GC.start
+  2.times { GC.start }
   assert_equal [1, 1], (maps.map { |map| map[kept] })
   assert maps[0].keys.size < 100
 end

@@ -1,0 +1,95 @@
+# What happens between the end of the main program and the end of the process.
+
+module RVM
+  module Shutdown
+    @handlers = []
+
+    class << self
+      attr_writer :after_exit_handlers
+
+      def register(handler)
+        @handlers << handler
+        handler
+      end
+
+      def status_code(status)
+        return 0 if Primitive.same?(status, true)
+
+        Primitive.same?(status, false) ? 1 : Primitive.to_long(status)
+      end
+
+      def exit_after(&) = end_process(attempt(&))
+      def end_process(error) = Primitive.end_process(finish(error))
+
+      # `error` is what ended the program, or nil. Returns the exit status.
+      def finish(error)
+        outcome = run_handler((-> { FiberScheduling.close } if Primitive.fiber_scheduler), error)
+        outcome = run_handler(@after_exit_handlers, outcome)
+        outcome = run_handler(@handlers.pop, outcome) until @handlers.empty?
+        stop_threads if Thread.list.size > 1
+        report(error) if error && !shown_as_cause?(error, outcome)
+        Primitive.run_all_finalizers
+        failure = attempt { Primitive.finish_all_output }
+        report(outcome = failure) if failure && !outcome
+        status_for(outcome)
+      end
+
+      def report(error)
+        return if SystemExit === error || error.instance_of?(SignalException) || broken_pipe?(error)
+
+        attempt { STDOUT.flush }
+        failure = attempt { $stderr.write(text_of(error)) }
+        return unless failure
+
+        attempt { STDERR.write("#{error.backtrace&.first || $PROGRAM_NAME}: #{Primitive.class_of(error)}\n") }
+      end
+
+      private
+
+      def attempt
+        yield
+        nil
+      rescue Exception => e # rubocop:disable Lint/RescueException
+        e
+      end
+
+      def shown_as_cause?(error, later) = !(SystemExit === later) && Primitive.same?(later.cause, error)
+
+      def text_of(error)
+        text = error.full_message
+        text.end_with?("\n") ? text : "#{text}\n"
+      end
+
+      # The handler sees the latest error as $!, and may replace it.
+      def run_handler(handler, error)
+        return error unless handler
+
+        failure = attempt { error ? with_current_error(error, handler) : handler.call }
+        report(failure) if failure
+        failure || error
+      end
+
+      def with_current_error(error, handler)
+        raise error
+      rescue Exception # rubocop:disable Lint/RescueException
+        handler.call
+      end
+
+      def stop_threads
+        others = Thread.list - [Thread.current]
+        others.each(&:kill).each { |thread| attempt { thread.join } }
+      end
+
+      def broken_pipe?(error) = Errno::EPIPE === error && error.message.include?("<STDOUT>")
+
+      def status_for(error)
+        return 0 unless error
+        return error.status if SystemExit === error
+
+        Primitive.die_of_signal(error.signo) if SignalException === error
+        Primitive.die_of_signal(Signal.list["PIPE"]) if broken_pipe?(error)
+        1
+      end
+    end
+  end
+end
