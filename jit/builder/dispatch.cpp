@@ -73,9 +73,11 @@ bool Translator::resolve_block_argument(Call& call) {
 // What this very value is likely to be says more than a profile that all callers share.
 std::vector<ShapeId> Translator::receiver_shapes(Node* receiver, CallSite& site, bool& is_complete) {
   const ShapeId likely = likely_shape(receiver);
-  const bool has_failed = knowledge.failures_of(*origin(), ExitReason::Receiver) != 0;
+  const auto contradicts = [&](const CallTarget& target) { return is_contradicted(*this, receiver, target.shape); };
+  const bool is_doubtful =
+      knowledge.failures_of(*origin(), ExitReason::Receiver) != 0 || std::ranges::any_of(site.seen(), contradicts);
   is_complete = true;
-  if (likely != RVM_SHAPE_INTERNAL && (!has_failed || shape_of_type(receiver->type) == likely)) return {likely};
+  if (likely != RVM_SHAPE_INTERNAL && (!is_doubtful || shape_of_type(receiver->type) == likely)) return {likely};
 
   std::vector<ShapeId> shapes;
   const auto add_shape = [&](ShapeId shape) {
@@ -85,7 +87,7 @@ std::vector<ShapeId> Translator::receiver_shapes(Node* receiver, CallSite& site,
   if ((site.lhs_types & kSawFixnum) != 0) add_shape(RVM_SHAPE_FIXNUM);
   if ((site.lhs_types & kSawFloat) != 0) add_shape(RVM_SHAPE_FLOAT);
   for (const CallTarget& target : site.seen()) add_shape(target.shape);
-  if (request.skips_early_shapes) drop_early_shapes(shapes);
+  drop_early_shapes(*this, shapes);
   is_complete = !site.megamorphic && !shapes.empty();
   // What a site saw first says little once it has seen many, but numbers are worth a test.
   if (site.megamorphic) std::erase_if(shapes, [](ShapeId shape) { return shape > RVM_SHAPE_FLOAT; });

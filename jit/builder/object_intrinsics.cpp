@@ -66,6 +66,25 @@ Node* class_of(PathBuilder& builder, Operands operands) {
   return builder.constant(klass);
 }
 
+Node* is_instance_of(PathBuilder& builder, Operands operands) {
+  if (!operands[1]->is_constant() || !operands[1]->value().is<Module>()) return nullptr;
+  return box_truth(builder, builder.add(Op::Same, {class_of(builder, operands), operands[1]}));
+}
+
+Node* responds_to(PathBuilder& builder, Operands operands) {
+  const ShapeId shape = builder.proven_shape(operands[0]);
+  const bool is_refined = !builder.frame->code->scope().refinements.is_nil();
+  if (shape == RVM_SHAPE_INTERNAL || is_refined || !operands[1]->is_constant() || !operands[1]->is(type::kSymbol))
+    return nullptr;
+  const Symbol name = operands[1]->value().as_symbol();
+  if (!builder.knowledge.is_settled(name)) return nullptr;
+  const Method* method = builder.resolve(name, shape);
+  const bool is_public = method != nullptr && method->visibility == Visibility::Public;
+  const Method* hook = is_public ? nullptr : builder.resolve("respond_to_missing?"_sym, shape);
+  const bool is_decided = hook == nullptr || (hook->builtin && hook->owner == classes.Kernel);
+  return is_decided ? builder.constant(Value::boolean(is_public)) : nullptr;
+}
+
 Node* is_frozen(PathBuilder& builder, Operands operands) {
   const ShapeId shape = builder.proven_shape(operands[0]);
   return shape != RVM_SHAPE_INTERNAL ? builder.constant(Value::boolean(shape_table[shape]->frozen)) : nullptr;
@@ -88,8 +107,10 @@ Node* ask_of_shape(PathBuilder& builder, Node* value, const Question& question) 
 
 template <Module* BuiltinClasses::*kClass>
 Node* is_builtin_kind(PathBuilder& builder, Operands operands) {
-  return ask_of_shape(builder, operands[0],
-                      [](ShapeId shape) { return inherits(*shape_table[shape]->klass, *(classes.*kClass)); });
+  Module& klass = *(classes.*kClass);
+  Node* answer =
+      ask_of_shape(builder, operands[0], [&](ShapeId shape) { return inherits(*shape_table[shape]->klass, klass); });
+  return answer != nullptr ? answer : is_instance(builder, operands[0], klass);
 }
 
 Node* has_builtin_each(PathBuilder& builder, Operands operands) {
@@ -130,7 +151,10 @@ constexpr Intrinsic kIntrinsics[] = {
     {"Module#===", 2, module_case_equal},
     {"Kernel#class class_of", 1, class_of},
     {"Kernel#frozen?", 1, is_frozen},
-    {"Kernel#itself", 1, [](PathBuilder&, Operands operands) { return operands[0]; }},
+    {"Kernel#instance_of?", 2, is_instance_of},
+    {"Kernel#respond_to?", 2, responds_to},
+    {"object_class", 0, [](PathBuilder& builder, Operands) { return builder.constant(classes.Object); }},
+    {"Kernel#itself Symbol#to_sym Symbol#intern", 1, [](PathBuilder&, Operands operands) { return operands[0]; }},
     {"BasicObject#initialize", 1, [](PathBuilder& builder, Operands) { return builder.nil(); }},
     {"check_frozen", 1, check_frozen},
     {"fixnum?", 1, has_type<type::kFixnum>},

@@ -55,12 +55,22 @@ IvarPlace IvarPlace::to_write(Shape& shape, Symbol name) {
   return {Kind::Inline, shape.ivar_count, shape.id, (*next)->id};
 }
 
-void drop_early_shapes(std::vector<ShapeId>& shapes) {
+void drop_early_shapes(PathBuilder& builder, std::vector<ShapeId>& shapes) {
+  if (!builder.request.skips_early_shapes) return;
   for (const ShapeId id : std::vector(shapes)) {
     if (id < RVM_FIXED_SHAPES) continue;
-    for (const Shape* earlier = shape_table[id]->parent; earlier != nullptr; earlier = earlier->parent)
-      std::erase(shapes, earlier->id);
+    for (const Shape* earlier = shape_table[id]->parent; earlier != nullptr; earlier = earlier->parent) {
+      if (builder.knowledge.may_linger(earlier->id) || std::erase(shapes, earlier->id) == 0) continue;
+      builder.unit.skipped_shapes.push_back(earlier->id);
+    }
   }
+}
+
+bool is_contradicted(const PathBuilder& builder, Node* value, ShapeId seen) {
+  const ShapeId likely = builder.likely_shape(value);
+  if (likely < RVM_FIXED_SHAPES || seen == likely || shape_table[seen] == nullptr) return false;
+  if (builder.proven_shape(value) == likely || builder.frame->code->is_core()) return false;
+  return shape_table[seen]->klass == shape_table[likely]->klass && builder.knowledge.may_linger(likely);
 }
 
 Node* load_ivar(PathBuilder& builder, Node* object, Symbol name, IvarPlace place) {

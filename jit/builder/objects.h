@@ -30,7 +30,9 @@ struct IvarPlace {
 };
 
 // Drops the shapes from which another of them has grown.
-void drop_early_shapes(std::vector<ShapeId>& shapes);
+void drop_early_shapes(PathBuilder& builder, std::vector<ShapeId>& shapes);
+// Whether a shape that the current instruction has seen suggests that the value has left its likely one by now.
+bool is_contradicted(const PathBuilder& builder, Node* value, ShapeId seen);
 
 // The object's shape has been checked.
 Node* load_ivar(PathBuilder& builder, Node* object, Symbol name, IvarPlace place);

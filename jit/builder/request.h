@@ -31,6 +31,8 @@ class Knowledge {
   virtual unsigned failures_of(const Origin& origin, ExitReason reason) = 0;
   // False once methods or constants of this name have cancelled too many units.
   virtual bool is_settled(Symbol name) = 0;
+  // Whether objects are suspected of keeping this shape past their set-up, and gaining variables later.
+  virtual bool may_linger(ShapeId shape) = 0;
 };
 
 struct Request {
@@ -58,6 +60,7 @@ struct BuiltUnit {
   std::vector<Dependency> dependencies;
   std::vector<Value> objects;  // That the code refers to.
   std::vector<Code*> inlined;
+  std::vector<ShapeId> skipped_shapes;  // For being early ones.
   bool keeps_locals_in_env = false;
   bool ran_out_of_room = false;
 };

@@ -17,6 +17,15 @@ Node* is_empty(PathBuilder& builder, Operands operands) {
   return box_truth(builder, builder.add(Op::Equal, {builder.add(kSize, {operands[0]}), builder.integer(0)}));
 }
 
+// An instance of a subclass would be copied.
+Node* plain_string(PathBuilder& builder, Operands operands) {
+  if (!builder.may_guess(ExitReason::Argument)) return nullptr;
+  Node* is_unfrozen = builder.has_shape(operands[0], RVM_SHAPE_STRING);
+  Node* is_frozen = builder.has_shape(operands[0], RVM_SHAPE_FROZEN_STRING);
+  builder.guard(builder.add(Op::Either, {is_unfrozen, is_frozen}), ExitReason::Argument);
+  return operands[0];
+}
+
 Node* get_byte(PathBuilder& builder, Operands operands) {
   Node* index = expect_integer(builder, operands[1]);
   if (index == nullptr) return nullptr;
@@ -76,12 +85,13 @@ constexpr Intrinsic kIntrinsics[] = {
     {"String#bytesize", 1, byte_count},
     {"String#size String#length", 1, character_count},
     {"String#empty?", 1, is_empty<Op::StringLength>},
+    {"String#to_s String#to_str", 1, plain_string},
     {"String#getbyte", 2, get_byte},
     {"String#setbyte", 3, set_byte},
     {"String#<<", 2, append},
     {"String#== String#===", 2, attempt<Op::StringEqual>},
     {"Hash#[]", 2, attempt<Op::HashFetch>},
-    {"Hash#key? Hash#has_key? Hash#include? Hash#member?", 2, attempt<Op::HashHasKey>},
+    {"Hash#key? Hash#has_key? Hash#include? Hash#member? hash_has_key?", 2, attempt<Op::HashHasKey>},
     {"Hash#[]= Hash#store hash_store", 3, store},
     {"Hash#size Hash#length hash_size", 1,
      [](PathBuilder& builder, Operands operands) {

@@ -57,15 +57,17 @@ void Translator::access_ivar(const Insn& insn) {
   std::vector<ShapeId> shapes;
   const ShapeId likely = likely_shape(self);
   const bool is_new = self->underlying()->op == Op::NewObject;
-  const bool trusts_likely =
-      likely != RVM_SHAPE_INTERNAL && (is_new || knowledge.failures_of(*origin(), ExitReason::Receiver) == 0);
+  const auto contradicts = [&](const IvarSite::Entry& entry) { return is_contradicted(*this, self, entry.shape); };
+  const bool is_doubtful =
+      knowledge.failures_of(*origin(), ExitReason::Receiver) != 0 || std::ranges::any_of(site.seen(), contradicts);
+  const bool trusts_likely = likely != RVM_SHAPE_INTERNAL && (is_new || !is_doubtful);
   if (trusts_likely) shapes.push_back(likely);
   for (const IvarSite::Entry& entry : site.seen()) {
     if (!trusts_likely && shape_table[entry.shape] != nullptr) shapes.push_back(entry.shape);
   }
   if (shapes.empty() && skip_unreached()) return;
   const auto adds_variable = [](const IvarSite::Entry& entry) { return entry.next_shape != entry.shape; };
-  if (request.skips_early_shapes && std::ranges::none_of(site.seen(), adds_variable)) drop_early_shapes(shapes);
+  if (std::ranges::none_of(site.seen(), adds_variable)) drop_early_shapes(*this, shapes);
 
   bool is_complete = !shapes.empty() && (trusts_likely || !site.megamorphic);
   std::vector<IvarPlace> places;

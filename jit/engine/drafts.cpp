@@ -8,6 +8,7 @@ namespace {
 
 // In nodes.
 constexpr size_t kLargestForSecondTierAtOnce = 1000;
+constexpr size_t kNodesWorthOneCall = 25;
 constexpr uint32_t kRoomInFirstVersion = 700;
 constexpr uint32_t kRoomInSecondTier = 3000;
 
@@ -20,6 +21,16 @@ size_t node_count(const Function& function) {
   function.each_node([&](const Node* node) { size += node->op == Op::State ? node->inputs.size() / 4 : 1; });
   return size;
 }
+
+template <class Test>
+size_t count_nodes(const Function& function, const Test& test) {
+  size_t count = 0;
+  function.each_node([&](const Node* node) { count += test(*node) ? 1 : 0; });
+  return count;
+}
+
+bool is_recursion(const Node& node) { return node.op == Op::CallUnit; }
+bool calls_elsewhere(const Node& node) { return node.has(kCalls) && !is_recursion(node); }
 
 }  // namespace
 
@@ -82,8 +93,11 @@ std::optional<Draft> Engine::draft(Target& target) {
   Unit& unit = make_internal<Unit>(target);
   unit.name = function.name;
   unit.size = node_count(function);
-  const bool is_worth_more = unit.size <= kLargestForSecondTierAtOnce || target.deserves_second_tier;
-  const bool is_final = target.deserves_second_tier || (is_worth_more && !built.ran_out_of_room);
+  const bool is_mostly_calls = count_nodes(function, calls_elsewhere) * kNodesWorthOneCall > unit.size;
+  const bool repeats = !function.loops.empty() || count_nodes(function, is_recursion) != 0;
+  const bool is_small_loop = repeats && unit.size <= kLargestForSecondTierAtOnce;
+  const bool is_worth_more = target.deserves_second_tier || (is_small_loop && !is_mostly_calls);
+  const bool is_final = target.deserves_second_tier || ((is_worth_more || is_mostly_calls) && !built.ran_out_of_room);
   unit.tier = static_cast<int>(settings_.tier.value_or(is_final ? 2 : 1));
 
   EmitSettings style{.is_loop = target.entry.loop.has_value(),
@@ -95,6 +109,7 @@ std::optional<Draft> Engine::draft(Target& target) {
   EmittedUnit emitted = emit(function, style);
 
   unit.keeps_locals_in_env = built.keeps_locals_in_env;
+  unit.skipped_shapes = std::move(built.skipped_shapes);
   unit.objects = std::move(built.objects);
   unit.dependencies = std::move(built.dependencies);
   unit.constants = std::move(emitted.constants);

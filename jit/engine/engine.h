@@ -76,6 +76,7 @@ class Engine final : public Jit, private Knowledge {
   const CodeSize& size_of(Code& code) override { return CodeRecord::of(code).size(); }
   unsigned failures_of(const Origin& origin, ExitReason reason) override;
   bool is_settled(Symbol name) override;
+  bool may_linger(ShapeId shape) override { return lingering_shapes_.contains(shape); }
 
   // lifetimes.cpp
   void track(Unit& unit);
@@ -103,6 +104,7 @@ class Engine final : public Jit, private Knowledge {
   std::vector<Unit*> units_;                      // Pending or installed, the oldest first.
   std::map<std::pair<Assumption::Kind, uint32_t>, std::set<Unit*>> dependents_;
   std::unordered_map<uint32_t, unsigned> cancellations_;  // By the name whose change caused them.
+  std::set<ShapeId> lingering_shapes_;
   Reincarnations reincarnations_;
 };
 

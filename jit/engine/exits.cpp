@@ -54,8 +54,10 @@ void Engine::learn_from_exits(Unit& unit) {
     if (exit.count == 0 || kind_of(exit.reason) == ExitKind::Routine) continue;
     guessed_wrong = guessed_wrong || kind_of(exit.reason) != ExitKind::NewCode;
     if (std::exchange(exit.was_learned_from, true)) continue;
-    if (exit.reason == ExitReason::Receiver || exit.reason == ExitReason::Hoisted)
+    if (exit.reason == ExitReason::Receiver || exit.reason == ExitReason::Hoisted) {
       unit.target.met_other_receivers = true;
+      lingering_shapes_.insert(unit.skipped_shapes.begin(), unit.skipped_shapes.end());
+    }
     ++CodeRecord::of(*exit.origin.context_code).failures[{exit.origin.context, exit.origin.instruction, exit.reason}];
   }
   if (unit.costly_exits > 1 && !std::exchange(unit.was_held_against_target, true))

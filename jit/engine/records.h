@@ -95,6 +95,7 @@ class Unit : public Native {
   std::vector<Dependency> dependencies;
   std::vector<std::unique_ptr<CompiledSite>> sites;
   std::vector<RvmValue> constants;
+  std::vector<ShapeId> skipped_shapes;
   ExitTable exits;
   uint64_t costly_exits = 0;
   bool was_held_against_target = false;

@@ -32,12 +32,14 @@ bool can_enter(const Code* code, size_t count, bool as_lambda) {
          code->compiled_as_lambda == as_lambda;
 }
 
-// The common ends of a call with positional arguments, without a frame for the interpreter. Unset for the others.
+// The common ends of a call with positional arguments. Unset for the others.
 Value call_quickly(const CallTarget& target, Value receiver, Values arguments, Value block) {
   Method* method = target.method;
-  if (method == nullptr) return Value::unset();
   if (method->kind == MethodKind::Ruby && can_enter(method->code, arguments.size(), false)) {
     return call_compiled(*method->code, receiver, block.bits(), arguments.data());
+  }
+  if (method->kind == MethodKind::Ruby && method->code->in_order.applies) {
+    return finish(begin_code(*method->code, receiver, nullptr, Arguments{arguments, false, Block(block)}, 0, {}));
   }
   if (method->kind == MethodKind::Reader && target.shortcut == Shortcut::InlineSlot && arguments.empty()) {
     return receiver.as<Object>().inline_slots()[target.slot];
@@ -49,28 +51,23 @@ Value call_quickly(const CallTarget& target, Value receiver, Values arguments, V
 
 Value call_site_quickly(CallSite& site, Value receiver, Value* operands, Value block) {
   constexpr unsigned kUnusual = stack::kCallKeywordSplat | stack::kCallBlockArgument;
-  if (site.has(kUnusual) || !site.keywords.empty() || site.is_super || !site.owner->scope().refinements.is_nil()) {
-    return Value::unset();
-  }
+  if (site.has(kUnusual) || !site.keywords.empty()) return Value::unset();
   Values arguments(operands, site.operand_count);
   if (site.has(stack::kCallSplat)) {
     arguments = operands[0].as<Array>().values();
     if (!arguments.empty() && arguments.back().is<Hash>()) return Value::unset();
   }
-  const bool is_remembered = !site.megamorphic || site.owner->is_core();
-  CallTarget target =
-      is_remembered ? find_target(site, receiver.shape_id()) : find_cached(receiver.shape_id(), site.name);
-  const Visibility visibility = target.method != nullptr ? target.method->visibility : Visibility::Public;
-  if (visibility != Visibility::Public && !site.has(stack::kCallFunction)) return Value::unset();
-  if (target.method != nullptr && target.method->kind == MethodKind::Send && !arguments.empty() &&
-      arguments[0].is_symbol()) {
-    target = find_cached(receiver.shape_id(), arguments[0].as_symbol());
+  const CallTarget* target = cached_target(site, receiver.shape_id());
+  if (target == nullptr || target->method->visibility == Visibility::Protected) return Value::unset();
+  if (target->method->kind == MethodKind::Send && !arguments.empty() && arguments[0].is_symbol() &&
+      site.owner->scope().refinements.is_nil()) {
+    target = &find_cached(receiver.shape_id(), arguments[0].as_symbol());
     arguments = arguments.subspan(1);
   }
   // A native method may change the Array that its arguments lie in.
-  if (site.has(stack::kCallSplat) && target.method != nullptr && target.method->kind == MethodKind::Native)
+  if (target->method == nullptr || (site.has(stack::kCallSplat) && target->method->kind == MethodKind::Native))
     return Value::unset();
-  return call_quickly(target, receiver, arguments, block);
+  return call_quickly(*target, receiver, arguments, block);
 }
 
 Value execute(Code& code, const Insn& insn, Value* operands) {

@@ -24,6 +24,7 @@ class Collector {
   static constexpr size_t kSmallestNursery = 2 << 20;
   static constexpr size_t kLargestNurseryOfSmallHeap = 16 << 20;
   static constexpr size_t kLargestNursery = 128 << 20;
+  static constexpr size_t kNurseryPerRescannedObject = 3 << 10;
   static constexpr size_t kSmallestOldLimit = 2 << 20;
 
   Collector() { heap::usage.budget = kSmallestNursery; }
@@ -46,6 +47,7 @@ class Collector {
   heap::Statistics statistics;
   size_t old_limit = kSmallestOldLimit;
   bool enabled = true;
+  bool is_major = false;
   unsigned stress = 0;
   size_t stress_polls = 0;
 
@@ -148,6 +150,7 @@ void Collector::run_destructors(bool major) {
 void Collector::collect(bool major) {
   const double start = heap::monotonic_seconds();
   const size_t young_bytes = heap::usage.bytes_since_collection;
+  is_major = major;
   heap::close_runs();
   if (major) {
     tracer.current_mark_ ^= RVM_GC_MARKS;
@@ -184,7 +187,9 @@ void Collector::plan_next(bool major, size_t old_bytes_before, double start, dou
   }
   last_end_ = end;
   // A nursery in proportion to the heap keeps the cost of rescanning big old arrays linear.
-  heap::usage.budget = std::clamp(old_bytes / 6, least_nursery_, kLargestNursery);
+  // So does one in proportion to the objects without barriers, which every collection traces again.
+  const size_t for_rescans = std::min(remembered.size() * kNurseryPerRescannedObject, kLargestNurseryOfSmallHeap);
+  heap::usage.budget = std::clamp(std::max(old_bytes / 6, for_rescans), least_nursery_, kLargestNursery);
 }
 
 void HeapObject::write_barrier_for_all() const {
@@ -223,6 +228,8 @@ void add_weak_cleaner(void (*clean)()) { collector.weak_cleaners.push_back(clean
 void add_ephemeron_tracer(void (*trace)(Tracer&)) { collector.ephemeron_tracers.push_back(trace); }
 
 bool is_marked(Value value) { return !value.is_heap() || (value.heap()->header.gc & collector.current_mark()) != 0; }
+
+bool is_major_collection() { return collector.is_major; }
 
 void collect(Collection collection) { collector.collect(collection == Collection::Major); }
 

@@ -73,6 +73,7 @@ void add_weak_cleaner(void (*clean)());
 // Runs until nothing new is marked, for tables whose values live as long as their keys.
 void add_ephemeron_tracer(void (*trace)(Tracer&));
 bool is_marked(Value value);
+bool is_major_collection();  // In any other, only objects made since the last one can die.
 
 enum class Collection : uint8_t { Minor, Major };
 void collect(Collection collection);  // Only where a poll could be.

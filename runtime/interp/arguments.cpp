@@ -190,6 +190,16 @@ bool spreads_lone_array(const stack::Parameters& list) {
   return named > 1 || (named == 1 && (list.rest || list.trailing_comma));
 }
 
+ParametersInOrder describe_order(const stack::Parameters& list) {
+  if (list.post != 0 || list.keyword_rest || std::ranges::any_of(list.keywords, &stack::Parameters::Keyword::required))
+    return {};
+  return {.applies = true,
+          .has_rest = list.rest,
+          .spreads_lone_array = spreads_lone_array(list),
+          .required = static_cast<uint8_t>(list.required),
+          .named = static_cast<uint8_t>(list.required + list.optional)};
+}
+
 void bind_arguments(Frame& frame, const Passed& passed, BindingRules rules) { Binder(frame, passed, rules).bind(); }
 
 }  // namespace rvm

@@ -33,5 +33,6 @@ void bind_arguments(Frame& frame, const Passed& passed, BindingRules rules);
 
 // Whether a block with these parameters takes a lone Array argument apart.
 bool spreads_lone_array(const stack::Parameters& parameters);
+ParametersInOrder describe_order(const stack::Parameters& parameters);
 
 }  // namespace rvm

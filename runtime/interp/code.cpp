@@ -128,6 +128,7 @@ Body& Code::make_body() {
     simple_arity = static_cast<int32_t>(list.required);
   }
   parameter_count += makes_proc;
+  if (!makes_proc && parameter_count <= kMostCompiledParameters) in_order = describe_order(list);
   heap::note_external_growth(body_->rtl.instructions.size() * sizeof(Insn) + body_->calls.size() * sizeof(CallSite));
   return *body_;
 }

@@ -48,6 +48,16 @@ class Scope : public Native {
 // block's outer environment, and then the parameters.
 using CompiledEntry = void (*)();
 
+// The usual kind of parameter list, which positional arguments fill from the left: required parameters, optional ones,
+// perhaps a rest, and then only optional keywords.
+struct ParametersInOrder {
+  bool applies = false;
+  bool has_rest = false;
+  bool spreads_lone_array = false;
+  uint8_t required = 0;
+  uint8_t named = 0;  // With the optional ones.
+};
+
 class Code : public Native {
  public:
   static constexpr bool kHasBarriers = true;
@@ -85,7 +95,8 @@ class Code : public Native {
   uint32_t local_count = 0;
   uint32_t parameter_count = 0;
   int32_t simple_arity = -1;  // If all parameters are required and positional, their number.
-  int32_t countdown = 0;      // Calls until the JIT hears of this code.
+  ParametersInOrder in_order;
+  int32_t countdown = 0;  // Calls until the JIT hears of this code.
   bool compiled_as_lambda = false;
   CompiledEntry compiled = nullptr;
   CompiledEntry direct_entry = nullptr;  // `compiled`, or else a function of that type which interprets.

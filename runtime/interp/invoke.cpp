@@ -63,15 +63,7 @@ bool caller_lacks_env() {
   return reinterpret_cast<const CompiledSite*>(caller.site & ~RVM_SITE_TAG)->defers_frame_access;
 }
 
-Value invoke_traced(Method& method, Value self, const Arguments& arguments) {
-  trace_hook(TraceEvent::Enter, Value::nil());
-  const Value result = protect([&] { return method.native(self, arguments); });
-  const Unwind unwind = pending_unwind;
-  if (trace_hook != nullptr) trace_hook(TraceEvent::Leave, result.is_unwind() ? Value::nil() : result);
-  return result.is_unwind() ? begin_unwind(unwind) : result;
-}
-
-Frame& push_checked_frame(Code& code, Value self, Env* outer, Block block, unsigned flags) {
+inline Frame& push_checked_frame(Code& code, Value self, Env* outer, Block block, unsigned flags) {
   code.body();
   if (!register_stack.has_room(code)) raise_stack_overflow();
   Frame& frame = push_frame(code, self, outer, block, flags);
@@ -87,6 +79,56 @@ Value run_compiled_instead(Frame& frame) {
   pop_uncaptured_frame(frame);
   const Value result = call_compiled(env.code(), self, context, env.own_registers() + Env::kFirstLocal);
   return constructs && !result.is_unwind() ? self : result;
+}
+
+// False if the general rules are needed, or the count is wrong. It runs no Ruby code.
+bool bind_in_order(const Code& code, Values given, bool strict, Value* parameters) {
+  const ParametersInOrder order = code.in_order;
+  if (!order.applies) return false;
+  if (strict) {
+    if (given.size() < order.required || (given.size() > order.named && !order.has_rest)) return false;
+  } else if (given.size() == 1 && order.spreads_lone_array) {
+    if (!given[0].is<Array>()) return false;
+    given = given[0].as<Array>().values();
+  }
+  const size_t taken = std::min<size_t>(given.size(), order.named);
+  for (size_t index = 0; index < code.parameter_count; ++index) {
+    parameters[index] = index < taken ? given[index] : (index < order.required ? Value::nil() : Value::unset());
+  }
+  if (order.has_rest) parameters[order.named] = Array::from(given.subspan(taken));
+  return true;
+}
+
+[[gnu::always_inline]] inline Value begin_with_parameters(Code& code, Value self, Env* outer, const Value* parameters,
+                                                          Block block, unsigned flags) {
+  if (code.compiled != nullptr && ((flags & RVM_ENV_LAMBDA) != 0) == code.compiled_as_lambda &&
+      rvm_machine.polls == 0) {
+    const Value result =
+        call_compiled(code, self, (outer != nullptr ? Value(outer) : block.handler()).bits(), parameters);
+    return (flags & RVM_ENV_CONSTRUCTOR) != 0 && !result.is_unwind() ? self : result;
+  }
+  Frame& frame = push_checked_frame(code, self, outer, block, flags);
+  Value* locals = frame.env.own_registers() + Env::kFirstLocal;
+  for (uint32_t index = 0; index < code.local_count; ++index) {
+    locals[index] = index < code.parameter_count ? parameters[index] : Value::nil();
+  }
+  return begin_frame(frame);
+}
+
+[[gnu::noinline]] Value bind_and_begin(Code& code, Value self, Env* outer, const Passed& passed, unsigned flags,
+                                       BindingRules rules) {
+  Frame& frame = push_checked_frame(code, self, outer, outer == nullptr ? passed.block : Block(), flags);
+  clear_locals(frame, 0, code.local_count);
+  const Value bound = protect([&] { return bind_arguments(frame, passed, rules), Value::nil(); });
+  if (bound.is_unwind()) {
+    pop_frame(frame);
+    return bound;
+  }
+  if (rules.opens_definitions) {
+    frame.env.extras().opens_definitions = true;
+    frame.env.extras().definee = rules.definee;
+  }
+  return begin_frame(frame);
 }
 
 }  // namespace
@@ -105,20 +147,12 @@ Value unwind_from_exception() {
   }
 }
 
-Value invoke_native(Method& method, Value self, const Arguments& arguments) {
-  NativeFrame frame{{rvm_machine.frame, reinterpret_cast<unsigned long>(&method) | RVM_SITE_NATIVE}, self};
-  rvm_machine.frame = &frame;
-  Value result;
-  try {
-    result =
-        RVM_LIKELY(trace_hook == nullptr) ? method.native(self, arguments) : invoke_traced(method, self, arguments);
-  } catch (const Unwinding&) {
-    result = Value::unwind();
-  } catch (...) {
-    result = unwind_from_exception();
-  }
-  rvm_machine.frame = frame.caller;
-  return result;
+Value invoke_traced(Method& method, Value self, const Arguments& arguments) {
+  trace_hook(TraceEvent::Enter, Value::nil());
+  const Value result = protect([&] { return method.native(self, arguments); });
+  const Unwind unwind = pending_unwind;
+  if (trace_hook != nullptr) trace_hook(TraceEvent::Leave, result.is_unwind() ? Value::nil() : result);
+  return result.is_unwind() ? begin_unwind(unwind) : result;
 }
 
 // The callee ignores what it has no parameter for, and the caller cleans the stack.
@@ -180,34 +214,19 @@ Value begin_frame(Frame& frame) {
 }
 
 Value begin_code(Code& code, Value self, Env* outer, const Passed& passed, unsigned flags, BindingRules rules) {
-  const size_t count = passed.values.size();
-  const auto is_simple = [&] {
-    return count == static_cast<size_t>(code.simple_arity) && passed.keyword_names.empty();
-  };
-  const unsigned flags_of_compiled = code.compiled_as_lambda ? RVM_ENV_LAMBDA : 0;
-  if (code.compiled != nullptr && is_simple() && flags == flags_of_compiled && !rules.opens_definitions &&
-      rvm_machine.polls == 0) {
-    return call_compiled(code, self, outer != nullptr ? Value(outer).bits() : passed.block.handler().bits(),
-                         passed.values.data());
+  code.body();
+  if (!passed.keyword_names.empty() || rules.opens_definitions) {
+    return bind_and_begin(code, self, outer, passed, flags, rules);
   }
-  Frame& frame = push_checked_frame(code, self, outer, outer == nullptr ? passed.block : Block(), flags);
-  if (is_simple()) {
-    Value* locals = frame.env.own_registers() + Env::kFirstLocal;
-    for (size_t index = 0; index < count; ++index) locals[index] = passed.values[index];
-    clear_locals(frame, count, code.local_count);
-  } else {
-    clear_locals(frame, 0, code.local_count);
-    const Value bound = protect([&] { return bind_arguments(frame, passed, rules), Value::nil(); });
-    if (bound.is_unwind()) {
-      pop_frame(frame);
-      return bound;
-    }
+  const Block block = outer == nullptr ? passed.block : Block();
+  if (passed.values.size() == static_cast<size_t>(code.simple_arity)) {
+    return begin_with_parameters(code, self, outer, passed.values.data(), block, flags);
   }
-  if (rules.opens_definitions) {
-    frame.env.extras().opens_definitions = true;
-    frame.env.extras().definee = rules.definee;
+  auto* parameters = static_cast<Value*>(__builtin_alloca(kMostCompiledParameters * sizeof(Value)));
+  if (!passed.has_keywords && bind_in_order(code, passed.values, rules.strict, parameters)) {
+    return begin_with_parameters(code, self, outer, parameters, block, flags);
   }
-  return begin_frame(frame);
+  return bind_and_begin(code, self, outer, passed, flags, rules);
 }
 
 Value begin_method(Method& method, Value self, const Passed& passed) {
@@ -217,7 +236,7 @@ Value begin_method(Method& method, Value self, const Passed& passed) {
       if (method.native.effects == Effects::CallerFrame && rvm_machine.frame != nullptr && caller_lacks_env()) {
         return begin_unwind({.reason = Unwind::Reason::Defer, .value = {}, .tag = {}});
       }
-      return invoke_native(method, self, with_keyword_hash(passed));
+      return invoke_native(method, self, passed.keyword_names.empty() ? Arguments(passed) : with_keyword_hash(passed));
     case MethodKind::Reader: check_count(passed, 0); return get_ivar(self, method.ivar);
     case MethodKind::Writer: {
       check_count(passed, 1);

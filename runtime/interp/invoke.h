@@ -2,8 +2,11 @@
 // that the interpreter still has to run. So a call from Ruby to Ruby does not recurse on the native stack.
 #pragma once
 
+#include "runtime/interp/activations.h"
 #include "runtime/interp/arguments.h"
 #include "runtime/interp/semantics.h"
+#include "runtime/interp/tracing.h"
+#include "runtime/object/error.h"
 
 namespace rvm {
 
@@ -29,8 +32,28 @@ inline Value finish(Value begun) {
   return interpret();
 }
 
+// Turns the C++ exception in flight into an unwinding. Call it in `catch (...)`.
+Value unwind_from_exception();
+
+// The call of a native method, between its events for TracePoint.
+Value invoke_traced(Method& method, Value self, const Arguments& arguments);
+
 // Does not throw.
-Value invoke_native(Method& method, Value self, const Arguments& arguments);
+inline Value invoke_native(Method& method, Value self, const Arguments& arguments) {
+  NativeFrame frame{{rvm_machine.frame, reinterpret_cast<unsigned long>(&method) | RVM_SITE_NATIVE}, self};
+  rvm_machine.frame = &frame;
+  Value result;
+  try {
+    result =
+        RVM_LIKELY(trace_hook == nullptr) ? method.native(self, arguments) : invoke_traced(method, self, arguments);
+  } catch (const Unwinding&) {
+    result = Value::unwind();
+  } catch (...) {
+    result = unwind_from_exception();
+  }
+  rvm_machine.frame = frame.caller;
+  return result;
+}
 
 // Compiled code takes at most this many parameters.
 constexpr uint32_t kMostCompiledParameters = 16;
@@ -38,8 +61,5 @@ constexpr uint32_t kMostCompiledParameters = 16;
 Value call_compiled(Code& code, Value self, RvmValue context, const Value* parameters);
 // The `direct_entry` of code that is not compiled.
 RvmValue interpret_for_compiled_code(Code* code, RvmValue self, RvmValue context, ...);
-
-// Turns the C++ exception in flight into an unwinding. Call it in `catch (...)`.
-Value unwind_from_exception();
 
 }  // namespace rvm

@@ -10,20 +10,12 @@
 namespace rvm {
 namespace {
 
-struct CachedLookup {
-  CallTarget target;
-  Symbol name;
-  uint32_t version = 0;
-};
-
-std::array<CachedLookup, 4096> lookups;
-std::vector<uint32_t> name_versions;  // By symbol id; how often a method of that name has changed.
 bool any_lookup_is_cached = false;
-
-uint32_t version_of(Symbol name) { return name.id < name_versions.size() ? name_versions[name.id] : 0; }
+bool was_filled_since_collection = false;
 
 void drop_dead_methods() {
-  for (CachedLookup& lookup : lookups) {
+  if (!std::exchange(was_filled_since_collection, false) && !heap::is_major_collection()) return;
+  for (LookupTable::Entry& lookup : lookup_table.entries) {
     if (lookup.target.method != nullptr && !heap::is_marked(lookup.target.method)) lookup.name = {};
     if (!lookup.name) lookup.target.method = nullptr;
   }
@@ -83,6 +75,8 @@ void remember(CallSite& site, const CallTarget& target) {
   if (place == seen.end()) {
     if (site.target_count == CallSite::kMostTargets) {
       site.megamorphic = true;
+      site.uses_global_table = !has_own_view(site) && !site.owner->is_core();
+      site.depend_on(site.name);
       return;
     }
     ++site.target_count;
@@ -94,23 +88,22 @@ void remember(CallSite& site, const CallTarget& target) {
 
 }  // namespace
 
-const CallTarget& find_cached(ShapeId shape, Symbol name) {
-  CachedLookup& lookup = lookups[(shape * 167 + name.id) % lookups.size()];
-  const uint32_t version = version_of(name);
-  if (lookup.target.shape == shape && lookup.name == name && lookup.version == version) return lookup.target;
+LookupTable lookup_table;
+
+const CallTarget& LookupTable::fill(Entry& entry, ShapeId shape, Symbol name) {
   [[maybe_unused]] static const bool kCleans = (heap::add_weak_cleaner(drop_dead_methods), true);
-  any_lookup_is_cached = true;
-  lookup = {describe(*shape_table[shape], find_method(*shape_table[shape]->klass, name)), name, version};
-  return lookup.target;
+  any_lookup_is_cached = was_filled_since_collection = true;
+  if (name.id >= name_versions.size()) name_versions.resize(symbol_count() + 1);
+  entry = {describe(*shape_table[shape], find_method(*shape_table[shape]->klass, name)), name, name_versions[name.id]};
+  return entry.target;
 }
 
 void forget_cached_lookups(Symbol name) {
-  if (name.id >= name_versions.size()) name_versions.resize(symbol_count() + 1);
-  ++name_versions[name.id];
+  if (name.id < lookup_table.name_versions.size()) ++lookup_table.name_versions[name.id];
 }
 
 void forget_cached_lookups() {
-  if (std::exchange(any_lookup_is_cached, false)) lookups.fill({});
+  if (std::exchange(any_lookup_is_cached, false)) lookup_table.entries.fill({});
 }
 
 Method* find_method_from(const Code& caller, Module& klass, Symbol name) {
@@ -134,9 +127,7 @@ CallTarget fill_cache(CallSite& site, ShapeId shape) {
       has_own_view(site) ? describe(*shape_table[shape], find_method_for(site, klass)) : find_cached(shape, site.name);
   if (Method* meant = meant_by(site, klass, target.method); meant != target.method)
     target = describe(*shape_table[shape], meant);
-  if (target.method != nullptr && target.method->visibility == Visibility::Private && !site.has(stack::kCallFunction)) {
-    target.method = nullptr;
-  }
+  if (target.method != nullptr && !site.may_call(*target.method)) target.method = nullptr;
   remember(site, target);
   return target;
 }

@@ -27,8 +27,9 @@ class SplattedArguments {
       values = many.writable_values().data();
       many_ = many;
     }
-    std::ranges::copy(keywords, std::ranges::copy(positional, values).out);
-    size_t count = positional.size();
+    size_t count = 0;
+    for (const Value value : positional) values[count++] = value;
+    if (!keywords.empty()) std::ranges::copy(keywords, values + count);
 
     Hash* hash = site.has(stack::kCallKeywordSplat) ? &operands[site.positional_count].as<Hash>() : nullptr;
     if (hash == nullptr && keywords.empty() && count > 0) {
@@ -107,21 +108,8 @@ Method* find_refined_send(const CallSite& site, Value receiver, const Passed& pa
   return find_refined_method(site.owner->scope(), class_of(receiver), to_symbol(passed.values[0]));
 }
 
-}  // namespace
-
-Block block_from_argument(Value argument) {
-  if (argument.is_nil() || argument.is<Proc>()) return Block(argument);
-  if (argument.is_symbol() && has_builtin_method(argument, "to_proc"_sym)) return Block(argument);
-  const Value converted = call_if_responds(argument, "to_proc"_sym);
-  if (converted.is<Proc>()) return Block(converted);
-  if (converted.is_unset() || converted.is_nil()) {
-    raise_error(classes.TypeError, "no implicit conversion of {} into Proc", class_name_of(argument));
-  }
-  raise_error(classes.TypeError, "can't convert {0} to Proc ({0}#to_proc gives {1})", class_name_of(argument),
-              class_name_of(converted));
-}
-
-Value begin_site_call(CallSite& site, Value caller_self, Value receiver, Value* operands, Block block) {
+[[gnu::noinline]] Value begin_any_call(CallSite& site, Value caller_self, Value receiver, Value* operands,
+                                       Block block) {
   if (site.has(stack::kCallBlockArgument)) {
     Scope& scope = site.owner->scope();
     const Value argument = operands[site.operand_count - 1];
@@ -144,6 +132,32 @@ Value begin_site_call(CallSite& site, Value caller_self, Value receiver, Value* 
     }
     return begin_method(*method, receiver, passed);
   });
+}
+
+}  // namespace
+
+Block block_from_argument(Value argument) {
+  if (argument.is_nil() || argument.is<Proc>()) return Block(argument);
+  if (argument.is_symbol() && has_builtin_method(argument, "to_proc"_sym)) return Block(argument);
+  const Value converted = call_if_responds(argument, "to_proc"_sym);
+  if (converted.is<Proc>()) return Block(converted);
+  if (converted.is_unset() || converted.is_nil()) {
+    raise_error(classes.TypeError, "no implicit conversion of {} into Proc", class_name_of(argument));
+  }
+  raise_error(classes.TypeError, "can't convert {0} to Proc ({0}#to_proc gives {1})", class_name_of(argument),
+              class_name_of(converted));
+}
+
+Value begin_site_call(CallSite& site, Value caller_self, Value receiver, Value* operands, Block block) {
+  const CallTarget* target = site.is_positional() ? cached_target(site, receiver.shape_id()) : nullptr;
+  if (target != nullptr && target->method->visibility != Visibility::Protected) {
+    Method& method = *target->method;
+    const Arguments arguments{Values(operands, site.positional_count), false, block};
+    if (method.kind == MethodKind::Ruby) return begin_code(*method.code, receiver, nullptr, arguments, 0, {});
+    if (method.kind != MethodKind::ProcCall && method.kind != MethodKind::Send)
+      return begin_method(method, receiver, arguments);
+  }
+  return begin_any_call(site, caller_self, receiver, operands, block);
 }
 
 Value begin_site_yield(CallSite& site, Block block, Value* operands) {

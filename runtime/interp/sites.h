@@ -72,6 +72,10 @@ struct CallSite : Dependent {
   bool is_positional() const {
     return keywords.empty() && !has(stack::kCallSplat | stack::kCallKeywordSplat | stack::kCallBlockArgument);
   }
+  // A protected method still needs a look at the caller.
+  bool may_call(const Method& method) const {
+    return method.visibility != Visibility::Private || has(stack::kCallFunction);
+  }
   std::span<CallTarget> seen() { return {targets.data(), target_count}; }
 
   // The fast forms test `targets[0]`, and take these for it.
@@ -82,6 +86,7 @@ struct CallSite : Dependent {
   std::array<CallTarget, kMostTargets> targets;
   uint8_t target_count = 0;
   bool megamorphic = false;
+  bool uses_global_table = false;  // In place of `targets`.
   bool is_specialised = false;
 
   uint8_t lhs_types = 0;

@@ -35,6 +35,7 @@ Value remember(Code& code, ConstantSite& site, Value value) {
 Value read_ivar(IvarSite& site, Value object) {
   const IvarSite::Entry* entry = find_entry(site, object.shape_id());
   if (entry != nullptr && entry->is_inline) return object.as<Object>().inline_slots()[entry->index];
+  if (entry != nullptr && entry->index == Shape::kAbsent) return Value::nil();
   if (entry == nullptr && !site.megamorphic) remember(site, object.shape_id(), shape_of(object));
   return get_ivar(object, site.name);
 }

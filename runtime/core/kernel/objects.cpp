@@ -4,6 +4,7 @@
 #include "runtime/core/kernel/classes.h"
 #include "runtime/core/kernel/kernel.h"
 #include "runtime/core/text/encoding.h"
+#include "runtime/interp/lookup.h"
 #include "runtime/object/hash.h"
 #include "runtime/object/ivar_names.h"
 #include "runtime/object/name_error.h"
@@ -41,10 +42,10 @@ Value method_missing(Value self, Values arguments) {
 
 bool respond_to(Value self, Symbol name, std::optional<bool> all) {
   const bool include_private = all.value_or(false);
-  const Method* method = find_method(class_of(self), name);
+  const Method* method = find_cached(self.shape_id(), name).method;
   if (method != nullptr && (include_private || method->visibility == Visibility::Public)) return true;
   if (find_method_refined_for_caller(class_of(self), name) != nullptr) return true;
-  const Method* hook = find_method(class_of(self), "respond_to_missing?"_sym);
+  const Method* hook = find_cached(self.shape_id(), "respond_to_missing?"_sym).method;
   if (hook == nullptr || (hook->builtin && hook->owner == classes.Kernel)) return false;
   return call(self, "respond_to_missing?"_sym, name, Value::boolean(include_private)).truthy();
 }

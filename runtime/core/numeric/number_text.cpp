@@ -67,20 +67,23 @@ std::string_view number_source(String& string) {
   return string.view();
 }
 
-Value string_to_integer(String& string, int base) {
-  const Value integer = parse_integer(number_source(string), base, true);
-  if (!integer.is_nil()) return integer;
-  if (string.view().find('\0') != std::string_view::npos)
-    raise_error(classes.ArgumentError, "string contains null byte");
-  raise_error(classes.ArgumentError, "invalid value for Integer(): {}", inspect_string(string).view());
+// Programs try these conversions on text that is no number, so a failure is returned and not thrown.
+Value reject(String& string, const char* conversion, const char* about_null_byte) {
+  const bool has_null_byte = string.view().find('\0') != std::string_view::npos;
+  const std::string message =
+      has_null_byte ? about_null_byte
+                    : fmt::format("invalid value for {}(): {}", conversion, inspect_string(string).view());
+  return begin_raise(make_exception(classes.ArgumentError, message));
 }
 
-double string_to_float(String& string) {
-  if (const std::optional<double> number = parse_float(number_source(string), true)) return *number;
-  if (string.view().find('\0') != std::string_view::npos) {
-    raise_error(classes.ArgumentError, "string for Float contains null byte");
-  }
-  raise_error(classes.ArgumentError, "invalid value for Float(): {}", inspect_string(string).view());
+Value try_string_to_integer(String& string, int base) {
+  const Value integer = parse_integer(number_source(string), base, true);
+  return integer.is_nil() ? reject(string, "Integer", "string contains null byte") : integer;
+}
+
+Value try_string_to_float(String& string) {
+  const std::optional<double> number = parse_float(number_source(string), true);
+  return number ? Value::real(*number) : reject(string, "Float", "string for Float contains null byte");
 }
 
 // For an Integer or a Float: sends an explicit conversion such as `to_i`, and checks what it gives.
@@ -111,15 +114,19 @@ Value convert_with(Keywords keywords, const Conversion& conversion) {
 Value kernel_integer(Value value, std::optional<Value> base, Keywords keywords) {
   const Value radix = base && !base->is_nil() ? to_integer(*base) : Value::nil();
   return convert_with(keywords, [&] {
-    if (radix.is_nil()) return convert_to_integer(value);
+    if (radix.is_nil())
+      return value.is<String>() ? try_string_to_integer(value.as<String>(), 0) : convert_to_integer(value);
     String* string = try_to_string(value);
     if (string == nullptr) raise_error(classes.ArgumentError, "base specified for non string value");
-    return string_to_integer(*string, to_int32(radix));
+    return try_string_to_integer(*string, to_int32(radix));
   });
 }
 
 Value kernel_float(Value value, Keywords keywords) {
-  return value.is_float() ? value : convert_with(keywords, [&] { return Value::real(convert_to_float(value)); });
+  if (value.is_float()) return value;
+  return convert_with(keywords, [&] {
+    return value.is<String>() ? try_string_to_float(value.as<String>()) : Value::real(convert_to_float(value));
+  });
 }
 
 }  // namespace
@@ -186,16 +193,16 @@ std::string float_to_text(double number) {
 Value convert_to_integer(Value value) {
   if (value.is_integer()) return value;
   if (value.is_float()) return integer_from_double(value.as_float());
-  if (value.is<String>()) return string_to_integer(value.as<String>(), 0);
+  if (value.is<String>()) return checked(try_string_to_integer(value.as<String>(), 0));
   const Value implicit = protect([&] { return call_if_responds(value, "to_int"_sym); });
   if (!raised_error(implicit) && checked(implicit).is_integer()) return implicit;
-  if (String* string = try_to_string(value)) return string_to_integer(*string, 0);
+  if (String* string = try_to_string(value)) return checked(try_string_to_integer(*string, 0));
   return convert_explicitly(value, *classes.Integer, "to_i"_sym);
 }
 
 double convert_to_float(Value value) {
   if (is_real_primitive(value)) return primitive_to_double(value);
-  if (String* string = try_to_string(value)) return string_to_float(*string);
+  if (String* string = try_to_string(value)) return checked(try_string_to_float(*string)).as_float();
   return convert_explicitly(value, *classes.Float, "to_f"_sym).as_float();
 }
 

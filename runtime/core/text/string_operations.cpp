@@ -22,8 +22,16 @@ const uint64_t hash_seed = [] {
 // By the hash of their bytes. Entries are weak.
 auto& interned_strings = *new std::unordered_multimap<uint64_t, String*>;
 
+std::vector<uint64_t> hashes_of_young_strings;
+
 void drop_dead_interned_strings() {
-  std::erase_if(interned_strings, [](const auto& entry) { return !heap::is_marked(entry.second); });
+  const auto is_dead = [](const auto& entry) { return !heap::is_marked(entry.second); };
+  if (heap::is_major_collection()) std::erase_if(interned_strings, is_dead);
+  for (const uint64_t hash : std::exchange(hashes_of_young_strings, {})) {
+    for (auto [entry, end] = interned_strings.equal_range(hash); entry != end;) {
+      entry = is_dead(*entry) ? interned_strings.erase(entry) : std::next(entry);
+    }
+  }
 }
 
 bool are_comparable(String& left, String& right) {
@@ -162,6 +170,7 @@ String& interned_string(std::string_view text, EncodingId encoding) {
   code_range(string);
   freeze(string);
   interned_strings.emplace(hash, &string);
+  hashes_of_young_strings.push_back(hash);
   return string;
 }
 

@@ -3,6 +3,7 @@
 
 #include "runtime/interp/handlers/operators.h"
 #include "runtime/interp/invoke.h"
+#include "runtime/interp/lookup.h"
 #include "runtime/object/shape.h"
 
 namespace rvm::handlers {
@@ -42,12 +43,8 @@ RVM_HANDLER enter(State& state, const rtl::Register* operands, Code& code, Value
   return invoke_native(method, receiver, {Values(values, site.operand_count)});
 }
 
-[[gnu::always_inline]] inline const CallTarget* cached_target(const CallSite& site, Value receiver) {
-  const ShapeId shape = receiver.shape_id();
-  for (const CallTarget& target : site.targets) {
-    if (target.shape == shape) return target.method != nullptr ? &target : nullptr;
-  }
-  return nullptr;
+[[gnu::noinline]] inline Value invoke_operator(Method& method, Value lhs, Value rhs, size_t count) {
+  return invoke_native(method, lhs, {Values(&rhs, count)});
 }
 
 [[gnu::always_inline]] inline Code* code_taking(const Method& method, int32_t count) {
@@ -59,7 +56,8 @@ RVM_HANDLER enter(State& state, const rtl::Register* operands, Code& code, Value
 RVM_HANDLER call_any(State& state, const format::Call& insn) {
   const CallSite& site = *insn.site;
   const Value receiver = state[insn.receiver];
-  const CallTarget* target = site.target_count > 1 && site.is_plain ? cached_target(site, receiver) : nullptr;
+  const CallTarget* target =
+      site.target_count > 1 && site.is_plain ? cached_target(site, receiver.shape_id()) : nullptr;
   if (target != nullptr) {
     Method& method = *target->method;
     if (Code* code = code_taking(method, insn.count)) return enter(state, site.operands, *code, receiver, nullptr, {});
@@ -153,16 +151,16 @@ RVM_HANDLER call_operator(State& state, const format::Binary& insn) {
   CallSite& site = *insn.site;
   const Value lhs = state[insn.lhs];
   const Value rhs = right_operand(state, insn);
-  const CallTarget* target = cached_target(site, lhs);
+  const CallTarget* target = cached_target(site, lhs.shape_id());
   if (target == nullptr || target->method->visibility == Visibility::Protected) return specialise_operator(state, insn);
+  site.lhs_types |= operand_type_of(lhs);
   site.rhs_types |= operand_type_of(rhs);
   const Value identity = try_identity_shortcut(*target, lhs, rhs);
   if (!identity.is_unset()) return produce(state, identity);
   Method& method = *target->method;
   state.saved();
   if (method.kind == MethodKind::Native && !lhs.is_fixnum()) {
-    const Value argument = rhs;
-    return produce_after_call(state, invoke_native(method, lhs, {Values(&argument, site.operand_count)}));
+    return produce_after_call(state, invoke_operator(method, lhs, rhs, site.operand_count));
   }
   Code* code = code_taking(method, static_cast<int32_t>(site.operand_count));
   if (code == nullptr) return specialise_operator(state, insn);
