@@ -83,3 +83,25 @@ test "hashes" do
   assert_edges ["a[b]", "a[b] = 1", "a.key?(b)", "a.empty?", "a.each { |key, _| a[b] = key }"],
                usual: "{ 1 => 2 }, 1", lefts: lefts, rights: "[0, 1, 1.0, 1.5, 2**64, nil, :a, 'a', [1]]"
 end
+
+test "questions about an object" do
+  expressions = ["a.respond_to?(:size)", "a.respond_to?(:puts)", "a.respond_to?(:absent)", "a.instance_of?(String)",
+                 "a.to_s.class", "a.to_s.equal?(a)", "a.to_sym", "a.is_a?(Comparable)", "a.frozen?"]
+  answering = "Class.new(String) { def respond_to_missing?(*) = true }.new('c')"
+  hiding = "(+'d').tap { _1.singleton_class.send(:private, :size) }"
+  assert_edges expressions, usual: "+'a', 1", lefts: "[+'a', 'b'.freeze, #{answering}, #{hiding}, :e, 1]", rights: "[1]"
+end
+
+test "respond_to? follows later definitions" do
+  assert_compiled_run "[false, true, false, true]", <<~RUBY
+    def hot(object) = object.respond_to?(:late)
+    def settled = Array.new(12) { hot(1) }.last
+    answers = [settled]
+    class Integer; def late = 1; end
+    answers << settled
+    Integer.send(:private, :late)
+    answers << settled
+    class Integer; def respond_to_missing?(*) = true; end
+    p answers << settled
+  RUBY
+end

@@ -99,3 +99,18 @@ test "refinements apply only where they are used" do
   assert_equal [4, 13, [6]], ModelSamples::Refined.results
   assert_equal [false, 3], [2.respond_to?(:double), 2.succ]
 end
+
+test "a call that has seen many classes still follows visibility and redefinition" do
+  classes = Array.new(8) { |number| Class.new { define_method(:rank) { number } } }
+  ranks = -> { classes.map { |klass| klass.new.rank } }
+  3.times { assert_equal [*0..7], ranks.call }
+  classes.last.class_eval do
+    remove_method(:rank)
+    def rank(base = 60, *, extra: 10) = base + extra
+  end
+  3.times { assert_equal [*0..6, 70], ranks.call }
+  %i[private protected].each do |visibility|
+    classes[6].send(visibility, :rank)
+    3.times { assert_raises(NoMethodError) { ranks.call } }
+  end
+end
