@@ -24,8 +24,9 @@ std::optional<double> add_floats(Values values, double total) {
     if (!value.is_float() && !value.is_fixnum()) return std::nullopt;
     const double number = value.is_fixnum() ? static_cast<double>(value.as_fixnum()) : value.as_float();
     const double sum = total + number;
-    if (std::isfinite(sum))
+    if (std::isfinite(sum)) {
       error += std::fabs(total) >= std::fabs(number) ? total - sum + number : number - sum + total;
+    }
     total = sum;
   }
   return error == 0 ? total : total + error;

@@ -152,8 +152,9 @@ class Writer {
   void extensions(Value object, const Module* implied = nullptr) {
     Module& klass = class_of(object);
     if (klass.is_singleton()) {
-      if (klass.methods.size() != 0 || !variables_of(klass).empty())
+      if (klass.methods.size() != 0 || !variables_of(klass).empty()) {
         raise_error(classes.TypeError, "singleton can't be dumped");
+      }
       for (Module* mixin : std::vector(klass.details->segment)) {
         if (mixin == &klass) continue;
         tag(Tag::Extended);
@@ -285,8 +286,9 @@ class Writer {
     if (object.is<Range>() || variables.size() / 2 != shape_of(object).ivar_count ||
         is_kind_of(object, *classes.Exception)) {
       if (call(builtins(), "opaque?"_sym, object).is_true()) return opaque_object(object);
-      for (const auto entry : call(builtins(), "fields"_sym, object).as<Hash>())
+      for (const auto entry : call(builtins(), "fields"_sym, object).as<Hash>()) {
         fields.append(Array::of(entry.key, entry.value).values());
+      }
     }
     fields.append(variables.values());
     header(Tag::Object, object);

@@ -176,8 +176,9 @@ class Reader {
   Value report(Value object) const { return callback_.is_nil() ? object : call(callback_, "call"_sym, object); }
 
   static Value frozen(Value object) {
-    if (object.shape_id() == RVM_SHAPE_STRING)
+    if (object.shape_id() == RVM_SHAPE_STRING) {
       return interned_string(object.as<String>().view(), object.as<String>().encoding());
+    }
     freeze(object);
     return object;
   }

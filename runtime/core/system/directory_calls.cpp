@@ -93,8 +93,9 @@ void define_environment() {
     Array& names = Array::make();
     for (char** entry = environ; *entry != nullptr; ++entry) {
       const std::string_view text = *entry;
-      if (text.find('=') != std::string_view::npos)
+      if (text.find('=') != std::string_view::npos) {
         names.push(String::make(text.substr(0, text.find('=')), locale_encoding()));
+      }
     }
     return names;
   });

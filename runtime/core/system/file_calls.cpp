@@ -70,8 +70,9 @@ std::optional<int> file_mode(Value target, bool follows) {
 // The fields that File::Stat keeps, in its order.
 Array* file_status(Value target, bool follows, Value operation) {
   struct statx status {};
-  if (!find_status(target, follows, operation.is_nil() ? nullptr : name_of(operation.as_symbol()).data(), status))
+  if (!find_status(target, follows, operation.is_nil() ? nullptr : name_of(operation.as_symbol()).data(), status)) {
     return nullptr;
+  }
   Array& fields = Array::make();
   for (const uint64_t number : std::initializer_list<uint64_t>{
            makedev(status.stx_dev_major, status.stx_dev_minor), status.stx_ino, status.stx_mode, status.stx_nlink,
@@ -100,8 +101,9 @@ unsigned to_owner(Value id) { return id.is_nil() ? -1 : static_cast<unsigned>(to
 
 mode_t to_mode(Value mode) {
   const long number = to_long(mode);
-  if (number > UINT_MAX || number < INT_MIN)
+  if (number > UINT_MAX || number < INT_MIN) {
     raise_error(classes.RangeError, "integer {} too big to convert to 'unsigned int'", number);
+  }
   return static_cast<mode_t>(number);
 }
 

@@ -26,8 +26,9 @@ class Matcher {
       return slash != kNone && (has(kDotMatch) || !path.starts_with('.')) && matches(pattern, path.substr(slash + 1));
     }
     const size_t end = end_of_name(pattern);
-    if ((end == kNone) != (slash == kNone) || !matches_name(pattern.substr(0, end), path.substr(0, slash)))
+    if ((end == kNone) != (slash == kNone) || !matches_name(pattern.substr(0, end), path.substr(0, slash))) {
       return false;
+    }
     return end == kNone || matches(pattern.substr(end + 1), path.substr(slash + 1));
   }
 
@@ -62,8 +63,9 @@ class Matcher {
     while (!pattern.empty() && pattern[0] != ']') {
       const uint32_t first = take_literal(pattern);
       uint32_t last = first;
-      if (pattern.size() > 1 && pattern[0] == '-' && pattern[1] != ']')
+      if (pattern.size() > 1 && pattern[0] == '-' && pattern[1] != ']') {
         last = take_literal(pattern = pattern.substr(1));
+      }
       found |= code == first || code == last || (code > first && code < last);
     }
     if (pattern.empty()) return false;
@@ -81,8 +83,9 @@ class Matcher {
 
   // Only the latest star ever has to take more, so this is quadratic at worst.
   bool matches_name(std::string_view pattern, std::string_view name) const {
-    if (!has(kDotMatch) && name.starts_with('.') && !pattern.starts_with('.') && !pattern.starts_with("\\."))
+    if (!has(kDotMatch) && name.starts_with('.') && !pattern.starts_with('.') && !pattern.starts_with("\\.")) {
       return false;
+    }
     std::optional<std::string_view> after_star;
     std::string_view unclaimed;
     while (!name.empty()) {

@@ -62,8 +62,9 @@ String& join(Values parts);
 String& part_to_join(Value part) {
   auto* list = part.try_as<Array>();
   if (list == nullptr) {
-    if (part.is<String>() && part.as<String>().view().find('\0') != kNone)
+    if (part.is<String>() && part.as<String>().view().find('\0') != kNone) {
       raise_error(classes.ArgumentError, "string contains null byte");
+    }
     return to_path(part);
   }
   const RecursionGuard guard("join"_sym, part);

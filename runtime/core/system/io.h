@@ -83,7 +83,4 @@ class IO : public Native {
 void flush_all_output();   // Ignores errors.
 void finish_all_output();  // For the end of the program: raises if output is lost.
 
-// Sends `write` to $stderr.
-void write_to_standard_error(std::string_view text);
-
 }  // namespace rvm

@@ -1,4 +1,6 @@
-// Reading bytes, characters and lines from an IO.
+// Reading bytes and characters from an IO.
+#include "runtime/core/system/io_reading.h"
+
 #include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -7,10 +9,7 @@
 
 #include "runtime/core/concurrency/scheduler.h"
 #include "runtime/core/system/system.h"
-#include "runtime/core/text/separators.h"
-#include "runtime/interp/activations.h"
 #include "runtime/interp/semantics.h"
-#include "runtime/object/globals.h"
 #include "runtime/object/hash.h"
 #include "runtime/object/module.h"
 
@@ -18,49 +17,6 @@ namespace rvm {
 namespace {
 
 using OptionalValue = std::optional<Value>;
-
-GlobalCell* last_line_number;  // $.
-
-Value argf() { return get_constant(*classes.Object, "ARGF"_sym); }
-
-[[noreturn]] void raise_end_of_file() { raise_error(classes.EOFError, "end of file reached"); }
-
-bool has_input(IO& io, size_t count = 1) {
-  while (io.buffered().size() < count) {
-    if (!io.fill()) return false;
-  }
-  return true;
-}
-
-String& take(IO& io, size_t count, EncodingId encoding) {
-  String& bytes = String::make(io.buffered().substr(0, count), encoding);
-  io.consume(bytes.byte_count());
-  return bytes;
-}
-
-// Also takes the byte order mark off UTF-16 or UTF-32 that is to be converted.
-IO& for_reading_text(IO& io) {
-  if (!io.for_reading().awaits_byte_order() || !io.internal) return io;
-  const auto [big, little] = io.external == kUtf16 ? std::pair(kUtf16Be, kUtf16Le) : std::pair(kUtf32Be, kUtf32Le);
-  if (!has_input(io, min_character_length(big))) return io;
-  io.byte_order = io.buffered().starts_with("\xff\xfe") ? little : big;
-  const std::string mark = encode_code_point(0xfeff, *io.byte_order);
-  if (io.buffered().starts_with(mark)) io.consume(mark.size());
-  return io;
-}
-
-bool unifies_newlines(IO& io) {
-  return !io.conversion.is_nil() && !io.conversion.as<Array>()[0].as<Hash>().find("universal_newline"_sym).is_unset();
-}
-
-// Converts to the internal encoding, and converts newlines.
-String& decoded(IO& io, String& text) {
-  if (!io.internal && io.conversion.is_nil()) return text;
-  Hash& options = io.conversion.is_nil() ? Hash::make() : io.conversion.as<Array>()[0].as<Hash>().copy();
-  const Value arguments[] = {encoding_object(io.internal.value_or(text.encoding())), options};
-  return checked(try_call(text, "encode"_sym, {Values(arguments, options.empty() ? 1 : 2), !options.empty()}))
-      .as<String>();
-}
 
 // Appends at most `count` bytes straight from the descriptor. The String is not one that the program has.
 long read_directly(IO& io, String& target, long count, std::optional<long> offset = {}) {
@@ -176,132 +132,63 @@ std::optional<uint8_t> getbyte(IO& self) {
   return byte;
 }
 
-// Of the character at this offset in the buffer, reading more if that is needed to tell.
-size_t buffered_character_length(IO& io, size_t offset) {
-  const auto rest = [&] { return io.buffered().substr(std::min(offset, io.buffered().size())); };
-  while (!rest().empty() && valid_character_length(rest(), io.read_encoding()) == kIncompleteCharacter && io.fill())
-    continue;
-  return rest().empty() ? 1 : character_length(rest(), io.read_encoding());
-}
-
 String* getc(IO& self) {
   if (!has_input(for_reading_text(self))) return nullptr;
   size_t length = buffered_character_length(self, 0);
-  if (unifies_newlines(self) && self.buffered().starts_with('\r') && has_input(self, 2) && self.buffered()[1] == '\n')
+  if (unifies_newlines(self) && self.buffered().starts_with('\r') && has_input(self, 2) && self.buffered()[1] == '\n') {
     length = 2;
+  }
   return &decoded(self, take(self, length, self.read_encoding()));
-}
-
-void skip_newlines(IO& io) {
-  while (has_input(io) && io.buffered()[0] == '\n') io.consume(1);
-}
-
-// A limit does not cut a character in two.
-size_t extend_to_character(IO& io, size_t limit) {
-  String& head = String::make(io.buffered().substr(0, limit), io.read_encoding());
-  size_t end = 0;
-  while (end < static_cast<size_t>(head.byte_count())) end += buffered_character_length(io, end);
-  return end;
-}
-
-// How many buffered bytes make up the line.
-size_t measure_line(IO& io, std::string_view separator, size_t limit) {
-  const size_t unit = min_character_length(io.read_encoding());
-  size_t from = 0;
-  while (true) {
-    const std::string_view window = io.buffered().substr(0, limit);
-    const size_t found = separator.empty() ? std::string_view::npos : window.find(separator, from);
-    if (found != std::string_view::npos) {
-      if (unit == 1 || found % unit == 0) return found + separator.size();
-      from = found + 1;
-      continue;
-    }
-    if (window.size() == limit) return extend_to_character(io, limit);
-    from = window.size() - std::min(window.size(), separator.size());
-    if (!io.fill()) return io.buffered().size();
-  }
-}
-
-// In text mode a lone CR ends a line too. Makes the first one a LF, if no LF comes before it.
-void replace_lone_return(IO& io) {
-  size_t end = 0;
-  for (size_t from = 0; (end = io.buffered().find_first_of("\r\n", from)) == std::string_view::npos;) {
-    from = io.buffered().size();
-    if (!io.fill()) return;
-  }
-  if (io.buffered()[end] == '\n' || (has_input(io, end + 2) && io.buffered()[end + 1] == '\n')) return;
-  io.overwrite_buffered(end, '\n');
-}
-
-String* read_line(IO& self, Value given_separator, long limit, bool chomp) {
-  const EncodingId encoding = for_reading_text(self).read_encoding();
-  if (limit == 0) return &decoded(self, String::make("", encoding));
-  String* separator = given_separator.try_as<String>();
-  const bool paragraph = separator != nullptr && separator->empty();
-  if (paragraph) {
-    separator = &make_ascii_string("\n\n");
-    skip_newlines(self);
-  }
-  if (separator != nullptr && separator->encoding() != encoding &&
-      (!is_ascii_compatible(encoding) || (self.internal && !is_ascii_only(*separator)))) {
-    separator = &call(*separator, "encode"_sym, encoding_object(encoding)).as<String>();
-  }
-  if (separator != nullptr && separator->view() == "\n" && unifies_newlines(self)) replace_lone_return(self);
-  const size_t length = measure_line(self, separator != nullptr ? separator->view() : "", limit < 0 ? SIZE_MAX : limit);
-  if (length == 0) return nullptr;
-  String& line = take(self, length, encoding);
-  const bool complete = separator != nullptr && line.view().ends_with(separator->view());
-  if (complete || limit < 0 || line.byte_count() < limit) last_line_number->value = Value::fixnum(++self.line_number);
-  if (complete && chomp)
-    line.resize(line.byte_count() -
-                (separator->view() == "\n" && line.view().ends_with("\r\n") ? 2 : separator->byte_count()));
-  if (paragraph) skip_newlines(self);
-  return &decoded(self, line);
-}
-
-String* gets(IO& self, OptionalValue first, OptionalValue second, Keywords keywords) {
-  const LineRequest request = parse_line_request(first, second);
-  const Value chomp = keywords.hash != nullptr ? keywords.get("chomp"_sym) : Value::unset();
-  String* line = read_line(self, request.separator, request.limit, !chomp.is_unset() && chomp.truthy());
-  set_last_line(Value::or_nil(line));
-  return line;
-}
-
-template <class Result>
-Result or_end_of_file(Result result) {
-  if (!result) raise_end_of_file();
-  return result;
 }
 
 }  // namespace
 
-LineRequest parse_line_request(OptionalValue first, OptionalValue second) {
-  LineRequest request{separators.input_record};
-  if (second) {
-    request.separator = first->is_nil() ? *first : to_string(*first);
-    if (!second->is_nil()) request.limit = to_long(*second);
-  } else if (first) {
-    String* separator = try_to_string(*first);
-    if (separator != nullptr || first->is_nil()) {
-      request.separator = Value::or_nil(separator);
-    } else {
-      request.limit = to_long(*first);
-    }
+void raise_end_of_file() { raise_error(classes.EOFError, "end of file reached"); }
+
+bool has_input(IO& io, size_t count) {
+  while (io.buffered().size() < count) {
+    if (!io.fill()) return false;
   }
-  return request;
+  return true;
+}
+
+String& take(IO& io, size_t count, EncodingId encoding) {
+  String& bytes = String::make(io.buffered().substr(0, count), encoding);
+  io.consume(bytes.byte_count());
+  return bytes;
+}
+
+IO& for_reading_text(IO& io) {
+  if (!io.for_reading().awaits_byte_order() || !io.internal) return io;
+  const auto [big, little] = io.external == kUtf16 ? std::pair(kUtf16Be, kUtf16Le) : std::pair(kUtf32Be, kUtf32Le);
+  if (!has_input(io, min_character_length(big))) return io;
+  io.byte_order = io.buffered().starts_with("\xff\xfe") ? little : big;
+  const std::string mark = encode_code_point(0xfeff, *io.byte_order);
+  if (io.buffered().starts_with(mark)) io.consume(mark.size());
+  return io;
+}
+
+bool unifies_newlines(IO& io) {
+  return !io.conversion.is_nil() && !io.conversion.as<Array>()[0].as<Hash>().find("universal_newline"_sym).is_unset();
+}
+
+String& decoded(IO& io, String& text) {
+  if (!io.internal && io.conversion.is_nil()) return text;
+  Hash& options = io.conversion.is_nil() ? Hash::make() : io.conversion.as<Array>()[0].as<Hash>().copy();
+  const Value arguments[] = {encoding_object(io.internal.value_or(text.encoding())), options};
+  return checked(try_call(text, "encode"_sym, {Values(arguments, options.empty() ? 1 : 2), !options.empty()}))
+      .as<String>();
+}
+
+size_t buffered_character_length(IO& io, size_t offset) {
+  const auto rest = [&] { return io.buffered().substr(std::min(offset, io.buffered().size())); };
+  while (!rest().empty() && valid_character_length(rest(), io.read_encoding()) == kIncompleteCharacter && io.fill()) {
+    continue;
+  }
+  return rest().empty() ? 1 : character_length(rest(), io.read_encoding());
 }
 
 void define_io_reading() {
-  last_line_number = &global_cell("$."_sym);
-  write_global(*last_line_number, Value::fixnum(0));
-  define_global("$.", nullptr, [](GlobalCell&, Value number) { call(argf(), "lineno="_sym, number); });
-  define_global(
-      "$<", [](GlobalCell&) { return argf(); }, refuse_assignment);
-  define_global(
-      "$FILENAME", [](GlobalCell&) { return call(argf(), "filename"_sym); }, refuse_assignment);
-  define_global(
-      "$-i", [](GlobalCell&) { return call(argf(), "inplace_mode"_sym); },
-      [](GlobalCell&, Value suffix) { call(argf(), "inplace_mode="_sym, suffix); });
   ClassBuilder io(classes.IO);
   io.method("read", read);
   io.method("readpartial", readpartial);
@@ -311,33 +198,13 @@ void define_io_reading() {
   io.method("readbyte", [](IO& self) { return or_end_of_file(getbyte(self)); });
   io.method("getc", getc);
   io.method("readchar", [](IO& self) { return or_end_of_file(getc(self)); });
-  io.method("gets", gets);
-  io.method("readline", [](IO& self, OptionalValue first, OptionalValue second, Keywords keywords) {
-    keywords.allow_only({"chomp"_sym});
-    return or_end_of_file(gets(self, first, second, keywords));
-  });
   io.method("eof?", [](IO& self) { return !has_input(self.for_reading()); });
   io.alias("eof", "eof?");
 
-  define_primitive("io_read_line", read_line);
   define_primitive("io_read_character", getc);
   define_primitive("io_read_byte", getbyte);
   define_primitive("io_unread", [](IO& self, String& bytes) { self.for_reading().unread(bytes.view()); });
   define_primitive("io_ready_for_nonblocking_read?", is_ready_for_nonblocking_read);
-  define_primitive("set_line_number", [](Value number) { last_line_number->value = number; });
-  define_primitive("set_last_line", [](Value line) {
-    set_last_line(line);
-    return line;
-  });
-  // [separator, limit] from the arguments of `gets`. A negative limit is none.
-  define_primitive("line_request", [](Array& arguments) -> Array& {
-    if (arguments.size() > 2) raise_argument_count(arguments.size(), 0, 2);
-    const auto argument = [&](long index) {
-      return index < arguments.size() ? OptionalValue(arguments[index]) : std::nullopt;
-    };
-    const LineRequest request = parse_line_request(argument(0), argument(1));
-    return Array::of(request.separator, Value::integer(request.limit));
-  });
 }
 
 }  // namespace rvm

@@ -131,8 +131,9 @@ Value append(Value output, Value object) {
 }
 
 Value p(Values objects) {
-  for (const Value object : objects)
+  for (const Value object : objects) {
     write_to(standard_output->value, {{Value(inspect_to_string(object)), Value(newline())}});
+  }
   if (auto* io = standard_output->value.try_as<IO>()) io->flush();
   if (objects.empty()) return Value::nil();
   return objects.size() > 1 ? Array::from(objects) : objects[0];
@@ -183,8 +184,9 @@ GlobalCell& define_standard_stream(int descriptor, const char* constant, const c
 }  // namespace
 
 void write_to(Value output, Values strings) {
-  if (output.is<IO>() && has_builtin_method(output, "write"_sym))
+  if (output.is<IO>() && has_builtin_method(output, "write"_sym)) {
     return static_cast<void>(write(output.as<IO>(), strings));
+  }
   if (strings.size() > 1) {
     const Method* method = find_method(class_of(output), "write"_sym);
     const bool takes_several = method != nullptr && call(call(*method->owner, "instance_method"_sym, "write"_sym),
@@ -193,8 +195,6 @@ void write_to(Value output, Values strings) {
   }
   for (const Value string : strings) call(output, "write"_sym, string);
 }
-
-void write_to_standard_error(std::string_view text) { write_to(standard_error->value, {{Value(String::make(text))}}); }
 
 // These need only `write`, so StringIO and ARGF have them too.
 void define_printing(ClassBuilder& output) {

@@ -54,8 +54,9 @@ void store_bytes(Value target, long start, String& bytes) {
     return;
   }
   check_writable(*string);
-  if (start < 0 || std::ssize(copy) > string->byte_count() - start)
+  if (start < 0 || std::ssize(copy) > string->byte_count() - start) {
     raise_error(classes.IndexError, "outside of string");
+  }
   copy.copy(string->writable_bytes() + start, copy.size());
 }
 

@@ -6,6 +6,7 @@ runtime_sources += files(
   'file_matching.cpp',
   'file_names.cpp',
   'io.cpp',
+  'io_lines.cpp',
   'io_reading.cpp',
   'io_state.cpp',
   'io_writing.cpp',

@@ -76,8 +76,9 @@ Array& processor_times() {
   for (const auto who : {RUSAGE_SELF, RUSAGE_CHILDREN}) {
     rusage usage{};
     getrusage(who, &usage);
-    for (const timeval& time : {usage.ru_utime, usage.ru_stime})
+    for (const timeval& time : {usage.ru_utime, usage.ru_stime}) {
       times.push(in_unit({time.tv_sec, time.tv_usec * 1000}, std::nullopt));
+    }
   }
   return times;
 }
@@ -110,8 +111,9 @@ Array* wait_for_child(int child, int flags) {
   while (true) {
     int status = 0;
     const pid_t changed = waitpid(child, &status, other_threads_exist() ? flags | WNOHANG : flags);
-    if (changed > 0 || (changed < 0 && errno != EINTR))
+    if (changed > 0 || (changed < 0 && errno != EINTR)) {
       return &Array::of(Value::fixnum(changed), Value::fixnum(changed > 0 ? status : errno));
+    }
     if (changed == 0 && (flags & WNOHANG) != 0) return nullptr;
     changed == 0 ? wait_for_change(child, flags) : poll();
   }
@@ -168,8 +170,9 @@ void define_process_constants(ClassBuilder& process) {
                                           NAMED(CLOCK_BOOTTIME_ALARM),
                                           NAMED(CLOCK_TAI)};
   define_constants(process, kConstants);
-  for (const char* name : {"RLIM_INFINITY", "RLIM_SAVED_MAX", "RLIM_SAVED_CUR"})
+  for (const char* name : {"RLIM_INFINITY", "RLIM_SAVED_MAX", "RLIM_SAVED_CUR"}) {
     process.constant(name, integer_from_unsigned(RLIM_INFINITY));
+  }
 }
 
 }  // namespace

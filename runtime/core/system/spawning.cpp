@@ -98,8 +98,9 @@ class Launch {
         if (entry.source >= 0 && dup2(entry.source, entry.target) < 0) return false;
       }
     }
-    for (int standard = 0; standard <= STDERR_FILENO; ++standard)
+    for (int standard = 0; standard <= STDERR_FILENO; ++standard) {
       fcntl(standard, F_SETFL, fcntl(standard, F_GETFL) & ~O_NONBLOCK);
+    }
     return true;
   }
 
@@ -123,8 +124,9 @@ class Launch {
 void forget_signal_handlers() {
   for (int number = 1; number < NSIG; ++number) {
     struct sigaction action {};
-    if (sigaction(number, nullptr, &action) == 0 && action.sa_handler != SIG_IGN && action.sa_handler != SIG_DFL)
+    if (sigaction(number, nullptr, &action) == 0 && action.sa_handler != SIG_IGN && action.sa_handler != SIG_DFL) {
       signal(number, SIG_DFL);
+    }
   }
 }
 

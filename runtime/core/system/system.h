@@ -58,6 +58,7 @@ void define_errno();
 void define_io_state();
 void define_io_writing();
 void define_io_reading();
+void define_io_lines();
 void define_file_names();
 void define_file_matching();
 void define_file_calls();

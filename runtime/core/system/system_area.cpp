@@ -9,6 +9,7 @@ void define_system_area() {
   define_io_state();
   define_io_writing();
   define_io_reading();
+  define_io_lines();
   define_file_names();
   define_file_matching();
   define_file_calls();

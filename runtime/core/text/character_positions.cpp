@@ -93,8 +93,9 @@ long characters_before(String& string, long offset) {
   std::string_view text = string.view();
   if (!is_valid_utf8(string)) {
     long count = 0;
-    for (text = text.substr(0, offset); !text.empty(); ++count)
+    for (text = text.substr(0, offset); !text.empty(); ++count) {
       text.remove_prefix(character_length(text, string.encoding()));
+    }
     return count;
   }
   if (offset < kShortestRemembered || !is_character_boundary(string, offset)) return count_utf8(text.substr(0, offset));

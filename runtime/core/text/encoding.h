@@ -103,7 +103,6 @@ String& inspect_buffer(std::string_view opening);
 void append_inspected(String& target, Value value);
 String& inspect_to_string(Value value);
 
-uint64_t string_hash(String& string);
 bool strings_equal(String& left, String& right);
 int compare_strings(String& left, String& right);  // -1, 0 or 1.
 

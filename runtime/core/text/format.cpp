@@ -20,8 +20,9 @@ class ArgumentSource {
   explicit ArgumentSource(Values values) : values_(values) {}
 
   Value next() {
-    if (way_ != Way::Ordered)
+    if (way_ != Way::Ordered) {
       malformed("unnumbered({}) mixed with {}", used_ + 1, way_ == Way::Named ? "named" : "numbered");
+    }
     return at(++used_);
   }
 
@@ -227,8 +228,9 @@ class Formatter {
     const int code = to_int32(value);
     if (code < 0) malformed("invalid character");
     const bool widens = result_.encoding() == EncodingId::UsAscii && code >= 0x80 && code <= 0xff;
-    if (is_unicode(result_.encoding()) && encode_code_point(code, result_.encoding()).empty())
+    if (is_unicode(result_.encoding()) && encode_code_point(code, result_.encoding()).empty()) {
       malformed("invalid character");
+    }
     append_text(character_string(code, widens ? EncodingId::Binary : result_.encoding()));
   }
 

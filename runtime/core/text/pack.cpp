@@ -93,8 +93,9 @@ class Packer {
       case '@': move_to(directive.star ? 0 : count); break;
       case 'P': pack_pointer(directive); break;
       default:
-        if (directive.size == 0 && directive.type != 'U' && directive.type != 'w' && directive.type != 'p')
+        if (directive.size == 0 && directive.type != 'U' && directive.type != 'w' && directive.type != 'p') {
           return false;
+        }
         for (long left = directive.star ? items_.size() - index_ : count; left > 0; --left) pack_item(directive);
     }
     return true;
@@ -201,8 +202,9 @@ String& pack(Array& self, String& layout, Keywords keywords) {
   keywords.allow_only({"buffer"_sym});
   const Value buffer = keywords.get("buffer"_sym);
   const bool has_buffer = !buffer.is_unset() && !buffer.is_nil();
-  if (has_buffer && !buffer.is<String>())
+  if (has_buffer && !buffer.is<String>()) {
     raise_error(classes.TypeError, "buffer must be String, not {}", class_name_of(buffer));
+  }
   String& output = has_buffer ? buffer.as<String>() : String::with_capacity(self.size() + 16, EncodingId::Binary);
   check_writable(output);
   Packer packer(self, output);

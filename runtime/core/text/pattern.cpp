@@ -237,8 +237,9 @@ class Translator {
       return byte == '?' ? 0x7f : byte & 0x9f;
     }
     const size_t simple = std::string_view("\\abtnvfre").find(rest_[0]);
-    if (simple == std::string_view::npos)
+    if (simple == std::string_view::npos) {
       return fail(rest_[0] == 'M' || rest_[0] == 'C' ? "too short escape sequence" : "unexpected escape sequence");
+    }
     skip(1);
     return "\\\a\b\t\n\v\f\r\x1b"[simple];
   }

@@ -309,9 +309,6 @@ void define_regexp() {
 
   define_primitive("linear_regexp?", [](Regexp& self) { return self.matcher().is_linear(); });
   define_primitive("new_regexp", make_regexp_literal);
-  // For core files, which must not change their caller's $~.
-  define_primitive("match_quietly",
-                   [](Regexp& self, String& text, long from) { return self.search(frozen_copy(text), from); });
 }
 
 }  // namespace rvm

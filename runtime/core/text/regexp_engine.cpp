@@ -96,8 +96,9 @@ Matcher& Regexp::matcher_for(String& subject) {
   if ((options & kNoEncoding) != 0 && wanted != EncodingId::Binary) {
     warn(fmt::format("historical binary regexp match /.../n against {} string", encoding_name(wanted)));
   }
-  if (!foreign_matcher_ || foreign_matcher_->encoding() != wanted)
+  if (!foreign_matcher_ || foreign_matcher_->encoding() != wanted) {
     foreign_matcher_ = checked_matcher(*source, wanted, options);
+  }
   return *foreign_matcher_;
 }
 
@@ -131,8 +132,9 @@ Offsets Regexp::find(String& subject, long from, Mode mode, long origin) {
   Matcher* matcher = usual ? matcher_.get() : &matcher_for(subject);
   if (from > subject.byte_count()) return {};
   Matcher::Outcome outcome = Matcher::Outcome::Undecided;
-  if (timeout == 0 && default_timeout == 0)
+  if (timeout == 0 && default_timeout == 0) {
     outcome = matcher->run_quickly(subject.view().substr(origin), from - origin, mode);
+  }
   if (outcome == Matcher::Outcome::Undecided) matcher = run_patiently(subject, from, mode, origin);
   if (outcome == Matcher::Outcome::NoMatch || matcher == nullptr) return {};
   if (origin == 0) return matcher->offsets();

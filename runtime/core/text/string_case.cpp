@@ -65,8 +65,9 @@ Codes map_unicode(int32_t code, Case target, bool turkic) {
   constexpr int32_t kDotlessSmallI = 0x131;
   if (target == Case::Swapped) target = utf8proc_tolower(code) != code ? Case::Lower : Case::Upper;
   if (target == Case::Folded) return fold(code);
-  if (target != Case::Lower)
+  if (target != Case::Lower) {
     return turkic && code == 'i' ? Codes{kDottedCapitalI} : capitals(code, target == Case::Title);
+  }
   if (code == kDottedCapitalI) return turkic ? Codes{'i'} : fold(code);
   return {turkic && code == 'I' ? kDotlessSmallI : utf8proc_tolower(code)};
 }

@@ -150,7 +150,6 @@ String& inspect_symbol(Symbol symbol) {
 void define_string_inspection(ClassBuilder& string) {
   string.method("inspect", inspect_string, Effects::Pure);
   string.method("dump", dump, Effects::Pure);
-  define_primitive("inspect_to_string", inspect_to_string);
 }
 
 }  // namespace rvm

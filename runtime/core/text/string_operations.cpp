@@ -145,12 +145,6 @@ String& interpolate(Values strings) {
   return result;
 }
 
-uint64_t string_hash(String& string) {
-  const bool any_encoding = string.empty() || is_ascii_only(string);
-  const uint64_t hash = XXH3_64bits_withSeed(string.view().data(), string.view().size(), hash_seed);
-  return any_encoding ? hash : hash + static_cast<uint64_t>(string.encoding()) + 1;
-}
-
 bool strings_equal(String& left, String& right) { return left.view() == right.view() && are_comparable(left, right); }
 
 int compare_strings(String& left, String& right) {

@@ -54,8 +54,9 @@ CharacterSet::CharacterSet(String& subject, Values selectors) {
     std::array<uint8_t, 256> members;
     members.fill(list.negated ? 1 : 0);
     for (const CharacterList::Run& run : list.runs) {
-      for (uint32_t code = run.first; code <= run.last && code < members.size(); ++code)
+      for (uint32_t code = run.first; code <= run.last && code < members.size(); ++code) {
         members[code] = list.negated ? 0 : 1;
+      }
     }
     for (size_t code = 0; code < members.size(); ++code) low_[code] &= members[code];
   }

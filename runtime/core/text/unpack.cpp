@@ -25,8 +25,9 @@ struct SextetDecoder {
 constexpr std::array<int8_t, 256> kBase64Values = [] {
   std::array<int8_t, 256> values{};
   values.fill(-1);
-  for (size_t index = 0; index < kBase64Digits.size(); ++index)
+  for (size_t index = 0; index < kBase64Digits.size(); ++index) {
     values[kBase64Digits[index]] = static_cast<int8_t>(index);
+  }
   return values;
 }();
 
@@ -119,8 +120,9 @@ class Unpacker {
       case '@': move(start_, count, '@'); break;
       case 'P': unpack_pointer(directive.star ? LONG_MAX : count); break;
       default:
-        if (directive.size == 0 && directive.type != 'U' && directive.type != 'w' && directive.type != 'p')
+        if (directive.size == 0 && directive.type != 'U' && directive.type != 'w' && directive.type != 'p') {
           return false;
+        }
         unpack_items(directive, std::min(count, most));
     }
     return true;
@@ -138,8 +140,9 @@ class Unpacker {
   void add_bytes(std::string_view bytes) { results.push(String::make(bytes, EncodingId::Binary)); }
 
   void move(long from, long distance, char type) {
-    if (distance < -from || distance > source_.byte_count() - from)
+    if (distance < -from || distance > source_.byte_count() - from) {
       raise_error(classes.ArgumentError, "{} outside of string", type);
+    }
     position_ = from + distance;
   }
 
@@ -196,8 +199,9 @@ class Unpacker {
       if ((byte & 0xc0) != 0x80) raise_error(classes.ArgumentError, "malformed UTF-8 character");
       code = code << 6 | (byte & 0x3f);
     }
-    if (code < (length == 2 ? 0x80 : 1L << (5 * length - 4)))
+    if (code < (length == 2 ? 0x80 : 1L << (5 * length - 4))) {
       raise_error(classes.ArgumentError, "redundant UTF-8 sequence");
+    }
     return Value::fixnum(code);
   }
 
@@ -219,8 +223,9 @@ class Unpacker {
     if (pointees == nullptr) raise_error(classes.ArgumentError, "no associated pointer");
     for (const Value pointee : pointees->values()) {
       const std::string_view bytes = pointee.as<String>().view();
-      if (reinterpret_cast<uintptr_t>(bytes.data()) == address)
+      if (reinterpret_cast<uintptr_t>(bytes.data()) == address) {
         return add_bytes(bytes.substr(0, count < 0 ? bytes.find('\0') : count));
+      }
     }
     raise_error(classes.ArgumentError, "non associated pointer");
   }

@@ -215,8 +215,9 @@ class Formatter {
 };
 
 String& run_format(String& format, const FormattedTime& time, bool for_date) {
-  if (!is_ascii_compatible(format.encoding()))
+  if (!is_ascii_compatible(format.encoding())) {
     raise_error(classes.ArgumentError, "format should have ASCII compatible encoding");
+  }
   return String::make(Formatter(time, for_date).run(std::string(format.view())), format.encoding());
 }
 

@@ -162,8 +162,9 @@ std::string_view within_limit(const Contents& contents, long limit) {
   if (limit < 0 || limit >= std::ssize(rest)) return rest;
   String& text = *contents.text();
   long end = 0;
-  if (text.encoding() == contents.encoding())
+  if (text.encoding() == contents.encoding()) {
     end = std::max(0L, character_start(text, contents.position + limit) - contents.position);
+  }
   while (end < limit) end += character_length(rest.substr(end), contents.encoding());
   return rest.substr(0, end);
 }
