@@ -92,7 +92,8 @@ void Parser::reject_numbered_parameter(Span span, Text name) {
 
 Names Parser::close_scope() {
   Scope& scope = scopes_.current();
-  const bool may_be_used_later = scope.kind == ScopeKind::Program && (options_.is_eval || options_.file == "-e");
+  const bool may_be_used_later =
+      scopes_.home().kind == ScopeKind::Program && (options_.is_eval || options_.file == "-e");
   for (const Text name : scope.names) {
     const Scope::Variable& variable = scope.variables[name];
     if (variable.used || name[0] == '_' || may_be_used_later) continue;

@@ -1,6 +1,7 @@
 // Method lookup: ordinary, for `super`, and under refinements.
 #include <algorithm>
 #include <array>
+#include <cctype>
 
 #include "runtime/interp/code.h"
 #include "runtime/interp/semantics.h"
@@ -96,12 +97,30 @@ bool is_system_interface(const Module& klass) {
                              [&](Symbol name) { return find_own_constant(*classes.Object, name) == klass.attached; });
 }
 
+// The methods through which CRuby's own core talks to any object. Operators and conversions are among them.
+bool is_protocol(Symbol name) {
+  const std::string_view text = name_of(name);
+  if (!std::islower(static_cast<unsigned char>(text[0]))) return true;
+  if (text.starts_with("to_") || text.starts_with("initialize") || text.starts_with("pretty_")) return true;
+  const Symbol names[] = {"each"_sym, "size"_sym,    "inspect"_sym, "hash"_sym,   "eql?"_sym,   "dig"_sym,
+                          "succ"_sym, "default"_sym, "dup"_sym,     "freeze"_sym, "replace"_sym};
+  return std::ranges::count(names, name) != 0;
+}
+
+// Whether the core library goes on calling this module's built-in method once a program has replaced it.
+bool is_relied_on(const Module& module, Symbol name) {
+  if (&module == classes.Array || &module == classes.Hash || &module == classes.String) return !is_protocol(name);
+  if (&module == classes.NilClass) return name == "nil?"_sym;
+  // Process._fork exists to be overridden.
+  return is_system_interface(module) && name != "_fork"_sym;
+}
+
 Symbol replaced_name(Symbol name) { return intern("replaced " + std::string(name_of(name))); }
 
 // Before the method of this name is replaced or removed.
 void keep_if_needed(Module& module, Symbol name) {
   Method** entry = module.methods.find(name);
-  if (entry == nullptr || !(*entry)->builtin || !is_system_interface(module)) return;
+  if (entry == nullptr || !(*entry)->builtin || !is_relied_on(module, name)) return;
   set_ivar_even_if_frozen(module, replaced_name(name), *entry);
 }
 
@@ -177,9 +196,8 @@ Method* find_method(Module& klass, Symbol name) {
   return entry.method;
 }
 
-// Process._fork exists to be overridden.
 Method* find_unstubbed_method(Module& klass, Symbol name) {
-  if (!is_system_interface(klass) || name == "_fork"_sym) return nullptr;
+  if (!is_relied_on(klass, name)) return nullptr;
   for (Module* ancestor : klass.ancestors) {
     if (auto* replaced = get_ivar(ancestor, replaced_name(name)).try_as<Method>()) return replaced;
     Method** entry = ancestor->methods.find(name);

@@ -63,8 +63,8 @@ std::string class_name_of(Value object);
 // Lookup runs no Ruby code. It gives null for a missing or undefined method, and never one of kind Inherited: that
 // becomes a copy of its target with the new visibility.
 Method* find_method(Module& klass, Symbol name);
-// For calls that the core library makes on File, ENV and their like, which tests often stub: the method that the class
-// started with. Null for any other class.
+// For calls that the core library makes on File, ENV and their like, which tests often stub, and on plain Arrays,
+// Hashes and Strings: the method that the class started with. Null where the program's own is meant.
 Method* find_unstubbed_method(Module& klass, Symbol name);
 // For the core library's calls of `raise`, `format` and their like, whose names a program may use for its own methods.
 // Null unless Kernel's function is the nearest built-in method of this name.

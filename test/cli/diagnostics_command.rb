@@ -41,3 +41,7 @@ end
 test "-d reports exceptions that are rescued" do
   assert_equal "Exception 'RuntimeError' at script.rb:1 - quiet\n", rvm("-d", script: "raise 'quiet' rescue nil").stderr
 end
+
+test "evaluated code gets no warning about its layout, or about a block's variables" do
+  assert_equal [], warnings('eval("if $*\n  1.times { a = 1 }\n    end")')
+end
