@@ -11,6 +11,7 @@
 #include "runtime/interp/invoke.h"
 #include "runtime/interp/jit_interface.h"
 #include "runtime/interp/polls.h"
+#include "runtime/interp/sanitizer.h"
 #include "runtime/interp/unwind.h"
 #include "runtime/object/module.h"
 
@@ -93,6 +94,7 @@ void switch_stacks(ExecutionStacks& to, const void* native_top) {
   running->registers_top = register_stack.top;
   running->native_top = native_top;
   activate(to);
+  sanitizer::note_switch({to.native_low, static_cast<size_t>(to.native_high - to.native_low)});
 }
 
 // The program gets a stack of its own, so that how deep it may recurse does not depend on `ulimit`.
@@ -115,7 +117,9 @@ int run_on_main_stacks(int (*body)(void* context), void* context) {
     entered.status = entered.body(entered.context);
     context::jump_fcontext(from.fctx, nullptr);
   };
+  const sanitizer::Stack system_stack = sanitizer::note_switch({memory, kMainNativeBytes});
   context::jump_fcontext(context::make_fcontext(main_stacks.native_high, kMainNativeBytes, enter), &task);
+  sanitizer::note_switch(system_stack);
   return task.status;
 }
 

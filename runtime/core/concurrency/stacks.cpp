@@ -4,6 +4,8 @@
 
 #include <vector>
 
+#include "runtime/interp/sanitizer.h"
+
 namespace rvm {
 namespace {
 
@@ -56,6 +58,7 @@ void release_stacks(ExecutionStacks& stacks, StackSize size) {
   if (stacks.native_low == nullptr) return;
   Pool& pool = pool_for(size);
   char* memory = stacks.native_low - kGuardBytes;
+  sanitizer::note_abandoned({memory, pool.total_bytes()});
   stacks = {};
   if (pool.idle.size() < kMostPooled) return pool.idle.push_back(memory);
   munmap(memory, pool.total_bytes());
