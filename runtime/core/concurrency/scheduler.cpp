@@ -107,8 +107,18 @@ void run_next() {
   if (&next != &current_thread()) switch_to(*next.fiber);
 }
 
+// Whether the program's latest call is in the bookkeeping of `require`, which all threads share.
+bool is_finding_feature() {
+  for (ActivationWalker walker; walker.next();) {
+    if (walker->code == nullptr) continue;
+    if (!walker->code->is_core()) return false;
+    if (walker->code->script().path.find("/kernel/features.rb") != std::string::npos) return true;
+  }
+  return false;
+}
+
 void end_time_slice() {
-  if (is_preemptible()) pass();
+  if (is_preemptible() && !is_finding_feature()) pass();
 }
 
 }  // namespace

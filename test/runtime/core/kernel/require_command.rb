@@ -27,3 +27,24 @@ test "load can wrap a file in a module" do
   write_file("wrapped.rb", "INSIDE = 1")
   assert_equal "[1, nil]\n", rvm(script: "load 'wrapped.rb', (m = Module.new)\np [m::INSIDE, defined?(INSIDE)]").stdout
 end
+
+test "threads that require at once each load their files exactly once" do
+  assert_equal "[1]\n", rvm(script: <<~'RUBY').stdout
+    $loads = Hash.new(0)
+    $LOADED_FEATURES.concat(Array.new(20_000) { "filler#{it}.rb" })
+    workers = Array.new(4) do |worker|
+      Thread.new do
+        40.times do |round|
+          File.write(path = File.expand_path("part#{worker}_#{round}.rb"), "$loads[__FILE__] += 1")
+          $LOADED_FEATURES.shift if worker == 0
+          2.times do
+            require path
+            Thread.pass
+          end
+        end
+      end
+    end
+    workers.each(&:join)
+    p $loads.values.uniq
+  RUBY
+end
