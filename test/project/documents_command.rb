@@ -15,7 +15,7 @@ test "the architecture page shows real dumps" do
 end
 
 test "the options page names every option of the JIT" do
-  names = rvm("--help").stdout.scan(/-j:[\w-]+/).uniq
+  names = rvm("--help").stdout.scan(/^  (?:-j:(\w), )?--jit:([\w-]+)/).map { |short, long| short || long }
   assert names.size > 20
-  assert_equal [], names.reject { document("options.md").include?("`#{_1}") }
+  assert_equal [], names.reject { document("options.md").include?("`-j:#{_1}") }
 end
