@@ -10,6 +10,7 @@ namespace {
 using rtl::Opcode;
 
 constexpr uint32_t kEnoughCounted = 1000;
+constexpr uint32_t kMostVisits = 48;  // A nest of more methods and blocks counts as large.
 // What the core library's methods call is for other callers too, and what they do for this one is little.
 constexpr uint32_t kSizeOfCoreMethod = 8;
 
@@ -45,34 +46,39 @@ uint32_t size_with_blocks(Code& code) {
   return size;
 }
 
-void count_nest(Code& code, std::vector<const Code*>& callers, uint32_t& total) {
-  if (total >= kEnoughCounted || std::ranges::find(callers, &code) != callers.end()) return;
-  if (code.is_core() && !callers.empty()) {
-    total += kSizeOfCoreMethod;
-    return;
-  }
-  total += executed_size(code);
-  callers.push_back(&code);
-  for (Code* block : code.body().blocks) {
-    if (has_run(block)) count_nest(*block, callers, total);
-  }
-  for (CallSite& site : code.body().calls) {
-    for (const CallTarget& target : site.megamorphic ? std::span<CallTarget>() : site.seen()) {
-      Code* callee = target.method == nullptr
-                         ? nullptr
-                         : (target.method->kind == MethodKind::New ? site.callee : target.method->code);
-      if (has_run(callee)) count_nest(*callee, callers, total);
+struct NestCounter {
+  void count(Code& code) {
+    if (total >= kEnoughCounted || std::ranges::find(callers, &code) != callers.end()) return;
+    if (code.is_core() && !callers.empty()) {
+      total += kSizeOfCoreMethod;
+      return;
     }
+    total += ++visits > kMostVisits ? kEnoughCounted : executed_size(code);
+    callers.push_back(&code);
+    for (Code* block : code.body().blocks) {
+      if (has_run(block)) count(*block);
+    }
+    for (CallSite& site : code.body().calls) {
+      for (const CallTarget& target : site.megamorphic ? std::span<CallTarget>() : site.seen()) {
+        if (target.method == nullptr) continue;
+        Code* callee = target.method->kind == MethodKind::New ? site.callee : target.method->code;
+        if (has_run(callee)) count(*callee);
+      }
+    }
+    callers.pop_back();
   }
-  callers.pop_back();
-}
+
+  std::vector<const Code*> callers;
+  uint32_t visits = 0;
+  uint32_t total = 0;
+};
 
 }  // namespace
 
 CodeSize CodeSize::of(Code& code) {
-  CodeSize size{executed_size(code), size_with_blocks(code)};
-  std::vector<const Code*> callers;
-  count_nest(code, callers, size.nest);
+  NestCounter nest;
+  nest.count(code);
+  CodeSize size{executed_size(code), size_with_blocks(code), nest.total};
   const auto is_loop = [](const rtl::Instruction& instruction) { return instruction.opcode == Opcode::Loop; };
   size.has_loop = size.with_blocks > size.own || std::ranges::any_of(code.body().rtl.instructions, is_loop);
   return size;

@@ -17,6 +17,9 @@ constexpr uint32_t kInstructionsPerEvent = 12;
 constexpr size_t kLongCode = 120;  // It is sampled more often.
 // With a low threshold, the core library would otherwise be compiled method by method in every process.
 constexpr uint64_t kLeastEventsOfCoreCode = 1000;
+// While the compiler is this far behind, more samples would only cost time.
+constexpr size_t kLongQueue = 100;
+constexpr int32_t kSparserSampling = 8;
 constexpr uint64_t kMissesWorthOneHit = 16;
 // How many times as hot as usual code has to be before a run with a warm store starts the compiler for it.
 constexpr uint64_t kRipeness = 8;
@@ -95,6 +98,7 @@ void Engine::code_is_hot(Code& code) {
   CodeRecord& record = CodeRecord::of(code);
   const int32_t events = count(record, record.calls, -1);
   if (!settings_.counts_exactly() && code.body().rtl.instructions.size() > kLongCode) record.calls.wound_to /= 10;
+  if (!settings_.counts_exactly() && queue_.size() > kLongQueue) record.calls.wound_to *= kSparserSampling;
   code.countdown = record.calls.wound_to;
   if (trace_hook != nullptr || (events <= Settings::kWarm && !settings_.counts_exactly())) return;
   Frame& frame = current_frame();

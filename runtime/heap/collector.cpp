@@ -1,4 +1,4 @@
-// Marking, and the decision when to collect.
+// Marking, and the steps of a collection.
 //
 // Marks are sticky: a marked object is old, and a minor collection stops at it. Old objects that were stored into
 // are remembered and traced again. A major collection switches to the other mark, which unmarks everything at once.
@@ -21,13 +21,7 @@ const NativeType kUnconstructedType = {[](Native&, Tracer&) {}, nullptr, true};
 
 class Collector {
  public:
-  static constexpr size_t kSmallestNursery = 2 << 20;
-  static constexpr size_t kLargestNurseryOfSmallHeap = 16 << 20;
-  static constexpr size_t kLargestNursery = 128 << 20;
-  static constexpr size_t kNurseryPerRescannedObject = 3 << 10;
-  static constexpr size_t kSmallestOldLimit = 2 << 20;
-
-  Collector() { heap::usage.budget = kSmallestNursery; }
+  Collector() { heap::usage.budget = pacing.nursery_bytes(); }
 
   void collect(bool major);
   uint8_t current_mark() const { return tracer.current_mark_; }
@@ -45,7 +39,7 @@ class Collector {
   std::vector<void (*)()> weak_cleaners;
 
   heap::Statistics statistics;
-  size_t old_limit = kSmallestOldLimit;
+  heap::Pacing pacing;
   bool enabled = true;
   bool is_major = false;
   unsigned stress = 0;
@@ -56,10 +50,6 @@ class Collector {
   void drain();
   void check_barriers();
   void run_destructors(bool major);
-  void plan_next(bool major, size_t old_bytes_before, double start, double end);
-
-  size_t least_nursery_ = kSmallestNursery;
-  double last_end_ = 0;
 };
 
 namespace {
@@ -96,7 +86,11 @@ void Collector::drain() {
     HeapObject& object = *unscanned.back();
     unscanned.pop_back();
     if (object.kind() == Kind::Buffer) {
-      tracer.mark_conservatively(&object + 1, reinterpret_cast<char*>(&object) + (heap::size_of(object) & ~size_t{7}));
+      // Its unused part holds stale words, but only those that look like objects need a search.
+      const size_t count = (heap::size_of(object) - sizeof object) / sizeof(Value);
+      for (const Value& word : std::span(static_cast<Buffer&>(object).data<Value>(), count)) {
+        if (word.is_heap()) tracer.mark_conservatively(&word, &word + 1);
+      }
       continue;
     }
     trace_object(object, tracer);
@@ -166,30 +160,18 @@ void Collector::collect(bool major) {
   run_destructors(major);
   const size_t old_bytes_before = std::exchange(statistics.old_bytes, heap::reclaim(major, tracer.current_mark_));
 
-  const double end = heap::monotonic_seconds();
-  plan_next(major, old_bytes_before, start, end);
+  const heap::CollectionRecord record{.is_major = major,
+                                      .start = start,
+                                      .end = heap::monotonic_seconds(),
+                                      .young_bytes = young_bytes,
+                                      .old_bytes_before = old_bytes_before,
+                                      .old_bytes = statistics.old_bytes,
+                                      .objects_without_barriers = remembered.size()};
+  pacing.learn_from(record);
+  heap::usage.budget = pacing.nursery_bytes();
   ++(major ? statistics.major_collections : statistics.minor_collections);
-  statistics.seconds += end - start;
-  heap::log_collection({major, start, end, young_bytes, old_bytes_before, statistics.old_bytes, heap::usage.budget});
-}
-
-void Collector::plan_next(bool major, size_t old_bytes_before, double start, double end) {
-  const size_t old_bytes = statistics.old_bytes;
-  if (major) {
-    // Marking a heap that is only growing finds nothing, so it is given more room than one that makes garbage.
-    const bool is_growing = old_bytes > old_bytes_before - old_bytes_before / 16;
-    old_limit = std::max(kSmallestOldLimit, old_bytes + (is_growing ? old_bytes * 2 / 3 : old_bytes / 3));
-  } else {
-    // A small nursery stays in the cache, but each collection has a cost that does not shrink with it.
-    const double share = (end - start) / (end - last_end_);
-    if (share > 0.1) least_nursery_ = std::min(least_nursery_ + least_nursery_ / 4, kLargestNurseryOfSmallHeap);
-    if (share < 0.04) least_nursery_ = std::max(least_nursery_ - least_nursery_ / 4, kSmallestNursery);
-  }
-  last_end_ = end;
-  // A nursery in proportion to the heap keeps the cost of rescanning big old arrays linear.
-  // So does one in proportion to the objects without barriers, which every collection traces again.
-  const size_t for_rescans = std::min(remembered.size() * kNurseryPerRescannedObject, kLargestNurseryOfSmallHeap);
-  heap::usage.budget = std::clamp(std::max(old_bytes / 6, for_rescans), least_nursery_, kLargestNursery);
+  statistics.seconds += record.end - start;
+  heap::log_collection(record, heap::usage.budget);
 }
 
 void HeapObject::write_barrier_for_all() const {
@@ -236,7 +218,7 @@ void collect(Collection collection) { collector.collect(collection == Collection
 void collect_as_needed() {
   constexpr size_t kStressCollectionsPerMajor = 256;
   if (!collector.enabled) return;
-  bool major = collector.statistics.old_bytes > collector.old_limit;
+  bool major = collector.pacing.needs_major(usage.bytes_since_collection);
   if (usage.bytes_since_collection < usage.budget) {
     if (collector.stress == 0 || ++collector.stress_polls % collector.stress != 0) return;
     major = major || collector.stress_polls / collector.stress % kStressCollectionsPerMajor == 0;

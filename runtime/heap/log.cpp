@@ -19,12 +19,12 @@ double monotonic_seconds() {
 
 void start_logging() { logging_since = monotonic_seconds(); }
 
-void log_collection(const CollectionRecord& record) {
+void log_collection(const CollectionRecord& record, size_t next_nursery_bytes) {
   if (!logging_since) return;
   std::fprintf(stderr, "rvm gc %9.3fs: %s in %.2f ms, young %.1f MB, old %.1f -> %.1f MB, next after %.1f MB\n",
                record.start - *logging_since, record.is_major ? "major" : "minor", (record.end - record.start) * 1000,
                megabytes(record.young_bytes), megabytes(record.old_bytes_before), megabytes(record.old_bytes),
-               megabytes(record.next_nursery_bytes));
+               megabytes(next_nursery_bytes));
 }
 
 }  // namespace rvm::heap

@@ -2,5 +2,6 @@ runtime_sources += files(
   'collector.cpp',
   'log.cpp',
   'operator_new.cpp',
+  'pacing.cpp',
   'pages.cpp',
 )

@@ -48,6 +48,7 @@ void replace_stretch(Array& self, long start, long count, Values values) {
 }
 
 Value element_assignment(Array& self, Value index, Value second, std::optional<Value> third) {
+  if (!third && index.is_fixnum()) store_position(self, index.as_fixnum());  // A bad index is reported first.
   writable(self);
   if (!third && !index.is<Range>()) {
     const long position = store_position(self, to_long(index));

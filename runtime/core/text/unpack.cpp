@@ -231,6 +231,9 @@ class Unpacker {
   }
 
   void unpack_items(const PackDirective& directive, long count) {
+    if (directive.size > 0 && count > 1) {
+      results.reserve(results.size() + std::min(count, std::ssize(rest()) / directive.size));
+    }
     for (; count > 0 && std::ssize(rest()) >= std::max(directive.size, 1); --count) {
       if (directive.size > 0) {
         results.push(take_number(directive));
