@@ -14,8 +14,11 @@ constexpr size_t kSmallHeap = 64 << 20;
 }  // namespace
 
 bool Pacing::needs_major(size_t young_bytes) const {
-  const double expected = old_bytes_ + young_bytes < kSmallHeap ? 0 : survival_ * static_cast<double>(young_bytes);
-  return old_bytes_ + static_cast<size_t>(expected) >= old_limit_;
+  if (old_bytes_ + young_bytes < kSmallHeap) return old_bytes_ >= old_limit_;
+  // What overshot the nursery is one large object, which was made a moment ago and so will live.
+  const size_t overshoot = young_bytes - std::min(young_bytes, nursery_);
+  const auto survivors = static_cast<size_t>(survival_ * static_cast<double>(young_bytes));
+  return old_bytes_ + std::max(survivors, overshoot) >= old_limit_;
 }
 
 void Pacing::learn_from(const CollectionRecord& record) {

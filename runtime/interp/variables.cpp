@@ -7,20 +7,39 @@
 namespace rvm {
 namespace {
 
-const IvarSite::Entry* find_entry(const IvarSite& site, ShapeId shape) {
+// For the sites that have seen too many shapes, as a base class's methods do. What a shape says never changes.
+struct SharedEntry {
+  Symbol name;
+  IvarSite::Entry entry;
+};
+using SharedEntries = std::array<SharedEntry, 1024>;
+SharedEntries shared_reads;
+SharedEntries shared_writes;
+
+SharedEntry& place_in(SharedEntries& shared, ShapeId shape, Symbol name) {
+  return shared[(shape * 61 + name.id) % shared.size()];
+}
+
+inline const IvarSite::Entry* find_entry(const IvarSite& site, SharedEntries& shared, ShapeId shape) {
+  if (site.megamorphic) {
+    const SharedEntry& place = place_in(shared, shape, site.name);
+    return place.name == site.name && place.entry.shape == shape ? &place.entry : nullptr;
+  }
   for (const IvarSite::Entry& entry : site.seen()) {
     if (entry.shape == shape) return &entry;
   }
   return nullptr;
 }
 
-void remember(IvarSite& site, ShapeId before, const Shape& after) {
-  if (site.entry_count == IvarSite::kMostShapes) {
-    site.megamorphic = true;
-    return;
-  }
+void remember(IvarSite& site, SharedEntries& shared, ShapeId before, const Shape& after) {
   const uint32_t index = after.index_of(site.name);
-  site.entries[site.entry_count++] = {before, after.id, index, index < after.inline_capacity};
+  const IvarSite::Entry entry{before, after.id, index, index < after.inline_capacity};
+  site.megamorphic = site.entry_count == IvarSite::kMostShapes;
+  if (site.megamorphic) {
+    place_in(shared, before, site.name) = {site.name, entry};
+  } else {
+    site.entries[site.entry_count++] = entry;
+  }
 }
 
 Value remember(Code& code, ConstantSite& site, Value value) {
@@ -33,23 +52,24 @@ Value remember(Code& code, ConstantSite& site, Value value) {
 }  // namespace
 
 Value read_ivar(IvarSite& site, Value object) {
-  const IvarSite::Entry* entry = find_entry(site, object.shape_id());
+  const IvarSite::Entry* entry = find_entry(site, shared_reads, object.shape_id());
   if (entry != nullptr && entry->is_inline) return object.as<Object>().inline_slots()[entry->index];
-  if (entry != nullptr && entry->index == Shape::kAbsent) return Value::nil();
-  if (entry == nullptr && !site.megamorphic) remember(site, object.shape_id(), shape_of(object));
+  if (entry != nullptr) return entry->index == Shape::kAbsent ? Value::nil() : ivar_at(object, entry->index);
+  remember(site, shared_reads, object.shape_id(), shape_of(object));
   return get_ivar(object, site.name);
 }
 
 void write_ivar(IvarSite& site, Value object, Value value) {
   const ShapeId shape = object.shape_id();
-  const IvarSite::Entry* entry = find_entry(site, shape);
+  const IvarSite::Entry* entry = find_entry(site, shared_writes, shape);
   if (entry != nullptr && entry->is_inline) {
     object.heap()->header.shape = entry->next_shape;
     object.as<Object>().inline_slots()[entry->index] = value;
     return object.heap()->write_barrier(value);
   }
+  if (entry != nullptr && entry->next_shape == shape) return set_ivar_at(object, entry->index, value);
   set_ivar(object, site.name, value);
-  if (entry == nullptr && !site.megamorphic) remember(site, shape, shape_of(object));
+  if (entry == nullptr) remember(site, shared_writes, shape, shape_of(object));
 }
 
 Value read_constant(Code& code, ConstantSite& site) {

@@ -102,6 +102,12 @@ Value find_ivar(Value object, Symbol name) {
   return index == Shape::kAbsent ? Value::unset() : read_slot(*object.heap(), shape, index);
 }
 
+Value ivar_at(Value object, uint32_t index) { return read_slot(*object.heap(), shape_of(object), index); }
+
+void set_ivar_at(Value object, uint32_t index, Value value) {
+  write_slot(*object.heap(), shape_of(object), index, value);
+}
+
 Value get_ivar(Value object, Symbol name) {
   const Value value = find_ivar(object, name);
   return value.is_unset() ? Value::nil() : value;

@@ -60,6 +60,9 @@ Value get_ivar(Value object, Symbol name);   // Nil if there is none.
 void set_ivar(Value object, Symbol name, Value value);
 void set_ivar_even_if_frozen(Value object, Symbol name, Value value);
 Value remove_ivar(Value object, Symbol name);  // Its value, or unset.
+// By an index that the object's shape has given. The object must not be frozen for a write.
+Value ivar_at(Value object, uint32_t index);
+void set_ivar_at(Value object, uint32_t index, Value value);
 void copy_ivars(Value to, Value from);
 
 }  // namespace rvm

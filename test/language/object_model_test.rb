@@ -114,3 +114,21 @@ test "a call that has seen many classes still follows visibility and redefinitio
     3.times { assert_raises(NoMethodError) { ranks.call } }
   end
 end
+
+test "a method shared by many classes finds each one's variables" do
+  base = Class.new do
+    def fill(count) = count.times { instance_variable_set(:"@other#{_1}", _1) }
+    def label = @label
+
+    def label=(value)
+      @label = value
+    end
+  end
+  objects = Array.new(24) { |count| Class.new(base).new.tap { _1.fill(count) } }
+  2.times { assert_equal [nil], objects.map(&:label).uniq }
+  3.times do |round|
+    objects.each_with_index { |object, index| object.label = index + round }
+    assert_equal [*round...24 + round], objects.map(&:label)
+  end
+  assert_raises(FrozenError) { objects.last.freeze.label = 0 }
+end
