@@ -1,5 +1,5 @@
-# Work that is quadratic in the number of names takes tens of seconds at this size.
-MANY_NAMES = Array.new(60_000) { :"n#{it}" }.freeze
+# Work that is quadratic in the number of names takes tens of seconds at this size. So does collecting after each one.
+MANY_NAMES = Array.new(GC.stress ? 600 : 60_000) { :"n#{it}" }.freeze
 
 test "an object has very many instance variables" do
   object = Object.new
@@ -31,8 +31,8 @@ end
 
 test "a method has very many keywords" do
   object = Object.new
-  object.instance_eval("def pick(#{MANY_NAMES.map { "#{it}:" }.join(", ")}, **rest) = [n0, n59999, rest]")
-  assert_equal [59_999, 0, { other: 1 }], object.pick(**MANY_NAMES.reverse.each_with_index.to_h, other: 1)
+  object.instance_eval("def pick(#{MANY_NAMES.map { "#{it}:" }.join(", ")}, **rest) = [n0, #{MANY_NAMES.last}, rest]")
+  assert_equal [MANY_NAMES.size - 1, 0, { other: 1 }], object.pick(**MANY_NAMES.reverse.each_with_index.to_h, other: 1)
 end
 
 test "eval sees very many variables" do
