@@ -60,3 +60,8 @@ test "a thread that is stuck writing to a full pipe does not hold up the end" do
   script = "$reader, writer = IO.pipe\nThread.new { loop { writer.write('x' * 5000) } }\nsleep 0.05"
   assert rvm(script: script, timeout: 10).success?
 end
+
+test "an exit is shown as a cause, unless it is the one that started the exit handlers" do
+  assert_match(/\(SystemExit\)/, rvm(script: 'begin; exit; ensure; raise "late"; end').stderr)
+  assert_match(/\A.*late \(RuntimeError\)\n\z/, rvm(script: 'at_exit { raise "late" }; exit').stderr)
+end

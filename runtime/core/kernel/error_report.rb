@@ -55,7 +55,7 @@ module RVM
     def render(error)
       chain = [error]
       chain << error while (error = error.cause) && chain.none? { |seen| Primitive.same?(seen, error) }
-      parts = [chain[0], *chain.drop(1).grep_v(SystemExit)].map { |link| section(link) }
+      parts = chain.map { |link| section(link) }
       return parts.join unless @bottom
 
       "#{@highlight ? "#{BOLD}Traceback#{RESET}" : "Traceback"} (most recent call last):\n#{parts.reverse.join}"

@@ -23,6 +23,7 @@ module RVM
 
       # `error` is what ended the program, or nil. Returns the exit status.
       def finish(error)
+        @exit = error if SystemExit === error
         outcome = run_handler((-> { FiberScheduling.close } if Primitive.fiber_scheduler), error)
         outcome = run_handler(@after_exit_handlers, outcome)
         outcome = run_handler(@handlers.pop, outcome) until @handlers.empty?
@@ -57,6 +58,7 @@ module RVM
 
       def text_of(error)
         text = error.full_message
+        text = text.delete_suffix(@exit.full_message) if @exit # It is the cause of whatever an exit handler raises.
         text.end_with?("\n") ? text : "#{text}\n"
       end
 
