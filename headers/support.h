@@ -65,6 +65,7 @@ RvmValue rvm_hash_store(RvmValue hash, RvmValue key, RvmValue value);
 RvmValue rvm_string_copy(RvmValue model);
 RvmValue rvm_string_append(RvmValue string, RvmValue other);
 RvmValue rvm_string_equal(RvmValue left, RvmValue right);
+RvmValue rvm_character_at(RvmValue string, long index);
 RvmValue rvm_string_set_byte(RvmValue string, long index, long byte);
 long rvm_count_characters(RvmValue string);
 long rvm_hash_size(RvmValue hash);

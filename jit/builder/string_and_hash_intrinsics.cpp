@@ -26,6 +26,14 @@ Node* plain_string(PathBuilder& builder, Operands operands) {
   return operands[0];
 }
 
+// The selector is as often a Range or a Regexp, so it is not guessed to be an index without the profile's word.
+Node* character_at(PathBuilder& builder, Operands operands) {
+  const CallSite* site = builder.frame->instruction().call_site();
+  const bool is_index = operands[1]->is(type::kFixnum) || (site != nullptr && site->rhs_types == kSawFixnum);
+  Node* index = is_index && builder.may_guess(ExitReason::Argument) ? expect_integer(builder, operands[1]) : nullptr;
+  return index != nullptr ? builder.add(Op::CharacterAt, {operands[0], index}) : nullptr;
+}
+
 Node* get_byte(PathBuilder& builder, Operands operands) {
   Node* index = expect_integer(builder, operands[1]);
   if (index == nullptr) return nullptr;
@@ -86,6 +94,7 @@ constexpr Intrinsic kIntrinsics[] = {
     {"String#size String#length", 1, character_count},
     {"String#empty?", 1, is_empty<Op::StringLength>},
     {"String#to_s String#to_str", 1, plain_string},
+    {"String#[] String#slice", 2, character_at},
     {"String#getbyte", 2, get_byte},
     {"String#setbyte", 3, set_byte},
     {"String#<<", 2, append},

@@ -3,7 +3,7 @@
 
 #include "headers/support.h"
 #include "jit/support/attempt.h"
-#include "runtime/core/text/encoding.h"
+#include "runtime/core/text/text.h"
 #include "runtime/interp/call.h"
 #include "runtime/interp/literals.h"
 #include "runtime/interp/sites.h"
@@ -125,8 +125,22 @@ RvmValue rvm_string_append(RvmValue string, RvmValue other) {
 }
 
 RvmValue rvm_string_equal(RvmValue left, RvmValue right) {
-  if (auto* other = value(right).try_as<String>()) return rvm_boolean(strings_equal(value(left).as<String>(), *other));
-  return value(right).is_heap() ? RVM_UNSET : RVM_FALSE;
+  auto* other = value(right).try_as<String>();
+  if (other == nullptr) return value(right).is_heap() ? RVM_UNSET : RVM_FALSE;
+  String& self = value(left).as<String>();
+  if (!same_bytes(self.view(), other->view())) return RVM_FALSE;
+  return rvm_boolean(self.encoding() == other->encoding() || strings_equal(self, *other));
+}
+
+RvmValue rvm_character_at(RvmValue string, long index) {
+  String& source = value(string).as<String>();
+  return attempt([&] {
+    const bool is_one_byte =
+        source.cached_code_range() == CodeRange::Ascii && index >= 0 && index < source.byte_count();
+    if (is_one_byte) return Value(source.slice(index, 1));
+    const std::optional<Span> span = character_span(source, index, 1);
+    return span && span->count != 0 ? Value(substring(source, *span)) : Value::nil();
+  });
 }
 
 RvmValue rvm_string_set_byte(RvmValue string, long index, long byte) {

@@ -40,6 +40,8 @@ void boot_core_library() {
   define_time_area();
   define_marshal_area();
   define_concurrency_area();
+  // An iterator that runs during the boot keeps the forms that it chooses then.
+  note_basic_operators();
   for (const EmbeddedFile& file : embedded_files()) {
     if (file.run_at_boot) run_embedded(file);
   }

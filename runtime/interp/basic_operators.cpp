@@ -18,6 +18,8 @@ bool is_nil_is_universal = true;
 }  // namespace
 
 void note_basic_operators() {
+  originals.clear();
+  not_is_universal = is_nil_is_universal = true;
   for (Module* klass : {classes.Integer, classes.Float, classes.Array}) {
     Originals& table = originals.emplace_back(Originals{klass, {}});
     for (size_t index = 0; index < static_cast<size_t>(rtl::Operator::None); ++index) {
@@ -44,7 +46,6 @@ bool is_universal(rtl::Operator operation) {
 }
 
 void note_operator_change(Symbol name) {
-  if (originals.empty()) return;
   if (name == "!"_sym) not_is_universal = false;
   if (name == "nil?"_sym) is_nil_is_universal = false;
 }

@@ -193,6 +193,7 @@ Value call_primitive_slowly(Frame& frame) {
   if (site.primitive == nullptr) {
     if (site.name == "array_length"_sym) insn.opcode = Opcode::PrimitiveArrayLength;
     if (site.name == "array_at"_sym) insn.opcode = Opcode::PrimitiveArrayAt;
+    if (site.name == "array_push"_sym) insn.opcode = Opcode::PrimitiveArrayPush;
     if (site.name == "fixnum?"_sym) insn.opcode = Opcode::PrimitiveIsFixnum;
     primitive_of(site);
   }

@@ -68,7 +68,7 @@ long hash_of(Value value) {
 }
 
 bool strings_are_same_key(String& left, String& right) {
-  if (left.view() != right.view()) return false;
+  if (!same_bytes(left.view(), right.view())) return false;
   if (left.encoding() == right.encoding() || left.empty()) return true;
   const bool both_common = left.encoding() <= EncodingId::UsAscii && right.encoding() <= EncodingId::UsAscii;
   return both_common ? is_ascii(left.view()) : call(left, "eql?"_sym, right).truthy();

@@ -71,4 +71,15 @@ class String : public HeapObject, private RvmString {
   static String& allocate(long capacity, ShapeId shape, unsigned flags);
 };
 
+// Most strings that are compared are short or differ at once, and a call of memcmp would cost more than the answer.
+inline bool same_bytes(std::string_view left, std::string_view right) {
+  constexpr size_t kShort = 8;
+  if (left.size() != right.size()) return false;
+  if (left.size() > kShort) return left[0] == right[0] && left == right;
+  for (size_t index = 0; index < left.size(); ++index) {
+    if (left[index] != right[index]) return false;
+  }
+  return true;
+}
+
 }  // namespace rvm

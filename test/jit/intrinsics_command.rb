@@ -72,7 +72,7 @@ end
 
 test "strings" do
   expressions = ["a.getbyte(b)", "a.setbyte(b, 200)\na.valid_encoding?", "a.size", "a.bytesize", "a.empty?",
-                 "a << 'é'", "a << b", "a == 'é'"]
+                 "a[b]", "a << 'é'", "a << b", "a == 'é'"]
   lefts = %([+"", +"abc", +"é", "abc".freeze, "é".b, +"\\xff", "a".encode("UTF-16LE"), "x" * 300])
   assert_edges expressions, usual: "+'abc', 1", lefts: lefts, rights: INDEXES
 end

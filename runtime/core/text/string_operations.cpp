@@ -145,7 +145,9 @@ String& interpolate(Values strings) {
   return result;
 }
 
-bool strings_equal(String& left, String& right) { return left.view() == right.view() && are_comparable(left, right); }
+bool strings_equal(String& left, String& right) {
+  return same_bytes(left.view(), right.view()) && are_comparable(left, right);
+}
 
 int compare_strings(String& left, String& right) {
   const int order = left.view().compare(right.view());

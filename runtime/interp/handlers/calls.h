@@ -159,8 +159,10 @@ RVM_HANDLER call_operator(State& state, const format::Binary& insn) {
   if (!identity.is_unset()) return produce(state, identity);
   Method& method = *target->method;
   state.saved();
-  if (method.kind == MethodKind::Native && !lhs.is_fixnum()) {
-    return produce_after_call(state, invoke_operator(method, lhs, rhs, site.operand_count));
+  if (method.kind == MethodKind::Native) {
+    const Value result = invoke_operator(method, lhs, rhs, site.operand_count);
+    if (rvm_is_fixnum(lhs.bits() & rhs.bits()) && result.has_kind(Kind::Bignum)) site.overflowed = true;
+    return produce_after_call(state, result);
   }
   Code* code = code_taking(method, static_cast<int32_t>(site.operand_count));
   if (code == nullptr) return specialise_operator(state, insn);
@@ -202,6 +204,14 @@ RVM_HANDLER primitive_array_at(State& state, const format::Apply& insn) {
   const Value index = state.registers[insn.site->operands[1]];
   if (RVM_UNLIKELY(!array.is<Array>() || !index.is_fixnum())) return call_primitive(state, insn);
   return produce(state, array.as<Array>().at(index.as_fixnum()));
+}
+
+RVM_HANDLER primitive_array_push(State& state, const format::Apply& insn) {
+  const Value array = state.registers[insn.site->operands[0]];
+  if (!has_shape(array, RVM_SHAPE_ARRAY)) return call_primitive(state, insn);
+  state.saved();
+  array.as<Array>().push(state.registers[insn.site->operands[1]]);
+  return produce(state, array);
 }
 
 RVM_HANDLER primitive_is_fixnum(State& state, const format::Apply& insn) {

@@ -37,6 +37,13 @@ RVM_HANDLER set_global(State& state, const format::SetGlobal& insn) {
 }
 
 RVM_HANDLER get_ivar_of_any_shape(State& state, format::GetIvar& insn) {
+  if (insn.site->entry_count > 1 && insn.opcode == rtl::Opcode::GetIvar) {
+    const Value self = state[rtl::kSelf];
+    for (const IvarSite::Entry& entry : insn.site->seen()) {
+      if (has_shape(self, entry.shape) && entry.is_inline)
+        return produce(state, self.as<Object>().inline_slots()[entry.index]);
+    }
+  }
   const Value value = read_ivar(*insn.site, state[rtl::kSelf]);
   const IvarSite::Entry& first = insn.site->entries[0];
   if (insn.site->entry_count == 1 && first.is_inline) {
