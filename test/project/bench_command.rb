@@ -29,8 +29,14 @@ test "a different output or a failure is a fault, unless the lines are ignored" 
   write_file("broken.rb", "exit 3")
   result = bench("--only", "ruby,rvm", "engine.rb", "broken.rb")
   refute result.success?
-  assert_match(/^FAILED engine.rb on rvm: printed something else\nFAILED broken.rb on ruby: failed/, result.stdout)
+  assert_match(/^FAILED engine on rvm: printed something else\nFAILED broken on ruby: failed/, result.stdout)
   assert bench("--only", "ruby,rvm", "--ignore", "^r", "engine.rb").success?
+end
+
+test "scripts with one name each get a row" do
+  write_file("first/run.rb", "puts 1")
+  write_file("second/run.rb", "puts 2")
+  assert_match(%r{^first/run .*\nsecond/run }, bench("--only", "rvm", "first", "second").stdout)
 end
 
 test "bad arguments are named" do

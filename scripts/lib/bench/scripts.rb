@@ -19,7 +19,7 @@ module Bench
 
     # True if every run succeeded and printed what the first contender's did.
     def report
-      results = @scripts.to_h { |script| [File.basename(script, ".rb"), compare(script)] }
+      results = @scripts.to_h { |script| [name_of(script), compare(script)] }
       results.group_by { |name, _| loop?(name) ? "Loops" : "Programs" }.sort.each do |title, rows|
         FIGURES.each_key { |figure| print_figure(title, rows, figure) }
       end
@@ -34,18 +34,25 @@ module Bench
       found.any? && File.file?(found.first) ? found : raise(Error, "no script at #{path}")
     end
 
+    # Scripts with one name, such as a suite's many benchmark.rb, are told apart by their folders.
+    def name_of(script)
+      name = File.basename(script, ".rb")
+      shared = @scripts.count { File.basename(_1, ".rb") == name } > 1
+      shared ? File.join(File.basename(File.dirname(script)), name) : name
+    end
+
     def loop?(name) = name.start_with?("loop_") || @options[:loops].include?(name)
 
     # A Measurement for each contender, or nil where it went wrong.
     def compare(script)
-      warn File.basename(script)
+      warn name_of(script)
       expected = nil
       @contenders.map do |contender|
         runs = Array.new(@options[:runs]) { measure(script, contender) }
         outputs = runs.reject(&:failure).map { comparable(_1.output) }
         expected ||= outputs.first
         fault = runs.filter_map(&:failure).first || ("printed something else" unless outputs.all?(expected))
-        @faults << "#{File.basename(script)} on #{contender.name}: #{fault}" if fault
+        @faults << "#{name_of(script)} on #{contender.name}: #{fault}" if fault
         runs.min_by(&:wall) unless fault
       end
     end
