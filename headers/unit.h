@@ -1,6 +1,7 @@
 /* The header that every generated unit is compiled with. jit/ir/ops.def says which operation uses what. */
 #pragma once
 
+#include "headers/layout.h"
 #include "headers/support.h"
 #include "headers/x86_64.h"
 
@@ -18,7 +19,10 @@ RVM_INLINE double rvm_double(RvmValue bits) {
 
 /* These stand in for the slow paths that machine.h declares. */
 RVM_INLINE void* rvm_allocate_in_new_run(unsigned words) { return (void*)RVM_COLD_CALL(rvm_cold_allocate, words, 0); }
-RVM_INLINE void rvm_remember(RvmValue owner, RvmValue stored) { RVM_COLD_CALL(rvm_cold_remember, owner, stored); }
+RVM_INLINE void rvm_remember(RvmValue owner, RvmValue stored) {
+  const int is_young = stored != 0 && !(RVM_HEADER(stored)->gc & RVM_GC_MARKS);
+  if (is_young) RVM_COLD_CALL(rvm_cold_remember, owner, stored);
+}
 RVM_INLINE RvmValue rvm_heap_float(double number) { return RVM_COLD_CALL(rvm_cold_heap_float, rvm_bits(number), 0); }
 
 #include "headers/arithmetic.h"

@@ -5,7 +5,7 @@ require "digest"
 template = Addressable::Template.new("https://Example.org/{section}/../files{/name}{?page,sort}")
 
 links = nil
-Integer(ARGV[0] || 1).times do
+Integer(ARGV[0] || 2100).times do
   links = Array.new(20) do |index|
     template.expand(section: "maps", name: "sheet #{index}", page: index, sort: "a&z").normalize.to_s
   end

@@ -24,5 +24,5 @@ end
 source = "= Maintenance\n:toc:\n\n#{chapters.join("\n")}"
 
 page = nil
-Integer(ARGV[0] || 1).times { page = Asciidoctor.convert(source) }
+Integer(ARGV[0] || 3400).times { page = Asciidoctor.convert(source) }
 puts Digest::MD5.hexdigest(page)

@@ -16,5 +16,5 @@ def feed
 end
 
 text = nil
-Integer(ARGV[0] || 1).times { text = feed }
+Integer(ARGV[0] || 2900).times { text = feed }
 puts Digest::MD5.hexdigest(text)

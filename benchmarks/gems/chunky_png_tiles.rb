@@ -12,5 +12,5 @@ def mosaic
 end
 
 image = nil
-Integer(ARGV[0] || 1).times { image = mosaic }
+Integer(ARGV[0] || 590).times { image = mosaic }
 puts image.pixels.sum

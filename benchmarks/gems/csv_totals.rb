@@ -11,5 +11,5 @@ def totals
 end
 
 result = nil
-Integer(ARGV[0] || 1).times { result = totals }
+Integer(ARGV[0] || 2000).times { result = totals }
 puts(result.map { _1.join(": ") })

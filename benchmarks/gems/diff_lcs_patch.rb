@@ -5,7 +5,7 @@ before = Array.new(300) { |index| "line #{index * 7 % 101}" }
 after = before.reject.with_index { |_, index| (index % 13).zero? }.map { _1.sub("line 4", "row 4") }
 
 changes = patched = nil
-Integer(ARGV[0] || 1).times do
+Integer(ARGV[0] || 14_000).times do
   changes = Diff::LCS.diff(before, after)
   patched = Diff::LCS.patch!(before, changes)
 end

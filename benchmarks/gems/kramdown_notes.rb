@@ -20,5 +20,5 @@ source = Array.new(10) do |index|
 end.join("\n")
 
 page = nil
-Integer(ARGV[0] || 1).times { page = Kramdown::Document.new(source).to_html }
+Integer(ARGV[0] || 910).times { page = Kramdown::Document.new(source).to_html }
 puts Digest::MD5.hexdigest(page)

@@ -14,5 +14,5 @@ ferries = Array.new(24) do |index|
 end
 
 text = nil
-Integer(ARGV[0] || 1).times { text = Liquid::Template.parse(TIMETABLE).render!("harbour" => "Oban", "ferries" => ferries) }
+Integer(ARGV[0] || 8200).times { text = Liquid::Template.parse(TIMETABLE).render!("harbour" => "Oban", "ferries" => ferries) }
 puts text

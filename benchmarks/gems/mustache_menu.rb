@@ -19,5 +19,5 @@ class Menu < Mustache
 end
 
 text = nil
-Integer(ARGV[0] || 1).times { text = Menu.render }
+Integer(ARGV[0] || 32_000).times { text = Menu.render }
 puts text

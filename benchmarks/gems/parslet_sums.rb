@@ -18,5 +18,5 @@ end
 source = Array.new(20) { |index| "(#{index} + 3 * #{index + 1})" }.join(" + ")
 
 value = nil
-Integer(ARGV[0] || 1).times { value = Evaluation.new.apply(Arithmetic.new.parse(source)) }
+Integer(ARGV[0] || 1200).times { value = Evaluation.new.apply(Arithmetic.new.parse(source)) }
 puts value

@@ -11,7 +11,7 @@ end
 browser = Rack::MockRequest.new(Rack::Head.new(Rack::ConditionalGet.new(Rack::ContentLength.new(counter))))
 
 pages = nil
-Integer(ARGV[0] || 1).times do
+Integer(ARGV[0] || 4200).times do
   pages = Array.new(20) do |visit|
     browser.get("/shelf?sort[by]=title&sort[page]=#{visit}&q=green+tea", "HTTP_COOKIE" => "visits=#{visit}; theme=dark")
   end

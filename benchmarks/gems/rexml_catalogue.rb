@@ -7,7 +7,7 @@ end
 source = "<catalogue>#{books.join("\n")}</catalogue>"
 
 pages = nil
-Integer(ARGV[0] || 1).times do
+Integer(ARGV[0] || 1400).times do
   document = REXML::Document.new(source)
   pages = REXML::XPath.match(document, "//book[@shelf='2']/pages").sum { Integer(_1.text) }
 end

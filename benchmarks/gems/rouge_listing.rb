@@ -15,5 +15,5 @@ source = <<~'RUBY' * 10
 RUBY
 
 page = nil
-Integer(ARGV[0] || 1).times { page = Rouge::Formatters::HTML.new.format(Rouge::Lexers::Ruby.new.lex(source)) }
+Integer(ARGV[0] || 1100).times { page = Rouge::Formatters::HTML.new.format(Rouge::Lexers::Ruby.new.lex(source)) }
 puts Digest::MD5.hexdigest(page)

@@ -12,5 +12,5 @@ source = Array.new(10) do |index|
 end.join("\n")
 
 settings = nil
-Integer(ARGV[0] || 1).times { settings = TomlRB.parse(source) }
+Integer(ARGV[0] || 460).times { settings = TomlRB.parse(source) }
 puts(settings["servers"].sum { |_, server| server["ports"].sum + server["weight"] })

@@ -63,9 +63,12 @@ Node* construct_record(PathBuilder& builder, Module& klass, const std::vector<No
 
 Node* build_construction(PathBuilder& builder, Module& klass, const Method& initialize, Operands arguments,
                          std::span<const Symbol> keywords) {
-  if (initialize.owner != classes.BasicObject && struct_members(klass) != nullptr) {
-    return construct_record(builder, klass, match_members(klass, arguments, keywords),
-                            initialize.owner != classes.Struct);
+  if (const Array* members = initialize.owner != classes.BasicObject ? struct_members(klass) : nullptr) {
+    const bool is_data = initialize.owner != classes.Struct;
+    std::vector<Node*> given(arguments.begin(), arguments.end());
+    // A Struct leaves its last members nil, where Data insists on them all.
+    while (!is_data && keywords.empty() && std::ssize(given) < members->size()) given.push_back(builder.nil());
+    return construct_record(builder, klass, match_members(klass, given, keywords), is_data);
   }
   if (!keywords.empty()) return nullptr;
   if (&klass == classes.Array) return construct_array(builder, arguments);

@@ -127,12 +127,15 @@ Value Engine::loop_is_hot(Frame& frame, Insn& loop) {
     cancel(*own->installed, "its variables were captured");
   }
 
-  if (trace_hook != nullptr || (own != nullptr && own->installed != nullptr)) {
+  // Each entry to a compiled loop is a sample for what surrounds it, which knows the values that the loop starts with.
+  const bool has_code = own != nullptr && own->installed != nullptr;
+  const bool is_sample = has_code || counter.total / Settings::kEventsPerSample != samples_before;
+  if (trace_hook != nullptr || (has_code && settings_.counts_exactly())) {
     // Nothing more is needed.
   } else if (settings_.counts_exactly()) {
     if (Target* whole = record.code.is_core() ? nullptr : target_for_calls(frame)) whole->events += events;
     credit(own, events);
-  } else if (counter.total / Settings::kEventsPerSample != samples_before) {
+  } else if (is_sample) {
     credit(target_to_credit(frame, settings_), Settings::kEventsPerSample);
   }
 

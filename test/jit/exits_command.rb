@@ -112,6 +112,29 @@ test "a replaced loop hands its variables back" do
   RUBY
 end
 
+test "a method whose loop was replaced is compiled whole after a few more calls" do
+  assert_compiled_run "[200000]", <<~RUBY, options: %w[-j:wait]
+    def hot
+      count = 0
+      count += 1 while count < 200_000
+      count
+    end
+    p [#{"hot, " * 40}].uniq
+  RUBY
+end
+
+test "a Struct made with fewer values than members has nil in the rest, and Data refuses" do
+  assert_compiled_run "[[2, nil, nil], [nil, nil, nil], [nil], :refused]", <<~RUBY
+    Triple = Struct.new(:first, :second, :third)
+    Named = Struct.new(:name, keyword_init: true)
+    Point = Data.define(:x, :y)
+    def point(n) = (Point.new(n) rescue :refused)
+    def hot(n) = [Triple.new(n).to_a, Triple.new.to_a, Named.new.to_a, point(n)]
+    #{warm(2)}
+    p hot(2)
+  RUBY
+end
+
 test "an iterator's loop is replaced along with its block" do
   assert_compiled_run "[1225, :left]", <<~RUBY, names: ["loop in Integer#times with block in <main>"]
     sum = 0
