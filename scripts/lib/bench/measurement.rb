@@ -46,6 +46,8 @@ module Bench
     def descendants(pid)
       children = Dir.glob("/proc/#{pid}/task/*/children").flat_map { read_if_alive(_1).split }
       children + children.flat_map { descendants(_1) }
+    rescue Errno::ESRCH # It ended while its folder was being listed.
+      []
     end
 
     def read_if_alive(path)
