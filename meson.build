@@ -27,11 +27,14 @@ subdir('jit')
 
 # mimalloc replaces malloc by being linked first, though nothing names it.
 mimalloc = meson.get_compiler('cpp').find_library('mimalloc')
+is_sanitized = get_option('b_sanitize') != 'none'
 rvm = executable(
   'rvm',
   'runtime/cli/main.cpp',
+  'runtime/cli/fmt_library.cpp',
   link_whole: [runtime_lib, jit_lib],
-  dependencies: [get_option('b_sanitize') == 'none' ? mimalloc : [], cli, toolchain, runtime_deps],
+  dependencies: [is_sanitized ? [] : mimalloc, cli, toolchain, runtime_deps],
+  link_args: is_sanitized ? [] : ['-static-libstdc++', '-static-libgcc'],
   install: true,
 )
 

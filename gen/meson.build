@@ -3,6 +3,6 @@ subdir('syntax')
 subdir('stack')
 subdir('rtl')
 
-gen_deps = [fmt, dependency('libutf8proc')]
+gen_deps = [fmt, dependency('libutf8proc', static: true)]
 gen_lib = static_library('gen', gen_sources, include_directories: root_include, dependencies: gen_deps)
 gen_dep = declare_dependency(link_with: gen_lib, include_directories: root_include, dependencies: gen_deps)

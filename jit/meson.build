@@ -1,7 +1,7 @@
 subdir('manager')
 
 # Generated code finds the runtime's functions in the executable, which must therefore export them.
-toolchain_deps = [fmt, threads, dependency('libmd'), dependency('dl')]
+toolchain_deps = [fmt, threads, dependency('libmd', static: true), dependency('dl')]
 toolchain = declare_dependency(
   link_with: static_library('toolchain', manager_sources, include_directories: root_include, dependencies: toolchain_deps),
   link_args: ['-Wl,--export-dynamic-symbol=rvm_*'],

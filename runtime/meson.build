@@ -3,6 +3,7 @@ runtime_sources = []
 boot_ruby_sources = []
 on_demand_ruby_sources = []
 
+# Each shared library adds to the time that every script takes to start.
 runtime_deps = [
   gen_dep,
   fmt,
@@ -11,9 +12,9 @@ runtime_deps = [
   dependency('libxxhash'),
   dependency('oniguruma'),
   dependency('libpcre2-8', static: true),
-  dependency('libutf8proc'),
-  dependency('libmd'),
-  dependency('yaml-0.1'),
+  dependency('libutf8proc', static: true),
+  dependency('libmd', static: true),
+  dependency('yaml-0.1', static: true),
   dependency('zlib'),
   dependency('boost', modules: ['context'], static: true),
 ]
