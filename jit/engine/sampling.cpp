@@ -23,6 +23,8 @@ constexpr int32_t kSparserSampling = 8;
 constexpr uint64_t kMissesWorthOneHit = 16;
 // How many times as hot as usual code has to be before a run with a warm store starts the compiler for it.
 constexpr uint64_t kRipeness = 8;
+// What surrounds a compiled loop knows the values that it starts with, and is worth compiling after some 100 entries.
+constexpr uint64_t kEventsPerLoopEntry = 125;
 
 }  // namespace
 
@@ -127,15 +129,15 @@ Value Engine::loop_is_hot(Frame& frame, Insn& loop) {
     cancel(*own->installed, "its variables were captured");
   }
 
-  // Each entry to a compiled loop is a sample for what surrounds it, which knows the values that the loop starts with.
   const bool has_code = own != nullptr && own->installed != nullptr;
-  const bool is_sample = has_code || counter.total / Settings::kEventsPerSample != samples_before;
   if (trace_hook != nullptr || (has_code && settings_.counts_exactly())) {
     // Nothing more is needed.
   } else if (settings_.counts_exactly()) {
     if (Target* whole = record.code.is_core() ? nullptr : target_for_calls(frame)) whole->events += events;
     credit(own, events);
-  } else if (is_sample) {
+  } else if (has_code) {
+    credit(target_to_credit(frame, settings_), kEventsPerLoopEntry);
+  } else if (counter.total / Settings::kEventsPerSample != samples_before) {
     credit(target_to_credit(frame, settings_), Settings::kEventsPerSample);
   }
 

@@ -112,14 +112,14 @@ test "a replaced loop hands its variables back" do
   RUBY
 end
 
-test "a method whose loop was replaced is compiled whole after a few more calls" do
+test "a method whose loop was replaced is compiled whole once it has been called often" do
   assert_compiled_run "[200000]", <<~RUBY, options: %w[-j:wait]
     def hot
       count = 0
       count += 1 while count < 200_000
       count
     end
-    p [#{"hot, " * 40}].uniq
+    p [#{"hot, " * 200}].uniq
   RUBY
 end
 
