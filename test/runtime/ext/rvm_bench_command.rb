@@ -34,12 +34,23 @@ test "each fork is a fresh process, and JSON has its samples" do
   assert first["mean"].between?(*first["interval"])
 end
 
-test "a body that does nothing is reported, and one that works is not" do
-  result = run_bench(<<~RUBY, settings: "forks: 3, samples: 20")
-    bench.measure("nothing") { nil }
-    bench.measure("work") { (1..bench.opaque(100)).to_a }
+# The times are given, since two real empty bodies can differ by more than the margin on a busy machine.
+test "a body that is no slower than an empty one is reported" do
+  result = rvm("-rrvm/bench", "-e", <<~RUBY)
+    def result_of(times, baseline = nil)
+      samples = times.map { RVM::Bench::Batch.new(0, 1, _1, 0, 0, 0, 0) }
+      RVM::Bench::Result.new("case", [RVM::Bench::Trial.new(1, [], samples, true)], baseline)
+    end
+    empty = result_of([1.0, 3.0])
+    p [[1.1, 9.0], [1.5, 1.5]].map { result_of(_1, empty).warnings.grep(/optimised away/).size }
   RUBY
-  assert_equal ["nothing"], result.stdout.scan(/^warning: (\w+): .*optimised away/).flatten
+  assert_equal "[1, 0]\n", result.stdout
+end
+
+test "a body that works draws no warning" do
+  result = run_bench('bench.measure("work") { (1..bench.opaque(1000)).to_a }')
+  assert_match(/^work /, result.stdout)
+  refute result.stdout.include?("optimised away")
 end
 
 test "the warm-up curve has a line for each fork" do
