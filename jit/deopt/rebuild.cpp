@@ -2,9 +2,12 @@
 
 #include <algorithm>
 #include <bit>
+#include <numeric>
 
 #include "runtime/interp/body.h"
+#include "runtime/interp/execution.h"
 #include "runtime/interp/frame.h"
+#include "runtime/interp/polls.h"
 #include "runtime/interp/unwind.h"
 #include "runtime/object/array.h"
 
@@ -95,6 +98,15 @@ class Rebuilder {
 };
 
 }  // namespace
+
+bool frames_fit(const ExitState& state, const Frame* replaced) {
+  const ExecutionStacks& stacks = running_stacks();
+  const auto native_end = std::midpoint(reinterpret_cast<unsigned long>(stacks.native_low), native_stack_limit);
+  if (reinterpret_cast<unsigned long>(__builtin_frame_address(0)) < native_end) return false;
+  ptrdiff_t bytes = replaced != nullptr ? -ptrdiff_t{replaced->env.code().frame_bytes} : 0;
+  for (const FrameLayout::Frame& saved : state.layout.frames) bytes += saved.code->frame_bytes;
+  return bytes <= stacks.registers_high - register_stack.top;
+}
 
 bool rebuild_frames(const ExitState& state, const RvmValue* raw, Frame* replaced) {
   return Rebuilder(state, raw).run(replaced);

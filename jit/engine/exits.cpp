@@ -1,6 +1,7 @@
 // What generated code asks of the engine: exits, polls, and promotion to the second tier.
 #include "jit/deopt/rebuild.h"
 #include "jit/engine/engine.h"
+#include "runtime/interp/call.h"
 #include "runtime/interp/invoke.h"
 #include "runtime/interp/polls.h"
 
@@ -26,6 +27,7 @@ bool is_any_captured(size_t innermost_count) {
 Value Engine::take_exit(Unit& unit, unsigned id, const RvmValue* raw, Frame* replaced) {
   Exit& exit = unit.exits.exits[id];
   const ExitState& state = unit.exits.states[exit.state];
+  if (!frames_fit(state, replaced)) return protect([]() -> Value { raise_stack_overflow(); });
   const bool unwinds = rebuild_frames(state, raw, replaced);
   ++exit.count;
   report_.statistics.exits += exit.reason == ExitReason::LoopEnd ? 0 : 1;

@@ -24,7 +24,7 @@ constexpr size_t kMainNativeBytes = 16 << 20;
 constexpr size_t kMainRegisterBytes = 4 << 20;
 // What is left below the limit for native code, and for raising SystemStackError.
 constexpr ptrdiff_t kMostNativeHeadroom = 256 << 10;
-// An exit from compiled code pushes its inlined frames unchecked.
+// An exit from compiled code pushes its frames before the overflow is raised, so that their `ensure` clauses run.
 constexpr ptrdiff_t kRegisterHeadroom = 16 << 10;
 
 ExecutionStacks main_stacks;

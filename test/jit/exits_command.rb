@@ -202,3 +202,29 @@ test "tracing sees the calls that were inlined" do
     p calls
   RUBY
 end
+
+test "a recursion that exits at every level overflows the stack like any other" do
+  assert_compiled_run "[SystemStackError, SystemStackError]", <<~RUBY, options: [*EAGER, "-j:force-exit=1"]
+    def hot(n) = n == 0 ? 0 : 1 + hot(n - 1)
+    def overflow
+      hot(-1)
+    rescue SystemStackError => e
+      e.class
+    end
+    #{warm(1)}
+    p [overflow, Fiber.new { overflow }.resume]
+  RUBY
+end
+
+test "a handler that calls again at the end of the stack stays within it" do
+  assert_compiled_run "true", <<~RUBY, options: [*EAGER, "-j:force-exit=2"]
+    $retries = 0
+    def hot(n)
+      n == 0 ? 0 : 1 + hot(n - 1)
+    rescue SystemStackError
+      ($retries += 1) < 5000 ? hot(n - 1) : 0
+    end
+    #{warm(1)}
+    p Fiber.new { hot(-1) }.resume > 100
+  RUBY
+end
