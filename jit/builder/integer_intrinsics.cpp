@@ -81,7 +81,9 @@ Node* on_any_size(PathBuilder& builder, Operator operation, Node* left, Node* ri
   Node* node = builder.make(Op::OperateOnIntegers, {left, right});
   node->number = static_cast<int64_t>(operation);
   node->pointer = kForms[node->number].on_any_size;
-  return builder.place(node);
+  node = builder.place(node);
+  if (may_raise && !is_constant_within(right, 1, 63)) builder.add(Op::Keep, {node});
+  return node;
 }
 
 // What the core library's own sites have seen may have been for another caller.
@@ -109,8 +111,9 @@ Node* arithmetic(PathBuilder& builder, Operands operands) {
   } else if (checks_operand) {
     right = checked(builder, right, builder.add(Op::Less, {builder.integer(-1), right}));
   }
-  return box_integer(builder,
-                     builder.add(kForms[static_cast<size_t>(kOperator)].on_words, {left, right}, ExitReason::Overflow));
+  Node* result = builder.add(kForms[static_cast<size_t>(kOperator)].on_words, {left, right}, ExitReason::Overflow);
+  if (kOperator == Operator::ShiftLeft && !right->is_constant()) builder.add(Op::Keep, {result});
+  return box_integer(builder, result);
 }
 
 // Two raw integers that compare as the operands do.

@@ -24,7 +24,7 @@ enum Trait : uint8_t {
   kUnrepeatable = 32,  // It changes something that no other operation reads.
   kPure = kRemovable | kMovable,
   kGuard = kMovable | kExits,
-  kChecked = kPure | kExits,
+  kChecked = kPure | kExits,  // The interpreter would only compute the result in another way.
   kCall = kCalls | kAllocates,
 };
 

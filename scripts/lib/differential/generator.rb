@@ -82,6 +82,7 @@ module Differential
 
     def fill(kind, template, depth)
       template = template.gsub("«counter»", "n#{@counters += 1}")
+      template = template.gsub("«repeated»", pick(Grammar::WORDS[:repeated])) if template.include?("«repeated»")
       parts = template.split(PLACEHOLDER).map do |part|
         next part unless part.match?(PLACEHOLDER)
 

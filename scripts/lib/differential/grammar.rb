@@ -24,6 +24,7 @@ module Differential
       index: ["0", "1", "2", "-1", "k", "k", "k - 1", "k + 1", "i & 3", "a % 4", "b.clamp(-4, 9)"],
       variable: %w[i j],
       order: %w[< <= > >= == !=],
+      repeated: ["a < b", "i > j", "a.even?", "a > 20", "x > y", "a & 2 == 0", "b > 2 && a < 30", "b == 1 || a > 9"],
       holder: %w[point point other],
       count: ["2", "3", "4", "(b & 3)", "list.size.clamp(0, 5)"]
     }.freeze
@@ -73,6 +74,9 @@ module Differential
         "if «test»\n«body»end\n", "if «test»\n«body»else\n«body»end\n", "if «rare»\n«surprise»end\n",
         "if «rare»\n«surprise»end\n", "«loop»", "«loop»", "«loop»", "«loop»", "«loop»", "«loop»",
         "begin\n«body»rescue StandardError => e\nnote(e.class)\n«body»end\n", "begin\n«body»ensure\n«body»end\n",
+        "if «repeated»\n«body»else\nj += («repeated») ? «int» : «int»\nend\n",
+        "if «repeated»\ni += («repeated») ? «int» : «int»\nelse\nj -= («repeated») ? 1 : 2\n«body»end\n",
+        "j += 1 if «repeated»\n«body»i -= 1 unless «repeated»\n",
         "guarded do\n«body»end\n", "catch(:out) do\n«body»throw :out if «test»\n«body»end\n"
       ]
     }.freeze

@@ -15,6 +15,7 @@ class Point
   def weight = x + 2 * @y
   def moved(distance) = Point.new(@x + distance, @y)
   def inspect = "(#{@x.inspect}, #{@y.inspect})"
+  def to_s = inspect
   define_method(:dynamic) { |amount| @x - amount }
 end
 
