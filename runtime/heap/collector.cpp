@@ -42,6 +42,7 @@ class Collector {
   heap::Pacing pacing;
   bool enabled = true;
   bool is_major = false;
+  bool is_checking = false;
   unsigned stress = 0;
   size_t stress_polls = 0;
 
@@ -70,6 +71,8 @@ void Tracer::mark_new(HeapObject& object) {
 }
 
 __attribute__((no_sanitize("address"))) void Tracer::mark_conservatively(const void* begin, const void* end) {
+  // A stale word may point at a cell that has since been given to a new object, and no barrier was due for that.
+  if (collector.is_checking) return;
   for (const auto* word = static_cast<const uintptr_t*>(begin); word < end; ++word) {
     HeapObject* object = heap::find_object(*word);
     if (object == nullptr || (object->header.gc & current_mark_) != 0) continue;
@@ -118,6 +121,7 @@ void Collector::mark_roots() {
 
 // After marking, no marked object may refer to an unmarked one.
 void Collector::check_barriers() {
+  is_checking = true;
   heap::each_allocated(
       [](HeapObject& object, void*) {
         if (!heap::is_marked(object) || lacks_barriers(object)) return;
@@ -128,6 +132,7 @@ void Collector::check_barriers() {
         std::abort();
       },
       nullptr);
+  is_checking = false;
 }
 
 void Collector::run_destructors(bool major) {

@@ -16,7 +16,7 @@ module Differential
     Setting.new(%w[-j:threshold=25 -j:l], 40),
     Setting.new(%w[-j:threshold=8 -j:m=1], 20),
     Setting.new(%w[-j:threshold=25 -j:no-inline -j:osr-threshold=5], 40),
-    Setting.new([], 4000)
+    Setting.new([], 8000)
   ].freeze
 
   class Comparison

@@ -77,6 +77,7 @@ module Differential
         "if «repeated»\n«body»else\nj += («repeated») ? «int» : «int»\nend\n",
         "if «repeated»\ni += («repeated») ? «int» : «int»\nelse\nj -= («repeated») ? 1 : 2\n«body»end\n",
         "j += 1 if «repeated»\n«body»i -= 1 unless «repeated»\n",
+        "_ = «int»\n", "_ = NOTING[«any»]\n", "both = [«int», «any»]\ni += «int»\nw = both[1]\nj += both[0]\n",
         "guarded do\n«body»end\n", "catch(:out) do\n«body»throw :out if «test»\n«body»end\n"
       ]
     }.freeze

@@ -2,6 +2,7 @@
 
 LIMIT = 10
 SCALE = 2.5
+NOTING = Hash.new { |_, key| note(key) }.update(nil => 0, 1 => 1, :red => 2)
 Pair = Struct.new(:left, :right)
 
 class Point
