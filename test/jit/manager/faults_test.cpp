@@ -101,6 +101,8 @@ TEST_CASE_METHOD(Sandbox, "kill -9 and exec leave nothing behind", "[manager]") 
   waitpid(child, nullptr, 0);
 }
 
+// ThreadSanitizer can follow neither threads that start after a fork, nor a second table of descriptors.
+#ifndef __SANITIZE_THREAD__
 TEST_CASE_METHOD(Sandbox, "both sides of a fork finish the pending job", "[manager]") {
   options.store = false;
   gated_compiler();
@@ -132,6 +134,7 @@ TEST_CASE_METHOD(Sandbox, "the script sees no child and no descriptor", "[manage
     return compiled && unseen && !signalled;
   })));
 }
+#endif
 
 TEST_CASE_METHOD(Sandbox, "the script may upset the process during a compilation", "[manager]") {
   gated_compiler();
