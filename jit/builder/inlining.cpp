@@ -15,7 +15,7 @@ constexpr uint32_t kNodesPerInstruction = 3;
 constexpr uint32_t kRoomForWhatIsSmall = 6000;
 constexpr uint32_t kLeastShareOfRoom = 12;  // Compiled code that is larger is not compiled a second time.
 constexpr int kDeepestNest = 40;
-// An exit pushes its frames without a check, into the register stack's headroom.
+// An exit may have to push its frames into the register stack's headroom.
 constexpr uint32_t kMostFrameBytes = 6 << 10;
 constexpr double kRare = 0.02;
 constexpr double kInInnerLoop = 20;

@@ -66,6 +66,7 @@ void Env::forward_to(Env& copy) {
 }
 
 void Env::take_over(Env& compiled) {
+  own_registers()[0] = compiled.self();
   if (compiled.has(RVM_ENV_CAPTURED)) return forward_to(compiled.current());
   std::copy_n(compiled.own_registers() + kFirstLocal, code().local_count, own_registers() + kFirstLocal);
   RvmEnv::extras = compiled.RvmEnv::extras;

@@ -35,6 +35,7 @@ class Env : public HeapObject, private RvmEnv {
     RvmEnv::extras = nullptr;
   }
 
+  // Self stays here after a capture, and compiled code relies on that.
   Value* own_registers() { return reinterpret_cast<Value*>(this + 1); }
   Value* registers() const { return reinterpret_cast<Value*>(RvmEnv::registers); }
   // The heap copy, if there is one. Two Envs are of the same activation if this is the same.

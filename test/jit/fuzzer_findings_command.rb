@@ -32,3 +32,16 @@ end
     RUBY
   end
 end
+
+test "a block finds self after its method, whose variables were captured, has left compiled code" do
+  assert_compiled_run "[1.0, main]", <<~RUBY
+    def hot(n, seen = nil)
+      $kept = proc { seen }
+      sum = n + 1
+      50.times { seen = self }
+      [sum, seen]
+    end
+    #{"hot(0)\n" * 7}
+    p hot(0.0)
+  RUBY
+end
