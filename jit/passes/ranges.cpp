@@ -72,7 +72,10 @@ void Ranges::enter(BasicBlock* block) {
 
 void Ranges::define(Node* node) {
   if (node->op == Op::Guard || node->op == Op::Checked) learn(*node->inputs.back(), true);
-  if (node->representation == Representation::Integer) ranges_[node] = exact_result(*node).clamped_to(Interval::word());
+  if (node->representation != Representation::Integer) return;
+  const Interval exact = exact_result(*node);
+  const bool may_wrap = !node->has(kExits) && !exact.is_within(Interval::word());
+  ranges_[node] = may_wrap ? Interval::word() : exact.clamped_to(Interval::word());
 }
 
 Interval Ranges::exact_result(const Node& node) const {
