@@ -67,7 +67,6 @@ Node* reserve(PathBuilder& builder, Operands operands) {
   Node* capacity = expect_integer(builder, operands[0]);
   if (capacity == nullptr) return nullptr;
   Node* array = builder.add(Op::ReservedArray, {capacity});
-  builder.add(Op::Keep, {array});
   builder.note_shape(array, RVM_SHAPE_ARRAY, array);
   return array;
 }

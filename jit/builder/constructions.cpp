@@ -15,7 +15,6 @@ Node* construct_array(PathBuilder& builder, Operands arguments) {
                      : nullptr;
   if (length == nullptr) return nullptr;
   Node* array = builder.add(Op::FilledArray, {length, arguments.size() == 2 ? arguments[1] : builder.nil()});
-  builder.add(Op::Keep, {array});
   builder.note_shape(array, RVM_SHAPE_ARRAY, array);
   return array;
 }

@@ -37,6 +37,12 @@ bool is_constant_within(const Node* node, long low, long high) {
          node->value().as_fixnum() <= high;
 }
 
+// A division or a shift may raise, so it stays even if unused, unless its right operand is plainly harmless.
+Node* kept(PathBuilder& builder, Node* result, const Node* right) {
+  if (!is_constant_within(right, 1, 63)) builder.add(Op::Keep, {result});
+  return result;
+}
+
 Node* checked(PathBuilder& builder, Node* raw, Node* condition) {
   return builder.refine(raw, condition, type::kAny, ExitReason::Argument);
 }
@@ -81,9 +87,7 @@ Node* on_any_size(PathBuilder& builder, Operator operation, Node* left, Node* ri
   Node* node = builder.make(Op::OperateOnIntegers, {left, right});
   node->number = static_cast<int64_t>(operation);
   node->pointer = kForms[node->number].on_any_size;
-  node = builder.place(node);
-  if (may_raise && !is_constant_within(right, 1, 63)) builder.add(Op::Keep, {node});
-  return node;
+  return may_raise ? kept(builder, builder.place(node), right) : builder.place(node);
 }
 
 // What the core library's own sites have seen may have been for another caller.
@@ -112,8 +116,7 @@ Node* arithmetic(PathBuilder& builder, Operands operands) {
     right = checked(builder, right, builder.add(Op::Less, {builder.integer(-1), right}));
   }
   Node* result = builder.add(kForms[static_cast<size_t>(kOperator)].on_words, {left, right}, ExitReason::Overflow);
-  if (kOperator == Operator::ShiftLeft && !right->is_constant()) builder.add(Op::Keep, {result});
-  return box_integer(builder, result);
+  return box_integer(builder, kOperator == Operator::ShiftLeft ? kept(builder, result, operands[1]) : result);
 }
 
 // Two raw integers that compare as the operands do.

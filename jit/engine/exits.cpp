@@ -13,6 +13,10 @@ constexpr uint64_t kEventsPerExit = 100;
 
 Unit& unit_at(RvmValue bits) { return Value::from_bits(bits).as<Unit>(); }
 
+Value begin_stack_overflow() {
+  return protect([]() -> Value { raise_stack_overflow(); });
+}
+
 bool is_any_captured(size_t innermost_count) {
   const RvmLink* link = rvm_machine.frame;
   for (; innermost_count > 0; --innermost_count, link = link->caller) {
@@ -27,7 +31,7 @@ bool is_any_captured(size_t innermost_count) {
 Value Engine::take_exit(Unit& unit, unsigned id, const RvmValue* raw, Frame* replaced) {
   Exit& exit = unit.exits.exits[id];
   const ExitState& state = unit.exits.states[exit.state];
-  if (!frames_fit(state, replaced)) return protect([]() -> Value { raise_stack_overflow(); });
+  if (!frames_fit(state, replaced)) return begin_stack_overflow();
   const bool unwinds = rebuild_frames(state, raw, replaced);
   ++exit.count;
   report_.statistics.exits += exit.reason == ExitReason::LoopEnd ? 0 : 1;
@@ -47,7 +51,10 @@ Value Engine::take_exit(Unit& unit, unsigned id, const RvmValue* raw, Frame* rep
     credit(&unit.target, settings_.counts_exactly() ? 1 : kEventsPerExit);
   }
   if (replaced != nullptr) return unwinds ? Value::unwind() : Value::unset();
-  return unwinds ? interpret_from_unwinding() : interpret();
+  if (unwinds) return interpret_from_unwinding();
+  if (register_stack.top <= register_stack.limit) return interpret();
+  begin_stack_overflow();
+  return interpret_from_unwinding();
 }
 
 void Engine::learn_from_exits(Unit& unit) {

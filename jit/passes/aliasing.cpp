@@ -8,7 +8,9 @@ Node* identity_of(Node* node) {
   return node;
 }
 
-bool is_fresh(const Node* node) { return node->has(kAllocates) && node->has(kRemovable) && !node->has(kMovable); }
+bool is_fresh(const Node* node) {
+  return node->has(kAllocates) && node->writes == 0 && !node->has(kCalls) && !node->has(kMovable);
+}
 
 // Both are in reach of one use, so the earlier one dominates the other.
 bool existed_before(const Node* value, const Node* allocation) {

@@ -88,8 +88,7 @@ void set_trace_hook(TraceHook hook) {
 }
 
 Value interpret() {
-  // Only an exit from compiled code pushes frames past the limit.
-  if (RVM_LIKELY(!native_stack_is_full() && register_stack.top <= register_stack.limit)) return run(false);
+  if (RVM_LIKELY(!native_stack_is_full())) return run(false);
   protect([]() -> Value { raise_stack_overflow(); });
   return run(true);
 }

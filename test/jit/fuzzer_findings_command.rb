@@ -14,6 +14,7 @@ end
   ["(2**70) / n", "1", "0", "ZeroDivisionError"],
   ["(2**70) % n", "1", "0", "ZeroDivisionError"],
   ["1 << n", "1", "2**61", "RangeError"],
+  ["n << 2305843009213693952", "0", "1", "RangeError"],
   ["TABLE[n]", "1", "2", "IndexError"],
   ["TABLE.key?(n)", "1", "ODD", "KeyError"],
   ["TEXT == n", "+'a'", "ODD", "IOError"]
