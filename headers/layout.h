@@ -110,13 +110,15 @@ enum {
   RVM_ENV_WATCHED = 64      /* The JIT is to hear of its next iteration, since it has code for the loop. */
 };
 
-/* A literal block while it is being passed. As a value, it is this record's address plus one. */
+/* A literal block while it is being passed. As a value, it is this record's address plus one. It lies just before the
+ * stack environment of the code that passes it. */
 typedef struct RvmBlock {
   void* code;
   struct RvmHeader* env;
   RvmValue proc; /* Made on demand; 0 until then. */
 } RvmBlock;
 
+#define RVM_PASSED_BLOCK(env) ((RvmBlock*)(env)-1)
 #define RVM_HEADER(value) ((RvmHeader*)(value))
 #define RVM_FIELDS(type, value) ((type*)(RVM_HEADER(value) + 1))
 

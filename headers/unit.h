@@ -118,14 +118,18 @@ RVM_MATH(pow, double, double);
 /* `words` is where the record is to be, and the registers that follow are filled by the caller. */
 RVM_INLINE RvmValue rvm_make_env(RvmValue* words, unsigned flags, RvmValue code, RvmValue outer, RvmValue block) {
   RvmEnv* env = RVM_FIELDS(RvmEnv, words);
+  RVM_PASSED_BLOCK(words)->proc = 0;
   words[0] = rvm_header_word(RVM_SHAPE_INTERNAL, RVM_KIND_ENV, flags | RVM_ENV_COMPILED);
   *env = (RvmEnv){(RvmValue*)(env + 1), RVM_HEADER(outer), (void*)code, block, 0};
   return (RvmValue)words;
 }
 
-RVM_INLINE RvmValue rvm_make_block(RvmValue* words, RvmValue code, RvmValue env) {
-  *(RvmBlock*)words = (RvmBlock){(void*)code, RVM_HEADER(env), 0};
-  return (RvmValue)words + 1;
+/* An inlined method may pass its block on several times, and all of them are to get the same Proc. */
+RVM_INLINE RvmValue rvm_make_block(RvmValue code, RvmValue env) {
+  RvmBlock* block = RVM_PASSED_BLOCK(env);
+  block->code = (void*)code;
+  block->env = RVM_HEADER(env);
+  return (RvmValue)block + 1;
 }
 
 RVM_INLINE RvmValue rvm_home_block(RvmValue env) {

@@ -27,7 +27,7 @@ bool match_keywords(PathBuilder& builder, Code& code, const Call& call, Nodes& p
 }
 
 bool spread(PathBuilder& builder, const stack::Parameters& list, Nodes& positional) {
-  if (positional[0]->is(type::kImmediate | type::kNumber)) return true;
+  if (positional[0]->is(type::kImmediate | type::kNumber)) return builder.relies_on_plain_values_lacking("to_ary"_sym);
   Node* array = list.optional == 0 && !list.rest ? builder.expect(positional[0], type::kArray) : nullptr;
   if (array == nullptr) return false;
   positional.clear();

@@ -57,9 +57,7 @@ Node* end(PathBuilder& builder, Operands operands) {
 
 // `array == nil`, unless nil may pass for an Array.
 Node* equals_nil(PathBuilder& builder, Operands operands) {
-  const bool is_decided = operands[1]->is(type::kNil) && builder.resolve("to_ary"_sym, RVM_SHAPE_NIL) == nullptr &&
-                          builder.relies_on_builtin(RVM_SHAPE_NIL, "respond_to?"_sym) &&
-                          builder.relies_on_builtin(RVM_SHAPE_NIL, "respond_to_missing?"_sym);
+  const bool is_decided = operands[1]->is(type::kNil) && builder.relies_on_plain_values_lacking("to_ary"_sym);
   return is_decided ? builder.constant(Value::boolean(false)) : nullptr;
 }
 

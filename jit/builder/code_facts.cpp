@@ -22,11 +22,26 @@ bool is_symbol_literal(const stack::Code& source, std::string_view name) {
 
 bool is_about_block(std::string_view primitive) { return primitive == "block_as_proc" || primitive == "block_arity"; }
 
-bool call_needs_env(std::string_view name, const stack::Call& call) {
-  if (name == "instance_eval" || name == "class_eval" || name == "module_eval") return call.positional_count > 0;
-  if (name == "print") return call.positional_count == 0;
+bool evaluates_text(std::string_view name) {
+  return name == "instance_eval" || name == "class_eval" || name == "module_eval";
+}
+
+bool reads_its_caller(std::string_view name) {
   return name == "binding" || name == "eval" || name == "local_variables" || name == "last_match";
 }
+
+bool call_needs_env(std::string_view name, const stack::Call& call) {
+  if (evaluates_text(name)) return call.positional_count > 0;
+  return name == "print" ? call.positional_count == 0 : reads_its_caller(name);
+}
+
+// A symbol may be on its way to `send` or `method`.
+bool literal_needs_env(const stack::Literal& literal) {
+  return literal.kind == stack::Literal::Kind::Symbol &&
+         (reads_its_caller(literal.text) || evaluates_text(literal.text));
+}
+
+bool is_send(std::string_view name) { return name == "send" || name == "__send__"; }
 
 bool instruction_needs_env(const stack::Code& source, const stack::Instruction& instruction) {
   switch (instruction.opcode) {
@@ -103,13 +118,13 @@ CodeFacts::CodeFacts(Code& code)
       live_((body_.rtl.instructions.size() + 1) * words_),
       written_by_blocks_(rtl::locals_written_from_outside(code.source())) {
   each_with_blocks(code.source(), 0, [&](const stack::Code& source, uint32_t) {
-    needs_env = needs_env || is_symbol_literal(source, "binding") || is_symbol_literal(source, "eval");
+    names_its_env_ = names_its_env_ || std::ranges::any_of(source.literals, literal_needs_env);
+    sends_ = sends_ || (!code.is_core() && std::ranges::any_of(source.names, is_send));
     for (const stack::Instruction& instruction : source.instructions) {
-      needs_env = needs_env || instruction_needs_env(source, instruction);
-      uses_block = uses_block || instruction_uses_block(source, instruction);
+      names_its_env_ = names_its_env_ || instruction_needs_env(source, instruction);
+      names_its_block_ = names_its_block_ || instruction_uses_block(source, instruction);
     }
   });
-  uses_block = uses_block || needs_env;
   find_loops();
   std::vector<std::vector<uint32_t>> reads_of_blocks;
   for (const stack::Child& child : code.source().children) reads_of_blocks.push_back(outer_reads_of(child));

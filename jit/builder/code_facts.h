@@ -26,9 +26,13 @@ class CodeFacts {
   bool has_handler(uint32_t position, bool only_ensure = false) const;
   bool is_in_handler(uint32_t position) const;
 
+  // It, or a block in it, uses `binding`, `$~` or their like.
+  bool needs_env() const { return names_its_env_ || body_.was_inspected; }
+  // What `send` will reach cannot be told, and may be `eval`.
+  bool may_be_inspected() const { return sends_; }
+  bool uses_block() const { return names_its_block_ || needs_env() || may_be_inspected(); }
+
   std::map<uint32_t, uint32_t> loop_ends;  // The last instruction of each loop, by its header.
-  bool needs_env = false;                  // It, or a block in it, uses `binding`, `$~` or their like.
-  bool uses_block = false;
 
  private:
   void find_loops();
@@ -38,6 +42,9 @@ class CodeFacts {
   size_t words_;
   std::vector<uint64_t> live_;
   std::vector<bool> written_by_blocks_;
+  bool names_its_env_ = false;
+  bool names_its_block_ = false;
+  bool sends_ = false;
 };
 
 bool falls_through(rtl::Opcode origin);

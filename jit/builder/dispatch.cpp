@@ -47,7 +47,10 @@ void Translator::translate_call(const Insn& insn) {
 
   const bool has_run = site.target_count != 0 || site.lhs_types != 0;
   if (!has_run && likely_shape(call.receiver) == RVM_SHAPE_INTERNAL && skip_unreached()) return;
-  if (site.has_literal_block()) call.block = {.owner = frame, .code = &literal_block_of(site)};
+  if (site.has_literal_block()) {
+    call.block = {.owner = frame, .code = &literal_block_of(site)};
+    if (frame->env != nullptr) add(Op::ForgetProc, {frame->env});
+  }
   if (site.has(stack::kCallForwardsBlock)) call.block = home_block();
   const bool is_direct = !site.has(stack::kCallKeywordSplat) && (has_run || !site.is_super) &&
                          (!site.has(stack::kCallSplat) || expand_splat(*this, call)) &&

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "jit/builder/path_builder.h"
+#include "runtime/interp/basic_operators.h"
 #include "runtime/object/module.h"
 
 namespace rvm::jit {
@@ -109,6 +110,14 @@ Method* PathBuilder::resolve(Symbol name, ShapeId shape) {
 bool PathBuilder::relies_on_builtin(ShapeId shape, Symbol name) {
   const Method* method = resolve(name, shape);
   return method != nullptr && method->builtin;
+}
+
+bool PathBuilder::relies_on_plain_values_lacking(Symbol conversion) {
+  const auto holds = [conversion] { return plain_values_lack(conversion); };
+  if (!holds()) return false;
+  assume({Assumption::Kind::Method, conversion.id}, holds);
+  for (const Symbol hook : conversion_hooks()) assume({Assumption::Kind::Method, hook.id}, holds);
+  return true;
 }
 
 bool PathBuilder::assume_permanent(ShapeId shape) {

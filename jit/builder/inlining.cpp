@@ -28,7 +28,7 @@ const char* Translator::obstacle_to_inlining(Code& code, bool passes_block) {
   if (CodeFacts::is_too_large(code)) return "it is too large";
   // The core library's code may have been captured for some other caller.
   const bool is_captured = code.body().was_captured && (!code.is_core() || request.expects_captures);
-  if (is_captured || knowledge.facts_of(code).needs_env) return "its variables are needed in memory";
+  if (is_captured || knowledge.facts_of(code).needs_env()) return "its variables are needed in memory";
 
   uint32_t frame_bytes = code.frame_bytes;
   int activations = 0;
@@ -85,7 +85,7 @@ void Translator::inline_frame(InlineFrame callee, Node* self, const std::vector<
   callee.caller = frame;
   callee.depth = frame->depth + 1;
   callee.first_register = static_cast<uint32_t>(path.registers.size());
-  if (callee.outer_env == nullptr && !callee.facts->uses_block && !request.keeps_dead_locals)
+  if (callee.outer_env == nullptr && !callee.facts->uses_block() && !request.keeps_dead_locals)
     callee.block = {.value = nil()};
   path.registers.push_back(self);
   path.registers.insert(path.registers.end(), parameters.begin(), parameters.end());

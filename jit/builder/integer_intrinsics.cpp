@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "jit/builder/intrinsics.h"
+#include "runtime/interp/basic_operators.h"
 
 namespace rvm::jit {
 namespace {
@@ -142,6 +143,9 @@ Node* comparison(PathBuilder& builder, Operands operands) {
 Node* equal(PathBuilder& builder, Operands operands) {
   if (operands[1]->is(type::kInteger) || operands[1]->is(type::kFloat))
     return comparison<Operator::Equal>(builder, operands);
+  const auto is_identity = [] { return plain_values_keep_builtin("=="_sym); };
+  if (!is_identity()) return nullptr;
+  builder.assume({Assumption::Kind::Method, "=="_sym.id}, is_identity);
   Node* other = builder.expect(operands[1], type::kImmediate & ~type::kFlonum);
   return other != nullptr ? box_truth(builder, builder.add(Op::Same, {operands[0], other})) : nullptr;
 }

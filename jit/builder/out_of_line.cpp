@@ -38,9 +38,7 @@ Node* Translator::expose(InlineFrame& owner, Exposure& exposure) {
 
 Node* Translator::pass_block(const BlockSource& block, Exposure& exposure) {
   if (block.owner == nullptr) return block.value;
-  Node* record = make(Op::MakeBlock, {function.address(block.code), expose(*block.owner, exposure)});
-  record->key = block.owner->depth;
-  return place(record);
+  return add(Op::MakeBlock, {function.address(block.code), expose(*block.owner, exposure)});
 }
 
 const CompiledSite* Translator::make_site(const Exposure& exposure, bool defers) {
@@ -53,7 +51,7 @@ const CompiledSite* Translator::make_site(const Exposure& exposure, bool defers)
     while (!exposure.contains(holder->depth) && holder->outer != nullptr) holder = holder->outer;
     Node* env = exposure.contains(holder->depth) ? exposure.at(holder->depth) : holder->env;
     for (Code* around = holder->code->parent(); env == nullptr && around != nullptr; around = around->parent()) {
-      if (CodeFacts::is_too_large(*around) || knowledge.facts_of(*around).needs_env) env = holder->outer_env;
+      if (CodeFacts::is_too_large(*around) || knowledge.facts_of(*around).needs_env()) env = holder->outer_env;
     }
     if (env != nullptr && slots.emplace(env, slots.size()).second) {
       Node* publication = make(Op::PublishEnv, {env});

@@ -94,6 +94,7 @@ class PathBuilder {
   void assume(Assumption assumption, std::function<bool()> holds);
   Method* resolve(Symbol name, ShapeId shape);  // The unit relies on the result.
   bool relies_on_builtin(ShapeId shape, Symbol name);
+  bool relies_on_plain_values_lacking(Symbol conversion);
   void keep_alive(Value value) { unit.objects.push_back(value); }
 
   // Shapes.

@@ -42,7 +42,7 @@ struct Request {
   // Until a guess of a receiver fails, objects are taken to have left the shapes that they had while being set up.
   bool skips_early_shapes = true;
   bool expects_captures = false;
-  bool keeps_dead_locals = false;  // For `binding` to find.
+  bool keeps_dead_locals = false;  // For `binding` to find, and for the collector.
   bool inlines = true;
   uint32_t inline_size = 0;
   uint32_t hot_inline_size = 0;

@@ -28,7 +28,8 @@ void PathBuilder::begin_instruction() {
 bool PathBuilder::is_live(const InlineFrame& owner, uint32_t index) const {
   if (owner.is_local(index)) {
     if (owner.locals_in_env) return false;
-    return (request.keeps_dead_locals && !owner.code->is_core()) || owner.facts->is_live(owner.position, index);
+    const bool keeps_all = (request.keeps_dead_locals && !owner.code->is_core()) || owner.facts->may_be_inspected();
+    return keeps_all || owner.facts->is_live(owner.position, index);
   }
   if (&owner == frame || index == rtl::kSelf) return owner.facts->is_live(owner.position, index);
   // It is in the middle of a call, whose operands are spent.

@@ -64,6 +64,11 @@ Node* attempt(PathBuilder& builder, Operands operands) {
   return builder.may_guess(ExitReason::Argument) ? builder.add(kOp, {operands[0], operands[1]}) : nullptr;
 }
 
+Node* equal(PathBuilder& builder, Operands operands) {
+  const bool is_plain = operands[1]->is(type::kHeap) || builder.relies_on_plain_values_lacking("to_str"_sym);
+  return is_plain ? attempt<Op::StringEqual>(builder, operands) : nullptr;
+}
+
 Node* store(PathBuilder& builder, Operands operands) {
   Node* hash = expect_unfrozen(builder, operands[0], RVM_SHAPE_HASH);
   if (hash == nullptr) return nullptr;
@@ -98,7 +103,7 @@ constexpr Intrinsic kIntrinsics[] = {
     {"String#getbyte", 2, get_byte},
     {"String#setbyte", 3, set_byte},
     {"String#<<", 2, append},
-    {"String#== String#===", 2, attempt<Op::StringEqual>},
+    {"String#== String#===", 2, equal},
     {"Hash#[]", 2, attempt<Op::HashFetch>},
     {"Hash#key? Hash#has_key? Hash#include? Hash#member? hash_has_key?", 2, attempt<Op::HashHasKey>},
     {"Hash#[]= Hash#store hash_store", 3, store},

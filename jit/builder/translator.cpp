@@ -30,7 +30,7 @@ bool Translator::run() {
   Code& code = *request.entry.code;
   InlineFrame root{.code = &code, .flags = request.entry.is_lambda ? unsigned{RVM_ENV_LAMBDA} : 0};
   root.facts = &knowledge.facts_of(code);
-  unit.keeps_locals_in_env = root.locals_in_env = root.facts->needs_env || code.body().was_captured;
+  unit.keeps_locals_in_env = root.locals_in_env = root.facts->needs_env() || code.body().was_captured;
   root.block = {.value = nil()};
   frame = &root;
   keep_alive(code);
@@ -51,7 +51,7 @@ void Translator::enter_code(InlineFrame& root) {
   Node* context = parameter(*this, kContextParameter);
   if (code.parent() != nullptr) {
     root.outer_env = context;
-  } else if (root.facts->uses_block || root.locals_in_env || request.keeps_dead_locals) {
+  } else if (root.facts->uses_block() || root.locals_in_env || request.keeps_dead_locals) {
     root.block.value = context;
   }
   for (uint32_t index = 0; index < code.local_count; ++index) {

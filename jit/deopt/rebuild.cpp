@@ -67,10 +67,12 @@ class Rebuilder {
   Frame& push(const FrameLayout::Frame& saved) {
     Env* outer = saved.outer >= 0 ? &frames_[saved.outer]->env : nullptr;
     if (saved.outer == FrameLayout::kPassed) outer = reinterpret_cast<Env*>(next().bits());
-    Block block = saved.block_owner >= 0 ? frames_[saved.block_owner]->pass_block(*saved.block_code) : Block();
+    Frame* owner = saved.block_owner >= 0 ? frames_[saved.block_owner] : nullptr;
+    Block block = owner != nullptr ? owner->pass_block(*saved.block_code, owner->passed_block.proc) : Block();
     if (saved.block_owner == FrameLayout::kPassed) block = Block(next());
     Frame& frame =
         push_frame(*saved.code, Value::nil(), outer, block, saved.flags | (frames_.empty() ? RVM_ENV_ENTRY : 0));
+    frame.passed_block.proc = 0;
     std::fill_n(frame.env.own_registers(), saved.code->body().rtl.register_count, Value::nil());
     return frame;
   }
@@ -78,6 +80,7 @@ class Rebuilder {
   // A `break` or `return` may be on its way to the compiled environment.
   static void take_over(Frame& frame, Env& compiled) {
     frame.env.take_over(compiled);
+    frame.passed_block.proc = RVM_PASSED_BLOCK(&compiled)->proc;
     if (pending_unwind.target == &compiled) pending_unwind.target = &frame.env;
   }
 

@@ -10,6 +10,7 @@
 namespace rvm::jit {
 namespace {
 
+constexpr size_t kBlockWords = sizeof(RvmBlock) / sizeof(Value);
 constexpr size_t kEnvWords = (sizeof(RvmHeader) + sizeof(RvmEnv)) / sizeof(Value);
 constexpr size_t kArrayWords = (sizeof(RvmHeader) + offsetof(RvmArray, storage)) / sizeof(Value);
 constexpr size_t kRoomInEmptyArray = 3;
@@ -113,7 +114,6 @@ class Writer {
     if (node.has(kExits)) return write_guard(node);
     if (node.op == Op::NewArray) return write_array(node);
     if (node.op == Op::MakeEnv) return write_env(node);
-    if (node.op == Op::MakeBlock) reserve(fmt::format("block{}", node.key), sizeof(RvmBlock) / sizeof(Value));
     if (node.op == Op::PublishEnv) env_slots_ = std::max<int64_t>(env_slots_, node.number + 1);
     unwinds_ = unwinds_ || node.op == Op::PassOnUnwinding;
     if (node.has(kCalls)) line(fmt::format("frame.link.site = {}", site_of(node)));
@@ -138,18 +138,17 @@ class Writer {
     }
   }
 
-  void reserve(const std::string& array, size_t words) { arrays_[array] = std::max(arrays_[array], words); }
-
   void write_env(const Node& node) {
     std::vector<std::string> fields;
     for (const Node* input : node.inputs) fields.push_back(name(input));
     const std::span<const std::string> registers = std::span(fields).subspan(3);
     const std::string array = fmt::format("env{}", node.key);
-    reserve(array, kEnvWords + registers.size());
-    line(fmt::format("{} = rvm_make_env({}, {}, {}, {}, {})", name(&node), array, node.number, fields[0], fields[1],
-                     fields[2]));
+    const size_t first_register = kBlockWords + kEnvWords;
+    arrays_[array] = std::max(arrays_[array], first_register + registers.size());
+    line(fmt::format("{} = rvm_make_env({} + {}, {}, {}, {}, {})", name(&node), array, kBlockWords, node.number,
+                     fields[0], fields[1], fields[2]));
     for (size_t index = 0; index < registers.size(); ++index)
-      line(fmt::format("{}[{}] = {}", array, kEnvWords + index, registers[index]));
+      line(fmt::format("{}[{}] = {}", array, first_register + index, registers[index]));
   }
 
   void write_end(const Node& node) {

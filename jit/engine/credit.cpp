@@ -45,7 +45,7 @@ bool would_inline(Frame& callee, const Frame& caller, const Settings& settings) 
     return false;
   if (site->has(stack::kCallSplat | stack::kCallKeywordSplat) || site->proc_varies) return false;
   CodeRecord& record = CodeRecord::of(code);
-  if (record.facts().needs_env) return false;
+  if (record.facts().needs_env()) return false;
   if (caller.instruction()->origin() == rtl::Opcode::Yield) {
     const Env* outer = callee.env.outer();
     return outer != nullptr && !outer->has(RVM_ENV_HEAP) && is_near(caller, *outer);
@@ -108,7 +108,7 @@ Target* target_for_loop(Frame& frame, uint32_t header) {
   EntryPoint entry{&code, frame.env.has(RVM_ENV_LAMBDA), header};
   for (Env* env = &frame.env; entry.blocks.size() < kMostKnownBlocks;) {
     const RvmBlock* block = env->home().block().literal();
-    if (block == nullptr || CodeFacts::is_too_large(env->code()) || !CodeRecord::of(env->code()).facts().uses_block)
+    if (block == nullptr || CodeFacts::is_too_large(env->code()) || !CodeRecord::of(env->code()).facts().uses_block())
       break;
     entry.blocks.push_back(static_cast<Code*>(block->code));
     env = reinterpret_cast<Env*>(block->env);

@@ -67,7 +67,7 @@ Request Engine::request_for(Target& target) {
 std::string Engine::build_optimised(Target& target, BuiltUnit& built) {
   if (target.versions >= kMostVersions + settings_.most_mutations()) return "it has had too many versions";
   if (!build_unit(request_for(target), *this, built)) return "it jumps into a loop";
-  PassSettings passes{settings_.escape_analysis, {}, {}};
+  PassSettings passes{settings_.escape_analysis && !makes_every_object_, {}, {}};
   passes.may_hoist = [&](const Origin& origin) { return failures_of(origin, ExitReason::Hoisted) == 0; };
   if (settings_.verbosity >= 3) {
     passes.after_each = [this](const char* pass, const Function& result) {

@@ -34,6 +34,9 @@ class Engine final : public Jit, private Knowledge {
   // lifetimes.cpp
   void script_compiled(const stack::Code& source) override;
   void assumption_broken(Assumption assumption) override;
+  void first_inspection_of(Code& code) override;
+  void keep_dead_locals(const char* why) override;
+  void heap_will_be_walked() override;
   void cancel_all(const char* why);
 
   // exits.cpp
@@ -98,6 +101,7 @@ class Engine final : public Jit, private Knowledge {
   uint64_t guards_passed_ = 0;
   uint64_t store_misses_ = 0;
   bool keeps_dead_locals_ = false;
+  bool makes_every_object_ = false;
 
   UnitId last_batch_ = 0;
   std::map<UnitId, std::vector<Unit*>> batches_;  // With the compiler.

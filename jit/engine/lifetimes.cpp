@@ -126,9 +126,33 @@ void Engine::assumption_broken(Assumption assumption) {
 
 // Until a script names `binding`, nothing can look at a variable that its own code no longer reads.
 void Engine::script_compiled(const stack::Code& source) {
-  if (keeps_dead_locals_ || !mentions_binding(source)) return;
+  if (!keeps_dead_locals_ && mentions_binding(source)) keep_dead_locals("a script uses binding");
+}
+
+// The blocks in the code share its `$~`, so their units go too.
+void Engine::first_inspection_of(Code& code) {
+  CodeRecord* record = CodeRecord::existing(code);
+  if (record == nullptr || CodeFacts::is_too_large(code) || record->facts().needs_env()) return;
+  const auto is_part_of_code = [&](Value object) {
+    const Code* part = object.try_as<Code>();
+    while (part != nullptr && part != &code) part = part->parent();
+    return part != nullptr;
+  };
+  for (Unit* unit : std::vector(units_)) {
+    if (std::ranges::none_of(unit->objects, is_part_of_code)) continue;
+    ++report_.statistics.invalidated;
+    cancel(*unit, "a method read its caller's variables");
+  }
+}
+
+void Engine::keep_dead_locals(const char* why) {
+  if (!std::exchange(keeps_dead_locals_, true)) cancel_all(why);
+}
+
+// A walk finds even the objects that never leave their method.
+void Engine::heap_will_be_walked() {
   keeps_dead_locals_ = true;
-  cancel_all("a script uses binding");
+  if (!std::exchange(makes_every_object_, true)) cancel_all("a script walks the heap");
 }
 
 void Engine::trace(Tracer& tracer) {

@@ -1,5 +1,6 @@
 #include "runtime/interp/activations.h"
 
+#include "runtime/interp/body.h"
 #include "runtime/interp/jit_interface.h"
 #include "runtime/interp/unwinder.h"
 
@@ -11,9 +12,8 @@ bool is_home_of_fiber(const Env& home) {
   return written_in != nullptr && &written_in->home().current() == &home.current();
 }
 
-// What holds the caller's $~ and $_. Null if the caller has none, or has not needed one yet.
-EnvExtras* specials_of_caller(bool needed) {
-  Env* env = caller_activation().env;
+// What holds $~ and $_. Null if there is no environment, or it has not needed them yet.
+EnvExtras* specials_in(Env* env, bool needed) {
   if (env == nullptr) return nullptr;
   Env& home = env->home();
   if (!is_home_of_fiber(home)) return needed ? &home.extras() : home.existing_extras();
@@ -22,12 +22,12 @@ EnvExtras* specials_of_caller(bool needed) {
 }
 
 Value read_special(Value EnvExtras::*field) {
-  const EnvExtras* extras = specials_of_caller(false);
+  const EnvExtras* extras = specials_in(inspect_env(caller_activation()), false);
   return extras != nullptr ? extras->*field : Value::nil();
 }
 
 void write_special(Value EnvExtras::*field, Value value) {
-  if (EnvExtras* extras = specials_of_caller(!value.is_nil())) extras->*field = value;
+  if (EnvExtras* extras = specials_in(caller_activation().env, !value.is_nil())) extras->*field = value;
 }
 
 }  // namespace
@@ -73,6 +73,16 @@ Activation current_activation() {
     if (walker->code != nullptr) return *walker;
   }
   return {};
+}
+
+Env* inspect_env(const Activation& activation) {
+  if (active_jit == nullptr) return activation.env;
+  for (Code* code = activation.code; code != nullptr && !code->is_core(); code = code->parent()) {
+    if (code->body().was_inspected) break;
+    active_jit->first_inspection_of(*code);
+    code->body().was_inspected = true;
+  }
+  return activation.env;
 }
 
 Value last_match() { return read_special(&EnvExtras::last_match); }

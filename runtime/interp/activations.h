@@ -40,6 +40,8 @@ class ActivationWalker {
 Activation caller_activation();
 // The innermost activation of Ruby code of any kind: for a primitive, the code that it is part of.
 Activation current_activation();
+// Its environment, for a callee to read. Code that is compiled from now on will have one.
+Env* inspect_env(const Activation& activation);
 
 // $~ and $_ of the caller. Setting does nothing if the caller cannot look.
 Value last_match();

@@ -1,5 +1,7 @@
 #include "runtime/interp/basic_operators.h"
 
+#include <algorithm>
+
 #include "runtime/interp/interpreter.h"
 #include "runtime/object/module.h"
 
@@ -14,6 +16,10 @@ struct Originals {
 std::vector<Originals> originals;
 bool not_is_universal = true;
 bool is_nil_is_universal = true;
+
+std::array<Module*, 6> plain_classes() {
+  return {classes.Integer, classes.Float, classes.Symbol, classes.NilClass, classes.TrueClass, classes.FalseClass};
+}
 
 }  // namespace
 
@@ -48,6 +54,23 @@ bool is_universal(rtl::Operator operation) {
 void note_operator_change(Symbol name) {
   if (name == "!"_sym) not_is_universal = false;
   if (name == "nil?"_sym) is_nil_is_universal = false;
+}
+
+bool plain_values_keep_builtin(Symbol name) {
+  return std::ranges::all_of(plain_classes(), [&](Module* klass) {
+    const Method* method = find_method(*klass, name);
+    return method != nullptr && method->builtin;
+  });
+}
+
+std::array<Symbol, 3> conversion_hooks() {
+  return {"respond_to?"_sym, "respond_to_missing?"_sym, "method_missing"_sym};
+}
+
+bool plain_values_lack(Symbol conversion) {
+  const auto defines_it = [&](Module* klass) { return find_method(*klass, conversion) != nullptr; };
+  return std::ranges::none_of(plain_classes(), defines_it) &&
+         std::ranges::all_of(conversion_hooks(), plain_values_keep_builtin);
 }
 
 }  // namespace rvm

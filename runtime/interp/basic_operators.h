@@ -1,6 +1,8 @@
 // The core library's own operators, which instructions stand in for.
 #pragma once
 
+#include <array>
+
 #include "gen/rtl/code.h"
 #include "runtime/object/method.h"
 
@@ -12,5 +14,11 @@ Method* original_operator(const Module& klass, Symbol name);
 // Whether every object still answers `!` or `nil?` as the core library does.
 bool is_universal(rtl::Operator operation);
 void note_operator_change(Symbol name);
+
+// Plain values are numbers, symbols, nil, true and false.
+bool plain_values_keep_builtin(Symbol name);
+// Whether trying such a conversion on a plain value fails without running Ruby code.
+bool plain_values_lack(Symbol conversion);
+std::array<Symbol, 3> conversion_hooks();  // What else such a try may call.
 
 }  // namespace rvm

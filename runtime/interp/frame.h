@@ -14,13 +14,13 @@ struct Frame : RvmLink {
   Insn* instruction() const { return reinterpret_cast<Insn*>(site); }
   void set_instruction(const Insn* insn) { site = reinterpret_cast<unsigned long>(insn); }
 
-  Block pass_block(Code& code) {
-    passed_block = {&code, &env.header, 0};
+  Block pass_block(Code& code, RvmValue proc = 0) {
+    passed_block = {&code, &env.header, proc};
     return Block(Value::from_bits(reinterpret_cast<RvmValue>(&passed_block) + 1));
   }
 
-  RvmBlock passed_block;
-  Env env;  // The registers follow.
+  RvmBlock passed_block;  // Where RVM_PASSED_BLOCK finds it.
+  Env env;                // The registers follow.
 };
 
 struct RegisterStack {

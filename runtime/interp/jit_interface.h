@@ -31,6 +31,7 @@ class Jit {
   virtual int32_t first_countdown() const = 0;
   virtual void script_compiled(const stack::Code& source) = 0;
   virtual void method_created(Code& code) = 0;
+  virtual void first_inspection_of(Code& code) = 0;  // Body::was_inspected is about to be set.
   // The code's countdown has run out. The JIT sets it again.
   virtual void code_is_hot(Code& code) = 0;
   // The same for a loop; the frame is about to start an iteration. Compiled code may take the frame over. The result
@@ -39,6 +40,9 @@ class Jit {
 
   // It may no longer hold, so the JIT checks.
   virtual void assumption_broken(Assumption assumption) = 0;
+  // Variables are to hold their values from now on, even those that no code will read.
+  virtual void keep_dead_locals(const char* why) = 0;
+  virtual void heap_will_be_walked() = 0;
 
   virtual void before_fork() = 0;
   virtual void after_fork(bool in_child) = 0;
@@ -48,6 +52,11 @@ class Jit {
 extern Jit* active_jit;  // Null unless the JIT is on.
 
 inline int32_t first_countdown() { return active_jit != nullptr ? active_jit->first_countdown() : INT32_MAX; }
+
+// The program could notice if an object were collected while a variable still names it.
+inline void note_visible_lifetime() {
+  if (active_jit != nullptr) active_jit->keep_dead_locals("the life of an object can be watched");
+}
 
 // What a compiled activation's `site` points at.
 struct CompiledSite {

@@ -29,7 +29,7 @@ Shortcut shortcut_of_native(const Method& method) {
     if (name == "[]="_sym) return Shortcut::ArrayStore;
   }
   if (name != "=="_sym && name != "==="_sym && name != "equal?"_sym) return Shortcut::None;
-  if (owner == classes.Integer) return Shortcut::IntegerEquality;
+  if (owner == classes.Integer) return plain_values_keep_builtin("=="_sym) ? Shortcut::IntegerEquality : Shortcut::None;
   return owner == classes.BasicObject || owner == classes.Symbol ? Shortcut::Identity : Shortcut::None;
 }
 

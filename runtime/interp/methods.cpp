@@ -43,7 +43,7 @@ void define_basic_methods() {
       .module_function(
           "block_given?",
           [] {
-            Env* env = caller_activation().env;
+            Env* env = inspect_env(caller_activation());
             return env != nullptr && env->home().block();
           },
           Effects::CallerFrame);

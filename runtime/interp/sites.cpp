@@ -104,10 +104,12 @@ void method_changed(Symbol name) {
   forget_cached_lookups(name);
   reset_list(method_dependents, name.id);
   tell_jit(Assumption::Kind::Method, name.id);
-  // The caches of these two look through to the method that they call.
+  // The caches of these look through to the method that they call.
   if (name == "=="_sym) {
-    forget_cached_lookups("!="_sym);
-    reset_list(method_dependents, "!="_sym.id);
+    for (const Symbol caller : {"!="_sym, "==="_sym}) {
+      forget_cached_lookups(caller);
+      reset_list(method_dependents, caller.id);
+    }
   } else if (name == "initialize"_sym) {
     reset_list(method_dependents, "new"_sym.id);
   }

@@ -51,9 +51,10 @@ def run_limited(limit, script)
 end
 
 # Runs `action` in the script while the compiler is held up.
-def during_compilation(action)
+def during_compilation(action, set_up: "")
   held = mock_compiler("until [ -e #{Dir.pwd}/go ]; do sleep 0.02; done")
   rvm("-j:threshold=5", "-j:p", held, script: <<~RUBY)
+    #{set_up}
     #{HEAT}
     sleep 0.01 until File.size?("pids")
     #{action}
@@ -128,10 +129,15 @@ end
   "changes ENV" => "ENV.replace('PATH' => '/absent', 'TMPDIR' => '/absent')",
   "gets a signal" => "trap('USR1') { $got = true }\nProcess.kill('USR1', 0)\nsleep 0.01 until $got",
   "traps CHLD" => "trap('CHLD') { puts 'a child ended' }",
-  "waits for any child" => "Process.waitall.empty? or abort",
-  "closes descriptors" => "3.upto(64) { |number| IO.for_fd(number).close rescue nil }"
+  "waits for any child" => "Process.waitall.empty? or abort"
 }.each do |what, action|
   test("the script #{what} during a compilation") { assert_unharmed during_compilation(action), compiled: true }
+end
+
+# A script's first pipe cancels all units, so it has one beforehand.
+test "the script closes descriptors during a compilation" do
+  action = "3.upto(64) { |number| IO.for_fd(number).close rescue nil }"
+  assert_unharmed during_compilation(action, set_up: "IO.pipe.each(&:close)"), compiled: true
 end
 
 test "both sides of a fork get the code that was being compiled" do

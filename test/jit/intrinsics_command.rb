@@ -105,3 +105,24 @@ test "respond_to? follows later definitions" do
     p answers << settled
   RUBY
 end
+
+# Each is a method that numbers, symbols and nil normally lack, and an expression that would call it.
+{
+  "class Integer; def to_ary = [1, 2]; end" => ["pass(5) { |_, second| second }", "2"],
+  "class Integer; def method_missing(*) = [1, 2]; def respond_to_missing?(*) = true; end" =>
+    ["pass(5) { |_, second| second }", "2"],
+  "def nil.==(_) = true" => ["[1 == value, 1 != value, 1 === value]", "[true, false, true]"],
+  "def nil.to_str = ''; def nil.==(_) = true" => ["'a' == value", "true"]
+}.each do |definition, (expression, expected)|
+  test "#{expression} follows #{definition}" do
+    assert_compiled_run "[#{expected}, #{expected}]", <<~RUBY
+      def pass(value) = yield(value)
+      def hot(value) = #{expression}
+      #{"hot(nil)\n" * 7}
+      #{definition}
+      first = hot(nil)
+      #{"hot(nil)\n" * 20}
+      p [first, hot(nil)]
+    RUBY
+  end
+end

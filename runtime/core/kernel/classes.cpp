@@ -5,6 +5,7 @@
 
 #include "runtime/core/kernel/kernel.h"
 #include "runtime/core/text/encoding.h"
+#include "runtime/interp/jit_interface.h"
 #include "runtime/object/definitions.h"
 #include "runtime/object/name_error.h"
 
@@ -36,6 +37,7 @@ Module* superclass_of(Module& self) {
 }
 
 Array& subclasses(Module& self) {
+  note_visible_lifetime();
   Array& found = Array::make();
   for (Module* module : all_modules()) {
     if (module->superclass == &self && !module->is_singleton()) found.push_front(module);

@@ -9,7 +9,7 @@ Value internal_module(Symbol name) { return get_scoped_constant(get_constant(*cl
 
 Env& calling_env() {
   for (ActivationWalker walker; walker.next();) {
-    if (walker->env != nullptr) return *walker->env;
+    if (Env* env = inspect_env(*walker)) return *env;
   }
   raise_error(classes.RuntimeError, "no Ruby code is calling this method");
 }

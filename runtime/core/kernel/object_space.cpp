@@ -6,6 +6,7 @@
 
 #include "runtime/core/kernel/kernel.h"
 #include "runtime/interp/execution.h"
+#include "runtime/interp/jit_interface.h"
 
 namespace rvm {
 namespace {
@@ -50,12 +51,14 @@ void run_all_finalizers() {
 }
 
 Array& finalizer_record(Value object) {
+  note_visible_lifetime();
   Array*& record = finalizers[object.heap()];
   if (record == nullptr) record = &Array::make();
   return *record;
 }
 
 WeakBox& make_weak_box(Value content) {
+  note_visible_lifetime();
   auto& box = make<WeakBox>(*classes.BasicObject);
   box.content = content;
   if (content.is_heap()) boxes.push_back(&box);
@@ -69,10 +72,12 @@ Array& live_objects(Module& type) {
   } search = {type};
   heap::collect(heap::Collection::Major);
   if (inherits(type, *classes.Module)) {
+    note_visible_lifetime();
     std::ranges::copy_if(all_modules(), std::back_inserter(search.found),
                          [&](Module* module) { return is_kind_of(module, type); });
     return Array::from(search.found);
   }
+  if (active_jit != nullptr) active_jit->heap_will_be_walked();
   const auto visit = [](HeapObject& object, void* context) {
     auto& state = *static_cast<Search*>(context);
     if (!heap::is_marked(object) || shape_of(object).klass == nullptr || Value(object).is<WeakBox>()) return;

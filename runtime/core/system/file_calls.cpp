@@ -10,6 +10,7 @@
 
 #include "runtime/core/system/background.h"
 #include "runtime/core/system/system.h"
+#include "runtime/interp/jit_interface.h"
 #include "runtime/object/bignum.h"
 #include "runtime/object/module.h"
 
@@ -152,6 +153,7 @@ long set_umask(std::optional<int> mask) {
 }
 
 Value lock(IO& self, int operation) {
+  note_visible_lifetime();
   self.flush();
   while (flock(self.open_descriptor(), operation | LOCK_NB) < 0) {
     if (errno != EWOULDBLOCK && errno != EINTR) self.fail(errno, "rb_file_flock");

@@ -2,6 +2,7 @@
 #include "runtime/core/system/io.h"
 
 #include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <climits>
@@ -9,6 +10,7 @@
 
 #include "runtime/core/concurrency/scheduler.h"
 #include "runtime/core/system/system.h"
+#include "runtime/interp/jit_interface.h"
 #include "runtime/object/module.h"
 
 namespace rvm {
@@ -18,6 +20,12 @@ constexpr size_t kBufferSize = 8192;
 
 // Never destroyed, since an IO may be swept at any time.
 auto& attached_streams = *new std::unordered_set<IO*>;
+
+// Whoever is at the other end of a pipe or a socket sees the collector close it.
+bool has_other_end(int descriptor) {
+  struct stat status = {};
+  return descriptor > STDERR_FILENO && fstat(descriptor, &status) == 0 && !S_ISREG(status.st_mode);
+}
 
 }  // namespace
 
@@ -35,6 +43,7 @@ void IO::attach(int new_descriptor, bool can_read, bool can_write) {
   discard_input();
   attached_streams.insert(this);
   heap::note_external_growth(kBufferSize);
+  if (active_jit != nullptr && has_other_end(descriptor)) note_visible_lifetime();
 }
 
 int IO::open_descriptor() const {

@@ -8,6 +8,7 @@
 
 #include "runtime/core/concurrency/scheduler.h"
 #include "runtime/core/system/system.h"
+#include "runtime/interp/jit_interface.h"
 #include "runtime/interp/semantics.h"
 #include "runtime/object/module.h"
 
@@ -164,7 +165,10 @@ void define_io_state() {
       {"SEEK_HOLE", SEEK_HOLE}, {"READABLE", POLLIN},   {"PRIORITY", POLLPRI},  {"WRITABLE", POLLOUT}};
   for (const auto& [name, number] : constants) io.constant(name, Value::fixnum(number));
 
-  io.method("fileno", [](IO& self) { return self.open_descriptor(); });
+  io.method("fileno", [](IO& self) {
+    if (self.descriptor > STDERR_FILENO) note_visible_lifetime();
+    return self.open_descriptor();
+  });
   io.alias("to_i", "fileno");
   io.method("isatty", [](IO& self) { return isatty(self.open_descriptor()) != 0; });
   io.alias("tty?", "isatty");

@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "runtime/core/text/text.h"
+#include "runtime/interp/lookup.h"
 #include "runtime/interp/semantics.h"
 #include "runtime/object/hash.h"
 #include "runtime/object/module.h"
@@ -122,7 +123,8 @@ String& prepend(String& self, Values additions) {
 
 bool equals(String& self, Value other) {
   if (other.is<String>()) return strings_equal(self, other.as<String>());
-  return other.is_heap() && responds_to(other, "to_str"_sym) && call(other, "=="_sym, self).truthy();
+  if (!other.is_heap() && find_cached(other.shape_id(), "to_str"_sym).method == nullptr) return false;
+  return responds_to(other, "to_str"_sym) && call(other, "=="_sym, self).truthy();
 }
 
 Value compare(String& self, Value other) {
