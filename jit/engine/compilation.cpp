@@ -68,6 +68,7 @@ bool Engine::take_from_store(const Draft& drafted) {
     ++store_misses_;
     return false;
   }
+  if (report_.statistics.from_store == 0) is_third_run_ = stored.has_served_before;
   adopt(drafted);
   finish(*drafted.unit, stored, std::make_shared<SharedObject>(std::move(stored.object)), stored.position);
   return true;

@@ -100,6 +100,7 @@ class Engine final : public Jit, private Knowledge {
   uint64_t events_ = 0;
   uint64_t guards_passed_ = 0;
   uint64_t store_misses_ = 0;
+  bool is_third_run_ = false;  // Or later, to judge by the first unit that the store had.
   bool keeps_dead_locals_ = false;
   bool makes_every_object_ = false;
 

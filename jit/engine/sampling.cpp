@@ -23,6 +23,8 @@ constexpr int32_t kSparserSampling = 8;
 constexpr uint64_t kMissesWorthOneHit = 16;
 // How many times as hot as usual code has to be before a run with a warm store starts the compiler for it.
 constexpr uint64_t kRipeness = 8;
+// What two runs have left uncompiled has to cost the interpreter about as much as it would cost the compiler.
+constexpr uint64_t kRipenessFromThirdRun = 128;
 // What surrounds a compiled loop knows the values that it starts with, and is worth compiling after some 100 entries.
 constexpr uint64_t kEventsPerLoopEntry = 125;
 
@@ -93,7 +95,7 @@ bool Engine::leaves_it_to_store(Target& target, uint64_t events_needed) {
     const std::optional<Draft> drafted = draft(target);
     if (!drafted || take_from_store(*drafted)) return true;
   }
-  return target.events_at_last_look < kRipeness * events_needed;
+  return target.events_at_last_look < (is_third_run_ ? kRipenessFromThirdRun : kRipeness) * events_needed;
 }
 
 void Engine::code_is_hot(Code& code) {

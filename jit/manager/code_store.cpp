@@ -19,6 +19,7 @@ namespace rvm::jit {
 namespace {
 
 constexpr size_t kDigestLength = SHA256_DIGEST_STRING_LENGTH - 1;
+constexpr time_t kNeverRead = 0;  // The access time of a new entry.
 
 struct Entry {
   std::pair<time_t, long> last_used;
@@ -69,6 +70,11 @@ CodeStore::CodeStore(const std::string& folder, uint64_t capacity) : capacity_(c
 
 bool CodeStore::contains(const std::string& key) const { return exists(path_of(key)); }
 
+bool CodeStore::was_ever_read(const std::string& key) const {
+  struct stat status;
+  return stat(path_of(key).c_str(), &status) == 0 && status.st_atime != kNeverRead;
+}
+
 std::optional<std::string> CodeStore::read(const std::string& key) const {
   const std::string path = path_of(key);
   std::optional<std::string> entry = read_file(path);
@@ -87,6 +93,8 @@ void CodeStore::write(const std::string& key, std::string_view contents) {
   // The file has no name until it is complete, so a killed process leaves nothing behind.
   const Descriptor file(open(folder_.c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0600));
   if (!file || !file.write(digest({key, contents})) || !file.write(contents)) return;
+  const timespec times[] = {{kNeverRead, 0}, {0, UTIME_NOW}};
+  futimens(file.get(), times);
   const std::string unnamed = fmt::format("/proc/thread-self/fd/{}", file.get());
   const std::string path = path_of(key);
   unlink(path.c_str());

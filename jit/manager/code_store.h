@@ -23,6 +23,7 @@ class CodeStore {
   CodeStore(const std::string& folder, uint64_t capacity);
 
   bool contains(const std::string& key) const;
+  bool was_ever_read(const std::string& key) const;
   std::optional<std::string> read(const std::string& key) const;
   void write(const std::string& key, std::string_view contents);
 

@@ -26,8 +26,9 @@ struct CompileResult {
   SharedObject object;  // Empty on failure.
   std::string failure;  // One line.
   bool from_store = false;
-  size_t position = 0;      // Of a stored unit, among those that its object was made from.
-  double milliseconds = 0;  // Spent compiling and loading, without the time in the queue.
+  bool has_served_before = false;  // The store had handed it out already.
+  size_t position = 0;             // Of a stored unit, among those that its object was made from.
+  double milliseconds = 0;         // Spent compiling and loading, without the time in the queue.
 };
 
 class CompileService {

@@ -31,6 +31,18 @@ std::string source_of(const Job& job) {
   return source;
 }
 
+// Which way a branch is likely to go depends on the moment at which the profile was read, and changes no result.
+std::string without_branch_hints(std::string_view unit) {
+  constexpr std::string_view kTest = "if (";
+  std::string text;
+  for (size_t start = unit.find(kTest); start != std::string_view::npos; start = unit.find(kTest)) {
+    text += unit.substr(0, start + kTest.size());
+    unit.remove_prefix(start + kTest.size());
+    if (unit.starts_with("RVM_LIKELY(") || unit.starts_with("RVM_UNLIKELY(")) unit.remove_prefix(unit.find('('));
+  }
+  return text += unit;
+}
+
 // Removes a file at the end of a scope.
 struct Scratch {
   std::string path;
@@ -87,12 +99,19 @@ void Toolchain::open_store() {
   }
 }
 
+std::string Toolchain::key_of(const Job& job, size_t position) {
+  return digest({level_of(job).key, without_branch_hints(job.units[position])});
+}
+
 // A unit's entry is its position, a line break, and the whole object that it is part of.
 CompileResult Toolchain::load_stored(const Job& job) {
+  if (!store_) return {};
   try {
-    const std::optional<std::string> entry = store_ ? store_->read(key_of(job, 0)) : std::nullopt;
-    if (!entry) return {};
+    const std::string key = key_of(job, 0);
     CompileResult result;
+    result.has_served_before = store_->was_ever_read(key);
+    const std::optional<std::string> entry = store_->read(key);
+    if (!entry) return {};
     result.position = std::stoul(*entry);
     result.object = SharedObject::load(std::string_view(*entry).substr(entry->find('\n') + 1));
     result.from_store = true;

@@ -48,7 +48,7 @@ class Toolchain {
   };
 
   Level& level_of(const Job& job) { return levels_[job.level > 1]; }
-  std::string key_of(const Job& job, size_t position) { return digest({level_of(job).key, job.units[position]}); }
+  std::string key_of(const Job& job, size_t position);
 
   void open_store();
   void prepare_workspace(Spawner& spawner);

@@ -185,6 +185,24 @@ test "a third run of a steady program starts no compiler" do
   assert_equal [], logs.last.lines.grep(/by the compiler/)
 end
 
+test "from the third run on, new code has to be hotter to be compiled" do
+  script = <<~RUBY
+    def usual(count) = (count -= 1 while count > 0)
+    def halving(count) = (count -= 2 while count > 0)
+    def thirding(count) = (count -= 3 while count > 0)
+    usual(500_000)
+    RVM::JIT.wait
+    halving(Integer(ENV["HALVING"]))
+    thirding(Integer(ENV["THIRDING"]))
+    RVM::JIT.wait
+  RUBY
+  compiled = [[0, 0], [1_000_000, 0], [1_000_000, 1_500_000], [0, 15_000_000]].map do |halving, thirding|
+    log = succeeding("-j:v", script: script, env: { "HALVING" => halving.to_s, "THIRDING" => thirding.to_s }).stderr
+    log.scan(/compiled loop in Object#(\w+).*by the compiler/).flatten
+  end
+  assert_equal [["usual"], ["halving"], [], ["thirding"]], compiled
+end
+
 test "-j:perf-map names the memory that holds a method's code" do
   result = succeeding(*EAGER, "-j:perf-map", script: SQUARES + <<~'RUBY')
     path = "/tmp/perf-#{$$}.map"

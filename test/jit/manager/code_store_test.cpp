@@ -20,6 +20,8 @@ TEST_CASE_METHOD(Sandbox, "a later run needs no folder or compiler", "[manager]"
   const CompileResult first = compile(1);
   const CompileResult second = compile(1);
   CHECK(first.from_store);
+  CHECK(!first.has_served_before);
+  CHECK(second.has_served_before);
   CHECK(answer(first) == 1);
   CHECK(first.object.symbol("answer") != second.object.symbol("answer"));
   CHECK(list(temp).empty());
@@ -35,6 +37,19 @@ TEST_CASE_METHOD(Sandbox, "units that shared a file are found one by one", "[man
   CHECK(*static_cast<int*>(second.object.symbol("neighbour")) == 1);
   CHECK(answer(service->find_stored(unit(1), 1)) == 1);
   CHECK(!service->find_stored(unit(2), 1).object);
+}
+
+TEST_CASE_METHOD(Sandbox, "units that differ only in their branch hints share an entry", "[manager]") {
+  header += "\n#define RVM_LIKELY(condition) (condition)\n";
+  const auto testing = [](const std::string& test) {
+    return "int answer(void) { if (" + test + ") return 7; return 8; }";
+  };
+  restart().submit(1, {testing("RVM_LIKELY(same(1))")}, 1, 0);
+  await(1);
+
+  CHECK(answer(restart().find_stored(testing("(same(1))"), 1)) == 7);
+  CHECK(answer(service->find_stored(testing("RVM_UNLIKELY(same(1))"), 1)) == 7);
+  CHECK(!service->find_stored(testing("RVM_LIKELY(same(0))"), 1).object);
 }
 
 TEST_CASE_METHOD(Sandbox, "a stored precompiled header serves a later run", "[manager]") {
