@@ -24,23 +24,27 @@ module Subprocess
   TEMP_FOLDER = Dir.tmpdir
 
   # The streams are files rather than pipes, so that a descendant that outlives the command cannot hold us up.
-  def self.run(command, timeout:, env: {}, stdin: "", chdir: Dir.pwd)
+  # With `progress`, the time limit starts again whenever that file changes.
+  def self.run(command, timeout:, env: {}, stdin: "", chdir: Dir.pwd, progress: nil)
     Dir.mktmpdir("rvm-streams", TEMP_FOLDER) do |folder|
       streams = %i[in out err].to_h { |name| [name, File.join(folder, name.to_s)] }
       File.binwrite(streams[:in], stdin)
       program, *arguments = command
       pid = spawn(env, [program, program], *arguments,
                   chdir: chdir, pgroup: true, rlimit_core: 0, rlimit_fsize: FILE_SIZE_LIMIT, **streams)
-      status, timed_out = wait(pid, timeout)
+      status, timed_out = wait(pid, timeout, progress)
       stdout, stderr = streams.values_at(:out, :err).map { |path| File.binread(path).force_encoding("UTF-8") }
       Result.new(stdout, stderr, status, timed_out)
     end
   end
 
-  def self.wait(pid, timeout)
+  def self.wait(pid, timeout, progress)
     waiter = Process.detach(pid)
     begin
       finished = waiter.join(timeout)
+      while progress && !finished && (left = File.mtime(progress) + timeout - Time.now) > 0
+        finished = waiter.join(left)
+      end
     ensure
       kill_group(pid) unless finished # Also when we are interrupted.
     end

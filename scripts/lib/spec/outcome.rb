@@ -15,7 +15,7 @@ module Spec
 
     def initialize(records, process, spec_root)
       @process = process
-      @location = %r{^#{Regexp.escape(spec_root)}/[^:\n]*?([^:/\n]+:\d+)}
+      @location = %r{^(?:#{Regexp.escape(spec_root)}|ruby)/[^:\n]*?([^:/\n]+:\d+)}
       @examples = []
       @stray_errors = []
       @occurrences = Hash.new(0)
@@ -23,6 +23,8 @@ module Spec
     end
 
     def passed_ids = examples.select(&:passed).map(&:id)
+
+    def complete? = abnormal_end.nil?
 
     # Why the process did not reach the end of the file, or nil if it did.
     def abnormal_end

@@ -1,7 +1,5 @@
-# Runs spec files on one Ruby, a process for each, and remembers what the baseline passes.
+# Runs ruby/spec's files on one Ruby, a process for each.
 
-require "digest"
-require "json"
 require_relative "../project"
 require_relative "../subprocess"
 require_relative "outcome"
@@ -18,7 +16,7 @@ module Spec
       @timeout = timeout
     end
 
-    def run(file)
+    def run(file, _only = nil)
       Dir.mktmpdir("rvm-spec") do |scratch|
         log = File.join(scratch, "log")
         File.write(log, "")
@@ -28,26 +26,7 @@ module Spec
       end
     end
 
-    # The examples of `file` that this Ruby passes, cached by the Ruby's version and the file's text.
-    def cached_passes(file)
-      entry = File.join(cache, Digest::SHA256.hexdigest(file + File.binread(File.join(@spec_root, file))))
-      return JSON.parse(File.read(entry, encoding: "UTF-8")) if File.exist?(entry)
-
-      outcome = run(file)
-      if outcome.abnormal_end
-        warn "baseline: #{file}: #{outcome.abnormal_end}"
-      else
-        File.write("#{entry}.#{Process.pid}", JSON.generate(outcome.passed_ids))
-        File.rename("#{entry}.#{Process.pid}", entry)
-      end
-      outcome.passed_ids
-    end
-
     private
-
-    def cache
-      @cache ||= Project.cache("spec", Digest::SHA256.hexdigest(IO.popen([@ruby, "-v"], &:read))[0, 16])
-    end
 
     def environment(scratch)
       Project::NEUTRAL_ENV.merge(
