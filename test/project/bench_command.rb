@@ -25,7 +25,7 @@ test "the time of a detached process is counted" do
 end
 
 test "a different output or a failure is a fault, unless the lines are ignored" do
-  write_file("engine.rb", "puts RUBY_ENGINE")
+  write_file("engine.rb", "puts defined?(RVM) ? :rvm : :ruby")
   write_file("broken.rb", "exit 3")
   result = bench("--only", "ruby,rvm", "engine.rb", "broken.rb")
   refute result.success?

@@ -1,15 +1,20 @@
 # The constants by which a program tells which Ruby it runs on, and the classes that load when they are first used.
 
+module RVM
+  VERSION = Primitive.engine_version.freeze
+end
+
+# Gems and Gemfiles take their tested paths only on the engine "ruby", whose version is the language's.
 module Ruby
   VERSION = "4.0.6".freeze
   PATCHLEVEL = 0
-  ENGINE = "rvm".freeze
-  ENGINE_VERSION = Primitive.engine_version.freeze
+  ENGINE = "ruby".freeze
+  ENGINE_VERSION = VERSION
   PLATFORM = "x86_64-linux".freeze
   RELEASE_DATE = "2026-12-25".freeze
-  REVISION = ENGINE_VERSION
+  REVISION = RVM::VERSION
   COPYRIGHT = "rvm - Copyright (C) 2026 the rvm authors".freeze
-  DESCRIPTION = "#{ENGINE} #{ENGINE_VERSION} (Ruby #{VERSION}) [#{PLATFORM}]".freeze
+  DESCRIPTION = "rvm #{RVM::VERSION} (Ruby #{VERSION}) [#{PLATFORM}]".freeze
 end
 
 RUBY_VERSION = Ruby::VERSION

@@ -7,7 +7,6 @@ module RVM
 
     # Installed files that were written for another Ruby, and the file of ext/adapters that runs after each.
     ADAPTERS = {
-      "/concurrent/utility/engine.rb" => "concurrent",
       "/did_you_mean/core_ext/name_error.rb" => "did_you_mean",
       "/minitest.rb" => "minitest",
       "/optparse.rb" => "optparse",
@@ -59,7 +58,6 @@ module RVM
       def load(name, wrap)
         path = explicit?(name) ? File.expand_path(name) : search(name) || name
         missing(name) unless Primitive.loadable?(path)
-        path = name if name.start_with?("./", "../")
         wrapper = Module === wrap && !(Class === wrap) ? wrap : Module.new if wrap
         Primitive.load_file(path, wrapper, wrap ? Primitive.main_object.clone.extend(wrapper) : Primitive.main_object)
         true

@@ -39,7 +39,7 @@ module GC
       raise ArgumentError, "expected keyword arguments" unless settings.nil? || Primitive.hash?(settings)
       raise ArgumentError, 'Attempting to set read-only key "Implementation"' if settings&.key?(:implementation)
 
-      { implementation: RUBY_ENGINE }
+      { implementation: "rvm" }
     end
 
     def stat(wanted = nil) = RVM::Collector.pick(Primitive.gc_statistics, wanted)

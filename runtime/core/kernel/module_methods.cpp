@@ -148,6 +148,15 @@ void mark_ruby2_keywords(Module& module, Symbol name) {
   }
 }
 
+// Object, unless the file that is being loaded was given a module to be wrapped in.
+Module& top_level_module() {
+  for (ActivationWalker walker; walker.next();) {
+    const Code* code = walker->code;
+    if (code != nullptr && code->source().kind == stack::CodeKind::File) return *code->scope().module;
+  }
+  return *classes.Object;
+}
+
 void define_main_methods() {
   ClassBuilder main(singleton_class(main_object()));
   main.private_method(
@@ -157,7 +166,7 @@ void define_main_methods() {
       "private", [](Value, Values names) { return set_visibility<Visibility::Private>(*classes.Object, names); },
       Effects::CallerFrame);
   main.private_method("include", [](Value, const Arguments& arguments) {
-    return try_call(current_activation().code->scope().module, "include"_sym, arguments);
+    return try_call(top_level_module(), "include"_sym, arguments);
   });
 }
 

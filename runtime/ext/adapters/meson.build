@@ -1,5 +1,4 @@
 on_demand_ruby_sources += files(
-  'concurrent.rb',
   'did_you_mean.rb',
   'minitest.rb',
   'optparse.rb',

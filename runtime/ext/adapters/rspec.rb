@@ -1,4 +1,4 @@
-# RSpec assumes that an engine it does not know has Ripper, and would end with a LoadError when it reports a failure.
+# RSpec assumes that the engine "ruby" has Ripper, and would end with a LoadError when it reports a failure.
 
 RSpec::Support::RubyFeatures.singleton_class.prepend(Module.new do
   def ripper_supported? = false

@@ -5,13 +5,13 @@ module RbConfig
   cpu, os = RUBY_PLATFORM.split("-")
   major, minor, teeny = RUBY_VERSION.split(".")
   TOPDIR = File.dirname(executable, 2)
-  library = File.join(TOPDIR, "lib", RUBY_ENGINE)
+  library = File.join(TOPDIR, "lib", "rvm")
   version = "#{major}.#{minor}.0"
 
   CONFIG = {
     "MAJOR" => major, "MINOR" => minor, "TEENY" => teeny, "PATCHLEVEL" => RUBY_PATCHLEVEL.to_s,
     "RUBY_PROGRAM_VERSION" => RUBY_VERSION, "RUBY_API_VERSION" => "#{major}.#{minor}", "ruby_version" => version,
-    "RUBY_BASE_NAME" => RUBY_ENGINE, "RUBY_SO_NAME" => RUBY_ENGINE,
+    "RUBY_BASE_NAME" => "rvm", "RUBY_SO_NAME" => "rvm",
     "ruby_install_name" => File.basename(executable), "RUBY_INSTALL_NAME" => File.basename(executable),
     "prefix" => TOPDIR, "exec_prefix" => TOPDIR, "bindir" => File.dirname(executable), "libdir" => "#{TOPDIR}/lib",
     "datadir" => "#{TOPDIR}/share", "mandir" => "#{TOPDIR}/share/man", "sysconfdir" => "/etc",
