@@ -1,31 +1,43 @@
-# Times common operations: `ruby run.rb SCALE NAME` prints seconds and a checksum. Without those, it lists the names.
+# Times the operations of one subject: `ruby run.rb SUBJECT [PATTERN]` loads SUBJECT.rb from this folder. For each
+# operation whose name matches, it prints the name, then CPU seconds and a checksum at size N, and the same at 10N.
 #
-# An operation's block prepares input of the size that it is given, and returns a lambda that does the work once. A
-# larger scale makes the input that much larger and repeats the work that much less, so linear work takes equal time.
+# An operation's block prepares input of the size that it is given, and returns a lambda that does the work once.
+# The checksum is of the lambda's first result, which must therefore inspect alike on every Ruby.
 
-SCALE = Integer(ARGV[0] || 1)
-WANTED = ARGV[1]
-SIZE = 5000 * SCALE
-ATTEMPTS = 3
+SUBJECT = ARGV.fetch(0)
+WANTED = Regexp.new(ARGV.fetch(1, ""))
+BATCHES = 3
+BATCH_SECONDS = 0.008
 
 def clock = Process.clock_gettime(Process::CLOCK_PROCESS_CPUTIME_ID)
 
-def operation(name, repeats)
-  return puts name unless WANTED
-  return unless name == WANTED
+def seconds_per_call(work)
+  start = clock
+  calls = 0
+  stride = 1
+  while (elapsed = clock - start) < BATCH_SECONDS
+    stride.times { work.call }
+    calls += stride
+    stride = calls / 2 + 1 # Reading the clock is a system call, which would swamp quick work.
+  end
+  elapsed / calls
+end
 
-  work = yield SIZE
+def measure(work)
   checksum = work.call.inspect.sum(32)
-  seconds = Array.new(ATTEMPTS) do
-    start = clock
-    (repeats / SCALE).times { work.call }
-    clock - start
-  end.min
-  puts seconds, checksum
+  [Array.new(BATCHES) { seconds_per_call(work) }.min, checksum]
+end
+
+# `size` is N. Lower it where one element is much work.
+def operation(name, size: 1000)
+  return unless WANTED.match?(name)
+
+  GC.start
+  puts [name, *measure(yield size), *measure(yield size * 10)].join("\t")
 end
 
 def numbers(count) = Random.new(1).then { |random| Array.new(count) { random.rand(count * 10) } }
 def words(count) = numbers(count).map { |number| (number * 7919 + 50_000).to_s(26).tr("0-9", "q-z") }
 def prose(count) = words(count).each_slice(10).map { |line| "#{line.join(" ")}\n" }.join
 
-%w[text collections numbers control system].each { |topic| require_relative topic }
+require_relative SUBJECT

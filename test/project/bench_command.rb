@@ -45,5 +45,11 @@ test "bad arguments are named" do
 end
 
 test "an operation is timed at two sizes" do
-  assert_match(/^Array#join +[\d.]+ +[\d.]+ +[\d.]+x +[\d.]+/, bench("--operations", "Array#join").stdout)
+  report = bench("--operations", "array", "--match", "Array#join$").stdout
+  assert_match(/^Array#join +[\d.]+ +[\d.]+ +[\d.]+x +[\d.]+x/, report)
+  assert_match(/^geometric mean of 1 /, report)
+end
+
+test "an unknown subject is refused, with a list of the known ones" do
+  assert_match(/no subject arrays; there are array, /, bench("--operations", "arrays").stderr)
 end

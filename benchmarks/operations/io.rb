@@ -4,12 +4,12 @@ SCRATCH = File.join(ENV.fetch("TMPDIR", "/tmp"), "rvm-operations-#{Process.pid}.
 File.new(SCRATCH, File::CREAT | File::EXCL | File::WRONLY).close
 at_exit { File.delete(SCRATCH) }
 
-operation "IO#puts", 30 do |size|
+operation "IO#puts" do |size|
   list = words(size)
   -> { File.open(SCRATCH, "w") { |file| list.each { |word| file.puts(word) } } }
 end
 
-operation "IO.foreach", 50 do |size|
+operation "IO.foreach" do |size|
   File.write(SCRATCH, words(size).join("\n"))
   lambda do
     total = 0
@@ -18,7 +18,7 @@ operation "IO.foreach", 50 do |size|
   end
 end
 
-operation "IO.readlines", 100 do |size|
+operation "IO.readlines" do |size|
   File.write(SCRATCH, words(size).join("\n"))
   -> { File.readlines(SCRATCH, chomp: true) }
 end

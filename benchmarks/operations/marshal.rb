@@ -1,0 +1,6 @@
+# Dumping and loading objects.
+
+operation "Marshal" do |size|
+  list = words(size).zip(numbers(size))
+  -> { Marshal.load(Marshal.dump(list)) }
+end
