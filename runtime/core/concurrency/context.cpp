@@ -60,7 +60,7 @@ void switch_to(Fiber& target) {
   source.write_barrier_for_all();
   target.write_barrier_for_all();
   target.state = Fiber::State::Running;
-  target.thread->fiber = &target;
+  target.thread->write_barrier(target.thread->fiber = &target);
   switch_stacks(*target.stacks, __builtin_frame_address(0));
   arrive(boost_context::jump_fcontext(target.context, &source));
 }

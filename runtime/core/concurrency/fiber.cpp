@@ -3,6 +3,7 @@
 
 #include "runtime/core/concurrency/thread.h"
 #include "runtime/core/kernel/exceptions.h"
+#include "runtime/core/kernel/kernel.h"
 #include "runtime/interp/activations.h"
 #include "runtime/interp/native.h"
 #include "runtime/interp/unwind.h"
@@ -67,6 +68,7 @@ void run_fiber() {
     const Arguments& given = *message.arguments;
     return try_yield(Block(fiber.body), {Array::from(given.values).values(), given.has_keywords});
   });
+  if (&fiber == fiber.thread->root) end_forked_program(result);
   Message last = {Message::Type::Result, result.is_unwind() ? Value::nil() : result};
   if (result.is_unwind() && pending_unwind.reason == Unwind::Reason::Raise) {
     last = {Message::Type::Raise, pending_unwind.value};
@@ -159,6 +161,15 @@ std::string_view status(Fiber& fiber) {
 }
 
 }  // namespace
+
+void make_running_fiber_root() {
+  Thread& thread = current_thread();
+  if (thread.root == running_fiber) return;
+  heap::pin(thread.root);  // Its frames may hold variables that the running code shares.
+  thread.write_barrier(thread.root = running_fiber);
+  running_fiber->resumer = nullptr;
+  running_fiber->blocking = true;
+}
 
 void define_fibers() {
   heap::add_root(&fiber_specials.extras);

@@ -52,6 +52,9 @@ inline Fiber& current_fiber() { return *running_fiber; }
 // Returns when some fiber switches back. If the running one is Terminated, its stacks are released.
 void switch_to(Fiber& target);
 
+// In the child of a fork: the program ends when the running fiber does.
+void make_running_fiber_root();
+
 // For native code that recurses without checking, within a bound that only the main fiber has room for.
 void run_on_large_stack(const std::function<void()>& action);
 

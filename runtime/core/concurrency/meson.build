@@ -1,9 +1,15 @@
 runtime_sources += files(
+  'condition_variable.cpp',
   'context.cpp',
+  'descriptor_waits.cpp',
   'fiber.cpp',
+  'monitor.cpp',
   'mutex.cpp',
+  'pending_waits.cpp',
+  'queue.cpp',
   'scheduler.cpp',
   'signals.cpp',
+  'sleeping.cpp',
   'stacks.cpp',
   'thread.cpp',
   'tracing.cpp',
@@ -17,7 +23,6 @@ boot_ruby_sources += files(
 )
 on_demand_ruby_sources += files(
   'fiber_scheduler.rb',
-  'queue.rb',
   'signal.rb',
   'trace_point.rb',
 )

@@ -1,4 +1,4 @@
-# The methods of Mutex that yield or measure time. Locking is native.
+# The method of Mutex that yields. Locking is native.
 
 class Thread
   class Mutex
@@ -11,12 +11,6 @@ class Thread
       ensure
         Primitive.mutex_unlock(self)
       end
-    end
-
-    def sleep(duration = nil)
-      started = Primitive.monotonic_time
-      woken = Primitive.mutex_sleep(self, Primitive.deadline_after(RVM::Threads.interval(duration)))
-      (Primitive.monotonic_time - started).round if woken
     end
   end
 end

@@ -2,12 +2,12 @@
 #include "runtime/core/concurrency/scheduler.h"
 
 #include <algorithm>
-#include <cmath>
 #include <csignal>
 #include <ctime>
 #include <deque>
 
 #include "runtime/core/boot.h"
+#include "runtime/core/concurrency/pending_waits.h"
 #include "runtime/core/concurrency/thread.h"
 #include "runtime/core/concurrency/waiters.h"
 #include "runtime/core/kernel/kernel.h"
@@ -23,12 +23,15 @@ namespace {
 using State = Thread::State;
 
 constexpr long kTimeSliceNanoseconds = 10'000'000;
-constexpr double kLongestPoll = 86'400;
 constexpr unsigned kSwitchesBetweenChecks = 64;
 
 std::vector<Thread*>& threads = *new std::vector<Thread*>;  // The main one first.
 std::deque<Thread*>& run_queue = *new std::deque<Thread*>;  // Without the running one.
 std::optional<timer_t> slice_timer;
+size_t stuck_count = 0;  // Of the threads that are waiting for another, with no deadline.
+int slices_used = 0;     // By the running thread.
+
+bool is_stuck(const Wait& wait) { return wait.can_deadlock && wait.deadline == kNever; }
 
 // The timer counts processor time, so it never disturbs a system call that blocks.
 void update_slice_timer() {
@@ -50,50 +53,11 @@ void update_slice_timer() {
   }
 }
 
-// Signals are blocked except inside ppoll, so that none slips in between the test and the wait.
-void poll_descriptors(std::vector<pollfd>& descriptors, double seconds) {
-  if (seconds <= 0) {
-    if (!descriptors.empty()) ::poll(descriptors.data(), descriptors.size(), 0);
-    return;
-  }
-  seconds = std::min(seconds, kLongestPoll);
-  const timespec timeout = {static_cast<time_t>(seconds), static_cast<long>(std::fmod(seconds, 1) * 1e9)};
-  sigset_t all;
-  sigset_t previous;
-  sigfillset(&all);
-  pthread_sigmask(SIG_SETMASK, &all, &previous);
-  if (!has_pending_signals()) ppoll(descriptors.data(), descriptors.size(), &timeout, &previous);
-  pthread_sigmask(SIG_SETMASK, &previous, nullptr);
-}
-
-void wake_finished_waits(bool may_block) {
-  std::vector<pollfd> descriptors;
-  double earliest = kNever;
-  for (const Thread* thread : threads) {
-    if (thread->state != State::Waiting) continue;
-    earliest = std::min(earliest, thread->wait.deadline);
-    descriptors.insert(descriptors.end(), thread->wait.descriptors.begin(), thread->wait.descriptors.end());
-  }
-  poll_descriptors(descriptors, may_block ? earliest - monotonic_time() : 0);
-  const double now = monotonic_time();
-  const pollfd* result = descriptors.data();
-  for (Thread* thread : threads) {
-    if (thread->state != State::Waiting) continue;
-    bool is_over = thread->wait.deadline <= now;
-    for (pollfd& descriptor : thread->wait.descriptors) is_over |= (descriptor.revents = result++->revents) != 0;
-    if (is_over) make_runnable(*thread);
-  }
-  if (has_pending_signals()) make_runnable(main_thread());
-}
-
 void break_any_deadlock() {
-  const auto is_stuck = [](const Thread* thread) {
-    return thread->wait.can_deadlock && thread->wait.deadline == kNever;
-  };
-  if (!std::ranges::all_of(threads, is_stuck)) return;
+  if (stuck_count < threads.size() || has_pending_signals()) return;
   if (get_ivar(internal_module("Threads"_sym), "@ignore_deadlock"_sym).truthy()) return;
-  auto& fatal = get_ivar(classes.Exception, "@__fatal"_sym).as<Module>();
-  interrupt_thread(main_thread(), make_exception(&fatal, "No live threads left. Deadlock?"));
+  main_thread().wait.is_cancelled = true;
+  make_runnable(main_thread());
 }
 
 // The running thread is already waiting, dead or queued.
@@ -104,6 +68,7 @@ void run_next() {
   while (run_queue.empty()) wake_finished_waits(true);
   Thread& next = *run_queue.front();
   run_queue.pop_front();
+  slices_used = 0;
   if (&next != &current_thread()) switch_to(*next.fiber);
 }
 
@@ -118,7 +83,7 @@ bool is_finding_feature() {
 }
 
 void end_time_slice() {
-  if (is_preemptible() && !is_finding_feature()) pass();
+  if (is_preemptible() && !is_finding_feature() && has_had_its_turn()) pass();
 }
 
 }  // namespace
@@ -131,6 +96,10 @@ double monotonic_time() {
 
 Thread& main_thread() { return *threads[0]; }
 const std::vector<Thread*>& living_threads() { return threads; }
+bool has_had_its_turn() {
+  const int advantage = run_queue.empty() ? 0 : current_thread().priority - run_queue.front()->priority;
+  return ++slices_used >= 1 << std::max(advantage, 0);
+}
 bool other_threads_exist() { return threads.size() > 1 || !current_fiber_scheduler().is_nil(); }
 Value current_thread_object() { return current_thread(); }
 
@@ -195,9 +164,16 @@ void park(const Wait& wait) {
   if (had_signals) return;  // A handler may have brought about what the caller is waiting for.
   thread.wait = wait;
   thread.state = State::Waiting;
+  stuck_count += is_stuck(wait) ? 1 : 0;
+  begin_wait(thread);
   run_next();
-  thread.wait = {};
+  end_wait(thread);
+  stuck_count -= is_stuck(wait) ? 1 : 0;
+  const bool was_cancelled = std::exchange(thread.wait, {}).is_cancelled;
   take_interrupts(true);
+  if (!was_cancelled) return;
+  if (wait.descriptors.empty()) raise_exception(call(internal_module("Threads"_sym), "deadlock_error"_sym));
+  raise_error(classes.IOError, "stream closed in another thread");
 }
 
 bool sleep_until_woken(const Wait& wait) {
@@ -219,45 +195,22 @@ void sleep_for(double seconds) {
   } while (monotonic_time() < deadline);
 }
 
-int wait_for_descriptors(std::span<pollfd> descriptors, Timeout timeout) {
-  const double deadline = deadline_after(timeout);
-  while (true) {
-    const int ready = ::poll(descriptors.data(), descriptors.size(), 0);
-    if (ready > 0) return ready;
-    if (monotonic_time() >= deadline) return 0;
-    park({deadline, descriptors});
-  }
-}
-
-int wait_for_descriptor(int descriptor, int events, Timeout timeout, Value stream) {
-  pollfd request = {descriptor, static_cast<short>(events), 0};
-  if (current_fiber_scheduler().is_nil()) return wait_for_descriptors({&request, 1}, timeout) > 0 ? request.revents : 0;
-  const double deadline = deadline_after(timeout);
-  while (::poll(&request, 1, 0) <= 0) {
-    if (monotonic_time() >= deadline) return 0;
-    call(internal_module("FiberScheduling"_sym), "wait_for"_sym, stream, Value::fixnum(descriptor),
-         Value::fixnum(events), time_left(deadline));
-  }
-  return request.revents;
-}
-
-void cancel_waits_for(int descriptor) {
-  for (Thread* thread : threads) {
-    if (std::ranges::count(thread->wait.descriptors, descriptor, &pollfd::fd) == 0) continue;
-    interrupt_thread(*thread, make_exception(classes.IOError, "stream closed in another thread"));
-  }
-}
-
 void after_fork() {
   for (Thread* thread : threads) thread->fiber_scheduler = Value::nil();
   for (Thread* thread : threads) {
     if (thread == &current_thread()) continue;
     thread->state = State::Dead;
     thread->fiber->state = thread->root->state = Fiber::State::Terminated;
-    release_mutexes(*thread);
+  }
+  for (Thread* thread : threads) {
+    if (thread != &current_thread()) release_mutexes(*thread);
   }
   threads = {&current_thread()};
   run_queue.clear();
+  stuck_count = 0;
+  forget_all_waits();
+  forget_pending_signals();
+  make_running_fiber_root();
   slice_timer.reset();  // A child inherits no timers.
 }
 

@@ -28,20 +28,21 @@ module RVM
         NUMBERS.fetch(name) { raise ArgumentError, "unsupported signal 'SIG#{name}'" }
       end
 
-      def deliver(number)
+      # An exception for the main thread to raise, something to call with the number, or nil.
+      def action_for(number)
         handler = @handlers.fetch(number, "DEFAULT")
         case handler
-        when "DEFAULT" then raise NAMES[number] == "INT" ? Interrupt.new("") : SignalException.new(number)
-        when "EXIT" then exit
+        when "DEFAULT" then NAMES[number] == "INT" ? Interrupt.new("") : SignalException.new(number)
+        when "EXIT" then SystemExit.new("exit")
         when nil, "IGNORE", "SYSTEM_DEFAULT" then nil
-        when String then TOPLEVEL_BINDING.eval(handler)
-        else handler.call(number)
+        when String then proc { TOPLEVEL_BINDING.eval(handler) }
+        else handler
         end
       end
 
       def run_exit_handler
         handler = @handlers[0]
-        deliver(0) unless [nil, "DEFAULT", "EXIT"].include?(handler)
+        action_for(0)&.call(0) unless [nil, "DEFAULT", "EXIT"].include?(handler)
       ensure
         @handlers.delete(0)
       end
@@ -88,7 +89,7 @@ module Signal
 
   def signame(number)
     number = Primitive.to_long(number)
-    RVM::Signals::NAMES[number]&.dup if number >= 0
+    RVM::Signals::NUMBERS.key(number)&.dup
   end
 
   def trap(signal, handler = (no_handler = true), &block)

@@ -3,6 +3,7 @@
 #include <atomic>
 #include <csignal>
 
+#include "runtime/core/concurrency/pending_waits.h"
 #include "runtime/core/concurrency/thread.h"
 #include "runtime/core/kernel/kernel.h"
 
@@ -17,6 +18,7 @@ void note_signal(int number) {
   ++pending_counts[number];
   ++pending_total;
   request_poll(Poll::Signal);
+  cut_sleep_short();
 }
 
 void discard_signal(int) {}
@@ -48,8 +50,20 @@ Value set_disposition(int number, Symbol disposition) {
 void handle_at_poll() {
   if (!has_pending_signals()) return;
   if (!is_preemptible()) return request_poll(Poll::Signal);
-  if (&current_thread() == &main_thread()) return run_signal_handlers();
+  if (&current_thread() == &main_thread()) return take_interrupts(false);
   pass();
+}
+
+// The handler is called from here, so that its backtrace leads straight to the code that it interrupted.
+Value deliver(int number) {
+  const Value signal = Value::fixnum(number);
+  const Value action = call(internal_module("Signals"_sym), "action_for"_sym, signal);
+  if (is_kind_of(action, *classes.Exception)) {
+    interrupt_thread(main_thread(), action);
+  } else if (!action.is_nil()) {
+    call(action, "call"_sym, signal);
+  }
+  return Value::nil();
 }
 
 void die_of(int number) {
@@ -62,14 +76,17 @@ void die_of(int number) {
 bool has_pending_signals() { return pending_total != 0 && !handling; }
 bool is_handling_signal() { return handling && &current_thread() == &main_thread(); }
 
+void forget_pending_signals() {
+  for (auto& count : pending_counts) pending_total -= count.exchange(0);
+}
+
 void run_signal_handlers() {
   for (int number = 1; has_pending_signals(); number = (number + 1) % NSIG) {
     if (pending_counts[number] == 0) continue;
     --pending_counts[number];
     --pending_total;
     handling = true;
-    const Value result =
-        protect([&] { return call(internal_module("Signals"_sym), "deliver"_sym, Value::fixnum(number)); });
+    const Value result = protect([&] { return deliver(number); });
     handling = false;
     if (result.is_unwind() && has_pending_signals()) request_poll(Poll::Signal);
     checked(result);

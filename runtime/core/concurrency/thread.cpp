@@ -2,10 +2,9 @@
 #include "runtime/core/concurrency/thread.h"
 
 #include <algorithm>
-#include <cmath>
 
 #include "runtime/core/boot.h"
-#include "runtime/core/concurrency/waiters.h"
+#include "runtime/core/concurrency/pending_waits.h"
 #include "runtime/core/kernel/exceptions.h"
 #include "runtime/core/kernel/kernel.h"
 #include "runtime/interp/unwind.h"
@@ -23,31 +22,18 @@ Thread& allocate_thread(Module& klass) {
   thread.root->thread = &thread;
   thread.root->blocking = true;
   thread.root->state = Fiber::State::Running;
-  for (Array** list : {&thread.interrupts, &thread.masks, &thread.joiners, &thread.mutexes}) *list = &Array::make();
+  for (Array** list : {&thread.interrupts, &thread.masks, &thread.mutexes}) *list = &Array::make();
   return thread;
 }
 
 void release_joiners(Thread& thread) {
-  while (!thread.joiners->empty()) {
-    const Value joiner = (*thread.joiners)[0];
-    thread.joiners->drop_front(1);
-    protect([&] {
-      unblock(joiner, thread);
-      return Value::nil();
-    });
-  }
+  while (thread.joiners.size() > 0) protect([&] { return thread.joiners.wake_one(thread), Value::nil(); });
 }
 
 void run_thread() {
   Thread& thread = current_thread();
   const Value result = protect([&] { return call(internal_module("Threads"_sym), "run"_sym, thread); });
-  // After a fork from this thread, it is the whole program.
-  if (&thread == &main_thread()) {
-    const bool failed = result.is_unwind() && pending_unwind.reason == Unwind::Reason::Raise;
-    protect([&] {
-      return call(internal_module("Shutdown"_sym), "end_process"_sym, failed ? pending_unwind.value : Value());
-    });
-  }
+  if (&thread == &main_thread()) end_forked_program(result);
   release_mutexes(thread);
   thread.finished = true;
   release_joiners(thread);
@@ -56,22 +42,24 @@ void run_thread() {
 
 void start(Thread& thread, Proc& body) {
   if (thread.state != State::Unstarted) raise_error(classes.ThreadError, "already initialized thread");
+  if (main_thread().finished) raise_error(classes.ThreadError, "can't alloc thread");
+  prepare_for_several_waits();
+  thread.priority = current_thread().priority;
   thread.root->prepare(StackSize::Thread, run_thread, classes.ThreadError);
   thread.root->write_barrier(thread.root->body = body);
   thread.masks->replace(*current_thread().masks);
   schedule_new(thread);
 }
 
-bool join(Thread& thread, double deadline) {
+bool join(Thread& thread, Value limit) {
+  const double deadline = deadline_for_timeout(limit);
   if (&thread == &current_thread()) raise_error(classes.ThreadError, "Target thread must not be current thread");
   if (&thread == &main_thread()) raise_error(classes.ThreadError, "Target thread must not be main thread");
-  const auto is_over = [&] { return thread.finished || thread.state == State::Dead; };
-  if (is_over()) return true;
-  const Enlistment enlistment(*thread.joiners);
-  do {
-    block_on(thread, deadline);
-  } while (!is_over() && monotonic_time() < deadline);
-  return is_over();
+  while (!thread.is_over()) {
+    thread.joiners.wait(thread, deadline);
+    if (monotonic_time() >= deadline) break;
+  }
+  return thread.is_over();
 }
 
 // :immediate, :on_blocking or :never. Being killed counts as an Integer, so that only a mask for Object holds it back.
@@ -93,19 +81,19 @@ Value send_interrupt(Thread& thread, Value exception) {
 }
 
 void raise_in(Thread& self, const Arguments& arguments) {
-  if (self.state == State::Dead) return;
+  if (self.is_over()) return;
   send_interrupt(self, arguments.values.empty() ? make_exception(classes.RuntimeError, "") : exception_for(arguments));
   pass();
 }
 
 Value kill_thread(Thread& self) {
-  if (self.killed || self.state == State::Dead) return self;
+  if (self.killed || self.is_over()) return self;
   return send_interrupt(self,
                         &self == &main_thread() ? call(classes.SystemExit, "new"_sym, String::make("exit")) : Value());
 }
 
 std::string_view status(Thread& self) {
-  if (self.state == State::Dead) return "dead";
+  if (self.is_over()) return "dead";
   if (self.state == State::Waiting)
     return self.wait.deadline == kNever && self.wait.descriptors.empty() ? "sleep_forever" : "sleep";
   return self.killed ? "aborting" : "run";
@@ -141,34 +129,44 @@ Array& list_threads() {
   return list;
 }
 
-Timeout timeout_from(Value seconds) {
-  if (seconds.is_nil()) return {};
-  if (seconds.is<String>() || seconds.is_true() || seconds.is_false()) {
-    raise_error(classes.TypeError, "no implicit conversion to float from {}",
-                seconds.is<String>() ? "string" : inspect(seconds));
+void stop_current_thread() {
+  if (living_threads().size() == 1) {
+    raise_error(classes.ThreadError, "stopping only thread\n\tnote: use sleep to stop forever");
   }
-  return to_double(seconds);
+  sleep_until_woken({kNever, {}, true});
 }
 
-void define_waits() {
-  define_primitive("deadline_after", [](Value seconds) { return deadline_after(timeout_from(seconds)); });
-  define_primitive("monotonic_time", monotonic_time);
-  define_primitive("sleep_until_woken", [](double deadline, bool can_deadlock) {
-    return sleep_until_woken({deadline, {}, can_deadlock});
-  });
-  define_primitive("sleep_for", sleep_for);
-  define_primitive("after_fork", after_fork);
-  define_primitive("wait_for_descriptor", [](int descriptor, int events, Value seconds) {
-    return wait_for_descriptor(descriptor, events, timeout_from(seconds));
-  });
+// At the end of the program, when the main thread already counts as dead.
+void stop_other_threads() {
+  current_thread().finished = true;
+  while (living_threads().size() > 1) {
+    for (Thread* thread : living_threads()) kill_thread(*thread);
+    Thread& last = *living_threads().back();
+    if (protect([&] { return Value::boolean(join(last, Value::nil())); }).is_unwind()) break;
+  }
+  current_thread().finished = false;
+}
+
+int set_priority(Thread& self, int priority) {
+  constexpr int kHighest = 3;
+  return self.priority = static_cast<int8_t>(std::clamp(priority, -kHighest, kHighest));
 }
 
 }  // namespace
 
 void Thread::trace(Tracer& tracer) {
-  for (const Value value :
-       std::initializer_list<Value>{root, fiber, interrupts, masks, joiners, mutexes, fiber_scheduler})
-    tracer.mark(value);
+  tracer.mark({{root, fiber, interrupts, masks, mutexes, fiber_scheduler}});
+  joiners.trace(tracer);
+}
+
+void end_forked_program(Value result) {
+  const bool failed = result.is_unwind() && pending_unwind.reason == Unwind::Reason::Raise;
+  const Value error = failed ? pending_unwind.value : Value::nil();
+  protect([&] { return call(internal_module("Shutdown"_sym), "end_process"_sym, error); });
+}
+
+void take_blocking_interrupts() {
+  if (!current_thread().interrupts->empty()) take_interrupts(true);
 }
 
 void interrupt_thread(Thread& thread, Value exception) {
@@ -204,15 +202,19 @@ void define_threads() {
   thread.singleton_function("main", main_thread);
   thread.singleton_function("list", list_threads);
   thread.singleton_function("pass", pass);
+  thread.singleton_function("stop", stop_current_thread);
+  thread.singleton_function("kill", kill_thread);
   thread.method("raise", raise_in);
+  thread.method("priority", [](Thread& self) { return self.priority; });
+  thread.method("priority=", set_priority);
   thread.method("kill", kill_thread);
   thread.alias("terminate", "kill");
   thread.alias("exit", "kill");
   thread.method("wakeup", wakeup);
   thread.method("[]", get_local);
   thread.method("[]=", set_local);
-  thread.method("alive?", [](Thread& self) { return self.state != State::Dead; });
-  thread.method("stop?", [](Thread& self) { return self.state == State::Dead || self.state == State::Waiting; });
+  thread.method("alive?", [](Thread& self) { return !self.is_over(); });
+  thread.method("stop?", [](Thread& self) { return self.is_over() || self.state == State::Waiting; });
   define_primitive("current_thread", current_thread);
   define_primitive("thread_allocate", allocate_thread);
   define_primitive("thread_start", start);
@@ -223,14 +225,18 @@ void define_threads() {
   define_primitive("thread_masks", [](Thread& self) { return self.masks; });
   define_primitive("thread_interrupts", [](Thread& self) { return self.interrupts; });
   define_primitive("take_interrupts", [] { take_interrupts(false); });
-  define_waits();
+  define_primitive("stop_other_threads", stop_other_threads);
 }
 
 void define_concurrency_area() {
   define_threads();
   define_fibers();
   define_waiters();
+  define_sleeping();
   define_mutexes();
+  define_monitor();
+  define_queues();
+  define_condition_variables();
   define_signals();
   define_tracing();
 }

@@ -4,41 +4,43 @@
 // folder are never interrupted at a poll, so each of their methods is atomic between its waits.
 #pragma once
 
-#include <limits>
 #include <vector>
 
 #include "runtime/core/concurrency/fiber.h"
 #include "runtime/core/concurrency/scheduler.h"
+#include "runtime/core/concurrency/waiters.h"
 
 namespace rvm {
 
 class Array;
 
-constexpr double kNever = std::numeric_limits<double>::infinity();
-
 struct Wait {
-  double deadline = kNever;  // On the clock of `monotonic_time`.
+  double deadline = kNever;
   std::span<pollfd> descriptors = {};
   bool can_deadlock = false;  // Only another thread can end it.
+  bool is_cancelled = false;  // A descriptor was closed, or there is a deadlock.
 };
 
 class Thread : public Native {
  public:
   static constexpr const char* kName = "Thread";
+  static constexpr bool kHasBarriers = true;
   enum class State : uint8_t { Unstarted, Runnable, Waiting, Dead };
 
   void trace(Tracer& tracer);
+  bool is_over() const { return finished || state == State::Dead; }
 
   State state = State::Unstarted;
   bool killed = false;    // It is unwinding for good.
   bool finished = false;  // It can be joined, and has only its joiners left to tell.
   bool woken = false;     // Its wait was ended on purpose, not by a signal or a masked interrupt.
+  int8_t priority = 0;
   Wait wait;
   Fiber* root = nullptr;
   Fiber* fiber = nullptr;       // The one that runs when the thread does.
   Array* interrupts = nullptr;  // Exceptions to raise; nil means being killed.
   Array* masks = nullptr;       // The Hashes of Thread.handle_interrupt, innermost last.
-  Array* joiners = nullptr;     // Waiters.
+  WaitList joiners;
   Value fiber_scheduler;
   Array* mutexes = nullptr;  // Those that it holds.
 };
@@ -47,19 +49,20 @@ inline Thread& current_thread() { return *current_fiber().thread; }
 Thread& main_thread();
 const std::vector<Thread*>& living_threads();
 
-double monotonic_time();
-inline double deadline_after(Timeout timeout) { return timeout ? monotonic_time() + *timeout : kNever; }
-
 // Lets the others run until this thread is woken or its wait is over, then takes interrupts. May return early.
 void park(const Wait& wait);
 // Goes back to waiting after a signal. False if the deadline passed.
 bool sleep_until_woken(const Wait& wait);
 void wake(Thread& thread);
 void pass();
+// Counts a time slice. A thread gets twice as many for each step of priority that it has over the next.
+bool has_had_its_turn();
 
 void start_scheduler(Thread& main);
 void schedule_new(Thread& thread);
 [[noreturn]] void end_current_thread();
+// When the thread or fiber that called `fork` is over in the child. `result` is what its block gave.
+void end_forked_program(Value result);
 void make_runnable(Thread& thread);
 
 // Has the thread raise the exception, or die if that is nil, as soon as its masks allow.
@@ -72,6 +75,7 @@ bool is_preemptible();
 void release_mutexes(Thread& thread);
 
 bool has_pending_signals();
+void forget_pending_signals();
 void run_signal_handlers();
 bool is_handling_signal();
 
@@ -79,7 +83,11 @@ bool is_handling_signal();
 void announce_event(Symbol name, Value subject);
 
 void define_threads();
+void define_sleeping();
 void define_mutexes();
+void define_monitor();
+void define_queues();
+void define_condition_variables();
 void define_signals();
 void define_tracing();
 

@@ -1,4 +1,4 @@
-# Thread and Kernel#sleep, and the concurrency classes that load when they are first used.
+# Thread, and the concurrency classes that load when they are first used.
 
 module RVM
   module Threads
@@ -15,8 +15,7 @@ module RVM
         Primitive.set_ivar(thread, :@__arguments, arguments)
         Primitive.set_ivar(thread, :@__group, group)
         Primitive.set_ivar(Primitive.thread_fiber(thread), :@__storage, FiberStorage.copy_of_current)
-        thread.report_on_exception = @report_on_exception
-        thread.priority = Primitive.current_thread.priority
+        Primitive.set_ivar(thread, :@__quiet, !@report_on_exception)
         thread
       end
 
@@ -50,22 +49,23 @@ module RVM
 
       def locals(thread) = table(Primitive.thread_fiber(thread), :@__locals)
 
-      # A length of time as `sleep` takes it, in seconds. Nil is for ever.
-      def interval(duration)
-        return if duration.nil?
-
-        unless Primitive.integer?(duration) || Primitive.float?(duration)
-          unless Primitive.responds_to?(duration, :divmod)
-            raise TypeError, "can't convert #{Primitive.class_of(duration)} into time interval"
-          end
-
-          whole, fraction = duration.divmod(1)
-          duration = whole + ((fraction * 1_000_000_000).to_i / 1e9)
+      def deadlock_error
+        threads = Thread.list
+        main = Primitive.default_to_s(Thread.main)[/0x\h+/]
+        lines = ["No live threads left. Deadlock?",
+                 "#{threads.size} threads, #{threads.size} sleeps current:#{main} main thread:#{main}"]
+        threads.each do |thread|
+          lines << "* #{describe(thread, "sleep_forever")}"
+          thread.backtrace.each { |line| lines << "   #{line}" }
         end
-        raise ArgumentError, "time interval must not be negative" if duration < 0
-        raise FloatDomainError, duration.to_s if duration.to_f.nan?
+        Primitive.get_ivar(Exception, :@__fatal).new("#{lines.join("\n")}\n")
+      end
 
-        duration
+      def describe(thread, status)
+        title = [Primitive.default_to_s(thread).chop, Primitive.get_ivar(thread, :@__name)].compact.join("@")
+        place = Primitive.thread_body(thread)&.source_location&.join(":")
+        text = "#{[title, place, status].compact.join(" ")}>"
+        text.ascii_only? ? text.b : text
       end
     end
     @report_on_exception = true
@@ -90,13 +90,6 @@ class Thread
     alias fork start
 
     def exit = Primitive.current_thread.kill
-    def kill(thread) = thread.kill
-
-    def stop
-      Kernel.raise ThreadError, "stopping only thread\n\tnote: use sleep to stop forever" if list.size == 1
-      Primitive.sleep_until_woken(Float::INFINITY, true)
-      nil
-    end
 
     def report_on_exception = RVM::Threads.report_on_exception
     def abort_on_exception = RVM::Threads.abort_on_exception
@@ -145,9 +138,12 @@ class Thread
 
   def join(limit = nil)
     unless limit.nil? || Numeric === limit
-      Kernel.raise TypeError, "timeout must be non-negative Float or Integer, not #{Primitive.class_of(limit)}"
+      if Primitive.string?(limit) || !Primitive.responds_to?(limit, :to_f)
+        Kernel.raise TypeError, "timeout must be non-negative Float or Integer, not #{Primitive.class_of(limit)}"
+      end
+      limit = limit.to_f
     end
-    return unless Primitive.thread_join(self, Primitive.deadline_after(limit))
+    return unless Primitive.thread_join(self, limit)
 
     Kernel.raise @__error if @__error
     self
@@ -197,7 +193,6 @@ class Thread
 
   def group = @__group || ThreadGroup::Default
   def name = @__name
-  def priority = @__priority || 0
   def report_on_exception = !@__quiet
   def abort_on_exception = @__aborts || false
   def native_thread_id = (Process.pid if alive?)
@@ -210,10 +205,6 @@ class Thread
       Kernel.raise ArgumentError, "string contains null byte" if name.include?("\0")
     end
     @__name = name
-  end
-
-  def priority=(priority)
-    @__priority = Primitive.to_long(priority).clamp(-3, 3)
   end
 
   def report_on_exception=(flag)
@@ -232,32 +223,10 @@ class Thread
   def backtrace(start = 0, length = nil) = backtrace_locations(start, length)&.map(&:to_s)
   def backtrace_locations(start = 0, length = nil) = Primitive.thread_fiber(self).backtrace_locations(start, length)
 
-  def to_s
-    title = [Primitive.default_to_s(self).chop, @__name].compact.join("@")
-    place = Primitive.thread_body(self)&.source_location&.join(":")
-    text = "#{[title, place, Primitive.thread_status(self)].compact.join(" ")}>"
-    text.ascii_only? ? text.b : text
-  end
+  def to_s = RVM::Threads.describe(self, Primitive.thread_status(self))
   alias inspect to_s
 end
 
-module Kernel
-  module_function def sleep(duration = (for_ever = true; nil))
-    started = Primitive.monotonic_time
-    if (scheduler = Primitive.current_fiber_scheduler)
-      for_ever ? scheduler.kernel_sleep : scheduler.kernel_sleep(duration)
-    else
-      Primitive.sleep_until_woken(Primitive.deadline_after(RVM::Threads.interval(duration)), false)
-    end
-    (Primitive.monotonic_time - started).round
-  end
-end
-
-%i[Queue SizedQueue ConditionVariable].each do |name|
-  Primitive.autoload_embedded(Thread, name, "core/concurrency/queue.rb")
-  Primitive.autoload_embedded(Object, name, "core/concurrency/queue.rb")
-end
-Primitive.autoload_embedded(Object, :ClosedQueueError, "core/concurrency/queue.rb")
 Primitive.autoload_embedded(Object, :Monitor, "ext/monitor/monitor.rb")
 Primitive.autoload_embedded(Object, :MonitorMixin, "ext/monitor/monitor.rb")
 Primitive.autoload_embedded(Object, :TracePoint, "core/concurrency/trace_point.rb")

@@ -4,44 +4,80 @@
 
 #include "runtime/core/concurrency/thread.h"
 #include "runtime/interp/native.h"
-#include "runtime/object/array.h"
+#include "runtime/interp/unwind.h"
 
 namespace rvm {
 
 Value current_fiber_scheduler() { return current_fiber().blocking ? Value::nil() : current_thread().fiber_scheduler; }
 
-Value current_waiter() { return current_fiber_scheduler().is_nil() ? Value(current_thread()) : Value(current_fiber()); }
-
 Value time_left(double deadline) {
   return deadline == kNever ? Value::nil() : Value::real(std::max(deadline - monotonic_time(), 0.0));
 }
 
-void block_on(Value blocker, double deadline) {
-  const Value scheduler = current_fiber_scheduler();
-  if (scheduler.is_nil()) return park({deadline, {}, true});
-  call(scheduler, "block"_sym, blocker, time_left(deadline));
+WaitList::Entry::Entry(WaitList& list, const HeapObject& blocker)
+    : list_(&list), previous_(list.last_), fiber_(running_fiber), is_scheduled_(!current_fiber_scheduler().is_nil()) {
+  (previous_ != nullptr ? previous_->next_ : list.first_) = this;
+  list.last_ = this;
+  ++list.size_;
+  blocker.write_barrier(fiber_);
 }
 
-void unblock(Value waiter, Value blocker) {
-  if (auto* thread = waiter.try_as<Thread>()) return wake(*thread);
-  const Value scheduler = waiter.as<Fiber>().thread->fiber_scheduler;
-  if (!scheduler.is_nil()) call(scheduler, "unblock"_sym, blocker, waiter);
+void WaitList::Entry::leave() {
+  if (list_ == nullptr) return;
+  (previous_ != nullptr ? previous_->next_ : list_->first_) = next_;
+  (next_ != nullptr ? next_->previous_ : list_->last_) = previous_;
+  --std::exchange(list_, nullptr)->size_;
 }
 
-Enlistment::Enlistment(Array& waiters) : waiters_(waiters), waiter_(current_waiter()) { waiters.push(waiter_); }
+void WaitList::wait(const HeapObject& blocker, double deadline) {
+  const Entry entry(*this, blocker);
+  const Value result = protect([&] {
+    const Value scheduler = current_fiber_scheduler();
+    if (!scheduler.is_nil()) return call(scheduler, "block"_sym, blocker, time_left(deadline));
+    park({deadline, {}, true});
+    return Value::nil();
+  });
+  if (!result.is_unwind()) return;
+  const Unwind unwind = pending_unwind;
+  if (entry.was_woken()) wake_one(blocker);
+  checked(begin_unwind(unwind));
+}
 
-Enlistment::~Enlistment() {
-  const long position = std::ranges::find(waiters_.values(), waiter_) - waiters_.values().begin();
-  if (position < waiters_.size()) waiters_.splice(position, 1, {});
+// A fork leaves the entries of the other threads behind, ahead of any new one.
+void WaitList::drop_the_dead() {
+  while (first_ != nullptr && first_->fiber_->thread->state == Thread::State::Dead) first_->leave();
+}
+
+void WaitList::wake_first(const HeapObject& blocker) {
+  drop_the_dead();
+  if (first_ == nullptr) return;
+  Fiber& fiber = *first_->fiber_;
+  const Value scheduler = first_->is_scheduled_ ? fiber.thread->fiber_scheduler : Value::nil();
+  first_->leave();
+  if (scheduler.is_nil()) return wake(*fiber.thread);
+  call(scheduler, "unblock"_sym, blocker, fiber);
+}
+
+// A scheduler may run a waiter at once, and it may come back to wait again.
+void WaitList::wake_all(const HeapObject& blocker) {
+  for (long count = size(); count > 0; --count) wake_one(blocker);
+}
+
+long WaitList::size() {
+  drop_the_dead();
+  return size_;
+}
+
+void WaitList::trace(Tracer& tracer) const {
+  for (const Entry* entry = first_; entry != nullptr; entry = entry->next_) tracer.mark(entry->fiber_);
 }
 
 void define_waiters() {
   define_primitive("fiber_scheduler", [] { return current_thread().fiber_scheduler; });
-  define_primitive("set_fiber_scheduler", [](Value scheduler) { current_thread().fiber_scheduler = scheduler; });
+  define_primitive("set_fiber_scheduler", [](Value scheduler) {
+    current_thread().write_barrier(current_thread().fiber_scheduler = scheduler);
+  });
   define_primitive("current_fiber_scheduler", current_fiber_scheduler);
-  define_primitive("current_waiter", current_waiter);
-  define_primitive("block_on", block_on);
-  define_primitive("unblock", unblock);
 }
 
 }  // namespace rvm

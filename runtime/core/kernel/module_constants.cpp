@@ -123,7 +123,9 @@ Array& list_constants(Module& self, std::optional<bool> inherit) {
 
 Array& nesting() {
   Array& modules = Array::make();
-  for (Scope* scope = &caller_activation().code->scope(); scope->parent != nullptr; scope = scope->parent) {
+  const Code* caller = caller_activation().code;
+  if (caller == nullptr) return modules;
+  for (Scope* scope = &caller->scope(); scope->parent != nullptr; scope = scope->parent) {
     modules.push(scope->module);
   }
   return modules;

@@ -27,7 +27,7 @@ module RVM
         outcome = run_handler((-> { FiberScheduling.close } if Primitive.fiber_scheduler), error)
         outcome = run_handler(@after_exit_handlers, outcome)
         outcome = run_handler(@handlers.pop, outcome) until @handlers.empty?
-        stop_threads if Thread.list.size > 1
+        Primitive.stop_other_threads
         report(error) if error && !shown_as_cause?(error, outcome)
         Primitive.run_all_finalizers
         failure = attempt { Primitive.finish_all_output }
@@ -75,11 +75,6 @@ module RVM
         raise error
       rescue Exception # rubocop:disable Lint/RescueException
         handler.call
-      end
-
-      def stop_threads
-        others = Thread.list - [Thread.current]
-        others.each(&:kill).each { |thread| attempt { thread.join } }
       end
 
       def broken_pipe?(error) = Errno::EPIPE === error && error.message.include?("<STDOUT>")

@@ -37,6 +37,7 @@ IO::~IO() {
 
 void IO::attach(int new_descriptor, bool can_read, bool can_write) {
   descriptor = new_descriptor;
+  renew_waits_for(descriptor);
   readable = can_read;
   writable = can_write;
   line_buffered = can_write && isatty(descriptor) != 0;

@@ -86,11 +86,17 @@ Array& processor_times() {
 std::optional<long> fork_process() {
   flush_all_output();
   if (active_jit != nullptr) active_jit->before_fork();
+  // The child forgets the signals that this process has yet to handle, and must not lose one of its own with them.
+  sigset_t all;
+  sigset_t previous;
+  sigfillset(&all);
+  pthread_sigmask(SIG_SETMASK, &all, &previous);
   const pid_t child = fork();
   const int error = errno;
   if (active_jit != nullptr) active_jit->after_fork(child == 0);
-  if (child < 0) raise_errno(error, "fork(2)");
   if (child == 0) after_fork();
+  pthread_sigmask(SIG_SETMASK, &previous, nullptr);
+  if (child < 0) raise_errno(error, "fork(2)");
   return child;
 }
 

@@ -1,37 +1,14 @@
 # Monitor, a lock that its holder may take again, and MonitorMixin, which gives one to any object.
 
 class Monitor
-  def initialize
-    @__mutex = Thread::Mutex.new
-    @__depth = 0
-  end
-
-  def enter
-    @__depth = 0 if Primitive.mutex_lock_unless_owned(@__mutex)
-    @__depth += 1
-    nil
-  end
-
-  def try_enter
-    return false unless @__mutex.owned? || (@__mutex.try_lock && (@__depth = 0))
-
-    @__depth += 1
-    true
-  end
-
-  def exit
-    raise ThreadError, "current thread not owner" unless @__mutex.owned?
-
-    Primitive.mutex_unlock(@__mutex) if (@__depth -= 1) == 0
-    nil
-  end
+  Primitive.define_monitor(self)
 
   def synchronize
-    enter
+    Primitive.monitor_enter(self)
     begin
       yield
     ensure
-      exit
+      Primitive.monitor_exit(self)
     end
   end
 
@@ -41,20 +18,7 @@ class Monitor
   alias mon_exit exit
   alias mon_synchronize synchronize
 
-  def mon_locked? = @__mutex.locked?
-  def mon_owned? = @__mutex.owned?
   def new_cond = MonitorMixin::ConditionVariable.new(self)
-
-  def mon_check_owner
-    raise ThreadError, "current thread not owner" unless @__mutex.owned?
-  end
-
-  def wait_for_cond(condition, timeout)
-    depth = @__depth
-    condition.wait(@__mutex, timeout) ? true : false
-  ensure
-    @__depth = depth
-  end
 end
 
 module MonitorMixin
@@ -111,7 +75,9 @@ module MonitorMixin
   end
 
   def mon_initialize
-    @mon_data = Monitor.new unless @mon_data && @mon_data_owner_object_id == __id__
+    return if @mon_data && @mon_data_owner_object_id == __id__
+
+    @mon_data = Monitor.new
     @mon_data_owner_object_id = __id__
   end
 
