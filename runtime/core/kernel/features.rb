@@ -26,7 +26,7 @@ module RVM
       # For a built-in feature that adapts the installed library of the same name, which it hides.
       def require_hidden(name)
         file = name + SOURCE
-        Installation.make_available(name) unless search(file)
+        add_folders_for(file, search(file)) or Gems.start_rubygems.__send__(:gem, name)
         require(search(file) || missing(name, Installation.advice_for(name)))
       end
 
@@ -41,9 +41,11 @@ module RVM
           return false
         end
 
-        unless path || explicit?(name)
-          Installation.make_available(name)
-          path = resolve(name)
+        unless explicit?(name) || path&.start_with?("<internal:")
+          folder_count = LoadLists.path.size
+          return Gems.start_rubygems.__send__(:require, name) unless add_folders_for(source_name(name), path)
+
+          path = resolve(name) unless LoadLists.path.size == folder_count
         end
         missing(name, (Installation.advice_for(name) unless explicit?(name))) unless path
         exclusively(path) do
@@ -76,7 +78,7 @@ module RVM
         builtin = [stem, name].find { |candidate| Primitive.builtin_feature?(candidate.b) } unless explicit?(name)
         return "<internal:#{builtin}>" if builtin
 
-        file = name.end_with?(SOURCE) ? name : name + SOURCE
+        file = source_name(name)
         return search(file) unless explicit?(name)
 
         path = File.expand_path(file)
@@ -93,6 +95,17 @@ module RVM
       private
 
       def explicit?(name) = name.start_with?("/", "./", "../", "~")
+      def source_name(name) = name.end_with?(SOURCE) ? name : name + SOURCE
+
+      # `found` is what $LOAD_PATH has for the file so far. False if RubyGems has to choose a gem for it.
+      def add_folders_for(file, found)
+        return true if found && !@uses_installation
+
+        @uses_installation = true
+        return false unless found || Installation.make_available(file)
+
+        Gems.updated_defaults.empty? || search(file) != "#{Installation.standard_library}/#{file}" || Gems.update(file)
+      end
 
       def search(file)
         directory = LoadLists.directories.find { |candidate| Primitive.loadable?("#{candidate}/#{file}") }
@@ -136,7 +149,7 @@ module RVM
   end
 end
 
-
+Primitive.autoload_embedded(RVM, :Gems, "core/kernel/gems.rb")
 Primitive.autoload_embedded(RVM, :Installation, "core/kernel/installation.rb")
 
 module Kernel

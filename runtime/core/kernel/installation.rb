@@ -1,39 +1,33 @@
-# The standard library and gems of an installed CRuby, which are looked for only when $LOAD_PATH lacks a feature.
+# Where the standard library and gems of an installed CRuby are. They are looked for only when a feature needs them.
 #
 # Everything is worked out from the folders that it has: neither that Ruby nor RubyGems is started.
 
 module RVM
   module Installation
-    # The first lines of a gem's specification give its name, version, platform and library folders.
-    Package = Struct.new(:name, :version, :directories)
     VERSIONED = "[34].[0-9]*".freeze
     ARCHITECTURE = "*-linux*".freeze
 
     class << self
-      # Puts the folders that the feature is in on $LOAD_PATH, if it is anywhere.
-      def make_available(feature)
-        file = feature.end_with?(".rb") ? feature : "#{feature}.rb"
-        if holds?(libraries, file)
-          # RubyGems puts a gem's folders just before the first entry that has this mark.
-          libraries.each { |directory| directory.instance_variable_set(:@gem_prelude_index, directory) }
-          $LOAD_PATH.concat(libraries - $LOAD_PATH)
-        elsif (package = packages.find { |candidate| holds?(candidate.directories, file) })
-          add_to_load_path(package)
-        end
+      # Puts the folders that the file is in on $LOAD_PATH, if it is anywhere. False if RubyGems has to choose a gem.
+      def make_available(file)
+        return Gems.provide(file) unless holds?(libraries, file)
+
+        # RubyGems puts a gem's folders just before the first entry that has this mark.
+        libraries.each { |directory| directory.instance_variable_set(:@gem_prelude_index, directory) }
+        $LOAD_PATH.concat(libraries - $LOAD_PATH)
+        true
       end
 
-      # False if there is no gem of this name.
-      def activate(name)
-        package = packages.find { |candidate| candidate.name == name }
-        add_to_load_path(package) if package
-        !package.nil?
+      def add_to_load_path(directories)
+        position = $LOAD_PATH.index { |directory| libraries.include?(directory) } || $LOAD_PATH.size
+        $LOAD_PATH.insert(position, *(directories - $LOAD_PATH))
       end
 
       # What to add to the LoadError for a feature that was not found.
       def advice_for(feature)
         return " (no Ruby library is installed: install Ruby, or name its prefix in RVM_RUBY_HOME)" unless prefix
 
-        places = [*extension_folders, *packages.flat_map(&:directories), *LoadLists.directories]
+        places = [*extension_folders, *Gems.directories, *LoadLists.directories]
         return unless holds?(places, "#{feature.delete_suffix(".so")}.so")
 
         " (it is a C extension, which rvm cannot load: use a library written in Ruby instead)"
@@ -50,13 +44,7 @@ module RVM
       # Whether the library was written for a Ruby that still had methods which 3.2 and 3.3 removed.
       def old? = version.start_with?("3.1", "3.2")
 
-      def standard_library = folders("lib/ruby/#{version}").first
-      def active_packages = @active_packages ||= []
-
-      # From now on RubyGems, or Bundler, decides which gems can be required.
-      def leave_gems_to_rubygems
-        @packages = []
-      end
+      def standard_library = @standard_library ||= folders("lib/ruby/#{version}").first
 
       def libraries
         @libraries ||= [*(glob("/usr/local", "lib/site_ruby{/#{version},}") if system?),
@@ -75,12 +63,6 @@ module RVM
       end
 
       private
-
-      def add_to_load_path(package)
-        active_packages << package
-        position = $LOAD_PATH.index { |directory| libraries.include?(directory) } || $LOAD_PATH.size
-        $LOAD_PATH.insert(position, *(package.directories - $LOAD_PATH))
-      end
 
       def extension_folders
         folders("lib/ruby/#{VERSIONED}/#{ARCHITECTURE}", "lib/#{ARCHITECTURE}/ruby/{,vendor_ruby/}#{VERSIONED}") +
@@ -106,26 +88,6 @@ module RVM
          *([default_gem_home, "/usr/local/lib/ruby/gems/#{version}"] if system?),
          *folders("lib{,/#{ARCHITECTURE}}/ruby/gems/#{version}", "share/rubygems-integration/{#{version},all}",
                   "lib/#{ARCHITECTURE}/rubygems-integration/#{version}")]
-      end
-
-      # The newest version of each gem.
-      def packages
-        return [] unless Preloaded.gems?
-
-        @packages ||= begin
-          all = gem_homes.flat_map do |home|
-            glob(home, "specifications/*.gemspec").filter_map { |path| read_package(home, path) }
-          end
-          all.group_by(&:name).values.map { |versions| versions.max_by(&:version) }
-        end
-      end
-
-      def read_package(home, specification)
-        stub = File.binread(specification, 1024).to_s[/^# stub: (.*)/, 1] or return
-        name, version, _platform, directories = stub.split(" ", 4)
-        root = "#{home}/gems/#{File.basename(specification, ".gemspec")}"
-        directories = directories.split("\0").map { |path| File.expand_path(path, root) }
-        Package.new(name, version.split(".").map(&:to_i), directories)
       end
     end
   end

@@ -43,6 +43,7 @@ on_demand_ruby_sources += files(
   'error_report.rb',
   'gc.rb',
   'gc_profiler.rb',
+  'gems.rb',
   'installation.rb',
   'object_space.rb',
   'weak_maps.rb',

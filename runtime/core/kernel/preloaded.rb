@@ -15,10 +15,9 @@ module RVM
         Kernel.module_eval do
           # RubyGems replaces this. It is only needed to choose among versions, or to report a missing gem.
           private def gem(name, *requirements)
-            return true if requirements.empty? && Installation.activate(name)
+            return true if requirements.empty? && Gems.activate(name)
 
-            Features.require("rubygems/start")
-            Object.new.__send__(:gem, name, *requirements)
+            Gems.start_rubygems.__send__(:gem, name, *requirements)
           end
         end
       end

@@ -1,6 +1,8 @@
 # Starts the installed Ruby's own RubyGems, and points it at that Ruby's gems.
 
 homes = RVM::Installation.gem_homes
+updated_defaults = RVM::Gems.updated_defaults.map { |versions| versions.find(&:default?) }
+RVM::Gems.leave_to_rubygems
 Kernel.remove_method(:gem) if Kernel.private_method_defined?(:gem)
 RVM::Features.require_hidden("rubygems")
 
@@ -17,9 +19,8 @@ end
 [Gem::Specification, Gem::StubSpecification].each { |type| type.prepend(without_extensions) }
 
 Gem.use_paths(homes[0], homes)
-RVM::Installation.leave_gems_to_rubygems
-RVM::Installation.active_packages.each do |package|
-  Gem::Specification.find_by_name(package.name).activate
-rescue Gem::LoadError
-  next # It is on the load path already, whatever its dependencies say.
+RVM::Gems.active_packages.each { |package| Gem::Specification.find_by_name(package.name, package.version).activate }
+# Reading the specification of a default gem takes time, and matters only if another version is installed.
+updated_defaults.each do |package|
+  Gem.register_default_spec(Gem::Specification.load(package.specification)) unless Gem.loaded_specs[package.name]
 end

@@ -48,3 +48,13 @@ test "threads that require at once each load their files exactly once" do
     p $loads.values.uniq
   RUBY
 end
+
+test "a file loaded from the current folder is named by its full path" do
+  write_file("named.rb", "puts __FILE__")
+  assert_equal "#{File.realpath("named.rb")}\n", rvm(script: "load './named.rb'").stdout
+end
+
+test "the top level includes into Object from within a method" do
+  script = "module Extra; end; def mix = include(Extra); class Other; TOPLEVEL_BINDING.receiver.send(:mix); end"
+  assert_equal "true\n", rvm(script: "#{script}; p Object.include?(Extra)").stdout
+end
