@@ -42,6 +42,7 @@ extern RvmMachine rvm_machine;
 void* rvm_allocate_in_new_run(unsigned size_class);
 void rvm_remember(RvmValue owner, RvmValue stored);
 RvmValue rvm_heap_float(double number);
+RvmValue rvm_distinct_nan(RvmValue bits);
 RvmValue rvm_bignum_from_word(long number);
 
 /* Never collects. The cell is not cleared. */
@@ -59,6 +60,11 @@ RVM_INLINE RvmValue rvm_header_word(unsigned shape, unsigned kind, unsigned flag
 
 RVM_INLINE void rvm_write_barrier(RvmValue owner, RvmValue stored) {
   if (RVM_UNLIKELY((stored & 7) == 0 && (RVM_HEADER(owner)->gc & RVM_GC_WATCHED))) rvm_remember(owner, stored);
+}
+
+/* For the result of an operation. A NaN gets an identity of its own, which it keeps however it is boxed. */
+RVM_INLINE double rvm_new_float(double number) {
+  return RVM_UNLIKELY(__builtin_isnan(number)) ? rvm_double(rvm_distinct_nan(rvm_bits(number))) : number;
 }
 
 RVM_INLINE RvmValue rvm_box_float(double number) {

@@ -5,18 +5,6 @@
 #include "headers/support.h"
 #include "headers/x86_64.h"
 
-RVM_INLINE RvmValue rvm_bits(double number) {
-  RvmValue bits;
-  __builtin_memcpy(&bits, &number, sizeof bits);
-  return bits;
-}
-
-RVM_INLINE double rvm_double(RvmValue bits) {
-  double number;
-  __builtin_memcpy(&number, &bits, sizeof number);
-  return number;
-}
-
 /* These stand in for the slow paths that machine.h declares. */
 RVM_INLINE void* rvm_allocate_in_new_run(unsigned words) { return (void*)RVM_COLD_CALL(rvm_cold_allocate, words, 0); }
 RVM_INLINE void rvm_remember(RvmValue owner, RvmValue stored) {
@@ -24,6 +12,7 @@ RVM_INLINE void rvm_remember(RvmValue owner, RvmValue stored) {
   if (is_young) RVM_COLD_CALL(rvm_cold_remember, owner, stored);
 }
 RVM_INLINE RvmValue rvm_heap_float(double number) { return RVM_COLD_CALL(rvm_cold_heap_float, rvm_bits(number), 0); }
+RVM_INLINE RvmValue rvm_distinct_nan(RvmValue bits) { return RVM_COLD_CALL(rvm_cold_distinct_nan, bits, 0); }
 
 #include "headers/arithmetic.h"
 #include "headers/machine.h"

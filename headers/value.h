@@ -35,16 +35,23 @@ RVM_INLINE int rvm_fits_fixnum(long number) { return (long)((RvmValue)number ^ (
  * zero, infinity, NaN and all magnitudes from 2^-127 to 2^129. Any other float goes to the heap. */
 #define RVM_FLONUM_BIAS (5UL << 59)
 
-RVM_INLINE RvmValue rvm_flonum_candidate(double number) {
+RVM_INLINE RvmValue rvm_bits(double number) {
   RvmValue bits;
   __builtin_memcpy(&bits, &number, sizeof bits);
-  bits += RVM_FLONUM_BIAS;
+  return bits;
+}
+
+RVM_INLINE double rvm_double(RvmValue bits) {
+  double number;
+  __builtin_memcpy(&number, &bits, sizeof number);
+  return number;
+}
+
+RVM_INLINE RvmValue rvm_flonum_candidate(double number) {
+  const RvmValue bits = rvm_bits(number) + RVM_FLONUM_BIAS;
   return (bits << 4) | (bits >> 60);
 }
 
 RVM_INLINE double rvm_flonum_value(RvmValue value) {
-  const RvmValue bits = ((value >> 4) | (value << 60)) - RVM_FLONUM_BIAS;
-  double number;
-  __builtin_memcpy(&number, &bits, sizeof number);
-  return number;
+  return rvm_double(((value >> 4) | (value << 60)) - RVM_FLONUM_BIAS);
 }

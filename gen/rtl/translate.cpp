@@ -34,12 +34,20 @@ bool ends_flow(StackOp opcode) {
          opcode == StackOp::Return || opcode == StackOp::Rethrow;
 }
 
+// Whether other code can get a Binding for its locals: from a block, or as TOPLEVEL_BINDING.
+bool shares_binding(const stack::Code& source) {
+  const auto has_block = [](const stack::Call& call) { return call.block != stack::kNone; };
+  return source.kind == stack::CodeKind::File || std::ranges::any_of(source.calls, has_block) ||
+         std::ranges::count(source.instructions, StackOp::MakeLambda, &stack::Instruction::opcode) != 0;
+}
+
 class Translator {
  public:
   explicit Translator(const stack::Code& source)
       : source_(source),
         first_temporary_(kFirstLocal + static_cast<Register>(source.locals.size())),
         written_from_outside_(locals_written_from_outside(source)),
+        shares_binding_(shares_binding(source)),
         depths_(source.instructions.size() + 1, kUnreachable),
         is_label_(source.instructions.size() + 1),
         positions_(source.instructions.size() + 1) {}
@@ -147,7 +155,7 @@ class Translator {
 
   // The same for one that may run Ruby code.
   Instruction& produce_by_call(Opcode opcode, uint32_t b = 0, uint32_t c = 0, uint64_t payload = 0) {
-    protect_from_calls();
+    protect_from_call(opcode);
     return produce(opcode, b, c, payload);
   }
 
@@ -191,10 +199,14 @@ class Translator {
     }
   }
 
-  void protect_from_calls() {
+  void protect_from_call(Opcode opcode) {
+    // Copying round every operator would slow all arithmetic in a method that has a block.
+    const bool may_use_binding = shares_binding_ && opcode != Opcode::Operate;
     for (size_t slot = 0; slot < stack_.size(); ++slot) {
       const uint64_t local = stack_[slot].index - kFirstLocal;
-      if (!stack_[slot].is_literal && local < source_.locals.size() && written_from_outside_[local]) send_home(slot);
+      if (!stack_[slot].is_literal && local < source_.locals.size() &&
+          (may_use_binding || written_from_outside_[local]))
+        send_home(slot);
     }
   }
 
@@ -395,6 +407,7 @@ class Translator {
   const stack::Code& source_;
   const Register first_temporary_;
   const std::vector<bool> written_from_outside_;
+  const bool shares_binding_;
   std::vector<uint32_t> depths_;
   std::vector<bool> is_label_;
   std::vector<uint32_t> positions_;  // Of each stack instruction in the RTL.

@@ -117,7 +117,7 @@ bool Translator::call_native(Method& method, const Call& call) {
   if (method.kind == MethodKind::Native && method.native.effects == Effects::CallerFrame) expose(*frame, exposure);
   Node* node = make(Op::CallNative, followed_by({function.address(&method), call.receiver, block}, call.arguments));
   if (is_pure_for(method, call)) node->writes = 0;
-  call_out(node, exposure);
+  call_out(node, exposure, nullptr, method.native.effects == Effects::Relay && lacks_env(exposure));
   return true;
 }
 
@@ -187,8 +187,10 @@ void Translator::call_generally() {
            target.method->native.effects == Effects::CallerFrame;
   };
   if (std::ranges::any_of(site.seen(), needs_frame)) expose(*frame, exposure);
-  const bool may_reach_anything = site.name == "send"_sym || site.name == "__send__"_sym || site.target_count == 0;
-  const bool defers = may_reach_anything && !frame->locals_in_env && !exposure.contains(frame->depth);
+  const bool may_reach_anything = site.name == "send"_sym || site.name == "__send__"_sym ||
+                                  site.name == "public_send"_sym || site.target_count == 0 ||
+                                  frame_readers != FrameReaders::UnderOwnNames;
+  const bool defers = may_reach_anything && lacks_env(exposure);
   Node* node = make(Op::CallSite, followed_by({function.address(&site), get(rtl::kSelf), receiver, block}, operands));
   call_out(node, exposure, nullptr, defers);
 }

@@ -41,7 +41,7 @@ bool literal_needs_env(const stack::Literal& literal) {
          (reads_its_caller(literal.text) || evaluates_text(literal.text));
 }
 
-bool is_send(std::string_view name) { return name == "send" || name == "__send__"; }
+bool is_send(std::string_view name) { return name == "send" || name == "__send__" || name == "public_send"; }
 
 bool instruction_needs_env(const stack::Code& source, const stack::Instruction& instruction) {
   switch (instruction.opcode) {
@@ -108,6 +108,8 @@ void each_read(const Insn& insn, const Visit& visit) {
 
 }  // namespace
 
+FrameReaders frame_readers = FrameReaders::UnderOwnNames;
+
 bool CodeFacts::is_too_large(Code& code) {
   return code.body().rtl.instructions.size() > kMostInstructions || code.body().rtl.register_count > kMostRegisters;
 }
@@ -116,7 +118,8 @@ CodeFacts::CodeFacts(Code& code)
     : body_(code.body()),
       words_(body_.rtl.register_count / 64 + 1),
       live_((body_.rtl.instructions.size() + 1) * words_),
-      written_by_blocks_(rtl::locals_written_from_outside(code.source())) {
+      written_by_blocks_(rtl::locals_written_from_outside(code.source())),
+      is_core_(code.is_core()) {
   each_with_blocks(code.source(), 0, [&](const stack::Code& source, uint32_t) {
     names_its_env_ = names_its_env_ || std::ranges::any_of(source.literals, literal_needs_env);
     sends_ = sends_ || (!code.is_core() && std::ranges::any_of(source.names, is_send));
@@ -134,6 +137,14 @@ CodeFacts::CodeFacts(Code& code)
       changed = update_liveness(position, reads_of_blocks) || changed;
     }
   }
+}
+
+// Locals are rebuilt when a callee turns out to want them, but $~ and $_ have to be stored as they are set.
+bool CodeFacts::needs_env() const {
+  if (names_its_env_ || body_.was_inspected) return true;
+  if (is_core_) return false;
+  if (frame_readers == FrameReaders::InBlocks) return true;
+  return body_.has_set_specials && (sends_ || frame_readers == FrameReaders::UnderOtherNames);
 }
 
 void CodeFacts::find_loops() {

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "runtime/interp/body.h"
+#include "runtime/interp/jit_interface.h"
 
 namespace rvm::jit {
 
@@ -27,7 +28,7 @@ class CodeFacts {
   bool is_in_handler(uint32_t position) const;
 
   // It, or a block in it, uses `binding`, `$~` or their like.
-  bool needs_env() const { return names_its_env_ || body_.was_inspected; }
+  bool needs_env() const;
   // What `send` will reach cannot be told, and may be `eval`.
   bool may_be_inspected() const { return sends_; }
   bool uses_block() const { return names_its_block_ || needs_env() || may_be_inspected(); }
@@ -45,7 +46,10 @@ class CodeFacts {
   bool names_its_env_ = false;
   bool names_its_block_ = false;
   bool sends_ = false;
+  bool is_core_;
 };
+
+extern FrameReaders frame_readers;
 
 bool falls_through(rtl::Opcode origin);
 

@@ -13,7 +13,7 @@ Node* unbox(PathBuilder& builder, Node* number) {
   return builder.add(Op::UnboxNumber, {number});
 }
 
-Node* box(PathBuilder& builder, Node* raw) { return builder.add(Op::BoxFloat, {raw}); }
+Node* box(PathBuilder& builder, Node* raw) { return builder.add(Op::BoxFloat, {builder.add(Op::NewFloat, {raw})}); }
 
 // Raw, or null.
 Node* expect_real(PathBuilder& builder, Node* value) {

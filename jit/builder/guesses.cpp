@@ -39,6 +39,7 @@ Node* PathBuilder::add(Op op, std::vector<Node*> inputs, ExitReason reason) {
 
 Node* PathBuilder::constant(Value value) {
   if (value.is_heap()) keep_alive(value);
+  if (value.is_symbol()) make_permanent(value.as_symbol());
   return function.constant(value);
 }
 

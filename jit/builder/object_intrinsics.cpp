@@ -7,6 +7,9 @@ namespace rvm::jit {
 namespace {
 
 Node* same(PathBuilder& builder, Operands operands) {
+  // Two Floats in the heap are compared by their value.
+  const bool is_float = is_within(operands[0]->type, type::kFloat) || is_within(operands[1]->type, type::kFloat);
+  if (is_float && (operands[0]->type & operands[1]->type & type::kHeapFloat) != 0) return nullptr;
   return box_truth(builder, builder.add(Op::Same, {operands[0], operands[1]}));
 }
 

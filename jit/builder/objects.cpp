@@ -42,7 +42,7 @@ IvarPlace IvarPlace::to_read(const Shape& shape, Symbol name) {
   const uint32_t index = shape.index_of(name);
   if (index == Shape::kAbsent) return {Kind::Absent};
   if (index < shape.inline_capacity) return {Kind::Inline, index};
-  if (type_of_shape(shape.id) != type::kObject) return {};
+  if (type_of_shape(shape.id) != type::kObject || index == Shape::kAskTable) return {};
   return {Kind::Overflow, index - shape.inline_capacity};
 }
 

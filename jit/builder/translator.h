@@ -93,6 +93,7 @@ class Translator : private PathBuilder {
   // out_of_line.cpp
   Node* expose(InlineFrame& owner, Exposure& exposure);
   Node* pass_block(const BlockSource& block, Exposure& exposure);
+  bool lacks_env(const Exposure& exposure) const { return !frame->locals_in_env && !exposure.contains(frame->depth); }
   const CompiledSite* make_site(const Exposure& exposure, bool defers);
   void call_out(Node* call, const Exposure& exposure, Node* constructed = nullptr, bool defers = false);
   void reload_locals(const Exposure& exposure);

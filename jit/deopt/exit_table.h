@@ -12,6 +12,7 @@ struct ExitValue {
   Source source;
   Representation representation;
   uint64_t word;  // An index into the raw words or the removed objects, or the constant's bits.
+  bool is_new_float = false;
 };
 
 struct RemovedObject {

@@ -37,11 +37,20 @@ class Rebuilder {
     return value.source == ExitValue::Source::Raw ? raw_[value.word] : value.word;
   }
 
-  Value value_of(const ExitValue& value) const {
+  // A raw word is boxed once, since the variables that hold it hold one object.
+  Value value_of(const ExitValue& value) {
     if (value.source == ExitValue::Source::Removed) return objects_[value.word];
+    if (value.source == ExitValue::Source::Constant) return box(value);
+    if (value.word >= boxes_.size()) boxes_.resize(value.word + 1, Value::unset());
+    if (boxes_[value.word].is_unset()) boxes_[value.word] = box(value);
+    return boxes_[value.word];
+  }
+
+  Value box(const ExitValue& value) const {
+    const double real = std::bit_cast<double>(word_of(value));
     switch (value.representation) {
       case Representation::Integer: return Value::integer(static_cast<long>(word_of(value)));
-      case Representation::Float: return Value::real(std::bit_cast<double>(word_of(value)));
+      case Representation::Float: return value.is_new_float ? Value::real(real) : Value::from_bits(rvm_box_float(real));
       case Representation::Truth: return Value::boolean(word_of(value) != 0);
       default: return Value::from_bits(word_of(value));
     }
@@ -49,7 +58,7 @@ class Rebuilder {
 
   Value next() { return value_of(state_.values[next_value_++]); }
 
-  Value materialise(const RemovedObject& object) const {
+  Value materialise(const RemovedObject& object) {
     const std::span<const ExitValue> fields = std::span(object.parts).subspan(1);
     if (object.kind == Kind::Array) {
       Array& array = Array::make(std::ssize(fields));
@@ -96,6 +105,7 @@ class Rebuilder {
   const ExitState& state_;
   const RvmValue* raw_;
   size_t next_value_ = 0;
+  std::vector<Value> boxes_;  // By raw word.
   std::vector<Value> objects_;
   std::vector<Frame*> frames_;
 };

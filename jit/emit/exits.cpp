@@ -40,7 +40,7 @@ ExitValue ExitWriter::describe(const Node* value, ExitState& state) {
   if (value->op != Op::Virtual) {
     const uint64_t slot = std::ranges::find(raw_values_, value) - raw_values_.begin();
     if (slot == raw_values_.size()) raw_values_.push_back(value);
-    return {Source::Raw, value->representation, slot};
+    return {Source::Raw, value->representation, slot, value->op == Op::UnmadeFloat};
   }
   if (std::ranges::find(removed_objects_, value->number) == removed_objects_.end()) {
     RemovedObject object{static_cast<Kind>(value->key), {}};

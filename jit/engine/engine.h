@@ -36,6 +36,7 @@ class Engine final : public Jit, private Knowledge {
   void assumption_broken(Assumption assumption) override;
   void first_inspection_of(Code& code) override;
   void keep_dead_locals(const char* why) override;
+  void frame_readers_are(FrameReaders reach) override;
   void heap_will_be_walked() override;
   void cancel_all(const char* why);
 

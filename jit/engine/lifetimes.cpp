@@ -149,6 +149,13 @@ void Engine::keep_dead_locals(const char* why) {
   if (!std::exchange(keeps_dead_locals_, true)) cancel_all(why);
 }
 
+void Engine::frame_readers_are(FrameReaders reach) {
+  if (reach <= frame_readers) return;
+  frame_readers = reach;
+  keeps_dead_locals_ = true;
+  cancel_all("a method that reads its caller's variables can be called under another name");
+}
+
 // A walk finds even the objects that never leave their method.
 void Engine::heap_will_be_walked() {
   keeps_dead_locals_ = true;

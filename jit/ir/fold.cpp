@@ -1,5 +1,6 @@
 // Simplifications that need only a node and its inputs. The builder applies them as it goes, and passes do again.
 #include <algorithm>
+#include <cmath>
 #include <optional>
 
 #include "headers/arithmetic.h"
@@ -110,7 +111,7 @@ Node* fold_box(Function& function, Node* node) {
   if (raw->op == Op::Truth) return function.constant(Value::boolean(raw->number != 0));
   if (raw->op == Op::Integer && rvm_fits_fixnum(raw->number)) return function.constant(Value::fixnum(raw->number));
   if (raw->op == Op::Real && rvm_is_flonum(rvm_flonum_candidate(raw->real()))) {
-    return function.constant(Value::real(raw->real()));
+    return function.constant(Value::from_bits(rvm_flonum_candidate(raw->real())));
   }
   return raw->op == Op::UnboxInteger || raw->op == Op::UnboxFloat ? raw->inputs[0] : node;
 }
@@ -167,10 +168,35 @@ void unbox_inputs(Node* node) {
   }
 }
 
+bool reads_only_value_of_floats(Op op) {
+  switch (op) {
+    case Op::NewFloat:
+    case Op::AddFloats:
+    case Op::SubtractFloats:
+    case Op::MultiplyFloats:
+    case Op::DivideFloats:
+    case Op::NegateFloat:
+    case Op::EqualFloats:
+    case Op::LessFloats:
+    case Op::AtMostFloats:
+    case Op::MathFunction:
+    case Op::Truncate: return true;
+    default: return false;
+  }
+}
+
+bool cannot_be_nan(const Node* raw) {
+  return raw->op == Op::ToFloat || raw->op == Op::RandomFloat || (raw->op == Op::Real && !std::isnan(raw->real()));
+}
+
 }  // namespace
 
 Node* fold(Function& function, Node* node) {
+  if (reads_only_value_of_floats(node->op)) {
+    for (Node*& input : node->inputs) input = input->op == Op::NewFloat ? input->inputs[0] : input;
+  }
   switch (node->op) {
+    case Op::NewFloat: return cannot_be_nan(node->inputs[0]) ? node->inputs[0] : node;
     case Op::Phi: return fold_phi(node);
     case Op::State:
     case Op::Virtual: unbox_inputs(node); return node;

@@ -35,6 +35,17 @@ bool is_worth_sinking(const Node* box, const std::vector<Use>& uses) {
   });
 }
 
+void leave_new_floats_to_exits(Function& function) {
+  std::vector<bool> is_needed(function.node_count());
+  function.each_node([&](const Node* node) {
+    if (node->op == Op::State || node->op == Op::Virtual) return;
+    for (const Node* input : node->inputs) is_needed[input->id] = true;
+  });
+  function.each_node([&](Node* node) {
+    if (node->op == Op::NewFloat && !is_needed[node->id]) node->become(Op::UnmadeFloat, {node->inputs[0]});
+  });
+}
+
 }  // namespace
 
 void sink_boxes(Function& function) {
@@ -43,6 +54,8 @@ void sink_boxes(Function& function) {
     if (node->op == Op::Refine && node->inputs[0]->type == node->type) node->replacement = node->inputs[0];
   });
   function.tidy();
+
+  leave_new_floats_to_exits(function);
 
   std::map<uint32_t, std::vector<Use>> uses;  // By box, and in each block's order.
   const auto note = [&](Node* user, Node*& input) {

@@ -40,6 +40,8 @@ RvmValue rvm_cold_allocate(RvmValue words) {
       [&] { return reinterpret_cast<RvmValue>(rvm_allocate_in_new_run(static_cast<unsigned>(words))); });
 }
 
+RvmValue rvm_cold_distinct_nan(RvmValue bits) { return rvm_distinct_nan(bits); }
+
 RvmValue rvm_cold_heap_float(RvmValue bits) {
   return allocate_surely([&] { return rvm_heap_float(std::bit_cast<double>(bits)); });
 }

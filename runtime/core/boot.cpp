@@ -28,6 +28,7 @@ void run_embedded(const EmbeddedFile& file) {
 Value main_object() { return main_instance; }
 
 void boot_core_library() {
+  start_collecting_symbols();
   make_builtin_classes();
   main_instance = allocate_object(*classes.Object);
   heap::pin(main_instance);

@@ -35,6 +35,7 @@ class Collector {
   std::vector<Value> pinned;
   std::vector<const Value*> root_variables;
   std::vector<void (*)(Tracer&)> root_tracers;
+  std::vector<void (*)(Tracer&)> major_preparations;
   std::vector<void (*)(Tracer&)> ephemeron_tracers;
   std::vector<void (*)()> weak_cleaners;
 
@@ -74,6 +75,10 @@ __attribute__((no_sanitize("address"))) void Tracer::mark_conservatively(const v
   // A stale word may point at a cell that has since been given to a new object, and no barrier was due for that.
   if (collector.is_checking) return;
   for (const auto* word = static_cast<const uintptr_t*>(begin); word < end; ++word) {
+    if (!symbol_marks_.empty()) {
+      // C++ keeps a Symbol as its bare id, in either half of a word.
+      for (const uintptr_t id : {*word, *word >> 32, *word >> 8}) mark_symbol(static_cast<uint32_t>(id));
+    }
     HeapObject* object = heap::find_object(*word);
     if (object == nullptr || (object->header.gc & current_mark_) != 0) continue;
     mark_new(*object);
@@ -92,7 +97,7 @@ void Collector::drain() {
       // Its unused part holds stale words, but only those that look like objects need a search.
       const size_t count = (heap::size_of(object) - sizeof object) / sizeof(Value);
       for (const Value& word : std::span(static_cast<Buffer&>(object).data<Value>(), count)) {
-        if (word.is_heap()) tracer.mark_conservatively(&word, &word + 1);
+        if (word.is_heap() || word.is_symbol()) tracer.mark_conservatively(&word, &word + 1);
       }
       continue;
     }
@@ -147,19 +152,21 @@ void Collector::run_destructors(bool major) {
 }
 
 void Collector::collect(bool major) {
-  const double start = heap::monotonic_seconds();
+  const double start = heap::processor_seconds();
   const size_t young_bytes = heap::usage.bytes_since_collection;
   is_major = major;
   heap::close_runs();
   if (major) {
     tracer.current_mark_ ^= RVM_GC_MARKS;
     heap::clear_marks();
+    for (const auto prepare : major_preparations) prepare(tracer);
   } else {
     for (HeapObject* object : remembered) object->header.gc |= RVM_GC_WATCHED;
     unscanned = remembered;
   }
   remembered.clear();
   mark_roots();
+  tracer.record_symbols_in({});
   if (stress != 0 && !major && statistics.minor_collections % 64 == 1) check_barriers();
   for (const auto clean : weak_cleaners) clean();
   run_destructors(major);
@@ -167,7 +174,7 @@ void Collector::collect(bool major) {
 
   const heap::CollectionRecord record{.is_major = major,
                                       .start = start,
-                                      .end = heap::monotonic_seconds(),
+                                      .end = heap::processor_seconds(),
                                       .young_bytes = young_bytes,
                                       .old_bytes_before = old_bytes_before,
                                       .old_bytes = statistics.old_bytes,
@@ -194,12 +201,6 @@ extern "C" void rvm_remember(RvmValue owner, RvmValue stored) {
   if (!heap::is_marked(Value::from_bits(stored))) Value::from_bits(owner).heap()->write_barrier_for_all();
 }
 
-extern "C" RvmValue rvm_heap_float(double number) {
-  void* cell = heap::allocate(sizeof(HeapObject) + sizeof number, RVM_SHAPE_FLOAT, Kind::Float);
-  *RVM_FIELDS(double, cell) = number;
-  return reinterpret_cast<RvmValue>(cell);
-}
-
 namespace heap {
 
 void* allocate_finalised(size_t bytes, RvmValue header) {
@@ -211,6 +212,7 @@ void* allocate_finalised(size_t bytes, RvmValue header) {
 void pin(Value value) { collector.pinned.push_back(value); }
 void add_root(const Value* variable) { collector.root_variables.push_back(variable); }
 void add_roots(void (*trace)(Tracer&)) { collector.root_tracers.push_back(trace); }
+void before_major_marking(void (*prepare)(Tracer&)) { collector.major_preparations.push_back(prepare); }
 void add_weak_cleaner(void (*clean)()) { collector.weak_cleaners.push_back(clean); }
 void add_ephemeron_tracer(void (*trace)(Tracer&)) { collector.ephemeron_tracers.push_back(trace); }
 

@@ -13,7 +13,11 @@ namespace rvm {
 class Tracer {
  public:
   void mark(Value value) {
-    if (value.is_heap() && (value.heap()->header.gc & current_mark_) == 0) mark_new(*value.heap());
+    if (value.is_heap()) {
+      if ((value.heap()->header.gc & current_mark_) == 0) mark_new(*value.heap());
+    } else if (value.is_symbol()) {
+      mark_symbol(value.as_symbol().id);
+    }
   }
   void mark(Values values) {
     for (const Value value : values) mark(value);
@@ -21,10 +25,17 @@ class Tracer {
   // Marks whatever the words between the two addresses may point into.
   void mark_conservatively(const void* begin, const void* end);
 
+  // Until the collection ends, sets `marks[id]` for each Symbol that is met.
+  void record_symbols_in(std::span<uint8_t> marks) { symbol_marks_ = marks; }
+
  private:
   friend class Collector;
   void mark_new(HeapObject& object);
+  void mark_symbol(uint32_t id) {
+    if (id < symbol_marks_.size()) symbol_marks_[id] = 1;
+  }
 
+  std::span<uint8_t> symbol_marks_;
   uint8_t current_mark_ = 1;
 };
 
@@ -68,6 +79,7 @@ void pin(Value value);
 void add_root(const Value* variable);
 void add_roots(void (*trace)(Tracer&));
 
+void before_major_marking(void (*prepare)(Tracer&));
 // Runs after marking, to drop references to objects that are not `is_marked`. It may not allocate or run Ruby code.
 void add_weak_cleaner(void (*clean)());
 // Runs until nothing new is marked, for tables whose values live as long as their keys.

@@ -1,7 +1,7 @@
 #include "runtime/heap/log.h"
 
-#include <chrono>
 #include <cstdio>
+#include <ctime>
 #include <optional>
 
 namespace rvm::heap {
@@ -13,11 +13,13 @@ double megabytes(size_t bytes) { return static_cast<double>(bytes) / (1 << 20); 
 
 }  // namespace
 
-double monotonic_seconds() {
-  return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
+double processor_seconds() {
+  timespec used = {};
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
+  return static_cast<double>(used.tv_sec) + static_cast<double>(used.tv_nsec) / 1e9;
 }
 
-void start_logging() { logging_since = monotonic_seconds(); }
+void start_logging() { logging_since = processor_seconds(); }
 
 void log_collection(const CollectionRecord& record, size_t next_nursery_bytes) {
   if (!logging_since) return;

@@ -5,7 +5,7 @@
 
 namespace rvm::heap {
 
-double monotonic_seconds();
+double processor_seconds();  // This thread's, so that a busy machine does not make collections look costly.
 void start_logging();
 void log_collection(const CollectionRecord& record, size_t next_nursery_bytes);
 

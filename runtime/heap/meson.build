@@ -1,5 +1,6 @@
 runtime_sources += files(
   'collector.cpp',
+  'floats.cpp',
   'log.cpp',
   'operator_new.cpp',
   'pacing.cpp',

@@ -7,7 +7,7 @@ namespace rvm::heap {
 
 struct CollectionRecord {
   bool is_major;
-  double start;  // Both in seconds of the monotonic clock.
+  double start;  // Both in seconds of processor time.
   double end;
   size_t young_bytes;  // Allocated since the last collection.
   size_t old_bytes_before;

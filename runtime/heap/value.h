@@ -42,7 +42,7 @@ class HeapObject {
   RvmHeader header;
 };
 
-// An interned name. Symbols are never collected.
+// An interned name. runtime/object/symbol.h says how long one lives.
 struct Symbol {
   uint32_t id = 0;  // 0 is no symbol.
 
@@ -71,7 +71,7 @@ class Value {
   static constexpr Value boolean(bool condition) { return from_bits(condition ? RVM_TRUE : RVM_FALSE); }
   static Value fixnum(long number) { return from_bits(rvm_fixnum(number)); }        // It has to fit.
   static Value integer(long number) { return from_bits(rvm_box_integer(number)); }  // It may become a Bignum.
-  static Value real(double number) { return from_bits(rvm_box_float(number)); }
+  static Value real(double number) { return from_bits(rvm_box_float(rvm_new_float(number))); }
   static Value or_nil(const HeapObject* object) { return object != nullptr ? Value(object) : nil(); }
 
   constexpr RvmValue bits() const { return bits_; }

@@ -27,7 +27,10 @@ Value read_special(Value EnvExtras::*field) {
 }
 
 void write_special(Value EnvExtras::*field, Value value) {
-  if (EnvExtras* extras = specials_in(caller_activation().env, !value.is_nil())) extras->*field = value;
+  const Activation caller = caller_activation();
+  for (Code* code = caller.code; code != nullptr && !code->body().has_set_specials; code = code->parent())
+    code->body().has_set_specials = true;
+  if (EnvExtras* extras = specials_in(caller.env, !value.is_nil())) extras->*field = value;
 }
 
 }  // namespace

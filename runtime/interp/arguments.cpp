@@ -64,7 +64,7 @@ class Binder {
       expected += fmt::format("..{}", least + list_.optional);
     }
     raise_error(classes.ArgumentError, "wrong number of arguments (given {}, expected {}{})", given, expected,
-                has_keywords() ? "" : describe_required_keywords());
+                describe_required_keywords());
   }
 
   std::string describe_required_keywords() const {
@@ -112,7 +112,8 @@ class Binder {
       keyword_locals_ = std::make_unique<SymbolMap<Value*>>();
       for (size_t index = 0; index < names.size(); ++index) (*keyword_locals_)[names[index]] = locals_ + index;
     }
-    return (*keyword_locals_)[keyword];
+    Value** local = keyword_locals_->find(keyword);
+    return local != nullptr ? *local : nullptr;
   }
 
   void bind_keyword(Value key, Value value) {

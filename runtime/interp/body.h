@@ -26,8 +26,9 @@ struct Body {
   std::vector<IvarSite> ivars;
   std::vector<ConstantSite> constants;
   std::vector<CaseTable> case_tables;
-  bool was_captured = false;   // An activation has moved to the heap.
-  bool was_inspected = false;  // A callee has read the variables, block, $~ or $_ of an activation.
+  bool was_captured = false;      // An activation has moved to the heap.
+  bool has_set_specials = false;  // An activation has set $~ or $_.
+  bool was_inspected = false;     // A callee has read the variables, block, $~ or $_ of an activation.
 };
 
 Value make_literal(const stack::Code& source, uint32_t index);

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "runtime/heap/floats.h"
 #include "runtime/interp/call.h"
 #include "runtime/object/array.h"
 #include "runtime/object/bignum.h"
@@ -78,19 +79,19 @@ int to_int32(Value value) {
 }
 
 double to_double(Value value) {
-  if (value.is_float()) return value.as_float();
+  if (value.is_float()) return without_serial_number(value.as_float());
   if (value.is_fixnum()) return static_cast<double>(value.as_fixnum());
   if (value.is_integer()) return integer_to_double(value);
   if (!is_kind_of(value, *classes.Numeric))
     raise_error(classes.TypeError, "can't convert {} into Float", describe(value));
-  return convert(value, *classes.Float, "to_f"_sym).as_float();
+  return to_double(convert(value, *classes.Float, "to_f"_sym));
 }
 
 Symbol to_symbol(Value value) {
   if (value.is_symbol()) return value.as_symbol();
   String* name = try_to_string(value);
   if (name == nullptr) raise_error(classes.TypeError, "{} is not a symbol nor a string", inspect(value));
-  return intern(name->view(), name->encoding());
+  return intern_weakly(name->view(), name->encoding());
 }
 
 String& to_string(Value value) {

@@ -6,12 +6,6 @@
 #include "runtime/object/module.h"
 
 namespace rvm {
-namespace {
-
-SymbolMap<Proc*> symbol_procs;
-
-}  // namespace
-
 void EnvExtras::trace(Tracer& tracer) {
   tracer.mark(last_match);
   tracer.mark(last_line);
@@ -91,15 +85,12 @@ Proc& Proc::make(Code& code, Env& outer, bool lambda) {
 
 Proc& Proc::make_forwarding(Value target) {
   if (target.is_symbol()) {
-    if (Proc** known = symbol_procs.find(target.as_symbol())) return **known;
+    if (auto* known = companion_of(target.as_symbol(), SymbolCompanion::Proc).try_as<Proc>()) return *known;
   }
   Proc& proc = make_with_shape<Proc>(RVM_SHAPE_PROC);
   proc.target = target;
   proc.lambda = true;
-  if (target.is_symbol()) {
-    symbol_procs[target.as_symbol()] = &proc;
-    heap::pin(proc);
-  }
+  if (target.is_symbol()) set_companion(target.as_symbol(), SymbolCompanion::Proc, proc);
   return proc;
 }
 

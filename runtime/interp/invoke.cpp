@@ -8,6 +8,7 @@
 #include "runtime/interp/convert.h"
 #include "runtime/interp/jit_interface.h"
 #include "runtime/interp/lookup.h"
+#include "runtime/interp/polls.h"
 #include "runtime/interp/tracing.h"
 #include "runtime/interp/unwind.h"
 #include "runtime/object/array.h"
@@ -58,9 +59,14 @@ Value begin_construction(Module& klass, const Passed& passed) {
 
 // A method that needs its caller's variables cannot be called from compiled code that keeps them in registers.
 bool caller_lacks_env() {
-  const RvmLink& caller = *rvm_machine.frame;
-  if ((caller.site & RVM_SITE_TAG) != RVM_SITE_COMPILED) return false;
-  return reinterpret_cast<const CompiledSite*>(caller.site & ~RVM_SITE_TAG)->defers_frame_access;
+  const RvmLink* caller = rvm_machine.frame;
+  const auto site_of = [](const RvmLink* link) { return link->site & ~RVM_SITE_TAG; };
+  while (caller != nullptr && (caller->site & RVM_SITE_TAG) == RVM_SITE_NATIVE &&
+         reinterpret_cast<const Method*>(site_of(caller))->native.effects == Effects::Relay) {
+    caller = caller->caller;
+  }
+  if (caller == nullptr || (caller->site & RVM_SITE_TAG) != RVM_SITE_COMPILED) return false;
+  return reinterpret_cast<const CompiledSite*>(site_of(caller))->defers_frame_access;
 }
 
 inline Frame& push_checked_frame(Code& code, Value self, Env* outer, Block block, unsigned flags) {
@@ -195,8 +201,8 @@ Value begin_frame(Frame& frame) {
     if (active_jit != nullptr) active_jit->code_is_hot(code);
   }
   if (rvm_machine.polls != 0) {
-    const Value polled = protect([] {
-      poll();
+    const Value polled = protect([&] {
+      poll_in(code);
       if (trace_hook != nullptr) trace_hook(TraceEvent::Enter, Value::nil());
       return Value::nil();
     });
@@ -206,7 +212,7 @@ Value begin_frame(Frame& frame) {
     }
   }
   if (code.compiled != nullptr && env.has(RVM_ENV_LAMBDA) == code.compiled_as_lambda && !env.has(RVM_ENV_CAPTURED) &&
-      env.existing_extras() == nullptr) {
+      env.existing_extras() == nullptr && rvm_machine.polls == 0) {
     return run_compiled_instead(frame);
   }
   frame.set_instruction(code.instructions);
@@ -233,7 +239,7 @@ Value begin_method(Method& method, Value self, const Passed& passed) {
   switch (method.kind) {
     case MethodKind::Ruby: return begin_code(*method.code, self, nullptr, passed, 0, {true, method.ruby2_keywords});
     case MethodKind::Native:
-      if (method.native.effects == Effects::CallerFrame && rvm_machine.frame != nullptr && caller_lacks_env()) {
+      if (method.native.effects == Effects::CallerFrame && caller_lacks_env()) {
         return begin_unwind({.reason = Unwind::Reason::Defer, .value = {}, .tag = {}});
       }
       return invoke_native(method, self, passed.keyword_names.empty() ? Arguments(passed) : with_keyword_hash(passed));

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "runtime/heap/value.h"
+#include "runtime/object/method.h"
 
 namespace rvm {
 
@@ -24,6 +24,9 @@ struct Assumption {
   uint32_t subject = 0;  // The id of the name or the shape.
 };
 
+// How far the methods that read their caller's frame, such as `eval`, have got from the names that give them away.
+enum class FrameReaders : uint8_t { UnderOwnNames, UnderOtherNames, InBlocks };
+
 class Jit {
  public:
   virtual ~Jit() = default;
@@ -43,6 +46,7 @@ class Jit {
   // Variables are to hold their values from now on, even those that no code will read.
   virtual void keep_dead_locals(const char* why) = 0;
   virtual void heap_will_be_walked() = 0;
+  virtual void frame_readers_are(FrameReaders reach) = 0;
 
   virtual void before_fork() = 0;
   virtual void after_fork(bool in_child) = 0;
@@ -56,6 +60,11 @@ inline int32_t first_countdown() { return active_jit != nullptr ? active_jit->fi
 // The program could notice if an object were collected while a variable still names it.
 inline void note_visible_lifetime() {
   if (active_jit != nullptr) active_jit->keep_dead_locals("the life of an object can be watched");
+}
+
+// The program has made an alias, a Method or a Proc of this method.
+inline void note_escape_of(const Method& method, FrameReaders reach) {
+  if (active_jit != nullptr && method.native.effects == Effects::CallerFrame) active_jit->frame_readers_are(reach);
 }
 
 // What a compiled activation's `site` points at.

@@ -41,7 +41,7 @@ CallTarget describe(const Shape& shape, Method* method) {
     if (index >= shape.inline_capacity) return target;
     target.shortcut = Shortcut::InlineSlot;
     target.slot = static_cast<uint16_t>(index);
-  } else if (method->kind == MethodKind::Native && method->builtin) {
+  } else if (method->kind == MethodKind::Native && method->builtin && shape.id != RVM_SHAPE_FLOAT) {
     if (method->name == "!="_sym && method->owner == classes.BasicObject) {
       target.shortcut = describe(shape, find_method(*shape.klass, "=="_sym)).shortcut;
       if (target.shortcut != Shortcut::Identity && target.shortcut != Shortcut::IntegerEquality) {

@@ -1,4 +1,5 @@
 // The methods and primitives whose meaning the interpreter and the JIT know.
+#include "runtime/heap/floats.h"
 #include "runtime/interp/activations.h"
 #include "runtime/interp/interpreter.h"
 #include "runtime/interp/native.h"
@@ -18,8 +19,6 @@ void define_dispatching(Module* owner, const char* name, MethodKind kind) {
   add_method(*owner, method);
 }
 
-bool is_same(Value left, Value right) { return left == right; }
-
 void define_basic_methods() {
   define_dispatching(classes.Class, "new", MethodKind::New);
   define_dispatching(classes.BasicObject, "__send__", MethodKind::Send);
@@ -27,8 +26,8 @@ void define_basic_methods() {
   for (const char* name : {"call", "[]", "yield", "==="}) define_dispatching(classes.Proc, name, MethodKind::ProcCall);
 
   ClassBuilder basic_object(classes.BasicObject);
-  basic_object.method("==", is_same, kPure);
-  basic_object.method("equal?", is_same, kPure);
+  basic_object.method("==", is_same_object, kPure);
+  basic_object.method("equal?", is_same_object, kPure);
   basic_object.method(
       "!", [](Value self) { return !self.truthy(); }, kPure);
   basic_object.method("!=", [](Value self, Value other) { return !call(self, "=="_sym, other).truthy(); });
@@ -87,7 +86,8 @@ void define_storage_primitives() {
 }
 
 void define_type_primitives() {
-  define_primitive("same?", is_same, kPure);
+  define_primitive(
+      "same?", [](Value left, Value right) { return left == right; }, kPure);
   define_primitive(
       "fixnum?", [](Value value) { return value.is_fixnum(); }, kPure);
   define_primitive(

@@ -1,8 +1,16 @@
+// Core methods that are written in Ruby pass for native ones, so they are atomic between calls of the program's own
+// code: another thread, a signal handler or a finalizer waits for the next poll outside the core library.
 #include "runtime/interp/polls.h"
 
+#include <algorithm>
+#include <ctime>
+
 #include "runtime/heap/pages.h"
+#include "runtime/interp/activations.h"
 #include "runtime/interp/call.h"
+#include "runtime/interp/frame.h"
 #include "runtime/interp/semantics.h"
+#include "runtime/object/builtin_classes.h"
 
 namespace rvm {
 namespace {
@@ -29,11 +37,65 @@ void run_handlers_below(Poll end) {
   }
 }
 
+// Some core methods never end, such as `(1..).sum`, and Timeout, `kill` and Ctrl-C have to reach them. So one that has
+// kept them waiting for long is interrupted after all, but only in the loop that is spinning: the methods that it
+// calls stay whole.
+class Patience {
+ public:
+  bool has_run_out() {
+    const char* depth = register_stack.top;
+    shallowest_ = std::min(shallowest_, reinterpret_cast<uintptr_t>(depth));
+    const long now = coarse_milliseconds();
+    if (period_end_ == 0) period_end_ = now + kPeriodMilliseconds;
+    if (now >= period_end_) {
+      spinning_ = ++periods_ >= kPeriods ? shallowest_ : 0;
+      shallowest_ = UINTPTR_MAX;
+      period_end_ = now + kPeriodMilliseconds;
+    }
+    return reinterpret_cast<uintptr_t>(depth) <= spinning_;
+  }
+
+ private:
+  static constexpr long kPeriodMilliseconds = 125;
+  static constexpr int kPeriods = 4;
+
+  static long coarse_milliseconds() {
+    timespec now = {};
+    clock_gettime(CLOCK_MONOTONIC_COARSE, &now);
+    return now.tv_sec * 1000 + now.tv_nsec / 1'000'000;
+  }
+
+  long period_end_ = 0;
+  int periods_ = 0;
+  uintptr_t shallowest_ = UINTPTR_MAX;  // Of the polls in this period.
+  uintptr_t spinning_ = 0;
+};
+
+Patience patience;
+
+// Going through a Hash always ends, and meanwhile no other thread could add to it.
+bool is_walking_table() {
+  for (ActivationWalker walker; walker.next();) {
+    if (walker->code == nullptr) continue;
+    if (!walker->code->is_core()) return false;
+    const Method* method = walker->code->method();
+    if (method != nullptr && method->owner == classes.Hash) return true;
+  }
+  return false;
+}
+
+bool may_interrupt(const Code* code) {
+  if (code != nullptr && code->is_core() && (!patience.has_run_out() || is_walking_table())) return false;
+  patience = {};
+  return true;
+}
+
 }  // namespace
 
 unsigned long native_stack_limit = 0;
 
 void set_native_stack_limit(unsigned long limit) {
+  patience = {};  // Another fiber is about to run.
   native_stack_limit = limit;
   rvm_machine.stack_limit = limit;
   if (rvm_machine.polls != 0) rvm_machine.stack_limit = ~0UL;
@@ -46,8 +108,15 @@ void request_poll(Poll poll) {
 
 void set_poll_handler(Poll poll, void (*handler)()) { poll_handlers[static_cast<unsigned>(poll)] = handler; }
 
+// A native method that waits, or sends a signal, has to see signals even if a core method has called it.
 void poll() {
-  if (rvm_machine.polls != 0) run_handlers_below(Poll::Count);
+  if (rvm_machine.polls == 0) return;
+  run_handlers_below(may_interrupt(current_activation().code) ? Poll::Count : Poll::TimeSlice);
+}
+
+void poll_in(const Code& code) {
+  if (poll_without_ruby_code() && rvm_machine.polls != kKeepPolling && may_interrupt(&code))
+    run_handlers_below(Poll::Count);
 }
 
 bool poll_without_ruby_code() {

@@ -112,7 +112,7 @@ struct IvarSite {
   struct Entry {
     ShapeId shape;
     ShapeId next_shape;  // After an assignment.
-    uint32_t index;      // Shape::kAbsent if a read found none.
+    uint32_t index;      // As Shape::index_of gives it.
     bool is_inline;
   };
 

@@ -54,8 +54,9 @@ Value remember(Code& code, ConstantSite& site, Value value) {
 Value read_ivar(IvarSite& site, Value object) {
   const IvarSite::Entry* entry = find_entry(site, shared_reads, object.shape_id());
   if (entry != nullptr && entry->is_inline) return object.as<Object>().inline_slots()[entry->index];
-  if (entry != nullptr) return entry->index == Shape::kAbsent ? Value::nil() : ivar_at(object, entry->index);
-  remember(site, shared_reads, object.shape_id(), shape_of(object));
+  if (entry != nullptr && entry->index == Shape::kAbsent) return Value::nil();
+  if (entry != nullptr && entry->index != Shape::kAskTable) return ivar_at(object, entry->index);
+  if (entry == nullptr) remember(site, shared_reads, object.shape_id(), shape_of(object));
   return get_ivar(object, site.name);
 }
 
@@ -67,7 +68,8 @@ void write_ivar(IvarSite& site, Value object, Value value) {
     object.as<Object>().inline_slots()[entry->index] = value;
     return object.heap()->write_barrier(value);
   }
-  if (entry != nullptr && entry->next_shape == shape) return set_ivar_at(object, entry->index, value);
+  if (entry != nullptr && entry->next_shape == shape && entry->index != Shape::kAskTable)
+    return set_ivar_at(object, entry->index, value);
   set_ivar(object, site.name, value);
   if (entry == nullptr) remember(site, shared_writes, shape, shape_of(object));
 }

@@ -17,7 +17,18 @@ const Method* method_of(Value subject) {
   return subject.is<Code>() ? subject.as<Code>().method() : &subject.as<Method>();
 }
 
-bool is_user_code(Value subject) { return subject.is<Code>() && !subject.as<Code>().is_core(); }
+// A library asks to be shown as native code by evaluating itself under such a name, as RubyGems does for `require`.
+bool is_user_code(Value subject) {
+  const Code* code = subject.try_as<Code>();
+  return code != nullptr && !code->is_core() && !code->script().path.starts_with("<internal:");
+}
+
+// Not a block within one. The block of `define_method` is a method's body.
+bool is_whole_method(Value subject) {
+  const Method* method = method_of(subject);
+  return method != nullptr && (!subject.is<Code>() || method->code == &subject.as<Code>() ||
+                               subject.as<Code>().source().kind == stack::CodeKind::Method);
+}
 
 bool is_method(Value subject, const Module* owner, std::initializer_list<Symbol> names) {
   const Method* method = subject.is_nil() ? nullptr : method_of(subject);
@@ -74,7 +85,7 @@ class Resolver {
 
   // Array has faster versions of these, where CRuby uses Enumerable's.
   void show_core(Value subject) {
-    if (!is_method(subject, classes.Array, {"each_with_index"_sym, "inject"_sym})) return show(subject);
+    if (!is_method(subject, classes.Array, {"each_with_index"_sym, "inject"_sym})) return show(method_of(subject));
     Method* general = find_method(*classes.Enumerable, method_of(subject)->original_name);
     show(general != nullptr && general->builtin ? Value(general) : subject);
     walks_array_ = true;
@@ -88,13 +99,14 @@ class Resolver {
   }
 
   bool is_shown(Value subject) const {
-    if (subject.is<Code>() && subject.as<Code>().source().kind != stack::CodeKind::Method) return false;
     const Method* method = method_of(subject);
-    if (method == nullptr || is_never_shown(*method)) return false;
+    if (!is_whole_method(subject) || is_never_shown(*method)) return false;
     if (is_user_code(caller_) || is_relay(caller_)) return true;
     if (method->original_name == "initialize"_sym) {
       const Method* outer = last_shown();
-      return outer != nullptr && outer->original_name == "open"_sym && inherits(*method->owner, *classes.IO);
+      if (outer == nullptr || !outer->builtin) return false;
+      return outer->original_name == "new"_sym ||
+             (outer->original_name == "open"_sym && inherits(*method->owner, *classes.IO));
     }
     if (method->original_name != "each"_sym || !is_collection_code(caller_)) return false;
     return method->owner != classes.Enumerator ||
@@ -113,7 +125,7 @@ Array& capture_backtrace(RvmLink* top, long limit) {
   for (ActivationWalker walker(top); limit > 0 && walker.next();) {
     captured.push(walker->native != nullptr ? Value(walker->native) : Value(walker->code));
     captured.push(Value::fixnum(reinterpret_cast<long>(walker->instruction)));
-    if (walker->code != nullptr && !walker->code->is_core()) --limit;
+    if (walker->code != nullptr && is_user_code(walker->code)) --limit;
   }
   return captured;
 }

@@ -19,7 +19,7 @@ namespace {
 struct RefinedSymbol : Native {
   static constexpr bool kHasBarriers = true;
 
-  RefinedSymbol(Scope& scope, Symbol name) : scope(&scope), name(name) {}
+  RefinedSymbol(Scope& scope, Symbol name) : scope(&scope), name(make_permanent(name)) {}
   void trace(Tracer& tracer) { tracer.mark(scope); }
 
   Scope* scope;

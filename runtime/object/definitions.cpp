@@ -6,6 +6,7 @@
 #include "runtime/interp/call.h"
 #include "runtime/interp/code.h"
 #include "runtime/interp/convert.h"
+#include "runtime/interp/jit_interface.h"
 #include "runtime/interp/semantics.h"
 #include "runtime/object/blocks.h"
 #include "runtime/object/module_details.h"
@@ -185,6 +186,7 @@ void define_singleton_method_on(Value object, Symbol name, Code& body) {
 void alias_method(Module& module, Symbol name, Symbol existing) {
   check_modifiable(module);
   const Method& original = method_to_reuse(module, existing);
+  note_escape_of(original, FrameReaders::UnderOtherNames);
   Method& alias = copy_method(original, name, module);
   if (alias.original_owner == nullptr) alias.original_owner = original.owner;
   if (is_always_private(name) && !module.is_singleton()) alias.visibility = Visibility::Private;

@@ -8,6 +8,7 @@
 #include "runtime/heap/collector.h"
 #include "runtime/interp/env.h"
 #include "runtime/object/array.h"
+#include "runtime/object/hash.h"
 #include "runtime/object/module.h"
 #include "runtime/object/range.h"
 #include "runtime/object/string.h"
@@ -66,27 +67,44 @@ void change_shape(HeapObject& object, const Shape& shape) {
   object.header.shape = shape.id;
 }
 
-Shape& extended(Shape& base, const std::vector<Symbol>& names, bool frozen) {
-  Shape* shape = &base;
-  for (const Symbol name : names) shape = &shape->with_ivar(name);
-  return frozen ? shape->with_frozen() : *shape;
+Hash& table_of(HeapObject& object, const Shape& shape) {
+  return read_slot(object, shape, shape.ivar_count - 1).as<Hash>();
 }
 
-Shape& without(const Shape& shape, Symbol name) {
-  std::vector<Symbol> later;
-  const Shape* step = &shape;
-  for (; step->last_name != name; step = step->parent) {
-    if (step->last_name) later.push_back(step->last_name);
+void add_ivar(HeapObject& object, Shape& shape, Symbol name, Value value) {
+  if (shape.has_room_for(name)) {
+    write_slot(object, shape, shape.ivar_count, value);
+    return change_shape(object, shape.with_ivar(name));
   }
-  std::ranges::reverse(later);
-  return extended(*step->parent, later, shape.frozen);
+  Hash& table = Hash::make();
+  table.store(name, value);
+  write_slot(object, shape, shape.ivar_count, table);
+  change_shape(object, shape.with_table());
+}
+
+// Takes the object back to the shape from before the variable, and adds the later ones again.
+void remove_slot(HeapObject& object, Symbol name) {
+  const Shape& shape = shape_of(object);
+  const std::vector<Symbol> names = ivar_names(object);
+  const std::span later = std::span(names).subspan(shape.index_of(name) + 1);
+  Array& values = Array::make(std::ssize(later));
+  for (const Symbol each : later) values.push(find_ivar(object, each));
+  const Shape* step = &shape;
+  while (step->last_name != name) step = step->parent;
+  change_shape(object, *step->parent);
+  for (size_t index = 0; index < later.size(); ++index)
+    set_ivar_even_if_frozen(object, later[index], values.values()[index]);
+  if (shape.frozen) freeze(object);
 }
 
 }  // namespace
 
 void set_class(HeapObject& object, Module& klass) {
   const Shape& shape = shape_of(object);
-  change_shape(object, extended(root_shape(klass, shape.inline_capacity), shape.ivar_names(), shape.frozen));
+  Shape* next = &root_shape(klass, shape.inline_capacity);
+  for (const Symbol name : shape.slot_names()) next = &next->with_ivar(name);
+  if (shape.has_table) next = &next->with_table();
+  change_shape(object, shape.frozen ? next->with_frozen() : *next);
   object.write_barrier(klass);
 }
 
@@ -99,6 +117,7 @@ void freeze(Value value) {
 Value find_ivar(Value object, Symbol name) {
   const Shape& shape = shape_of(object);
   const uint32_t index = shape.index_of(name);
+  if (index == Shape::kAskTable) return table_of(*object.heap(), shape).find(name);
   return index == Shape::kAbsent ? Value::unset() : read_slot(*object.heap(), shape, index);
 }
 
@@ -122,19 +141,26 @@ void set_ivar_even_if_frozen(Value object, Symbol name, Value value) {
   if (!object.is_heap() || object.heap()->kind() < Kind::String) raise_frozen(object);
   Shape& shape = shape_of(object);
   const uint32_t index = shape.index_of(name);
-  write_slot(*object.heap(), shape, std::min(index, shape.ivar_count), value);
-  if (index == Shape::kAbsent) change_shape(*object.heap(), shape.with_ivar(name));
+  if (index == Shape::kAbsent) return add_ivar(*object.heap(), shape, name, value);
+  if (index == Shape::kAskTable) return table_of(*object.heap(), shape).store(name, value);
+  write_slot(*object.heap(), shape, index, value);
 }
 
 Value remove_ivar(Value object, Symbol name) {
   const Value removed = find_ivar(object, name);
   if (removed.is_unset()) return removed;
   const Shape& shape = shape_of(object);
-  for (uint32_t index = shape.index_of(name); index + 1 < shape.ivar_count; ++index) {
-    write_slot(*object.heap(), shape, index, read_slot(*object.heap(), shape, index + 1));
-  }
-  change_shape(*object.heap(), without(shape, name));
+  if (shape.index_of(name) == Shape::kAskTable) return table_of(*object.heap(), shape).erase(name);
+  remove_slot(*object.heap(), name);
   return removed;
+}
+
+std::vector<Symbol> ivar_names(Value object) {
+  const Shape& shape = shape_of(object);
+  std::vector<Symbol> names = shape.slot_names();
+  if (!shape.has_table) return names;
+  for (const auto entry : table_of(*object.heap(), shape)) names.push_back(entry.key.as_symbol());
+  return names;
 }
 
 void copy_ivars(Value to, Value from) {
@@ -142,16 +168,14 @@ void copy_ivars(Value to, Value from) {
   if (shape.ivar_count == 0) return;
   const Shape& target = shape_of(to);
   const bool can_share_shape = target.klass == shape.klass && target.ivar_count == 0 && !shape.frozen &&
-                               target.inline_capacity == shape.inline_capacity;
+                               target.inline_capacity == shape.inline_capacity && !shape.has_table;
   if (can_share_shape) {
     for (uint32_t slot = 0; slot < shape.ivar_count; ++slot) {
       write_slot(*to.heap(), shape, slot, read_slot(*from.heap(), shape, slot));
     }
     return change_shape(*to.heap(), shape);
   }
-  uint32_t index = 0;
-  for (const Symbol name : shape.ivar_names())
-    set_ivar_even_if_frozen(to, name, read_slot(*from.heap(), shape, index++));
+  for (const Symbol name : ivar_names(from)) set_ivar_even_if_frozen(to, name, find_ivar(from, name));
 }
 
 void trace_object(HeapObject& object, Tracer& tracer) {

@@ -20,6 +20,7 @@ runtime_sources += files(
   'hash_keys.cpp',
   'range.cpp',
   'shape.cpp',
+  'shape_table.cpp',
   'string.cpp',
   'symbol.cpp',
   'warnings.cpp',

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "runtime/heap/object.h"
+#include "runtime/object/symbol.h"
 
 namespace rvm {
 
@@ -48,6 +49,7 @@ enum class Effects : uint8_t {
   Pure,            // Reads only its receiver and arguments.
   WritesReceiver,  // Changes only the contents of its receiver.
   Anything,        // May run Ruby code or switch threads.
+  Relay,           // Does nothing but call a method that the program chose, as Method#call does.
   CallerFrame,     // Also needs its caller's variables, as `binding` does. Setting $~ does not count.
 };
 
@@ -80,7 +82,8 @@ class Method : public Native {
  public:
   static constexpr bool kHasBarriers = true;
 
-  Method(MethodKind kind, Symbol name, Module& owner) : kind(kind), name(name), original_name(name), owner(&owner) {}
+  Method(MethodKind kind, Symbol name, Module& owner)
+      : kind(kind), name(make_permanent(name)), original_name(name), owner(&owner) {}
   void trace(Tracer& tracer);
 
   MethodKind kind;

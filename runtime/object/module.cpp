@@ -13,7 +13,7 @@
 namespace rvm {
 namespace {
 
-ModuleDetails& module_list = *new ModuleDetails;
+ModuleLink& module_list = *new ModuleLink;
 
 Module& attach_singleton_class(HeapObject& object, Module& superclass) {
   auto& singleton = make<Module>(class_of(superclass), Module::Role::SingletonClass, &superclass);
@@ -35,23 +35,19 @@ void set_name(Module& module, std::string_view text, EncodingId encoding) {
 }  // namespace
 
 Module::Module(Role role, Module* superclass) : role(role), superclass(superclass), details(new ModuleDetails) {
-  details->module = this;
-  details->previous = module_list.previous;
-  details->next = &module_list;
-  details->previous->next = module_list.previous = details;
+  details->among_all.join(module_list, *this);
   details->segment.push_back(this);
   ancestors.push_back(this);
   if (superclass != nullptr) {
     ancestors.insert(ancestors.end(), superclass->ancestors.begin(), superclass->ancestors.end());
     allocator = superclass->allocator;
     superclass->details->has_dependents = true;
+    if (!is_singleton()) details->among_siblings.join(superclass->details->subclasses, *this);
   }
   heap::note_external_growth(sizeof(ModuleDetails) + sizeof(Shape));
 }
 
 Module::~Module() {
-  details->previous->next = details->next;
-  details->next->previous = details->previous;
   forget_shapes(*this);
   forget_lookups();
   delete details;
@@ -76,9 +72,8 @@ void Module::trace(Tracer& tracer) {
 
 std::vector<Module*> all_modules() {
   std::vector<Module*> modules;
-  for (auto* details = module_list.next; details != &module_list; details = details->next) {
-    modules.push_back(details->module);
-  }
+  for (const ModuleLink* link = module_list.next; link != &module_list; link = link->next)
+    modules.push_back(link->module);
   return modules;
 }
 
@@ -102,6 +97,7 @@ void set_superclass(Module& klass, Module& superclass) {
   klass.allocator = superclass.allocator;
   klass.details->initialised = true;
   superclass.details->has_dependents = true;
+  klass.details->among_siblings.join(superclass.details->subclasses, klass);
   rebuild_ancestors(klass);
   attach_singleton_class(klass, singleton_class(superclass));
 }

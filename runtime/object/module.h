@@ -36,6 +36,7 @@ class Module : public Native {
   Allocator allocator = nullptr;  // Inherited when the class is made. Null if instances cannot be allocated.
 
   std::vector<Shape*> root_shapes;
+  uint32_t shape_count = 0;
   Shape* instance_shape = nullptr;  // What `allocate_object` starts from.
 
   ModuleDetails* details;

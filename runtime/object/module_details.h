@@ -19,6 +19,28 @@ struct Constant {
   bool deprecated = false;
 };
 
+// A place on a ring of modules, or the ring's head. Modules die in any order, so either kind can leave.
+struct ModuleLink {
+  ModuleLink() = default;
+  ModuleLink(const ModuleLink&) = delete;
+  ModuleLink& operator=(const ModuleLink&) = delete;
+  ~ModuleLink() {
+    previous->next = next;
+    next->previous = previous;
+  }
+
+  void join(ModuleLink& head, Module& member) {
+    module = &member;
+    previous = head.previous;
+    next = &head;
+    previous->next = head.previous = this;
+  }
+
+  Module* module = nullptr;
+  ModuleLink* previous = this;
+  ModuleLink* next = this;
+};
+
 struct ModuleDetails {
   std::vector<Module*> segment;  // Its own part of the ancestors: prepended modules, itself, included modules.
   SymbolMap<Constant> constants;
@@ -35,10 +57,10 @@ struct ModuleDetails {
   Module* refined = nullptr;     // Of a Refinement: its target, and the module that defines it.
   Module* refiner = nullptr;
 
-  // All live modules are on one list, oldest first.
-  Module* module = nullptr;
-  ModuleDetails* previous = this;
-  ModuleDetails* next = this;
+  // Each ring has the oldest first.
+  ModuleLink among_all;
+  ModuleLink among_siblings;
+  ModuleLink subclasses;  // Without singleton classes.
 };
 
 // No collection may happen while the result is in use.

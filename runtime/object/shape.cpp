@@ -7,15 +7,15 @@
 
 #include "runtime/interp/code.h"
 #include "runtime/interp/jit_interface.h"
+#include "runtime/object/ivar_names.h"
 #include "runtime/object/module.h"
+#include "runtime/object/shape_table.h"
 
 namespace rvm {
 namespace {
 
 constexpr uint32_t kMostInlineSlots = 250;
-
-Shape internal_shape;
-std::vector<Shape*>& shapes = *new std::vector<Shape*>{&internal_shape};
+constexpr uint32_t kMostShapesOfClass = 2048;
 
 // Along a line of shapes, every so many has a table of its variables, so that a search never walks far. Successive
 // milestones share one table, in which each ignores the positions past its own.
@@ -48,15 +48,15 @@ uint32_t search(const Shape* shape, Symbol name) {
 
 Shape& register_shape(Module* klass, Shape* parent) {
   auto* shape = new Shape;
-  shape->id = static_cast<ShapeId>(shapes.size());
+  add_to_shape_table(*shape);
+  if (klass != nullptr) ++klass->shape_count;
   shape->klass = klass;
   shape->parent = parent;
   if (parent != nullptr) {
     shape->ivar_count = parent->ivar_count;
     shape->inline_capacity = parent->inline_capacity;
+    shape->has_table = parent->has_table;
   }
-  shapes.push_back(shape);
-  shape_table = shapes.data();
   return *shape;
 }
 
@@ -87,8 +87,6 @@ uint32_t expected_ivar_count(Module& klass) {
 
 }  // namespace
 
-Shape** shape_table = shapes.data();
-
 uint32_t Shape::index_of(Symbol name) const {
   struct Entry {
     ShapeId shape;
@@ -98,7 +96,7 @@ uint32_t Shape::index_of(Symbol name) const {
   static std::array<Entry, 1024> cache;
   Entry& entry = cache[(id * 31 + name.id) % cache.size()];
   if (entry.shape != id || entry.name != name) entry = {id, name, search(this, name)};
-  return entry.index;
+  return entry.index == kAbsent && has_table ? kAskTable : entry.index;
 }
 
 Shape& Shape::with_ivar(Symbol name) {
@@ -113,6 +111,18 @@ Shape& Shape::with_ivar(Symbol name) {
   return *next;
 }
 
+// The runtime's own variables are few, and some code counts on their slots.
+bool Shape::has_room_for(Symbol name) {
+  return transitions.find(name) != nullptr || klass == nullptr || klass->shape_count < kMostShapesOfClass ||
+         !spelled_ivar_name(name);
+}
+
+Shape& Shape::with_table() {
+  Shape& next = with_ivar("table of variables"_sym);
+  next.has_table = true;
+  return next;
+}
+
 Shape& Shape::with_frozen() {
   if (frozen) return *this;
   if (frozen_twin == nullptr) {
@@ -122,11 +132,12 @@ Shape& Shape::with_frozen() {
   return *frozen_twin;
 }
 
-std::vector<Symbol> Shape::ivar_names() const {
+std::vector<Symbol> Shape::slot_names() const {
   std::vector<Symbol> names(ivar_count);
   for (const Shape* shape = this; shape != nullptr; shape = shape->parent) {
     if (shape->last_name) names[shape->ivar_count - 1] = shape->last_name;
   }
+  if (has_table) names.pop_back();
   return names;
 }
 
@@ -157,7 +168,7 @@ void forget_shapes(Module& klass) {
   while (!dead.empty()) {
     const std::unique_ptr<Shape> shape(dead.back());
     dead.pop_back();
-    shapes[shape->id] = nullptr;
+    remove_from_shape_table(*shape);
     if (is_milestone(*shape)) milestones.erase(shape->id);
     for (const auto& transition : shape->transitions) dead.push_back(transition.value);
     if (shape->frozen_twin != nullptr) dead.push_back(shape->frozen_twin);

@@ -2,6 +2,9 @@
 //
 // A shape belongs to one class and dies with it. Its number is never used again, so a cache that names a dead shape
 // simply never hits. ivar_names.h says which variables programs can see.
+//
+// A class has a bounded number of shapes. Past that, an object keeps the variables that it has, and gets one more: a
+// Hash for all that follow.
 #pragma once
 
 #include <vector>
@@ -12,7 +15,9 @@
 namespace rvm {
 
 struct Shape {
+  // What `index_of` gives for a variable that has no slot.
   static constexpr uint32_t kAbsent = UINT32_MAX;
+  static constexpr uint32_t kAskTable = kAbsent - 1;
 
   ShapeId id = 0;
   Module* klass = nullptr;
@@ -21,14 +26,17 @@ struct Shape {
   uint32_t ivar_count = 0;
   uint32_t inline_capacity = 0;
   bool frozen = false;
-  bool stable = true;  // No object has ever left this shape, so compiled code checks it only once.
+  bool has_table = false;  // In its last variable.
+  bool stable = true;      // No object has ever left this shape, so compiled code checks it only once.
   SymbolMap<Shape*> transitions;
   Shape* frozen_twin = nullptr;
 
   uint32_t index_of(Symbol name) const;
   Shape& with_ivar(Symbol name);
+  bool has_room_for(Symbol name);
+  Shape& with_table();
   Shape& with_frozen();
-  std::vector<Symbol> ivar_names() const;
+  std::vector<Symbol> slot_names() const;  // Without the table.
 };
 
 extern Shape** shape_table;  // By id; null for a dead shape.
@@ -64,5 +72,6 @@ Value remove_ivar(Value object, Symbol name);  // Its value, or unset.
 Value ivar_at(Value object, uint32_t index);
 void set_ivar_at(Value object, uint32_t index, Value value);
 void copy_ivars(Value to, Value from);
+std::vector<Symbol> ivar_names(Value object);  // In the order in which they were set.
 
 }  // namespace rvm

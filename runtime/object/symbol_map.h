@@ -4,7 +4,7 @@
 #include <iterator>
 #include <vector>
 
-#include "runtime/heap/value.h"
+#include "runtime/object/symbol.h"
 
 namespace rvm {
 
@@ -57,7 +57,7 @@ class SymbolMap {
 
   T& operator[](Symbol name) {
     if (T* found = find(name)) return *found;
-    entries_.push_back({name, T{}});
+    entries_.push_back({make_permanent(name), T{}});
     if (entries_.size() > kLinearLimit) {
       if (entries_.size() * 2 > index_.size()) rebuild_index();
       slot_for(name) = static_cast<uint32_t>(entries_.size());

@@ -35,16 +35,30 @@ test "a send that first names eval after compilation finds the variables and the
   RUBY
 end
 
-test "code that a Method has inspected once is compiled again with its variables" do
-  assert_compiled_run "2", <<~RUBY
-    def hot(callee)
-      unread = 1 + 1
-      callee.call("unread")
-    end
-    #{seven_times("hot(method(:String))")}
-    #{seven_times("hot(method(:eval)) rescue nil")}
-    p hot(method(:eval))
-  RUBY
+# Each calls a harmless method while it is compiled, and then `eval` from the same place.
+{
+  "Method#call" => ["callee.call(text)", "method(:String)", "method(:eval)"],
+  "bind_call" => ["callee.bind_call(self, text)", "method(:String).unbind", "method(:eval).unbind"],
+  "a Method's Proc" => ["[text].map(&callee)[0]", "method(:String).to_proc", "method(:eval).to_proc"],
+  "send" => ["send(callee, text)", ":String", ":eval"],
+  "public_send" => ["Kernel.public_send(callee, text)", ":String", ":eval"],
+  "an alias" => ["callee.run(text)", "Class.new { def run(text) = text }.new",
+                 "Class.new { public alias_method :run, :eval }.new"]
+}.each do |route, (call, harmless, reader)|
+  test "the first read of a compiled frame through #{route} finds its variables and its match" do
+    assert_compiled_run '[2, "b"]', <<~RUBY
+      def hot(callee, text)
+        unread = 1 + 1
+        "abc" =~ /b/
+        #{call}
+      end
+      harmless = #{harmless}
+      #{seven_times("hot(harmless, '')")}
+      reader = #{reader}
+      #{seven_times("hot(harmless, '')")}
+      p hot(reader, "[unread, $&]")
+    RUBY
+  end
 end
 
 test "an inlined method's block is one Proc, however often it is asked for" do

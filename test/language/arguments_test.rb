@@ -36,3 +36,11 @@ test "blocks are lenient and take arrays apart" do
   ArgumentSamples.give { |;outer| outer = 2 }
   assert_equal 1, outer
 end
+
+def ship_parcel(parcel, *notes, to:, **rest) = [parcel, notes, to, rest]
+
+test "a wrong count of arguments also names the required keywords" do
+  assert_raises(ArgumentError, "wrong number of arguments (given 0, expected 1+; required keyword: to)") do
+    ship_parcel(to: :oslo)
+  end
+end

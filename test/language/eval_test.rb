@@ -59,3 +59,10 @@ test "instance_eval of a string keeps the caller's class variables" do
   assert_equal :caller, reader.class_eval("receiver.instance_eval('@@where')")
   assert_same Kernel, Kernel.eval("self")
 end
+
+def zero_local(name, &scope) = scope.binding.local_variable_set(name, 0)
+def read_around_a_call(price) = [price, zero_local(:price) {}, price]
+
+test "an operand is read before a later call changes it through a block's binding" do
+  4.times { assert_equal [7, 0, 0], read_around_a_call(7) }
+end

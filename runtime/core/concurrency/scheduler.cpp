@@ -72,18 +72,8 @@ void run_next() {
   if (&next != &current_thread()) switch_to(*next.fiber);
 }
 
-// Whether the program's latest call is in the bookkeeping of `require`, which all threads share.
-bool is_finding_feature() {
-  for (ActivationWalker walker; walker.next();) {
-    if (walker->code == nullptr) continue;
-    if (!walker->code->is_core()) return false;
-    if (walker->code->script().path.find("/kernel/features.rb") != std::string::npos) return true;
-  }
-  return false;
-}
-
 void end_time_slice() {
-  if (is_preemptible() && !is_finding_feature() && has_had_its_turn()) pass();
+  if (is_preemptible() && has_had_its_turn()) pass();
 }
 
 }  // namespace
@@ -103,13 +93,7 @@ bool has_had_its_turn() {
 bool other_threads_exist() { return threads.size() > 1 || !current_fiber_scheduler().is_nil(); }
 Value current_thread_object() { return current_thread(); }
 
-bool is_preemptible() {
-  if (is_loading_embedded()) return false;  // Another thread would see half a class.
-  const Code* code = current_activation().code;
-  if (code == nullptr || !code->is_core()) return true;
-  const std::string& path = code->script().path;
-  return path.find("/concurrency/") == std::string::npos && path.find("/monitor/") == std::string::npos;
-}
+bool is_preemptible() { return !is_loading_embedded(); }  // Another thread would see half a class.
 
 void start_scheduler(Thread& main) {
   threads.push_back(&main);

@@ -1,7 +1,7 @@
 // Green threads, and the scheduler's side of waiting. scheduler.h has what the rest of the library uses.
 //
-// A thread loses the processor only when it waits, or at a poll once its time slice is over. The Ruby files of this
-// folder are never interrupted at a poll, so each of their methods is atomic between its waits.
+// A thread loses the processor only when it waits, or at a poll once its time slice is over. runtime/interp/polls.cpp
+// keeps such a poll out of core methods, so each of them is atomic between its waits and its calls of the program.
 #pragma once
 
 #include <vector>

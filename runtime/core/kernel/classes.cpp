@@ -39,9 +39,8 @@ Module* superclass_of(Module& self) {
 Array& subclasses(Module& self) {
   note_visible_lifetime();
   Array& found = Array::make();
-  for (Module* module : all_modules()) {
-    if (module->superclass == &self && !module->is_singleton()) found.push_front(module);
-  }
+  const ModuleLink& head = self.details->subclasses;
+  for (const ModuleLink* link = head.previous; link != &head; link = link->previous) found.push(link->module);
   return found;
 }
 
@@ -127,7 +126,8 @@ void rename_temporarily(Module& module, String* name, std::vector<Module*>& seen
 bool is_constant_path(std::string_view path) {
   if (path.starts_with("::")) path.remove_prefix(2);
   const size_t end = path.find("::");
-  return is_constant_name(intern(path.substr(0, end))) && (end == path.npos || is_constant_path(path.substr(end)));
+  return is_constant_name(intern_weakly(path.substr(0, end))) &&
+         (end == path.npos || is_constant_path(path.substr(end)));
 }
 
 Value set_temporary_name(Module& self, Value name) {

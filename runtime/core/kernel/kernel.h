@@ -42,7 +42,7 @@ Method* find_method_refined_for_caller(Module& klass, Symbol name);
 bool is_scope_of_instance_eval(Scope& scope);
 
 void copy_finalizers(Value copy, Value original);
-long object_id(Value object);
+Value object_id(Value object);
 
 Symbol expect_name(Value name, Value receiver, std::string_view sigil);  // Of an instance or class variable.
 Array& source_location(const Script& script, int line);

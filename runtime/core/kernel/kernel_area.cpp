@@ -8,7 +8,10 @@ namespace rvm {
 Value internal_module(Symbol name) { return get_scoped_constant(get_constant(*classes.Object, "RVM"_sym), name); }
 
 Env& calling_env() {
+  bool was_relayed = false;  // Then a core method may have called it too, as `map(&method(:eval))` does.
   for (ActivationWalker walker; walker.next();) {
+    was_relayed = was_relayed || (walker->native != nullptr && walker->native->native.effects == Effects::Relay);
+    if (was_relayed && walker->code != nullptr && walker->code->is_core()) continue;
     if (Env* env = inspect_env(*walker)) return *env;
   }
   raise_error(classes.RuntimeError, "no Ruby code is calling this method");

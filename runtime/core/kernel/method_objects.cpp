@@ -1,6 +1,7 @@
 // Method and UnboundMethod.
 #include "runtime/core/kernel/callables.h"
 #include "runtime/core/kernel/kernel.h"
+#include "runtime/interp/jit_interface.h"
 #include "runtime/object/hash.h"
 #include "runtime/object/name_error.h"
 
@@ -8,6 +9,7 @@ namespace rvm {
 namespace {
 
 MethodObject& make_method_object(Value receiver, Module& klass, Method* method, Symbol name) {
+  if (method != nullptr) note_escape_of(*method, FrameReaders::UnderOtherNames);
   return make<MethodObject>(receiver.is_unset() ? *classes.UnboundMethod : *classes.Method, receiver, &klass, method,
                             name);
 }
@@ -117,6 +119,7 @@ void define_shared(ClassBuilder builder) {
 
 void MethodObject::trace(Tracer& tracer) {
   tracer.mark(receiver);
+  tracer.mark(name);
   tracer.mark(klass);
   tracer.mark(method);
 }
@@ -135,12 +138,16 @@ void define_method_objects() {
 
   ClassBuilder method(classes.Method);
   define_shared(method);
-  method.method("call",
-                [](MethodObject& self, const Arguments& arguments) { return invoke(self, self.receiver, arguments); });
+  method.method(
+      "call", [](MethodObject& self, const Arguments& arguments) { return invoke(self, self.receiver, arguments); },
+      Effects::Relay);
   method.alias("[]", "call");
   method.alias("===", "call");
   method.method("receiver", [](MethodObject& self) { return self.receiver; });
-  method.method("to_proc", [](Value self) { return &Proc::make_forwarding(self); });
+  method.method("to_proc", [](MethodObject& self) {
+    if (self.method != nullptr) note_escape_of(*self.method, FrameReaders::InBlocks);
+    return &Proc::make_forwarding(self);
+  });
   method.method("unbind", [](MethodObject& self) {
     return &make_method_object(Value::unset(), *self.klass, self.method, self.name);
   });
@@ -150,7 +157,7 @@ void define_method_objects() {
   ClassBuilder unbound(classes.UnboundMethod);
   define_shared(unbound);
   unbound.method("bind", bind);
-  unbound.method("bind_call", bind_call);
+  unbound.method("bind_call", bind_call, Effects::Relay);
 }
 
 }  // namespace rvm

@@ -36,7 +36,7 @@ PathEnd follow_path(Module& start, Value path, std::optional<bool> inherit, bool
   }
   while (true) {
     const size_t separator = rest.find("::");
-    end.name = intern(rest.substr(0, separator), text.encoding());
+    end.name = intern_weakly(rest.substr(0, separator), text.encoding());
     if (!is_constant_name(end.name)) raise_wrong_name(start, name_of(end.name).empty() ? Value(text) : Value(end.name));
     if (separator == std::string_view::npos) return end;
     const Value next =

@@ -60,7 +60,7 @@ Array& finalizer_record(Value object) {
 WeakBox& make_weak_box(Value content) {
   note_visible_lifetime();
   auto& box = make<WeakBox>(*classes.BasicObject);
-  box.content = content;
+  box.content = content.is_symbol() ? make_permanent(content.as_symbol()) : content;
   if (content.is_heap()) boxes.push_back(&box);
   return box;
 }
@@ -106,7 +106,7 @@ void run_due_finalizers() {
 void copy_finalizers(Value copy, Value original) {
   if (finalizers.empty() || !finalizers.contains(original.heap())) return;
   Array& record = Array::from(finalizers[original.heap()]->values());
-  record.set(0, Value::integer(object_id(copy)));
+  record.set(0, object_id(copy));
   finalizers[copy.heap()] = &record;
 }
 

@@ -5,6 +5,7 @@
 #include "runtime/core/kernel/kernel.h"
 #include "runtime/core/text/encoding.h"
 #include "runtime/interp/lookup.h"
+#include "runtime/interp/semantics.h"
 #include "runtime/object/hash.h"
 #include "runtime/object/ivar_names.h"
 #include "runtime/object/name_error.h"
@@ -60,7 +61,7 @@ Value public_send(Value self, const Arguments& arguments) {
 
 Array& instance_variables(Value self) {
   Array& names = Array::make();
-  for (const Symbol name : shape_of(self).ivar_names()) {
+  for (const Symbol name : ivar_names(self)) {
     if (const Symbol spelled = spelled_ivar_name(name)) names.push(spelled);
   }
   return names;
@@ -129,13 +130,15 @@ void define_literal_class(ClassBuilder literal) {
 
 }  // namespace
 
-long object_id(Value object) {
+Value object_id(Value object) {
   static long last_id = 0;
-  if (object.is_nil()) return 4;
-  if (!object.is_heap()) return static_cast<long>(object.bits());
+  if (object.is_nil()) return Value::fixnum(4);
+  if (object.is_symbol()) make_permanent(object.as_symbol());  // Or another would get its id.
+  if (!object.is_heap()) return Value::integer(static_cast<long>(object.bits()));
+  if (object.is_float()) return make_big_integer(fmt::format("1{:016x}2", rvm_bits(object.as_float())), 16);
   long& id = object_ids()[object.heap()];
   if (id == 0) id = last_id += 8;
-  return id;
+  return Value::fixnum(id);
 }
 
 void define_objects() {
@@ -168,7 +171,7 @@ void define_objects() {
   kernel.method("frozen?", is_frozen, Effects::Pure);
   kernel.method("respond_to?", respond_to);
   kernel.private_method("respond_to_missing?", [](Value, Value, Value) { return false; });
-  kernel.method("public_send", public_send);
+  kernel.method("public_send", public_send, Effects::Relay);
   define_instance_variables(kernel);
   define_primitive("default_to_s", default_to_s);
   define_primitive("object_id", object_id);

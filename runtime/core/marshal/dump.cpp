@@ -169,7 +169,7 @@ class Writer {
   // Names and values in turn.
   static Array& variables_of(Value object, Array& variables = Array::make(), bool unprefixed_too = false) {
     if (shape_of(object).ivar_count == 0) return variables;
-    for (const Symbol name : shape_of(object).ivar_names()) {
+    for (const Symbol name : ivar_names(object)) {
       const Symbol spelled = unprefixed_too && !name_of(name).starts_with('@') ? name : spelled_ivar_name(name);
       if (!spelled) continue;
       variables.push(spelled);

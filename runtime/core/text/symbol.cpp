@@ -6,30 +6,19 @@
 namespace rvm {
 namespace {
 
-// A value made once for each Symbol that asks for it.
-class SymbolCache {
- public:
-  template <class Maker>
-  Value find(Symbol symbol, const Maker& make) {
-    if (values_ == nullptr) heap::pin(values_ = &Array::make());
-    if (symbol.id >= values_->size()) values_->resize(symbol.id + 1L);
-    if ((*values_)[symbol.id].is_nil()) values_->set(symbol.id, make());
-    return (*values_)[symbol.id];
-  }
-
- private:
-  Array* values_ = nullptr;
-};
-
 Value name(Symbol self) {
-  static SymbolCache names;
-  return names.find(self, [&] { return Value(interned_string(name_of(self), encoding_of(self))); });
+  if (companion_of(self, SymbolCompanion::Name).is_nil())
+    set_companion(self, SymbolCompanion::Name, interned_string(name_of(self), encoding_of(self)));
+  return companion_of(self, SymbolCompanion::Name);
 }
 
-Value to_proc(Symbol self) {
-  static SymbolCache procs;
-  return procs.find(self, [&] { return Value(Proc::make_forwarding(self)); });
+long length(Symbol self) {
+  if (encoding_of(self) == EncodingId::UsAscii) return std::ssize(name_of(self));
+  return character_count(symbol_to_string(self));
 }
+
+bool is_empty(Symbol self) { return name_of(self).empty(); }
+Value to_proc(Symbol self) { return Proc::make_forwarding(self); }
 
 std::optional<int> compare(Symbol self, Value other) {
   if (!other.is_symbol()) return std::nullopt;
@@ -40,7 +29,9 @@ std::optional<int> compare(Symbol self, Value other) {
 
 Array& all_symbols() {
   Array& symbols = Array::make(symbol_count());
-  for (uint32_t id = 1; id <= symbol_count(); ++id) symbols.push(Symbol{id});
+  for (uint32_t id = 1; id <= symbol_count(); ++id) {
+    if (is_in_use(Symbol{id})) symbols.push(Symbol{id});
+  }
   return symbols;
 }
 
@@ -62,6 +53,9 @@ void define_symbol() {
   symbol.method(
       "to_sym", [](Value self) { return self; }, Effects::Pure);
   symbol.alias("intern", "to_sym");
+  symbol.method("length", length, Effects::Pure);
+  symbol.alias("size", "length");
+  symbol.method("empty?", is_empty, Effects::Pure);
   symbol.method("to_proc", to_proc, Effects::Pure);
   symbol.method("start_with?",
                 [](Symbol self, Values prefixes) { return starts_with(name(self).as<String>(), prefixes); });

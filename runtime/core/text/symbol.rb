@@ -1,8 +1,5 @@
 # The methods of Symbol that work on its name.
 class Symbol
-  def length = name.length
-  alias size length
-  def empty? = name.empty?
   def [](*selector) = name[*selector]
   alias slice []
   def =~(other) = name =~ other

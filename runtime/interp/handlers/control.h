@@ -5,6 +5,7 @@
 #include "runtime/interp/handlers/operators.h"
 #include "runtime/interp/invoke.h"
 #include "runtime/interp/jit_interface.h"
+#include "runtime/interp/polls.h"
 #include "runtime/interp/unwinder.h"
 #include "runtime/object/module.h"
 
@@ -19,8 +20,12 @@ RVM_HANDLER jump(State& state, const format::Jump& insn) {
 [[gnu::noinline]] inline bool attend_to_loop(Frame& frame) {
   Insn& insn = *frame.instruction();
   auto& loop = insn.as<format::Loop>();
-  poll();
+  if (rvm_machine.polls != 0) poll_in(frame.env.code());
   frame.set_instruction(&insn + loop.target);
+  if (rvm_machine.polls != 0) {
+    loop.countdown = std::max(loop.countdown, 0);
+    return true;  // Compiled code would only come back to poll.
+  }
   if (loop.countdown >= 0 && !frame.env.has(RVM_ENV_WATCHED)) return true;
   frame.env.header.flags &= ~RVM_ENV_WATCHED;
   if (active_jit != nullptr) return !active_jit->loop_is_hot(frame, insn).is_unwind();

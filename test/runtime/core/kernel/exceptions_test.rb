@@ -69,3 +69,9 @@ test "a full message numbers its frames from the bottom" do
   assert_equal "Traceback (most recent call last):\n\t1: from b:2\na:1: text (RuntimeError)\n",
                error.full_message(highlight: false, order: :bottom)
 end
+
+test "a backtrace names the core method that the program called" do
+  labels = ->(&action) { assert_raises(StandardError, &action).backtrace_locations.map(&:label) }
+  assert labels.call { Pathname("/no/such/file").read }.include?("Pathname#read")
+  assert labels.call { File.new("a", "r", 0, 1, 2) }.include?("File#initialize")
+end

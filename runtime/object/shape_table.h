@@ -1,0 +1,11 @@
+// Numbers shapes, and keeps `shape_table`.
+#pragma once
+
+#include "runtime/object/shape.h"
+
+namespace rvm {
+
+void add_to_shape_table(Shape& shape);  // Gives it its id.
+void remove_from_shape_table(const Shape& shape);
+
+}  // namespace rvm
