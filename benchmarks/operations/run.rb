@@ -40,4 +40,20 @@ def numbers(count) = Random.new(1).then { |random| Array.new(count) { random.ran
 def words(count) = numbers(count).map { |number| (number * 7919 + 50_000).to_s(26).tr("0-9", "q-z") }
 def prose(count) = words(count).each_slice(10).map { |line| "#{line.join(" ")}\n" }.join
 
+# The block is the work for each of N words, which may first be put in a template.
+def operation_on_words(name, template = "%s", &work)
+  operation(name) do |size|
+    list = words(size).map { |word| template.gsub("%s", word) }
+    -> { list.map(&work) }
+  end
+end
+
+# The block is the work for a text of N words. If `accented`, it is not all ASCII.
+def operation_on_prose(name, accented: false)
+  operation(name) do |size|
+    text = accented ? prose(size).tr("eu", "éü") : prose(size)
+    -> { yield text }
+  end
+end
+
 require_relative SUBJECT

@@ -117,7 +117,8 @@ void Compiler::compile_string(Text text, Escapes escapes) {
   out_.emit(frozen.value_or(false) ? Opcode::PushLiteral : Opcode::PushString, out_.literal(std::move(literal)));
 }
 
-void Compiler::compile_interpolation(List parts) {
+// `joining` takes the Strings.
+void Compiler::compile_interpolation(List parts, Opcode joining) {
   const uint32_t base = out_.depth();
   if (!parts[0]->is<syntax::String>()) {
     // The result starts out in the source's encoding.
@@ -132,7 +133,7 @@ void Compiler::compile_interpolation(List parts) {
       frozen_value(part);
     }
   }
-  out_.emit(Opcode::Interpolate, out_.depth() - base);
+  out_.emit(joining, out_.depth() - base);
 }
 
 void Compiler::compile_regexp(const syntax::Regexp& node) {
@@ -147,7 +148,7 @@ void Compiler::compile_regexp(const syntax::Regexp& node) {
   const bool is_once = syntax::is_one_of('o', node.flags);
   const Label done = out_.new_label();
   if (is_once) begin_once(done);
-  value(node.source);
+  compile_interpolation(node.source->as<syntax::InterpolatedString>().parts, Opcode::NewArray);
   out_.push_integer(options);
   out_.emit(Primitive::new_regexp);
   if (is_once) out_.emit(Primitive::once_store);

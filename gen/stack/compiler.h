@@ -120,7 +120,7 @@ class Compiler {
   void push_frozen_string(Text text);
   void frozen_value(const Node* node);
   void compile_string(Text text, syntax::Escapes escapes);
-  void compile_interpolation(List parts);
+  void compile_interpolation(List parts, Opcode joining = Opcode::Interpolate);
   void compile_regexp(const syntax::Regexp& node);
   void compile_range(const syntax::Range& node);
   void compile_array(List elements);

@@ -147,7 +147,7 @@ RvmValue rvm_string_set_byte(RvmValue string, long index, long byte) {
   String& target = value(string).as<String>();
   if (index < 0) index += target.byte_count();
   if (target.chilled() || index < 0 || index >= target.byte_count()) return RVM_UNSET;
-  return attempt([&] { return target.writable_bytes()[index] = static_cast<char>(byte), Value::nil(); });
+  return attempt([&] { return store_byte(target, index, static_cast<char>(byte)), Value::nil(); });
 }
 
 long rvm_count_characters(RvmValue string) { return character_count(value(string).as<String>()); }

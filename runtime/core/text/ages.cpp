@@ -3,7 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cstdint>
+
+#include "runtime/core/text/unicode.h"
 
 namespace rvm {
 namespace {
@@ -17,24 +18,25 @@ constexpr Run kRuns[] = {
 #include "runtime/core/text/ages.def"
 };
 
-constexpr uint32_t kLastCodePoint = 0x10FFFF;
-
 }  // namespace
 
-std::string characters_of_age(std::string_view version, bool negated) {
+std::vector<std::pair<uint32_t, uint32_t>> characters_of_age(std::string_view version) {
   const auto is_named = [&](Run run) {
     return run.age != 0 && fmt::format("{}.{}", run.age / 10, run.age % 10) == version;
   };
   const Run* named = std::ranges::find_if(kRuns, is_named);
   if (named == std::end(kRuns)) return {};
-  std::string members;
+  std::vector<std::pair<uint32_t, uint32_t>> members;
   for (const Run* run = kRuns; run != std::end(kRuns); ++run) {
-    const bool was_assigned = run->age != 0 && run->age <= named->age;
-    if (was_assigned == negated) continue;
-    const uint32_t last = run + 1 == std::end(kRuns) ? kLastCodePoint : run[1].first - 1;
-    members += fmt::format("\\x{{{:X}}}-\\x{{{:X}}}", run->first, last);
+    if (run->age == 0 || run->age > named->age) continue;
+    members.emplace_back(run->first, run + 1 == std::end(kRuns) ? kLastCodePoint : run[1].first - 1);
   }
   return members;
+}
+
+bool is_assigned_by(uint32_t code, int tenfold_version) {
+  const int age = std::ranges::upper_bound(kRuns, code, {}, &Run::first)[-1].age;
+  return age != 0 && age <= tenfold_version;
 }
 
 }  // namespace rvm

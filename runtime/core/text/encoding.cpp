@@ -100,7 +100,15 @@ std::string_view encoding_display_name(EncodingId encoding) {
 
 bool is_unicode(EncodingId encoding) {
   const EncodingFamily family = family_of(encoding);
-  return family == EncodingFamily::Utf8 || (family >= EncodingFamily::Utf16Be && family != EncodingFamily::Dummy);
+  if (family == EncodingFamily::Utf8 || family == EncodingFamily::Cesu8) return true;
+  return family >= EncodingFamily::Utf16Be && family != EncodingFamily::Dummy;
+}
+
+bool has_single_byte_letters(EncodingId encoding) {
+  const auto is_prefix = [name = encoding_name(encoding)](const char* prefix) { return name.starts_with(prefix); };
+  constexpr const char* kPrefixes[] = {"ISO-8859", "KOI8", "Windows", "TIS"};
+  return family_of(encoding) == EncodingFamily::SingleByte && encoding_name(encoding) != "Windows-1258" &&
+         std::ranges::any_of(kPrefixes, is_prefix);
 }
 
 int min_character_length(EncodingId encoding) {
@@ -158,6 +166,11 @@ EncodingId result_encoding() {
 
 void raise_encoding_error(Symbol name, std::string_view message) {
   raise_error(&get_constant(*classes.Encoding, name).as<Module>(), "{}", message);
+}
+
+void raise_in_encoding(Module* klass, std::string_view message, EncodingId encoding) {
+  const bool keeps_it = is_ascii_compatible(encoding) && !is_ascii_text(message);
+  raise_exception(call(*klass, "new"_sym, String::make(message, keeps_it ? encoding : EncodingId::Utf8)));
 }
 
 void raise_incompatible(EncodingId left, EncodingId right) {

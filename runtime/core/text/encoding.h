@@ -14,11 +14,14 @@ enum class EncodingFamily : uint8_t {
   Ascii,
   SingleByte,
   Utf8,
+  Cesu8,
   EucJp,
   Euc,
   EucTw,
   ShiftJis,
-  DoubleByte,
+  Big5,
+  Cp949,
+  Gbk,
   Gb18030,
   Mule,
   Utf16Be,  // This family and those below are not ASCII-compatible.
@@ -38,7 +41,8 @@ extern const EncodingInfo kEncodings[];
 extern const int kEncodingCount;
 
 constexpr EncodingId kUtf16Be{3}, kUtf16Le{4}, kUtf32Be{5}, kUtf32Le{6}, kUtf16{7}, kUtf32{8};
-constexpr EncodingId kEucJp{10}, kWindows31J{11};
+constexpr EncodingId kUtf8Mac{9}, kEucJp{10}, kWindows31J{11}, kCesu8{15}, kLatin1{22}, kShiftJis{39}, kIbm037{78};
+constexpr EncodingId kStatelessIso2022Jp{79}, kCp51932{81}, kIso2022Jp{85}, kCp50220{87}, kCp50221{88};
 
 inline EncodingFamily family_of(EncodingId encoding) { return kEncodings[static_cast<int>(encoding)].family; }
 inline std::string_view encoding_name(EncodingId encoding) { return kEncodings[static_cast<int>(encoding)].name; }
@@ -46,6 +50,7 @@ std::string_view encoding_display_name(EncodingId encoding);  // As errors have 
 inline bool is_ascii_compatible(EncodingId encoding) { return family_of(encoding) < EncodingFamily::Utf16Be; }
 inline bool is_dummy(EncodingId encoding) { return family_of(encoding) == EncodingFamily::Dummy; }
 bool is_unicode(EncodingId encoding);
+bool has_single_byte_letters(EncodingId encoding);  // Whether Ruby knows which of its bytes beyond ASCII are letters.
 int min_character_length(EncodingId encoding);
 
 std::optional<EncodingId> find_encoding(std::string_view name);  // Ignores case; knows "external" and its like.
@@ -65,6 +70,7 @@ uint32_t code_point_of(std::string_view character, EncodingId encoding);  // Exa
 std::string encode_code_point(uint32_t code_point, EncodingId encoding);  // Empty if there is no such character.
 String& character_string(long code_point, EncodingId encoding);           // Integer#chr; raises RangeError.
 
+size_t ascii_prefix(std::string_view text);  // Its length.
 bool is_ascii_text(std::string_view text);
 CodeRange scan_code_range(std::string_view text, EncodingId encoding);
 CodeRange find_code_range(String& string);
@@ -95,6 +101,7 @@ std::optional<EncodingId> compatible_encoding(String& left, String& right);
 EncodingId check_compatible(String& left, String& right);  // Raises Encoding::CompatibilityError.
 // String#<< without the frozen check: reconciles the encodings and keeps the code range.
 void append_string(String& target, String& addition);
+void store_byte(String& string, long index, char byte);  // Within the String. Keeps the code range where it can.
 // Appends ASCII characters to a String in any encoding.
 void append_ascii(String& target, std::string_view text);
 // For the `inspect` of a container. Start from `inspect_buffer`, and add each element's own with `append_inspected`,

@@ -1,16 +1,12 @@
-# Comparing encodings, and the entrances to conversion and normalisation, which load when they are first used.
-Primitive.autoload_embedded(RVM, :Conversion, "core/text/conversion.rb")
-Primitive.autoload_embedded(RVM, :ConversionOptions, "core/text/conversion_options.rb")
-Primitive.autoload_embedded(RVM, :Framings, "core/text/framings.rb")
+# Comparing encodings, and the entrances to what loads when it is first used.
 Primitive.autoload_embedded(RVM, :NormalForms, "core/text/normal_forms.rb")
 
 class Encoding
   UNICODE_VERSION = Primitive.unicode_version
 
-  Primitive.autoload_embedded(self, :Converter, "core/text/converter.rb")
-  Primitive.autoload_embedded(self, :ConverterNotFoundError, "core/text/conversion_errors.rb")
-  Primitive.autoload_embedded(self, :InvalidByteSequenceError, "core/text/conversion_errors.rb")
-  Primitive.autoload_embedded(self, :UndefinedConversionError, "core/text/conversion_errors.rb")
+  Primitive.autoload_embedded(self, :ConverterNotFoundError, "core/text/conversion/errors.rb")
+  Primitive.autoload_embedded(self, :InvalidByteSequenceError, "core/text/conversion/errors.rb")
+  Primitive.autoload_embedded(self, :UndefinedConversionError, "core/text/conversion/errors.rb")
 
   class << self
     def name_list = list.flat_map(&:names) | ["internal".encode(US_ASCII).freeze]
@@ -45,16 +41,6 @@ class Encoding
 end
 
 class String
-  def encode(*encodings, **options)
-    plain = Primitive.encode_plainly(self, encodings[0]) if encodings.size == 1 && options.empty?
-    plain || RVM::Conversion.encode(self, encodings, options)
-  end
-
-  def encode!(*encodings, **options)
-    Primitive.check_writable(self)
-    replace(RVM::Conversion.encode(self, encodings, options))
-  end
-
   def unicode_normalize(form = :nfc) = RVM::NormalForms.normalize(self, form)
   def unicode_normalize!(form = :nfc) = replace(RVM::NormalForms.normalize(self, form))
   def unicode_normalized?(form = :nfc) = self == RVM::NormalForms.normalize(self, form)

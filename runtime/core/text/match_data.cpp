@@ -1,6 +1,7 @@
 // Class MatchData, and the variables that read the last match.
 #include <algorithm>
 
+#include "runtime/core/text/pattern/tree.h"
 #include "runtime/core/text/regexp.h"
 #include "runtime/interp/activations.h"
 #include "runtime/interp/semantics.h"
@@ -45,18 +46,24 @@ long MatchData::last_matched_group() const {
 }
 
 int MatchData::find_group(std::string_view name) {
-  const std::span<const int> numbers = regexp().matcher().groups_named(name);
-  if (numbers.empty()) return -1;
+  const std::vector<pattern::NamedGroup>& names = regexp().named_groups();
+  const auto named = std::ranges::find_if(names, [&](const auto& group) { return same_bytes(group.name, name); });
+  if (named == names.end()) return -1;
+  const std::vector<int>& numbers = named->numbers;
   const auto matched = std::find_if(numbers.rbegin(), numbers.rend(), [&](int number) { return has_group(number); });
   return matched != numbers.rend() ? *matched : numbers.back();
 }
 
 long MatchData::group_number(Value number_or_name) {
   if (!number_or_name.is_symbol() && !number_or_name.is<String>()) return to_int32(number_or_name);
-  const std::string_view name =
-      number_or_name.is_symbol() ? name_of(number_or_name.as_symbol()) : number_or_name.as<String>().view();
+  const bool is_symbol = number_or_name.is_symbol();
+  const std::string_view name = is_symbol ? name_of(number_or_name.as_symbol()) : number_or_name.as<String>().view();
+  const EncodingId encoding =
+      is_symbol ? encoding_of(number_or_name.as_symbol()) : number_or_name.as<String>().encoding();
   const int number = find_group(name);
-  if (number < 0) raise_error(classes.IndexError, "undefined group name reference: {}", name);
+  if (number < 0 || (encoding != regexp().encoding && !is_ascii_text(name))) {
+    raise_in_encoding(classes.IndexError, fmt::format("undefined group name reference: {}", name), encoding);
+  }
   return number;
 }
 

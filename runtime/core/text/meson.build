@@ -2,17 +2,12 @@ runtime_sources += files(
   'character_positions.cpp',
   'ages.cpp',
   'characters.cpp',
-  'checkpoints.cpp',
   'encoding.cpp',
   'format.cpp',
   'format_number.cpp',
   'match_data.cpp',
-  'matcher.cpp',
   'pack.cpp',
   'pack_template.cpp',
-  'pattern.cpp',
-  'pcre_dialect.cpp',
-  'pcre_program.cpp',
   'regexp.cpp',
   'regexp_engine.cpp',
   'separators.cpp',
@@ -23,6 +18,7 @@ runtime_sources += files(
   'string_inspect.cpp',
   'string_numbers.cpp',
   'string_operations.cpp',
+  'string_scrubbing.cpp',
   'string_searching.cpp',
   'string_splitting.cpp',
   'string_substitution.cpp',
@@ -31,7 +27,6 @@ runtime_sources += files(
   'string_trimming.cpp',
   'symbol.cpp',
   'text_area.cpp',
-  'transcoding.cpp',
   'undump.cpp',
   'unpack.cpp',
 )
@@ -41,11 +36,6 @@ boot_ruby_sources += files(
   'string_iteration.rb',
   'regexp.rb',
 )
-on_demand_ruby_sources += files(
-  'conversion.rb',
-  'conversion_errors.rb',
-  'conversion_options.rb',
-  'converter.rb',
-  'framings.rb',
-  'normal_forms.rb',
-)
+on_demand_ruby_sources += files('normal_forms.rb')
+subdir('conversion')
+subdir('pattern')

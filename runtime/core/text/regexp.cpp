@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "runtime/core/text/pattern/matcher.h"
 #include "runtime/interp/activations.h"
 #include "runtime/interp/semantics.h"
 #include "runtime/object/hash.h"
@@ -170,12 +171,20 @@ bool equals(Regexp& self, Value other) {
 
 Hash& named_captures(Regexp& self) {
   Hash& result = Hash::make();
-  for (const Matcher::NamedGroup& group : self.matcher().named_groups()) {
+  for (const pattern::NamedGroup& group : self.named_groups()) {
     Array& numbers = Array::make();
     for (const int number : group.numbers) numbers.push(Value::fixnum(number));
     result.store(String::make(group.name, self.encoding), numbers);
   }
   return result;
+}
+
+Hash& search_counts() {
+  Hash& counts = Hash::make();
+  counts.store("backtracking"_sym, Value::fixnum(pattern::search_counts.backtracking));
+  counts.store("with_checkpoints"_sym, Value::fixnum(pattern::search_counts.with_checkpoints));
+  counts.store("machine_code"_sym, Value::fixnum(pattern::search_counts.machine_code));
+  return counts;
 }
 
 void define_class_methods(ClassBuilder& regexp) {
@@ -226,8 +235,8 @@ MatchData* search_and_remember(Regexp& regexp, String& subject, long from, Regex
 Value match_position(Regexp& regexp, Value subject) {
   const MatchData* match = match_at(regexp, subject, std::nullopt);
   if (match == nullptr) return Value::nil();
-  return Value::fixnum(
-      characters_before(subject.is<String>() ? subject.as<String>() : *match->subject, match->begin()));
+  String& text = subject.is<String>() ? subject.as<String>() : *match->subject;
+  return Value::fixnum(characters_before(text, pattern::found.attempt_start));
 }
 
 Regexp& to_pattern(Value pattern) {
@@ -308,7 +317,8 @@ void define_regexp() {
   });
 
   define_primitive("linear_regexp?", [](Regexp& self) { return self.matcher().is_linear(); });
-  define_primitive("new_regexp", make_regexp_literal);
+  define_primitive("new_regexp", make_interpolated_regexp);
+  ClassBuilder(get_constant(*classes.Object, "RVM"_sym).as<Module>()).singleton_function("regexp_stats", search_counts);
 }
 
 }  // namespace rvm

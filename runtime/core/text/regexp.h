@@ -1,7 +1,9 @@
 // Regular expressions and their matches. Offsets are in bytes.
 #pragma once
 
-#include "runtime/core/text/matcher.h"
+#include <memory>
+
+#include "runtime/core/text/pattern/options.h"
 #include "runtime/core/text/text.h"
 
 namespace rvm {
@@ -9,6 +11,11 @@ namespace rvm {
 namespace stack {
 struct Literal;
 }
+
+namespace pattern {
+class Matcher;
+struct NamedGroup;
+}  // namespace pattern
 
 class MatchData;
 
@@ -21,14 +28,14 @@ class Regexp : public Native {
   static constexpr bool kHasBarriers = true;
   static constexpr const char* kName = "Regexp";
   enum Option : uint8_t {
-    kIgnoreCase = Matcher::kIgnoreCase,
-    kExtended = Matcher::kExtended,
-    kMultiline = Matcher::kMultiline,
+    kIgnoreCase = pattern::kIgnoreCase,
+    kExtended = pattern::kExtended,
+    kMultiline = pattern::kMultiline,
     kFixedEncoding = 16,
     kNoEncoding = 32,
   };
   static constexpr int kMatchingOptions = kIgnoreCase | kExtended | kMultiline;
-  using Mode = Matcher::Mode;
+  using Mode = pattern::Mode;
 
   static Regexp& make(String& source, int options);
   void initialise(String& text, int new_options);  // Raises RegexpError.
@@ -41,7 +48,9 @@ class Regexp : public Native {
   MatchData* search(String& subject, long from, Mode mode = Mode::Forwards);
   bool matches(String& subject, long from) { return !find(subject, from).empty(); }
 
-  Matcher& matcher() const;  // For its own encoding.
+  pattern::Matcher& matcher() const;  // For its own encoding.
+  const std::vector<pattern::NamedGroup>& named_groups() const;
+  bool has_names() const;
 
   String* source = nullptr;
   int options = 0;
@@ -50,11 +59,11 @@ class Regexp : public Native {
   static double default_timeout;
 
  private:
-  Matcher& matcher_for(String& subject);
-  Matcher* run_patiently(String& subject, long from, Mode mode, long origin);
+  const std::shared_ptr<pattern::Matcher>& matcher_for(String& subject);
+  bool run_patiently(std::shared_ptr<pattern::Matcher> matcher, String& subject, long from, Mode mode, long origin);
 
-  std::shared_ptr<Matcher> matcher_;
-  std::shared_ptr<Matcher> foreign_matcher_;  // For the other encoding that it last met.
+  std::shared_ptr<pattern::Matcher> matcher_;
+  std::shared_ptr<pattern::Matcher> foreign_matcher_;  // For the other encoding that it last met.
 };
 
 class MatchData : public Native {
@@ -94,6 +103,7 @@ String& quote_regexp(String& text);
 Regexp& to_pattern(Value pattern);                    // A Regexp, or one compiled from a String.
 Value match_position(Regexp& regexp, Value subject);  // Regexp#=~
 
+Value make_interpolated_regexp(Array& parts, long options);
 bool is_valid_pattern(std::string_view source, EncodingId encoding, int options);
 // For CompileOptions::check_regexp.
 std::string check_regexp_literal(const stack::Literal& literal);

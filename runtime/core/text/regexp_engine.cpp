@@ -3,7 +3,8 @@
 #include <chrono>
 
 #include "gen/stack/code.h"
-#include "runtime/core/text/pattern.h"
+#include "runtime/core/text/pattern/escapes.h"
+#include "runtime/core/text/pattern/matcher.h"
 #include "runtime/core/text/regexp.h"
 #include "runtime/interp/semantics.h"
 #include "runtime/object/module.h"
@@ -14,24 +15,52 @@ double Regexp::default_timeout = 0;
 
 namespace {
 
-// Settles the encoding and the kFixedEncoding option, or says what is wrong.
-std::string choose_encoding(std::string_view source, EncodingId& encoding, int& options) {
-  if (is_dummy(encoding)) return "can't make regexp with dummy encoding";
+using pattern::Malformed;
+using pattern::Matcher;
+
+constexpr const char* kNotBinary = "/.../n has a non escaped non ASCII character in non ASCII-8BIT script";
+
+// The message if `work` finds a pattern malformed, or else nothing.
+template <class Work>
+std::optional<std::string> problem_of(const Work& work) {
+  try {
+    work();
+  } catch (Malformed& problem) {
+    return std::move(problem.message);
+  }
+  return std::nullopt;
+}
+
+std::optional<EncodingId> needed_encoding(std::string_view source, EncodingId encoding, int options) {
+  const bool is_plain = is_ascii_compatible(encoding) && is_ascii_text(source) && !is_among('\\', source);
+  return is_plain ? std::nullopt : pattern::normalise_escapes(source, encoding, options).needed_encoding;
+}
+
+std::optional<EncodingId> encoding_of_part(String& part, EncodingId encoding, long options) {
+  std::string problem;
+  try {
+    return needed_encoding(part.view(), encoding, static_cast<int>(options));
+  } catch (Malformed& malformed) {
+    problem = std::move(malformed.message);
+  }
+  raise_error(classes.ArgumentError, "{}", problem);
+}
+
+// Settles the encoding and the kFixedEncoding option. Throws Malformed.
+void choose_encoding(std::string_view source, EncodingId& encoding, int& options) {
+  if (is_dummy(encoding)) throw Malformed{"can't make regexp with dummy encoding"};
   if ((options & Regexp::kNoEncoding) != 0 && encoding != EncodingId::Binary) {
-    if (!is_ascii_text(source)) return "/.../n has a non escaped non ASCII character in non ASCII-8BIT script";
+    if (!is_ascii_text(source)) throw Malformed{kNotBinary};
     encoding = EncodingId::Binary;
   }
   if (!is_ascii_compatible(encoding)) options |= Regexp::kFixedEncoding;
-  const Pattern pattern = translate_pattern(source, encoding, {.extended = (options & Regexp::kExtended) != 0});
-  if (!pattern.error.empty()) return pattern.error;
-  if (pattern.needed_encoding) {
+  if (const std::optional<EncodingId> needed = needed_encoding(source, encoding, options)) {
     const bool insists = (options & (Regexp::kFixedEncoding | Regexp::kNoEncoding)) != 0;
-    if (insists && pattern.needed_encoding != encoding) return "incompatible character encoding";
-    encoding = *pattern.needed_encoding;
+    if (insists && needed != encoding) throw Malformed{"incompatible character encoding"};
+    encoding = *needed;
     options |= Regexp::kFixedEncoding;
   }
   if ((options & Regexp::kFixedEncoding) == 0) encoding = EncodingId::UsAscii;
-  return "";
 }
 
 // Turns the letters u, e and s into an encoding and an option.
@@ -44,14 +73,43 @@ int literal_options(long letters, EncodingId& encoding) {
 }
 
 [[noreturn]] void raise_malformed(std::string_view error, String& source, int options) {
-  raise_error(classes.RegexpError, "{}: {}", error, describe_regexp(source, options & Regexp::kMatchingOptions).view());
+  String& shown = describe_regexp(source, options & Regexp::kMatchingOptions);
+  raise_in_encoding(classes.RegexpError, fmt::format("{}: {}", error, shown.view()), shown.encoding());
 }
 
-std::shared_ptr<Matcher> checked_matcher(String& source, EncodingId encoding, int options) {
-  std::shared_ptr<Matcher> matcher = Matcher::find(source.view(), encoding, options);
-  if (!matcher->error().empty()) raise_malformed(matcher->error(), source, options);
-  return matcher;
+void give_warnings(const pattern::Tree& tree, String& source) {
+  for (const pattern::Warning& warning : tree.warnings) {
+    String& shown = describe_regexp(source, 0);
+    std::string message = warning.message + ": ";
+    for (const char byte : shown.view()) message += byte == '\n' ? "\\x0a" : std::string(1, byte);
+    warning.verbose_only ? warn_verbose(message) : warn(message);
+  }
 }
+
+// Lets signals, other threads and the timeout have their turn during a long search.
+class Watch final : public pattern::Supervisor {
+ public:
+  using Clock = std::chrono::steady_clock;
+
+  Watch(String& subject, double seconds) : subject_(subject), seconds_(seconds) {
+    if (seconds > 0) started_ = Clock::now();
+  }
+
+  // The search is abandoned if the text has moved or changed its length.
+  bool check_in() override {
+    if (seconds_ > 0 && std::chrono::duration<double>(Clock::now() - started_).count() > seconds_) {
+      raise_error(&get_constant(*classes.Regexp, "TimeoutError"_sym).as<Module>(), "regexp match timeout");
+    }
+    const std::string_view before = subject_.view();
+    poll();
+    return subject_.view().data() == before.data() && subject_.view().size() == before.size();
+  }
+
+ private:
+  String& subject_;
+  double seconds_;
+  Clock::time_point started_;
+};
 
 }  // namespace
 
@@ -63,14 +121,17 @@ Regexp& Regexp::make(String& source, int options) {
 
 void Regexp::initialise(String& text, int new_options) {
   EncodingId new_encoding = text.encoding();
-  const std::string error = choose_encoding(text.view(), new_encoding, new_options);
-  if (!error.empty()) raise_malformed(error, text, new_options);
-  matcher_ = checked_matcher(text, new_encoding, new_options);
+  const std::optional<std::string> problem = problem_of([&] {
+    choose_encoding(text.view(), new_encoding, new_options);
+    matcher_ = Matcher::find(text.view(), new_encoding, new_options);
+  });
+  if (problem) raise_malformed(*problem, text, new_options);
   options = new_options;
   encoding = new_encoding;
   source = &String::make(text.view(), encoding);
   freeze(*source);
   write_barrier(source);
+  give_warnings(matcher_->tree(), *source);
 }
 
 void Regexp::check_initialised() const {
@@ -82,12 +143,15 @@ Matcher& Regexp::matcher() const {
   return *matcher_;
 }
 
-Matcher& Regexp::matcher_for(String& subject) {
+const std::vector<pattern::NamedGroup>& Regexp::named_groups() const { return matcher().tree().names; }
+bool Regexp::has_names() const { return !named_groups().empty(); }
+
+const std::shared_ptr<Matcher>& Regexp::matcher_for(String& subject) {
   check_initialised();
   const CodeRange range = code_range(subject);
   const EncodingId wanted = subject.encoding();
   if (range == CodeRange::Broken) raise_invalid_bytes(wanted);
-  if (wanted == encoding || (range == CodeRange::Ascii && is_ascii_compatible(encoding))) return *matcher_;
+  if (wanted == encoding || (range == CodeRange::Ascii && is_ascii_compatible(encoding))) return matcher_;
   if ((options & kFixedEncoding) != 0 || !is_ascii_compatible(wanted)) {
     raise_encoding_error("CompatibilityError"_sym,
                          fmt::format("incompatible encoding regexp match ({} regexp with {} string)",
@@ -96,50 +160,37 @@ Matcher& Regexp::matcher_for(String& subject) {
   if ((options & kNoEncoding) != 0 && wanted != EncodingId::Binary) {
     warn(fmt::format("historical binary regexp match /.../n against {} string", encoding_name(wanted)));
   }
-  if (!foreign_matcher_ || foreign_matcher_->encoding() != wanted) {
-    foreign_matcher_ = checked_matcher(*source, wanted, options);
+  if (!foreign_matcher_ || foreign_matcher_->tree().encoding != wanted) {
+    const auto problem = problem_of([&] { foreign_matcher_ = Matcher::find(source->view(), wanted, options); });
+    if (problem) raise_malformed(*problem, *source, options);
   }
-  return *foreign_matcher_;
-}
-
-// A search cannot be interrupted, so it gets a budget of backtracking. When that runs out, signals and the timeout have
-// their turn and the search starts again with more, now remembering its failures.
-Matcher* Regexp::run_patiently(String& subject, long from, Mode mode, long origin) {
-  using Clock = std::chrono::steady_clock;
-  constexpr unsigned long kFirstBudget = 200'000;
-  const double seconds = timeout > 0 ? timeout : default_timeout;
-  const Clock::time_point started = seconds > 0 ? Clock::now() : Clock::time_point();
-  const unsigned long first_budget = kFirstBudget + (seconds > 0 ? 0 : subject.byte_count());
-  for (unsigned long budget = first_budget;; budget *= 4) {
-    Matcher& matcher = matcher_for(subject);
-    if (from > subject.byte_count()) return nullptr;
-    const std::string_view text = subject.view().substr(origin);
-    const bool is_first = budget == first_budget;
-    const Matcher::Outcome outcome = is_first ? matcher.run(text, from - origin, mode, budget)
-                                              : matcher.run_remembering(text, from - origin, mode, budget);
-    if (outcome != Matcher::Outcome::Undecided) return outcome == Matcher::Outcome::Match ? &matcher : nullptr;
-    const bool ruled_out = is_first && matcher.rules_out(text, from - origin, mode);
-    if (seconds > 0 && std::chrono::duration<double>(Clock::now() - started).count() > seconds) {
-      raise_error(&get_constant(*classes.Regexp, "TimeoutError"_sym).as<Module>(), "regexp match timeout");
-    }
-    if (ruled_out) return nullptr;
-    poll();
-  }
+  return foreign_matcher_;
 }
 
 Offsets Regexp::find(String& subject, long from, Mode mode, long origin) {
   const bool usual = subject.cached_code_range() == CodeRange::Ascii && encoding == EncodingId::UsAscii;
-  Matcher* matcher = usual ? matcher_.get() : &matcher_for(subject);
+  const std::shared_ptr<Matcher>& matcher = usual ? matcher_ : matcher_for(subject);
   if (from > subject.byte_count()) return {};
-  Matcher::Outcome outcome = Matcher::Outcome::Undecided;
-  if (timeout == 0 && default_timeout == 0) {
-    outcome = matcher->run_quickly(subject.view().substr(origin), from - origin, mode);
+  from -= origin;
+  Matcher::Outcome outcome = matcher->run_quickly(subject.view().substr(origin), from, mode);
+  if (outcome == Matcher::Outcome::Undecided)
+    outcome = run_patiently(matcher, subject, from, mode, origin) ? Matcher::Outcome::Match : Matcher::Outcome::NoMatch;
+  if (outcome == Matcher::Outcome::NoMatch) return {};
+  std::vector<int>& offsets = pattern::found.offsets;
+  if (origin == 0) return offsets;
+  for (int& offset : offsets) offset += offset < 0 ? 0 : static_cast<int>(origin);
+  return offsets;
+}
+
+// It owns a share of the matcher, which another thread may take from the Regexp meanwhile.
+bool Regexp::run_patiently(std::shared_ptr<Matcher> matcher, String& subject, long from, Mode mode, long origin) {
+  Watch watch(subject, timeout > 0 ? timeout : default_timeout);
+  while (origin + from <= subject.byte_count()) {
+    const Matcher::Outcome outcome = matcher->run(subject.view().substr(origin), from, mode, watch);
+    if (outcome != Matcher::Outcome::Undecided) return outcome == Matcher::Outcome::Match;
+    matcher = matcher_for(subject);
   }
-  if (outcome == Matcher::Outcome::Undecided) matcher = run_patiently(subject, from, mode, origin);
-  if (outcome == Matcher::Outcome::NoMatch || matcher == nullptr) return {};
-  if (origin == 0) return matcher->offsets();
-  for (int& offset : matcher->offsets()) offset += offset < 0 ? 0 : static_cast<int>(origin);
-  return matcher->offsets();
+  return false;
 }
 
 MatchData* Regexp::search(String& subject, long from, Mode mode) {
@@ -158,8 +209,32 @@ Value make_regexp_literal(String& source, long options) {
   return regexp;
 }
 
+// An escape such as \xFF means what it does in the encoding of the part that it came in.
+Value make_interpolated_regexp(Array& parts, long options) {
+  const String* deciding = nullptr;
+  EncodingId fixed = EncodingId::UsAscii;
+  for (const Value value : parts.values()) {
+    auto& part = value.as<String>();
+    EncodingId encoding = part.encoding();
+    const bool is_binary = (options & Regexp::kNoEncoding) != 0;
+    if (is_binary && encoding != EncodingId::Binary && !is_ascii_only(part))
+      raise_error(classes.RegexpError, "{}", kNotBinary);
+    if (is_ascii_only(part)) literal_options(options, encoding);
+    const std::optional<EncodingId> needed = encoding_of_part(part, is_binary ? EncodingId::Binary : encoding, options);
+    if (!needed) continue;
+    if (std::exchange(deciding, &part) != nullptr && needed != fixed) {
+      raise_error(classes.RegexpError, "encoding mismatch in dynamic regexp: {} and {}", encoding_display_name(fixed),
+                  encoding_display_name(*needed));
+    }
+    fixed = *needed;
+  }
+  String& source = interpolate(parts.values());
+  if (deciding != nullptr) source.set_encoding(fixed);
+  return make_regexp_literal(source, options);
+}
+
 bool is_valid_pattern(std::string_view source, EncodingId encoding, int options) {
-  return Matcher::find(source, encoding, options)->error().empty();
+  return !problem_of([&] { Matcher::find(source, encoding, options); });
 }
 
 std::string check_regexp_literal(const stack::Literal& literal) {
@@ -172,9 +247,11 @@ std::string check_regexp_literal(const stack::Literal& literal) {
     return fmt::format("regexp encoding option '{}' differs from source encoding '{}'", letter,
                        encoding_name(written_in));
   }
-  std::string error = choose_encoding(literal.text, encoding, options);
-  if (error.empty()) error = Matcher::find(literal.text, encoding, options)->error();
-  return error.empty() ? error : fmt::format("{}: /{}/", error, literal.text);
+  const std::optional<std::string> problem = problem_of([&] {
+    choose_encoding(literal.text, encoding, options);
+    Matcher::find(literal.text, encoding, options);
+  });
+  return problem ? fmt::format("{}: /{}/", *problem, literal.text) : "";
 }
 
 }  // namespace rvm

@@ -19,9 +19,7 @@ Value setbyte(String& self, long index, Value byte) {
     raise_error(classes.IndexError, "index {} out of string", index);
   }
   check_writable(self);
-  const bool stays_ascii = self.cached_code_range() == CodeRange::Ascii && (bits & 0x80) == 0;
-  self.writable_bytes()[index < 0 ? index + self.byte_count() : index] = static_cast<char>(bits);
-  if (stays_ascii) self.cache_code_range(CodeRange::Ascii);
+  store_byte(self, index < 0 ? index + self.byte_count() : index, static_cast<char>(bits));
   return byte;
 }
 
@@ -111,6 +109,18 @@ long sum(String& self, std::optional<int> width) {
 }
 
 }  // namespace
+
+void store_byte(String& string, long index, char byte) {
+  const CodeRange range = string.cached_code_range();
+  // In UTF-8, one ASCII character is as good as another.
+  const bool is_swap =
+      range != CodeRange::Unknown && string.encoding() == EncodingId::Utf8 && string.view()[index] >= 0;
+  const bool keeps_range = byte >= 0 && (range == CodeRange::Ascii || is_swap);
+  const bool keeps_bookmarks = keeps_range && string.bookmarked();
+  string.writable_bytes()[index] = byte;
+  if (keeps_range) string.cache_code_range(range);
+  if (keeps_bookmarks) string.set_bookmarked();
+}
 
 void define_string_bytes(ClassBuilder& string) {
   string.method(

@@ -68,16 +68,6 @@ EncodingId actual_encoding(String& string) {
   return encoding;
 }
 
-String& dump(String& self) {
-  const bool compatible = is_ascii_compatible(self.encoding());
-  String& result = String::make("\"", compatible ? self.encoding() : EncodingId::Binary);
-  append_escaped(result, self.view(), self.encoding() == EncodingId::Utf8 ? EncodingId::Utf8 : EncodingId::Binary,
-                 Style::Dump);
-  result.append("\"");
-  if (!compatible) result.append(fmt::format(".dup.force_encoding(\"{}\")", encoding_name(self.encoding())));
-  return result;
-}
-
 bool is_name_byte(char byte) { return byte < 0 || byte == '_' || is_letter(byte) || is_digit(byte); }
 
 bool is_identifier(std::string_view name) {
@@ -119,6 +109,16 @@ String& inspect_string(String& string) {
   return result;
 }
 
+String& dump_string(String& string) {
+  const EncodingId encoding = string.encoding();
+  String& result = String::make("\"", is_ascii_compatible(encoding) ? encoding : EncodingId::Binary);
+  append_escaped(result, string.view(), encoding == EncodingId::Utf8 ? encoding : EncodingId::Binary, Style::Dump);
+  result.append("\"");
+  if (!is_ascii_compatible(encoding))
+    result.append(fmt::format(".dup.force_encoding(\"{}\")", encoding_name(encoding)));
+  return result;
+}
+
 String& escape_string(String& string) {
   String& result = make_ascii_string("");
   append_escaped(result, string.view(), string.encoding(), Style::Escape);
@@ -149,7 +149,7 @@ String& inspect_symbol(Symbol symbol) {
 
 void define_string_inspection(ClassBuilder& string) {
   string.method("inspect", inspect_string, Effects::Pure);
-  string.method("dump", dump, Effects::Pure);
+  string.method("dump", dump_string, Effects::Pure);
 }
 
 }  // namespace rvm

@@ -105,6 +105,8 @@ bool matches(String& self, Value pattern, std::optional<long> position) {
   return start && regexp.matches(self, start->start);
 }
 
+}  // namespace
+
 // The first byte usually leads to the place sooner than memmem sets itself up, but only memmem is never quadratic.
 long find_bytes(std::string_view text, std::string_view wanted, long from) {
   if (wanted.empty()) return from;
@@ -115,8 +117,6 @@ long find_bytes(std::string_view text, std::string_view wanted, long from) {
   const void* found = memmem(text.data() + from, text.size() - from, wanted.data(), wanted.size());
   return found != nullptr ? static_cast<const char*>(found) - text.data() : -1;
 }
-
-}  // namespace
 
 bool starts_with(String& self, Values prefixes) {
   for (const Value prefix : prefixes) {

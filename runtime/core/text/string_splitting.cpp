@@ -1,6 +1,4 @@
 // Dividing a String into fields, lines and grapheme clusters.
-#include <utf8proc.h>
-
 #include "runtime/core/text/regexp.h"
 #include "runtime/core/text/separators.h"
 #include "runtime/interp/semantics.h"
@@ -177,23 +175,14 @@ Array& lines(String& self, Value given, bool chomp) {
 
 Array& grapheme_clusters(String& self) {
   Array& result = Array::make();
-  const bool unicode = is_unicode(self.encoding());
-  utf8proc_int32_t state = 0;
-  Character previous;
-  long start = 0;
-  for (long offset = 0; offset < self.byte_count(); offset += previous.length) {
-    const Character next = decode_character(self.view().substr(offset), self.encoding());
-    const bool breaks = offset > 0 && (!unicode || !previous.valid || !next.valid ||
-                                       utf8proc_grapheme_break_stateful(static_cast<int32_t>(previous.code),
-                                                                        static_cast<int32_t>(next.code), &state));
-    if (breaks) {
-      result.push(self.slice(start, offset - start));
-      start = offset;
-      state = 0;
-    }
-    previous = next;
+  const EncodingId encoding = self.encoding();
+  code_range(self);
+  for (long offset = 0, length = 0; offset < self.byte_count(); offset += length) {
+    const std::string_view rest = self.view().substr(offset);
+    length =
+        is_unicode(encoding) ? static_cast<long>(grapheme_length(rest, encoding)) : character_length(rest, encoding);
+    result.push(self.slice(offset, length));
   }
-  if (!self.empty()) result.push(substring_from(self, start));
   return result;
 }
 

@@ -75,13 +75,13 @@ size_t append_reference(String& result, MatchData& match, std::string_view rest)
     default: break;
   }
   if (is_digit(rest[0])) {
-    if (match.group_count > 1 && !match.regexp().matcher().has_names()) append_group(rest[0] - '0');
+    if (match.group_count > 1 && !match.regexp().has_names()) append_group(rest[0] - '0');
     return 1;
   }
   if (!rest.starts_with("k<")) return 0;
   const size_t close = rest.find('>');
   if (close == std::string_view::npos) raise_error(classes.RuntimeError, "invalid group name reference format");
-  append_group(match.group_number(String::make(rest.substr(2, close - 2))));
+  append_group(match.group_number(String::make(rest.substr(2, close - 2), match.regexp().encoding)));
   return close + 1;
 }
 

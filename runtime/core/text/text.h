@@ -41,6 +41,8 @@ long characters_before(String& string, long offset);
 // The byte offset `count` characters on from the offset `from`, or -1 if the String ends sooner.
 long skip_characters(String& string, long from, long count);
 long character_start(String& string, long offset);  // Of the character that holds this byte.
+long character_start(std::string_view text, long offset, EncodingId encoding);
+size_t grapheme_length(std::string_view text, EncodingId encoding);  // Of the cluster at its start.
 inline bool is_character_boundary(String& string, long offset) { return character_start(string, offset) == offset; }
 void check_character_boundary(String& string, long offset);  // Raises IndexError.
 // The bytes of `count` characters at `start`, which may be negative. Empty if that is outside the String.
@@ -54,6 +56,7 @@ inline String& empty_like(String& string) { return String::with_capacity(0, stri
 // The byte offset of `needle` at a character boundary, or -1. Raises if the encodings are incompatible.
 long find_string(String& haystack, String& needle, long from);
 long find_string_backwards(String& haystack, String& needle, long from);
+long find_bytes(std::string_view text, std::string_view wanted, long from);
 bool starts_with(String& self, Values prefixes);
 bool ends_with(String& self, Values suffixes);
 
@@ -76,11 +79,15 @@ bool is_printable(uint32_t code, EncodingId encoding);
 
 // Raises Encoding::`name`.
 [[noreturn]] void raise_encoding_error(Symbol name, std::string_view message);
+// For a message that quotes text in this encoding.
+[[noreturn]] void raise_in_encoding(Module* klass, std::string_view message, EncodingId encoding);
 [[noreturn]] void raise_incompatible(EncodingId left, EncodingId right);
 void check_ascii_compatible(String& string);
 void check_not_dummy(String& string);
 String& escape_string(String& string);  // In US-ASCII, without quotes.
 EncodingId result_encoding();           // What `inspect` answers in.
+String& dump_string(String& string);
+String& scrub_string(String& string, std::optional<Value> replacement, Block block);
 
 void define_encoding();
 void define_string_basics(ClassBuilder& string);
@@ -96,12 +103,14 @@ void define_string_translation(ClassBuilder& string);
 void define_string_succession(ClassBuilder& string);
 void define_string_numbers(ClassBuilder& string);
 void define_string_substitution(ClassBuilder& string);
+void define_string_scrubbing(ClassBuilder& string);
+void define_string_encoding(ClassBuilder& string);
 void define_symbol();
 void define_regexp();
 void define_match_data();
 void define_format();
 void define_pack();
 void define_unpack();
-void define_transcoding();
+void define_converter();
 
 }  // namespace rvm

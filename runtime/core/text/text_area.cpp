@@ -22,13 +22,15 @@ void define_text_area() {
   define_string_succession(string);
   define_string_numbers(string);
   define_string_substitution(string);
+  define_string_scrubbing(string);
+  define_string_encoding(string);
   define_symbol();
   define_regexp();
   define_match_data();
   define_format();
   define_pack();
   define_unpack();
-  define_transcoding();
+  define_converter();
 }
 
 }  // namespace rvm

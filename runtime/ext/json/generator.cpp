@@ -211,7 +211,8 @@ class Generator {
       refuse(key, fmt::format("{} not allowed as object key in JSON", class_name_of(key)));
     }
     if (has_class(key, classes.String)) return string(key.as<String>());
-    value(convert(key, *classes.String, "to_s"_sym));  // A subclass of String may have its own to_json.
+    const Value text = key.is<String>() ? call(key, "to_s"_sym) : key;
+    string(convert(text, *classes.String, "to_s"_sym).as<String>());
   }
 
   static void check_distinct_names(Hash& entries) {

@@ -1,4 +1,9 @@
 require "json"
+
+test "a key of a String subclass is written as a plain string" do
+  markup = Class.new(String) { def to_json(*) = "true" }
+  assert_equal '{"a":true}', JSON.generate({ markup.new("a") => markup.new("b") })
+end
 Coordinates = Struct.new(:x) { def to_json(*details) = { json_class: "Coordinates", x: x }.to_json(*details) }
 def Coordinates.json_create(fields) = new(fields["x"])
 

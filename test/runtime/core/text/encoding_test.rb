@@ -31,6 +31,25 @@ test "replacements and decorations leave the last match alone" do
   assert_equal "x", $&
 end
 
+test "a character is kept, replaced as asked, or refused" do
+  [["\u{E0067}", "Windows-1252"], ["¥", "Shift_JIS"], ["¥", "EUC-JP"], ["é", "ISO-2022-JP"],
+   ["ｱ", "ISO-2022-JP"]].each do |character, name|
+    assert_raises(Encoding::UndefinedConversionError) { character.encode(name) }
+    assert_equal "a?b", "a#{character}b".encode(name, undef: :replace).b
+  end
+  assert_equal [0x5E9, 0x5C1], "\xF9\xD1".encode("UTF-8", "Windows-1255").codepoints
+  assert_raises(Encoding::InvalidByteSequenceError) { "\x85".encode("UTF-8", "EUC-JP") }
+  assert_equal ["\xED\xA0\xBD\xED\xB8\x80".b, 1], ["😀".encode("CESU-8").b, "😀".encode("CESU-8").size]
+end
+
+test "every byte of a table comes back as it went in" do
+  %w[ISO-8859-2 ISO-8859-15 KOI8-R Windows-1251 Windows-1255 IBM437 macRoman].each do |name|
+    known = (0..255).map { |byte| byte.chr(name) }.reject { |text| text.encode("UTF-8", replace: "").empty? }
+    assert known.size > 220
+    assert_equal known.join, known.join.encode("UTF-8").encode(name)
+  end
+end
+
 test "a Converter takes its input in pieces" do
   converter = Encoding::Converter.new("UTF-8", "UTF-16BE")
   assert_equal ["", "\x20\xAC".b, ""],

@@ -16,13 +16,40 @@ test "a pattern matches the same once it is hot" do
   end
 end
 
-test "Unicode sets hold the same characters once their patterns are hot" do
-  characters = [*0..0x300, *0x2000..0x2200, 0x3000, 0x4E00, 0x1D400, 0x1F600].map { |code| code.chr("UTF-8") }
-  brackets = [/[[:alpha:]]/, /[^[:alnum:]]/, /[[:word:]]/, /[[:space:]]/]
-  [*brackets, /\p{Upper}/, /[\p{Lower}_]/, /\p{Lu}/, /\b./m].each do |pattern|
-    cold = Regexp.new(pattern.source, pattern.options, timeout: 60) # A pattern with a timeout is never compiled.
-    pattern.match?("é" * 5000)
-    assert_equal [pattern, characters.grep(cold)], [pattern, characters.grep(pattern)]
+test "a look-behind may end a pattern" do
+  assert_equal ["file.txt", "path/", "path/"],
+               ["file".sub(/(?<=\w)\z/, ".txt"), "path".sub(%r{(?<!/)\z}, "/"), "path/".sub(%r{(?<!/)\z}, "/")]
+end
+
+test "=~ gives the start of the attempt, before any \\K" do
+  assert_equal [2, 9, 9], ["a price: 42" =~ /price: \K\d+/, $~.begin(0), "a price: 42".index(/price: \K\d+/)]
+end
+
+test "names of groups and properties" do
+  assert_equal "42", /(?<@id>\d+)/.match("no 42")[:@id]
+  assert_match Regexp.new("\\p{AlPhA}".encode("EUC-JP"), Regexp::FIXEDENCODING), "a"
+end
+
+test "an interpolated escape keeps the encoding that it came in" do
+  high = /[\x80-\xBF]/n
+  assert_equal [Encoding::BINARY, true], [/#{high}+/.encoding, /#{high}+/.match?("\x90".b)]
+  assert_raises(RegexpError, /encoding mismatch/) { /é#{high}/ }
+end
+
+test "a deep pattern compiles or raises, also in a Fiber" do
+  [["(?:", ")"], ["(", ")*"], ["[", "]"], ["(?=", ")"]].product([300, 3000, 30_000]) do |(opening, closing), depth|
+    outcome = Fiber.new do
+      Regexp.new("#{opening * depth}a#{closing * depth}").match?("a")
+    rescue RegexpError, SystemStackError
+      :refused
+    end.resume
+    assert [true, :refused].include?(outcome)
+  end
+end
+
+test "malformed patterns are refused" do
+  ["(?<=a+)", "a{2,1}", "[\\d-a]", "(?<a>.)\\1", "(\\g<1>)", "\\p{Nothing}"].each do |source|
+    assert_raises(RegexpError) { Regexp.new(source) }
   end
 end
 

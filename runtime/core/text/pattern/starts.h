@@ -1,0 +1,19 @@
+// Where in a text a match of a pattern can start, as far as that is known without trying.
+#pragma once
+
+#include "runtime/core/text/pattern/program.h"
+
+namespace rvm::pattern {
+
+struct Starts {
+  explicit Starts(const Tree& tree);
+
+  std::optional<Kind> anchor;            // LineStart, TextStart or SearchStart, if every match begins with one.
+  std::optional<ByteTable> first_bytes;  // Unless a match may be empty.
+  // The set of a leading loop such as \w+. If an attempt fails, so does any other in the same run of its members.
+  std::optional<ByteTable> leading_loop;
+  std::string_view needed_text;  // Something that every match contains.
+  int most_bytes_before_end = kUnbounded;
+};
+
+}  // namespace rvm::pattern
