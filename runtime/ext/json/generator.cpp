@@ -212,7 +212,7 @@ class Generator {
     }
     if (has_class(key, classes.String)) return string(key.as<String>());
     const Value text = key.is<String>() ? call(key, "to_s"_sym) : key;
-    string(convert(text, *classes.String, "to_s"_sym).as<String>());
+    value(convert(text, *classes.String, "to_s"_sym));  // What to_s gives may have its own to_json.
   }
 
   static void check_distinct_names(Hash& entries) {

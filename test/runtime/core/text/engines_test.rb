@@ -90,6 +90,8 @@ test "generated patterns match alike with checkpoints" do
   trap = "#{"~" * 20}\n"
   searches = Array.new(100) do
     source = silently { maker.pattern.source }
+    next 0 if source.include?("\\1") # A back-reference rules checkpoints out.
+
     # The first alternative fails at the start of the text, but only after much backtracking.
     direct, trapped = silently { ["~*", "(?:~|~~?)*"].map { |start| /\A#{start}[!?]|(?<=\n)(?:#{source})/ } }
     subject = trap + maker.subjects.last
