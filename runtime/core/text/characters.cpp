@@ -272,11 +272,6 @@ CodeRange scan_code_range(std::string_view text, EncodingId encoding) {
   const bool compatible = is_ascii_compatible(encoding);
   if (compatible) text.remove_prefix(ascii_prefix(text));
   if (compatible && text.empty()) return CodeRange::Ascii;
-  if (encoding == kUtf16 || encoding == kUtf32) {
-    const bool little_endian = text.starts_with("\xff\xfe");
-    if (encoding == kUtf16) return scan_code_range(text, little_endian ? kUtf16Le : kUtf16Be);
-    return scan_code_range(text, little_endian ? kUtf32Le : kUtf32Be);
-  }
   if (family_of(encoding) == EncodingFamily::SingleByte) return CodeRange::Valid;
   while (!text.empty()) {
     const auto lead = static_cast<uint8_t>(text[0]);

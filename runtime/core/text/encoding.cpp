@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <clocale>
+#include <unordered_map>
 
 #include "runtime/core/text/text.h"
 #include "runtime/interp/semantics.h"
@@ -45,6 +46,21 @@ void each_name(EncodingId encoding, const Visitor& visit) {
     visit(alias);
     rest.remove_prefix(std::min(alias.size() + 1, rest.size()));
   }
+}
+
+std::string lowered(std::string_view name) {
+  std::string result(name);
+  for (char& byte : result) byte = is_letter(byte) ? static_cast<char>(byte | 0x20) : byte;
+  return result;
+}
+
+const std::unordered_map<std::string, EncodingId>& encodings_by_lowered_name() {
+  static auto& table = *new std::unordered_map<std::string, EncodingId>;
+  if (!table.empty()) return table;
+  for (int index = 0; index < kEncodingCount; ++index) {
+    each_name(EncodingId(index), [&](std::string_view name) { table.emplace(lowered(name), EncodingId(index)); });
+  }
+  return table;
 }
 
 const std::string& locale_charmap() {
@@ -117,13 +133,12 @@ int min_character_length(EncodingId encoding) {
 }
 
 std::optional<EncodingId> find_encoding(std::string_view name) {
-  std::optional<EncodingId> found;
-  for (int index = 0; index < kEncodingCount && !found; ++index) {
-    each_name(EncodingId(index), [&](std::string_view candidate) {
-      if (same_name(candidate, name)) found = EncodingId(index);
-    });
+  // Most programs name only these, and never make the table.
+  for (const EncodingId usual : {EncodingId::Utf8, EncodingId::UsAscii, EncodingId::Binary}) {
+    if (same_name(name, encoding_name(usual))) return usual;
   }
-  if (found) return found;
+  const auto& table = encodings_by_lowered_name();
+  if (const auto found = table.find(lowered(name)); found != table.end()) return found->second;
   if (same_name(name, "locale")) return locale_encoding();
   if (same_name(name, "external") || same_name(name, "filesystem")) return default_external_encoding();
   return same_name(name, "internal") ? default_internal : std::nullopt;

@@ -41,7 +41,7 @@ class ArgumentSource {
     way_ = Way::Named;
     Hash* hash = values_.size() == 1 ? try_to_hash(values_[0]) : nullptr;
     if (hash == nullptr) malformed("one hash required");
-    const Symbol key = intern(reference.substr(1, reference.size() - 2), encoding);
+    const Symbol key = intern_weakly(reference.substr(1, reference.size() - 2), encoding);
     const Value found = hash->find(key);
     const Value value = found.is_unset() ? hash->default_for(key) : found;
     if (!found.is_unset() || !value.is_nil()) return value;
@@ -228,7 +228,8 @@ class Formatter {
     const int code = to_int32(value);
     if (code < 0) malformed("invalid character");
     const bool widens = result_.encoding() == EncodingId::UsAscii && code >= 0x80 && code <= 0xff;
-    if (is_unicode(result_.encoding()) && encode_code_point(code, result_.encoding()).empty()) {
+    if (family_of(result_.encoding()) > EncodingFamily::SingleByte &&
+        encode_code_point(code, result_.encoding()).empty()) {
       malformed("invalid character");
     }
     append_text(character_string(code, widens ? EncodingId::Binary : result_.encoding()));

@@ -6,6 +6,7 @@
 #include "runtime/interp/activations.h"
 #include "runtime/interp/semantics.h"
 #include "runtime/object/globals.h"
+#include "runtime/object/hash.h"
 #include "runtime/object/module.h"
 #include "runtime/object/range.h"
 
@@ -95,9 +96,59 @@ Value boundary(MatchData& self, Value group) {
   return Value::fixnum(kInBytes ? offset : characters_before(*self.subject, offset));
 }
 
+template <bool kInBytes>
+Array& boundaries(MatchData& self, Value group) {
+  const Value number = Value::fixnum(existing_group(self, group));
+  const Value first = boundary<0, kInBytes>(self, number);
+  return Array::of(first, boundary<1, kInBytes>(self, number));
+}
+
+Array& values_at(MatchData& self, Values selectors) {
+  Array& result = Array::make(std::ssize(selectors));
+  for (const Value selector : selectors) {
+    if (selector.is<Range>()) {
+      result.append(to_array(call(self.groups(0), "values_at"_sym, selector)).values());
+    } else {
+      result.push(self.group(self.group_number(selector)));
+    }
+  }
+  return result;
+}
+
+Hash& captures_by_name(MatchData& self, bool symbolizes) {
+  Hash& result = Hash::make();
+  const EncodingId encoding = self.regexp().encoding;
+  for (const pattern::NamedGroup& group : self.regexp().named_groups()) {
+    const Value key = symbolizes ? Value(intern_weakly(group.name, encoding)) : interned_string(group.name, encoding);
+    result.store(key, self.group(self.find_group(group.name)));
+  }
+  return result;
+}
+
+Hash& named_captures(MatchData& self, Keywords keywords) {
+  keywords.allow_only({"symbolize_names"_sym});
+  const Value symbolizes = keywords.get("symbolize_names"_sym);
+  return captures_by_name(self, !symbolizes.is_unset() && symbolizes.truthy());
+}
+
+Hash& deconstruct_keys(MatchData& self, Value keys) {
+  if (keys.is_nil()) return captures_by_name(self, true);
+  if (!keys.is<Array>()) raise_wrong_type(keys, "Array");
+  Hash& result = Hash::make();
+  if (keys.as<Array>().size() > std::ssize(self.regexp().named_groups())) return result;
+  for (const Value key : keys.as<Array>().values()) {
+    if (!key.is_symbol()) raise_wrong_type(key, "Symbol");
+    const int number = self.find_group(name_of(key.as_symbol()));
+    if (number < 0) break;
+    result.store(key, self.group(number));
+  }
+  return result;
+}
+
 bool equals(MatchData& self, Value other) {
   auto* match = other.try_as<MatchData>();
   return match != nullptr && strings_equal(*self.subject, *match->subject) && equal(self.regexp(), match->regexp()) &&
+         self.group_count == match->group_count &&
          std::equal(self.offsets, self.offsets + 2L * self.group_count, match->offsets);
 }
 
@@ -189,6 +240,12 @@ void define_match_data() {
   match.method("regexp", [](MatchData& self) -> Regexp& { return self.regexp(); });
   match.method("==", equals);
   match.alias("eql?", "==");
+  match.method("offset", boundaries<false>, Effects::Pure);
+  match.method("byteoffset", boundaries<true>, Effects::Pure);
+  match.method("values_at", values_at);
+  match.method("names", [](MatchData& self) -> Array& { return self.regexp().names(); });
+  match.method("named_captures", named_captures);
+  match.method("deconstruct_keys", deconstruct_keys);
   match.method("dup", duplicate);
   match.method("clone", duplicate);
 }

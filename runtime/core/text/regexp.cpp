@@ -76,7 +76,14 @@ Regexp& initialize(Regexp& self, Value source, std::optional<Value> options, Key
 
 // The source with slashes and unprintable characters escaped.
 void append_source(String& result, std::string_view source, EncodingId encoding, bool keeps_wide) {
+  const auto is_plain = [](char byte) { return byte >= ' ' && byte != 0x7f && byte != '\\' && byte != '/'; };
   while (!source.empty()) {
+    if (is_ascii_compatible(encoding) && is_plain(source[0])) {
+      const size_t plain = std::ranges::find_if_not(source, is_plain) - source.begin();
+      result.append(source.substr(0, plain));
+      source.remove_prefix(plain);
+      continue;
+    }
     const Character character = decode_character(source, encoding);
     size_t length = character.length;
     if (character.code == '\\' && source.size() > length) length += character_length(source.substr(length), encoding);
@@ -125,7 +132,7 @@ String& to_s(Regexp& self) {
   const std::string_view body = unwrap(self, options);
   const std::string absent = option_letters(~options);
   String& result = String::with_capacity(self.source->byte_count() + 8, self.encoding);
-  append_ascii(result, fmt::format("(?{}{}{}:", option_letters(options), absent.empty() ? "" : "-", absent));
+  append_ascii(result, "(?" + option_letters(options) + (absent.empty() ? "" : "-") + absent + ":");
   append_source(result, body, self.encoding, true);
   append_ascii(result, ")");
   return result;
@@ -136,7 +143,6 @@ String& subject_of(Value value) {
 }
 
 MatchData* match_at(Regexp& self, Value subject, std::optional<long> position) {
-  self.check_initialised();
   String* text = subject.is_nil() ? nullptr : &subject_of(subject);
   std::optional<Span> start = text != nullptr && position ? character_span(*text, *position, 0) : Span();
   if (!start && *position > 0) start = Span{text->byte_count(), 0};
@@ -146,7 +152,7 @@ MatchData* match_at(Regexp& self, Value subject, std::optional<long> position) {
 }
 
 Value match(Regexp& self, Value subject, std::optional<long> position, Block block) {
-  MatchData* result = match_at(self, subject, position);
+  MatchData* result = match_at(initialised(self), subject, position);
   return result != nullptr && block ? block(*result) : Value::or_nil(result);
 }
 
@@ -216,6 +222,12 @@ void define_class_methods(ClassBuilder& regexp) {
 }
 
 }  // namespace
+
+Array& Regexp::names() const {
+  Array& result = Array::make();
+  for (const pattern::NamedGroup& group : named_groups()) result.push(String::make(group.name, encoding));
+  return result;
+}
 
 String& frozen_copy(String& string) {
   if (string.shape_id() == RVM_SHAPE_FROZEN_STRING) return string;
@@ -311,6 +323,7 @@ void define_regexp() {
   regexp.method("encoding", [](Regexp& self) { return encoding_object(self.encoding); });
   regexp.method("timeout", [](Regexp& self) { return timeout_value(self.timeout); });
   regexp.method("named_captures", named_captures);
+  regexp.method("names", [](Regexp& self) -> Array& { return self.names(); });
   regexp.method("to_s", to_s);
   regexp.method("inspect", [](Regexp& self) -> String& {
     return self.source != nullptr ? describe_regexp(*self.source, self.options) : default_to_s(self);

@@ -51,6 +51,7 @@ class Regexp : public Native {
   pattern::Matcher& matcher() const;  // For its own encoding.
   const std::vector<pattern::NamedGroup>& named_groups() const;
   bool has_names() const;
+  Array& names() const;
 
   String* source = nullptr;
   int options = 0;

@@ -1,7 +1,10 @@
 # The methods of Regexp and MatchData that are built from others.
 class Regexp
   def self.compile(...) = new(...)
-  def self.linear_time?(...) = Primitive.linear_regexp?(new(...))
+
+  def self.linear_time?(pattern, *options, timeout: nil)
+    Primitive.linear_regexp?(Regexp.new(pattern, *options, timeout: timeout))
+  end
 
   def self.union(*patterns)
     patterns = Primitive.try_to_ary(patterns[0]) || patterns if patterns.size == 1
@@ -30,35 +33,11 @@ class Regexp
 
     Regexp.new(parts.join(fixed.ascii_compatible? ? "|" : "|".encode(fixed)).force_encoding(fixed))
   end
-
-  def names = named_captures.keys
 end
 
 class MatchData
-  def names = regexp.names
-  def offset(group) = [self.begin(group), self.end(group)]
-  def byteoffset(group) = [bytebegin(group), byteend(group)]
   def match_length(group) = match(group)&.length
   def hash = [string, regexp, byteoffset(0)].hash
-  def named_captures(symbolize_names: false) = names.to_h { |name| [symbolize_names ? name.to_sym : name, self[name]] }
-
-  def values_at(*selectors)
-    selectors.flat_map { |selector| Primitive.range?(selector) ? to_a.values_at(selector) : [self[selector]] }
-  end
-
-  def deconstruct_keys(keys)
-    all = named_captures(symbolize_names: true)
-    return all if keys.nil?
-    raise TypeError, "wrong argument type #{keys.class} (expected Array)" unless Primitive.array?(keys)
-    return {} if keys.size > all.size
-
-    known = keys.take_while do |key|
-      raise TypeError, "wrong argument type #{key.class} (expected Symbol)" unless Primitive.symbol?(key)
-
-      all.key?(key)
-    end
-    all.slice(*known)
-  end
 
   def inspect
     labels = (0...size).to_a

@@ -4,14 +4,18 @@
 #include <algorithm>
 #include <boost/container/static_vector.hpp>
 #include <memory>
+#include <vector>
 
 #include "runtime/core/text/transcoding.h"
+#include "runtime/core/text/unicode.h"
 #include "runtime/core/text/variants.h"
 
 namespace rvm {
 namespace {
 
 enum class Case : uint8_t { Upper, Lower, Title, Swapped, Folded };
+constexpr int kCaseCount = static_cast<int>(Case::Folded) + 1;
+constexpr uint32_t kRememberedCharacters = 0x800;
 using Codes = boost::container::static_vector<int32_t, 4>;
 
 struct CaseOptions {
@@ -60,9 +64,22 @@ Codes capitals(int32_t code, bool title) {
   return codes;
 }
 
+// A title-case letter such as ǅ has a capital part and a small one.
+Codes swapped_parts(int32_t code) {
+  constexpr int32_t kFirstGreek = 0x1f00;
+  constexpr int32_t kCapitalIota = 0x399;
+  Codes parts(4);
+  if (code >= kFirstGreek) return {fold(code)[0], kCapitalIota};
+  const auto options = static_cast<utf8proc_option_t>(UTF8PROC_DECOMPOSE | UTF8PROC_COMPAT);
+  parts.resize(utf8proc_decompose_char(code, parts.data(), 4, options, nullptr));
+  parts.resize(utf8proc_normalize_utf32(parts.data(), std::ssize(parts), UTF8PROC_COMPOSE));
+  return {utf8proc_tolower(parts[0]), utf8proc_toupper(parts[1])};
+}
+
 Codes map_unicode(int32_t code, Case target, bool turkic) {
   constexpr int32_t kDottedCapitalI = 0x130;
   constexpr int32_t kDotlessSmallI = 0x131;
+  if (target == Case::Swapped && utf8proc_category(code) == UTF8PROC_CATEGORY_LT) return swapped_parts(code);
   if (target == Case::Swapped) target = utf8proc_tolower(code) != code ? Case::Lower : Case::Upper;
   if (target == Case::Folded) return fold(code);
   if (target != Case::Lower) {
@@ -72,9 +89,20 @@ Codes map_unicode(int32_t code, Case target, bool turkic) {
   return {turkic && code == 'I' ? kDotlessSmallI : utf8proc_tolower(code)};
 }
 
+// What the first few thousand characters become is remembered, since finding it out takes several look-ups.
+std::string_view mapped_utf8(uint32_t code, Case target) {
+  static auto& tables = *new std::array<std::vector<std::string>, kCaseCount>;
+  std::vector<std::string>& table = tables[static_cast<int>(target)];
+  if (code >= table.size()) table.resize(code + 1);
+  if (table[code].empty()) {
+    for (const int32_t part : map_unicode(static_cast<int32_t>(code), target, false)) append_utf8(table[code], part);
+  }
+  return table[code];
+}
+
 // Takes the ASCII characters at the start of `text`, and gives their number.
 size_t append_mapped_ascii(String& result, std::string_view text, Case target) {
-  const size_t count = std::ranges::find_if(text, [](char byte) { return byte < 0; }) - text.begin();
+  const size_t count = ascii_prefix(text);
   result.append(text.substr(0, count));
   for (char& byte : std::span(result.writable_bytes(), result.byte_count()).last(count)) byte = map_ascii(byte, target);
   return count;
@@ -96,6 +124,8 @@ String& map_characters(String& self, Case target, CaseOptions options) {
       append_ascii(result, {&mapped, 1});
     } else if (options.ascii || !is_unicode(encoding)) {
       result.append(bytes);
+    } else if (encoding == EncodingId::Utf8 && !options.turkic && character.code < kRememberedCharacters) {
+      result.append(mapped_utf8(character.code, target));
     } else {
       for (const int32_t code : map_unicode(static_cast<int32_t>(character.code), target, options.turkic)) {
         result.append(encode_code_point(code, encoding));
@@ -121,11 +151,14 @@ String& map_through_unicode(String& self, Case target, CaseOptions options) {
   return result;
 }
 
+bool has_only_ascii_letters(EncodingId encoding) {
+  return family_of(encoding) <= EncodingFamily::SingleByte && !has_single_byte_letters(encoding);
+}
+
 String& map_case(String& self, Case target, CaseOptions options) {
   check_not_dummy(self);
   options.turkic &= is_unicode(self.encoding()) || family_of(self.encoding()) == EncodingFamily::SingleByte;
-  const bool has_only_ascii_letters = self.encoding() == EncodingId::Binary || self.encoding() == EncodingId::UsAscii;
-  if (!has_only_ascii_letters && (options.turkic || !is_ascii_only(self))) {
+  if ((options.turkic || !is_ascii_only(self)) && !has_only_ascii_letters(self.encoding())) {
     const bool narrow = family_of(self.encoding()) == EncodingFamily::SingleByte;
     return narrow && !options.ascii ? map_through_unicode(self, target, options)
                                     : map_characters(self, target, options);

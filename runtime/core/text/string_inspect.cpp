@@ -1,6 +1,5 @@
 // Writing Strings and Symbols as literals: inspect and dump.
 #include <algorithm>
-#include <cstring>
 
 #include "runtime/core/text/text.h"
 
@@ -32,7 +31,9 @@ void append_escaped(String& result, std::string_view text, EncodingId encoding, 
   const bool keeps_printable = style == Style::Inspect && encoding == result.encoding();
   while (!text.empty()) {
     if (is_ascii_compatible(encoding)) {
-      const auto is_plain = [](char byte) { return byte >= ' ' && byte != 0x7f && !strchr("\"#\\", byte); };
+      const auto is_plain = [](char byte) {
+        return byte >= ' ' && byte != 0x7f && byte != '"' && byte != '#' && byte != '\\';
+      };
       const size_t plain = std::ranges::find_if_not(text, is_plain) - text.begin();
       result.append(text.substr(0, plain));
       text.remove_prefix(plain);
@@ -55,17 +56,6 @@ void append_escaped(String& result, std::string_view text, EncodingId encoding, 
       result.append(numeric_escape(code, unicode && (style != Style::Dump || code >= 0x80)));
     }
   }
-}
-
-// A dummy UTF-16 or UTF-32 String says with its first character what it really is.
-EncodingId actual_encoding(String& string) {
-  const EncodingId encoding = string.encoding();
-  if (encoding != kUtf16 && encoding != kUtf32) return encoding;
-  for (const EncodingId candidate :
-       {encoding == kUtf16 ? kUtf16Be : kUtf32Be, encoding == kUtf16 ? kUtf16Le : kUtf32Le}) {
-    if (string.view().starts_with(encode_code_point(0xfeff, candidate))) return candidate;
-  }
-  return encoding;
 }
 
 bool is_name_byte(char byte) { return byte < 0 || byte == '_' || is_letter(byte) || is_digit(byte); }
@@ -104,7 +94,7 @@ bool is_showable(Symbol symbol) {
 String& inspect_string(String& string) {
   String& result = String::with_capacity(string.byte_count() + 2, result_encoding());
   result.append("\"");
-  append_escaped(result, string.view(), actual_encoding(string), Style::Inspect);
+  append_escaped(result, string.view(), string.encoding(), Style::Inspect);
   result.append("\"");
   return result;
 }

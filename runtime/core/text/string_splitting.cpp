@@ -100,7 +100,12 @@ long split_by(Splitter& splitter, String& self, Value pattern) {
     if (pattern.is_nil()) return splitter.at_whitespace();
     warn_deprecated("$; is set to non-nil value");
   }
-  if (auto* regexp = pattern.try_as<Regexp>()) return splitter.at_pattern(*regexp);
+  if (auto* regexp = pattern.try_as<Regexp>()) {
+    regexp->check_initialised();
+    if (!regexp->source->empty()) return splitter.at_pattern(*regexp);
+    check_valid(self);
+    return splitter.at_characters();
+  }
   String* separator = try_to_string(pattern);
   if (separator == nullptr) raise_wrong_type(pattern, "Regexp");
   check_valid(*separator);

@@ -13,10 +13,10 @@ namespace {
 class Matches {
  public:
   Matches(String& text, Value pattern) : pattern_(pattern), subject_(frozen_copy(text)) {
-    if (pattern.is<Regexp>() || pattern.is<String>()) return;
+    if (pattern.is<Regexp>()) return;
     String* string = try_to_string(pattern);
     if (string == nullptr) raise_wrong_type(pattern, "Regexp");
-    pattern_ = *string;
+    pattern_ = code_range(*string) == CodeRange::Broken ? Value(Regexp::make(quote_regexp(*string), 0)) : *string;
   }
 
   // The same MatchData serves again, unless the program has had a chance to see it.

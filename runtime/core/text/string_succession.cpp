@@ -1,9 +1,5 @@
 // String#succ: counting in letters and digits, or failing those in characters.
-#include <utf8proc.h>
-
-#include <algorithm>
-#include <vector>
-
+#include "runtime/core/text/pattern/properties.h"
 #include "runtime/core/text/text.h"
 
 namespace rvm {
@@ -14,10 +10,8 @@ enum class Sort : uint8_t { Other, Digit, Letter };
 Sort sort_of(uint32_t code, EncodingId encoding) {
   if (is_digit(code)) return Sort::Digit;
   if (code < 0x80) return is_letter(code) ? Sort::Letter : Sort::Other;
-  if (!is_unicode(encoding)) return code > 0xff ? Sort::Letter : Sort::Other;
-  const utf8proc_category_t category = utf8proc_category(static_cast<int32_t>(code));
-  if (category == UTF8PROC_CATEGORY_ND) return Sort::Digit;
-  return category >= UTF8PROC_CATEGORY_LU && category <= UTF8PROC_CATEGORY_LO ? Sort::Letter : Sort::Other;
+  if (pattern::bracket_set("digit", encoding).contains(code)) return Sort::Digit;
+  return pattern::bracket_set("alpha", encoding).contains(code) ? Sort::Letter : Sort::Other;
 }
 
 class Counter {
@@ -87,11 +81,15 @@ class Counter {
 }  // namespace
 
 String& successor(String& string) {
-  const char last = string.empty() ? '\0' : string.view().back();
-  const bool carries = last == '9' || last == 'z' || last == 'Z' || !(is_digit(last) || is_letter(last));
-  if (carries || !is_ascii_only(string)) return Counter(string).next();
-  String& next = String::make(string.view(), string.encoding());
-  ++next.writable_bytes()[next.byte_count() - 1];
+  const auto carries = [](char byte) { return byte == '9' || byte == 'z' || byte == 'Z'; };
+  const std::string_view text = string.view();
+  size_t end = text.size();
+  while (end > 0 && carries(text[end - 1])) --end;
+  if (end == 0 || !is_alphanumeric(text[end - 1]) || !is_ascii_only(string)) return Counter(string).next();
+  String& next = String::make(text, string.encoding());
+  char* bytes = next.writable_bytes();
+  ++bytes[end - 1];
+  for (; end < text.size(); ++end) bytes[end] = static_cast<char>(bytes[end] - (bytes[end] == '9' ? 9 : 25));
   return next;
 }
 

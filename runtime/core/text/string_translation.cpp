@@ -103,6 +103,7 @@ String* keep_if(String& self, const Predicate& keeps) {
 }
 
 String* deleted(String& self, Values selectors) {
+  if (self.empty()) return nullptr;
   if (selectors.empty()) raise_argument_count(0, 1, kUnlimited);
   const CharacterSet set(self, selectors);
   return keep_if(self, [&](uint32_t code) { return !set.contains(code); });
@@ -118,7 +119,7 @@ long count(String& self, Values selectors) {
   if (selectors.empty()) raise_argument_count(0, 1, kUnlimited);
   auto* only = selectors.size() == 1 ? selectors[0].try_as<String>() : nullptr;
   if (only != nullptr && only->byte_count() == 1 && is_ascii_only(*only) &&
-      family_of(self.encoding()) <= EncodingFamily::Utf8) {
+      family_of(self.encoding()) <= EncodingFamily::Utf8 && code_range(self) != CodeRange::Broken) {
     return std::ranges::count(self.view(), only->view()[0]);
   }
   const CharacterSet set(self, selectors);
@@ -151,9 +152,14 @@ String* translated_bytes(String& self, const CharacterList& from, const Characte
 
 template <bool kSqueezes>
 String* translated(String& self, String& from_text, String& to_text) {
+  if (self.empty()) return nullptr;
   if (to_text.empty()) return deleted(self, {{Value(from_text)}});
   const EncodingId first = check_compatible(self, from_text);
   const EncodingId encoding = first == check_compatible(self, to_text) ? first : check_compatible(from_text, to_text);
+  if (from_text.empty()) {
+    if (code_range(self) == CodeRange::Broken) raise_invalid_bytes(self.encoding());
+    return nullptr;
+  }
   const CharacterList from(from_text, true);
   const CharacterList to(to_text, false);
   if (!kSqueezes && is_single_byte(self) && is_single_byte(to_text) && encoding == self.encoding()) {

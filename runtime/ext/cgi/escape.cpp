@@ -36,7 +36,7 @@ size_t append_numeric_reference(String& result, std::string_view rest) {
       std::from_chars(rest.begin() + (hexadecimal ? 3 : 2), rest.end(), code, hexadecimal ? 16 : 10);
   if (error != std::errc() || end == rest.end() || *end != ';') return 0;
   const EncodingId encoding = result.encoding();
-  const bool is_unicode_prefix = encoding == EncodingId::Utf8 || encoding_name(encoding) == "ISO-8859-1";
+  const bool is_unicode_prefix = encoding == EncodingId::Utf8 || encoding == kLatin1;
   const std::string bytes = code < 0x80 || is_unicode_prefix ? encode_code_point(code, encoding) : "";
   result.append(bytes);
   return bytes.empty() ? 0 : end + 1 - rest.begin();
@@ -67,16 +67,19 @@ String& unescape_html(String& text) {
 
 // In a form's data, a space is a plus sign.
 String& escape_url(String& text, bool form) {
-  std::string result;
+  std::string result(3 * text.byte_count(), '\0');
+  char* end = result.data();
   for (const char byte : text.view()) {
-    const bool unreserved = byte == '-' || byte == '.' || byte == '_' || byte == '~';
-    if (unreserved || is_letter(byte) || is_digit(byte)) {
-      result += byte;
+    if (is_alphanumeric(byte) || byte == '-' || byte == '.' || byte == '_' || byte == '~') {
+      *end++ = byte;
+    } else if (form && byte == ' ') {
+      *end++ = '+';
     } else {
-      result += form && byte == ' ' ? "+" : fmt::format("%{:02X}", static_cast<uint8_t>(byte));
+      constexpr std::string_view kDigits = "0123456789ABCDEF";
+      end = std::ranges::copy(std::array{'%', kDigits[byte >> 4 & 0xf], kDigits[byte & 0xf]}, end).out;
     }
   }
-  return String::make(result, text.encoding());
+  return String::make({result.data(), end}, text.encoding());
 }
 
 String& unescape_url(String& text, Value encoding, bool form) {

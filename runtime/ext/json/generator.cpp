@@ -1,12 +1,13 @@
-// From Ruby values to JSON text. The settings are the variables of a JSON::State, which `to_json` methods are given.
+// From Ruby values to JSON text.
 #include <algorithm>
 #include <charconv>
 #include <cmath>
 
 #include "runtime/core/collection/collection.h"
 #include "runtime/core/text/text.h"
-#include "runtime/ext/json/json.h"
+#include "runtime/core/text/unicode.h"
 #include "runtime/ext/json/output.h"
+#include "runtime/ext/json/settings.h"
 #include "runtime/object/bignum.h"
 
 namespace rvm::json {
@@ -18,44 +19,69 @@ namespace {
 
 bool has_class(Value object, const Module* klass) { return &class_of(object) == klass; }
 
-std::string_view float_spelling(double number, std::span<char, 48> buffer) {
-  const double magnitude = std::fabs(number);
-  char* start = buffer.data();
-  char* limit = start + buffer.size();
-  if (magnitude != 0 && (magnitude < 1e-9 || (magnitude >= 1e15 && magnitude == std::floor(magnitude)))) {
-    return {start, std::to_chars(start, limit, number, std::chars_format::scientific).ptr};
-  }
-  char* end = std::to_chars(start, limit, number, std::chars_format::fixed).ptr;
-  return {start, magnitude == std::floor(magnitude) ? std::copy_n(".0", 2, end) : end};
+constexpr int kLongestNumber = 48;
+
+// Most numbers in documents have few decimals, which are found sooner than the shortest digits of any number are.
+char* write_short_decimal(char* start, double magnitude) {
+  constexpr long kScale = 10'000;
+  if (magnitude >= 1e11) return nullptr;
+  const auto scaled = static_cast<long>(std::lrint(magnitude * kScale));
+  if (static_cast<double>(scaled) / kScale != magnitude) return nullptr;
+  char* point = std::to_chars(start, start + kLongestNumber / 2, scaled / kScale).ptr;
+  char* end = std::to_chars(point, point + kLongestNumber / 4, kScale + scaled % kScale).ptr;
+  *point = '.';
+  while (end > point + 2 && end[-1] == '0') --end;
+  return end;
 }
 
-class Generator {
+char* write_float(char* start, double number) {
+  const double magnitude = std::fabs(number);
+  if (std::signbit(number)) *start++ = '-';
+  if (char* end = write_short_decimal(start, magnitude)) return end;
+  char* limit = start + kLongestNumber - 3;
+  if (magnitude < 1e-9 || (magnitude >= 1e15 && magnitude == std::floor(magnitude))) {
+    return std::to_chars(start, limit, magnitude, std::chars_format::scientific).ptr;
+  }
+  char* end = std::to_chars(start, limit, magnitude, std::chars_format::fixed).ptr;
+  return magnitude == std::floor(magnitude) ? std::copy_n(".0", 2, end) : end;
+}
+
+// Copies the text, and says whether that was enough: false if something in it needs an escape.
+bool copy_if_plain(std::string_view text, char* output) {
+  constexpr size_t kWord = sizeof(uint64_t);
+  uint64_t special = 0;
+  if (text.size() < kWord) {
+    for (const char byte : text) special |= is_special_in_string(*output++ = byte) ? 1 : 0;
+    return special == 0;
+  }
+  const auto copy_word = [&](size_t offset) {
+    uint64_t bytes = 0;
+    std::memcpy(&bytes, text.data() + offset, kWord);
+    std::memcpy(output + offset, &bytes, kWord);
+    special |= mark_special(bytes);
+  };
+  copy_word(text.size() - kWord);
+  for (size_t offset = 0; special == 0 && offset + kWord < text.size(); offset += kWord) copy_word(offset);
+  return special == 0;
+}
+
+class Generator : Settings {
  public:
-  // Without a State, one is made only if some `to_json` needs it.
-  explicit Generator(Value state) : state_(state) {
-    if (state.is_nil()) return;
-    const auto text = [&](Symbol name) { return std::string(to_string(get_ivar(state, name)).view()); };
-    indent_ = text("@indent"_sym);
-    colon_ = text("@space_before"_sym) + ":" + text("@space"_sym);
-    object_break_ = text("@object_nl"_sym);
-    array_break_ = text("@array_nl"_sym);
-    depth_ = to_long(get_ivar(state, "@depth"_sym));
-    max_nesting_ = to_long(get_ivar(state, "@max_nesting"_sym));
-    allow_nan_ = get_ivar(state, "@allow_nan"_sym).truthy();
-    ascii_only_ = get_ivar(state, "@ascii_only"_sym).truthy();
-    script_safe_ = get_ivar(state, "@script_safe"_sym).truthy();
-    strict_ = get_ivar(state, "@strict"_sym).truthy();
-    refuse_duplicates_ = get_ivar(state, "@allow_duplicate_key"_sym).is_false();
-    if (strict_) as_json_ = get_ivar(state, "@as_json"_sym);
+  // From nil or a Hash, a State is made only if some `to_json` needs it.
+  explicit Generator(Value state_or_options) : options_(state_or_options) {
+    const bool is_plain = options_.is_nil() || (options_.is<Hash>() && read_options(options_.as<Hash>()));
+    if (!is_plain) read_state(state());
+    is_compact_ =
+        indent.empty() && object_break.empty() && array_break.empty() && space.empty() && space_before.empty();
   }
 
   // `converted` says that the object is what `as_json` gave.
   void value(Value object, bool converted = false) {
     if (is_plain(object)) return builtin(object, converted);
-    if (object.is_symbol() && strict_) return string(symbol_to_string(object.as_symbol()));
+    if (object.is_symbol() && strict) return string(symbol_to_string(object.as_symbol()));
     if (has_class(object, &constant("Fragment"_sym))) return raw(call(object, "json"_sym));
-    if (as_json_.truthy() && !converted) return value(convert_for_json(object, false), true);
-    if (strict_) refuse(object, fmt::format("{} not allowed in JSON", class_name_of(object)));
+    if (as_json.truthy() && !converted) return value(convert_for_json(object, false), true);
+    if (strict) refuse(object, fmt::format("{} not allowed in JSON", class_name_of(object)));
     if (responds_to(object, "to_json"_sym)) return raw(ask_for_json(object));
     string(stringify(object));
   }
@@ -77,50 +103,62 @@ class Generator {
  private:
   static bool is_plain(Value object) {
     if (!object.is_heap()) return !object.is_symbol();
-    return has_class(object, classes.String) || has_class(object, classes.Hash) || has_class(object, classes.Array) ||
-           object.is_float() || object.is_integer();
+    const Module* klass = &class_of(object);
+    return klass == classes.String || klass == classes.Hash || klass == classes.Array || object.is_float() ||
+           object.is_integer();
+  }
+
+  Value state() {
+    if (state_.is_nil()) state_ = call(constant("State"_sym), "from_state"_sym, options_);
+    return state_;
   }
 
   void write(std::string_view text) { output_.write(text); }
-  void write(char byte) { output_.write({&byte, 1}); }
+  void write(char byte) { output_.write(byte); }
   void raw(Value text) { write(native::expect<String>(text).view()); }
 
   Value convert_for_json(Value object, bool is_key) {
-    return call(as_json_, "call"_sym, object, Value::boolean(is_key));
+    return call(as_json, "call"_sym, object, Value::boolean(is_key));
   }
 
   Value ask_for_json(Value object) {
-    if (state_.is_nil()) state_ = call(constant("State"_sym), "new"_sym);
-    if (is_frozen(state_)) state_ = call(state_, "dup"_sym);
+    if (is_frozen(state())) state_ = call(state_, "dup"_sym);
     const Value outer_depth = get_ivar(state_, "@depth"_sym);
-    set_ivar(state_, "@depth"_sym, Value::fixnum(depth_));
+    set_ivar(state_, "@depth"_sym, Value::fixnum(depth));
     const Value text = try_call(object, "to_json"_sym, {Values(&state_, 1)});
     set_ivar_even_if_frozen(state_, "@depth"_sym, outer_depth);
     return checked(text);
   }
 
   void fixnum(long number) {
-    char buffer[24];
-    write({buffer, std::to_chars(buffer, std::end(buffer), number).ptr});
+    char* start = output_.room(kLongestNumber);
+    output_.advance_to(std::to_chars(start, start + kLongestNumber, number).ptr);
   }
 
   void real(Value number, bool converted) {
-    char buffer[48];
-    if (std::isfinite(number.as_float())) return write(float_spelling(number.as_float(), buffer));
-    if (allow_nan_) return write(stringify(number).view());
-    if (as_json_.truthy() && !converted) return value(convert_for_json(number, false), true);
+    const double real = number.as_float();
+    if (std::isfinite(real)) return output_.advance_to(write_float(output_.room(kLongestNumber), real));
+    if (allow_nan) return write(stringify(number).view());
+    if (as_json.truthy() && !converted) return value(convert_for_json(number, false), true);
     refuse(number, fmt::format("{} not allowed in JSON", stringify(number).view()));
   }
 
   void string(String& text, bool converted = true) {
     if (!is_ascii_only(text) && (text.encoding() != EncodingId::Utf8 || code_range(text) == CodeRange::Broken)) {
-      if (as_json_.truthy() && !converted) return value(convert_for_json(text, false), true);
+      if (as_json.truthy() && !converted) return value(convert_for_json(text, false), true);
       return quoted(call(constant("Transcoding"_sym), "to_utf8"_sym, text).as<String>().view());
     }
     quoted(text.view());
   }
 
   void quoted(std::string_view text) {
+    char* start = output_.room(text.size() + 2);
+    if (ascii_only || script_safe || !copy_if_plain(text, start + 1)) return quoted_with_escapes(text);
+    start[0] = start[text.size() + 1] = '"';
+    output_.advance_to(start + text.size() + 2);
+  }
+
+  void quoted_with_escapes(std::string_view text) {
     write('"');
     while (!text.empty()) {
       const size_t plain = plain_length(text);
@@ -135,7 +173,7 @@ class Generator {
   }
 
   size_t plain_length(std::string_view text) const {
-    if (!ascii_only_ && !script_safe_) return find_special(text.begin(), text.end()) - text.begin();
+    if (!ascii_only && !script_safe) return find_special(text.begin(), text.end()) - text.begin();
     const auto doubtful = [](char byte) { return byte < 0 || byte == '/' || is_special_in_string(byte); };
     return std::ranges::find_if(text, doubtful) - text.begin();
   }
@@ -144,36 +182,37 @@ class Generator {
     constexpr std::string_view kShortened = "\"\\\b\f\n\r\t";
     constexpr std::string_view kLetters = "\"\\bfnrt";
     const bool ends_script_line = code == 0x2028 || code == 0x2029;
-    if (const size_t known = kShortened.find(bytes); bytes.size() == 1 && known != std::string_view::npos) {
+    if (const size_t known = kShortened.find(bytes[0]); known != std::string_view::npos) {
       write('\\');
       write(kLetters[known]);
     } else if (code == '/') {
-      write(script_safe_ ? "\\/" : "/");
-    } else if (code >= ' ' && !ascii_only_ && !ends_script_line) {
+      write(script_safe ? "\\/" : "/");
+    } else if (code >= ' ' && !ascii_only && !ends_script_line) {
       write(bytes);
     } else if (code <= 0xffff) {
       write(fmt::format("\\u{:04x}", code));
     } else {
-      write(fmt::format("\\u{:04x}\\u{:04x}", 0xd800 | (code - 0x10000) >> 10, 0xdc00 | (code & 0x3ff)));
+      write(fmt::format("\\u{:04x}\\u{:04x}", high_surrogate(code), low_surrogate(code)));
     }
   }
 
   void descend() {
     check_stack_depth();
-    if (max_nesting_ != 0 && depth_ >= max_nesting_) {
+    if (max_nesting != 0 && depth >= max_nesting) {
       raise_error(&constant("NestingError"_sym),
-                  "nesting of {} is too deep. Did you try to serialize objects with circular references?", depth_);
+                  "nesting of {} is too deep. Did you try to serialize objects with circular references?", depth);
     }
-    ++depth_;
+    ++depth;
   }
 
   void start_item(const std::string& line_break) {
-    if (!line_break.empty()) write(line_break);
-    for (long level = 0; !indent_.empty() && level < depth_; ++level) write(indent_);
+    if (is_compact_) return;
+    write(line_break);
+    for (long level = 0; !indent.empty() && level < depth; ++level) write(indent);
   }
 
   void ascend(bool empty, const std::string& line_break, char closing) {
-    --depth_;
+    --depth;
     if (!empty && !line_break.empty()) start_item(line_break);
     write(closing);
   }
@@ -183,31 +222,34 @@ class Generator {
     write('[');
     for (long index = 0; index < elements.size(); ++index) {
       if (index > 0) write(',');
-      start_item(array_break_);
+      start_item(array_break);
       value(elements[index]);
     }
-    ascend(elements.empty(), array_break_, ']');
+    ascend(elements.empty(), array_break, ']');
   }
 
   void hash(Hash& entries) {
     descend();
-    if (refuse_duplicates_) check_distinct_names(entries);
+    if (refuse_duplicates) check_distinct_names(entries);
     write('{');
     bool first = true;
     for (const auto entry : HashIteration(entries)) {
       if (!std::exchange(first, false)) write(',');
-      start_item(object_break_);
+      start_item(object_break);
       name(entry.key);
-      write(colon_);
+      if (!is_compact_) write(space_before);
+      write(':');
+      if (!is_compact_) write(space);
       value(entry.value);
     }
-    ascend(first, object_break_, '}');
+    ascend(first, object_break, '}');
   }
 
   void name(Value key, bool converted = false) {
+    if (key.shape_id() == RVM_SHAPE_FROZEN_STRING) return string(key.as<String>());
     if (key.is_symbol() && encoding_of(key.as_symbol()) == EncodingId::UsAscii) return quoted(name_of(key.as_symbol()));
-    if (strict_ && !key.is_symbol() && !key.is<String>()) {
-      if (as_json_.truthy() && !converted) return name(convert_for_json(key, true), true);
+    if (strict && !key.is_symbol() && !key.is<String>()) {
+      if (as_json.truthy() && !converted) return name(convert_for_json(key, true), true);
       refuse(key, fmt::format("{} not allowed as object key in JSON", class_name_of(key)));
     }
     if (has_class(key, classes.String)) return string(key.as<String>());
@@ -225,19 +267,9 @@ class Generator {
   }
 
   Output output_;
+  Value options_;
   Value state_;
-  Value as_json_;
-  std::string indent_;
-  std::string colon_ = ":";
-  std::string object_break_;
-  std::string array_break_;
-  long depth_ = 0;
-  long max_nesting_ = kDefaultMaxNesting;
-  bool allow_nan_ = false;
-  bool ascii_only_ = false;
-  bool script_safe_ = false;
-  bool strict_ = false;
-  bool refuse_duplicates_ = false;
+  bool is_compact_;
 };
 
 Value generate(Value object, Value state) {

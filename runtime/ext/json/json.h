@@ -17,13 +17,18 @@ inline Module& constant(Symbol name) {
 
 inline bool is_special_in_string(char byte) { return static_cast<uint8_t>(byte) < ' ' || byte == '"' || byte == '\\'; }
 
-// The first quote, backslash or control character, or `end`. Looks at eight bytes at a time.
-inline const char* find_special(const char* cursor, const char* end) {
+// Nonzero if any of the eight bytes is special. The lowest bit that is set belongs to the first one.
+inline uint64_t mark_special(uint64_t bytes) {
   constexpr uint64_t kOnes = 0x0101010101010101;
-  const auto below = [](uint64_t bytes, uint64_t limit) { return (bytes - kOnes * limit) & ~bytes & kOnes * 0x80; };
+  // Flipping one bit puts the quote just after the control characters.
+  return (((bytes ^ kOnes * 2) - kOnes * ('"' - 1)) | ((bytes ^ kOnes * '\\') - kOnes)) & ~bytes & kOnes * 0x80;
+}
+
+// The first quote, backslash or control character, or `end`.
+inline const char* find_special(const char* cursor, const char* end) {
   for (uint64_t bytes = 0; end - cursor >= 8; cursor += 8) {
     std::memcpy(&bytes, cursor, sizeof bytes);
-    const uint64_t found = below(bytes, ' ') | below(bytes ^ kOnes * '"', 1) | below(bytes ^ kOnes * '\\', 1);
+    const uint64_t found = mark_special(bytes);
     if (found != 0) return cursor + std::countr_zero(found) / 8;
   }
   while (cursor != end && !is_special_in_string(*cursor)) ++cursor;

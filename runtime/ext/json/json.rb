@@ -77,14 +77,18 @@ module JSON
     Parsing.load(source, hook, options, JSON.unsafe_load_default_options)
   end
 
-  def generate(object, options = nil) = Primitive.json_generate(object, options && State.from_state(options))
+  def generate(object, options = nil) = Primitive.json_generate(object, options)
 
   def pretty_generate(object, options = nil)
+    return generate(object, PRETTY) unless options
+
     generate(object, State === options ? options : PRETTY.merge(options.to_h))
   end
 
   # After the object come any of an IO, a limit on nesting and options, in that order.
   def dump(object, *details)
+    return Primitive.json_generate(object, JSON.dump_default_options) if details.empty?
+
     options = JSON.dump_default_options.merge(Hash === details.last ? details.pop : {})
     io, limit = details.size == 1 && Integer === details[0] ? [nil, details[0]] : details
     options[:max_nesting] = limit if limit

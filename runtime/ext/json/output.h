@@ -3,8 +3,7 @@
 
 #include <algorithm>
 #include <array>
-#include <string>
-#include <utility>
+#include <memory>
 #include <vector>
 
 #include "runtime/object/error.h"
@@ -14,32 +13,43 @@ namespace rvm::json {
 
 class Output {
  public:
-  void write(std::string_view text) {
-    if (text.size() > recent_.size() - used_) return spill(text);
-    std::ranges::copy(text, recent_.data() + used_);
-    used_ += text.size();
+  // Where to write up to this many bytes, before saying with `advance_to` where they end.
+  char* room(size_t count) {
+    if (count > static_cast<size_t>(limit_ - cursor_)) start_chunk(count);
+    return cursor_;
   }
+  void advance_to(char* end) { cursor_ = end; }
+
+  void write(char byte) {
+    *room(1) = byte;
+    ++cursor_;
+  }
+  void write(std::string_view text) { advance_to(std::ranges::copy(text, room(text.size())).out); }
 
   String& to_string() const {
-    String& whole = String::with_capacity(static_cast<long>(spilled_ + used_));
-    for (const std::string& chunk : chunks_) whole.append(chunk);
-    whole.append({recent_.data(), used_});
+    String& whole = String::with_capacity(finished_bytes_ + (cursor_ - start_));
+    for (const std::string_view part : finished_) whole.append(part);
+    whole.append({start_, cursor_});
     return whole;
   }
 
  private:
-  void spill(std::string_view text) {
-    spilled_ += used_ + text.size();
-    if (spilled_ > String::kMaxLength) raise_no_memory();
-    std::string& chunk = chunks_.emplace_back();
-    chunk.reserve(used_ + text.size());
-    chunk.append(recent_.data(), std::exchange(used_, 0)).append(text);
+  [[gnu::noinline]] void start_chunk(size_t least) {
+    constexpr long kLargestUsualChunk = 64L << 10;
+    finished_bytes_ += std::ssize(finished_.emplace_back(start_, cursor_));
+    if (finished_bytes_ > String::kMaxLength) raise_no_memory();
+    const size_t size = std::max<size_t>(least, std::min(4 * finished_bytes_, kLargestUsualChunk));
+    start_ = cursor_ = chunks_.emplace_back(std::make_unique_for_overwrite<char[]>(size)).get();
+    limit_ = start_ + size;
   }
 
-  std::array<char, 2048> recent_;  // Small, since each nested `to_json` has one on the stack.
-  size_t used_ = 0;
-  std::vector<std::string> chunks_;
-  size_t spilled_ = 0;
+  std::array<char, 2048> first_chunk_;  // Small, since each nested `to_json` has one on the stack.
+  char* start_ = first_chunk_.data();
+  char* cursor_ = start_;
+  char* limit_ = start_ + first_chunk_.size();
+  std::vector<std::unique_ptr<char[]>> chunks_;
+  std::vector<std::string_view> finished_;
+  long finished_bytes_ = 0;
 };
 
 }  // namespace rvm::json

@@ -96,13 +96,18 @@ class Parser {
   }
 
   Value number() {
-    const auto [text, is_integer] = scanner_.number();
+    static constexpr double kPowersOfTen[] = {1e0, 1e1, 1e2,  1e3,  1e4,  1e5,  1e6, 1e7,
+                                              1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14};
+    const auto [text, is_integer, is_short, digits, decimals] = scanner_.number();
+    const int sign = text[0] == '-' ? -1 : 1;
+    if (is_integer && is_short) return Value::fixnum(sign * static_cast<long>(digits));
     if (is_integer) {
       long integer = 0;
       const bool fits = std::from_chars(text.begin(), text.end(), integer).ec == std::errc{};
       return fits ? Value::integer(integer) : integer_from_digits(text, 10);
     }
     if (options_.make_decimal.truthy()) return call(options_.make_decimal, "call"_sym, String::make(text));
+    if (is_short) return Value::real(sign * (static_cast<double>(digits) / kPowersOfTen[decimals]));
     double real = 0;
     const bool in_range = std::from_chars(text.begin(), text.end(), real).ec == std::errc{};
     return Value::real(in_range ? real : std::strtod(std::string(text).c_str(), nullptr));
@@ -118,8 +123,9 @@ class Parser {
     const std::string_view text = scanner_.string();
     Value& recent = names_[text.empty() ? 0 : (text.size() * 31 + text[0] * 7UL + text.back()) % names_.size()];
     if (options_.symbolize_names) {
-      if (recent.is_nil() || name_of(recent.as_symbol()) != text) recent = string_to_symbol(String::make(text));
-    } else if (recent.is_nil() || recent.as<String>().view() != text) {
+      if (recent.is_nil() || !same_bytes(name_of(recent.as_symbol()), text))
+        recent = string_to_symbol(String::make(text));
+    } else if (recent.is_nil() || !same_bytes(recent.as<String>().view(), text)) {
       recent = String::make(text);
       freeze(recent);
     }
@@ -174,13 +180,34 @@ class Parser {
       pending_.push(value(depth));
     } while (accept_comma('}'));
     if (!scanner_.accept('}')) scanner_.fail_quoting("expected ',' or '}' after object value, got: ");
+    const long count = (pending_.size() - base) / 2;
+    Hash*& model = models_[(count + 5 * depth) % models_.size()];
+    Hash* result = model != nullptr && model->size() == count ? copy_with_new_values(*model, base) : nullptr;
+    if (result == nullptr) result = &make_hash(base, start);
+    if (!options_.on_load.truthy()) model = result;
+    pending_.resize(base);
+    return *result;
+  }
+
+  // Objects often have the names of an earlier one, and then none needs to be hashed. Null if they differ.
+  Hash* copy_with_new_values(Hash& model, long base) {
+    const Values pairs = pending_.values().subspan(base);
+    const long count = model.size();
+    for (long index = 0; index < count; ++index) {
+      if (model.entry_at(index).key != pairs[2 * index]) return nullptr;
+    }
+    Hash& result = model.copy();
+    for (long index = 0; index < count; ++index) result.set_value_at(index, pairs[2 * index + 1]);
+    return &result;
+  }
+
+  Hash& make_hash(long base, const char* start) {
     Hash& result = Hash::make((pending_.size() - base) / 2);
     for (long index = base; index < pending_.size(); index += 2) {
       if (result.insert(pending_[index], pending_[index + 1])) continue;
       report_duplicate(pending_[index], start);
       result.store(pending_[index], pending_[index + 1]);
     }
-    pending_.resize(base);
     return result;
   }
 
@@ -200,6 +227,7 @@ class Parser {
   Options options_;
   Array& pending_ = Array::make();  // The contents of the arrays and objects that are still open.
   std::array<Value, 128> names_;
+  std::array<Hash*, 16> models_{};  // Recent objects, which no callback has seen.
 };
 
 Value parse(String& source, Value options) {

@@ -3,31 +3,24 @@
 #include <algorithm>
 #include <charconv>
 
+#include "runtime/core/text/unicode.h"
 #include "runtime/object/shape.h"
 
 namespace rvm::json {
 namespace {
 
 constexpr size_t kEscapeLength = 6;  // \uXXXX
-constexpr uint32_t kHighSurrogates = 0xd800;
-constexpr uint32_t kLowSurrogates = 0xdc00;
-constexpr uint32_t kSurrogatePayload = 0x3ff;
 
 bool is_continuation(char byte) { return (byte & 0xc0) == 0x80; }
-
-// Unlike the encodings' own converter, this also writes a lone surrogate.
-void append_utf8(std::string& text, uint32_t code) {
-  constexpr uint8_t kLeads[] = {0, 0xc0, 0xe0, 0xf0};
-  const int trailing = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
-  text += static_cast<char>(kLeads[trailing] | code >> 6 * trailing);
-  for (int index = trailing; index-- > 0;) text += static_cast<char>(0x80 | (code >> 6 * index & 0x3f));
-}
 
 }  // namespace
 
 void Scanner::skip_some_space() {
   for (;;) {
-    while (peek() == ' ' || peek() == '\n' || peek() == '\t' || peek() == '\r') ++cursor_;
+    const auto is_space = [](char byte) { return byte == ' ' || byte == '\n' || byte == '\t' || byte == '\r'; };
+    const char* next = cursor_;
+    while (next != end_ && is_space(*next)) ++next;
+    cursor_ = next;
     if (peek() != '/') return;
     skip_comment();
   }
@@ -44,24 +37,30 @@ void Scanner::skip_comment() {
   cursor_ += closing + 2;
 }
 
-bool Scanner::skip_digits() {
-  const char* first = cursor_;
-  while (peek() >= '0' && peek() <= '9') ++cursor_;
-  return cursor_ != first;
+// Appends them to `number`, which may overflow, and gives their count.
+inline long Scanner::read_digits(uint64_t& number) {
+  const char* next = cursor_;
+  for (; next != end_ && *next >= '0' && *next <= '9'; ++next) number = number * 10 + (*next - '0');
+  return next - std::exchange(cursor_, next);
 }
 
 Scanner::Number Scanner::number() {
+  constexpr long kMostExactDigits = 15;
   const char* first = cursor_;
   accept('-');
-  const char* digits = cursor_;
-  bool valid = skip_digits() && (*digits != '0' || cursor_ == digits + 1);
-  const char* after_whole_part = cursor_;
-  if (accept('.')) valid = skip_digits() && valid;
-  if (accept('e') || accept('E')) {
+  uint64_t digits = 0;
+  const long whole = read_digits(digits);
+  bool valid = whole == 1 || (whole > 1 && cursor_[-whole] != '0');
+  const bool has_point = accept('.');
+  const long decimals = has_point ? read_digits(digits) : 0;
+  if (has_point && decimals == 0) valid = false;
+  const bool has_exponent = accept('e') || accept('E');
+  if (has_exponent) {
     if (!accept('-')) accept('+');
-    valid = skip_digits() && valid;
+    valid = read_digits(digits) > 0 && valid;
   }
-  if (valid) return {{first, cursor_}, cursor_ == after_whole_part};
+  const bool is_short = !has_exponent && whole + decimals <= kMostExactDigits;
+  if (valid) return {{first, cursor_}, !has_point && !has_exponent, is_short, digits, decimals};
   cursor_ = first;
   fail_quoting("invalid number: ");
 }
@@ -118,14 +117,14 @@ uint32_t Scanner::read_code_unit() {
 uint32_t Scanner::read_code_point() {
   const char* escape = cursor_;
   const uint32_t high = read_code_unit();
-  if ((high & ~kSurrogatePayload) != kHighSurrogates) return high;
+  if (!is_high_surrogate(high)) return high;
   const bool paired = rest().starts_with("\\u") && rest().substr(0, kEscapeLength).find('"') == std::string_view::npos;
   const uint32_t low = paired ? read_code_unit() : 0;
-  if ((low & ~kSurrogatePayload) != kLowSurrogates) {
+  if (!is_low_surrogate(low)) {
     cursor_ = escape;
     fail_quoting(paired ? "invalid surrogate pair at " : "incomplete surrogate pair at ");
   }
-  return 0x10000 + ((high & kSurrogatePayload) << 10 | (low & kSurrogatePayload));
+  return join_surrogates(high, low);
 }
 
 // A few bytes from the cursor on. A last character of several bytes may be cut short, so it is left out.

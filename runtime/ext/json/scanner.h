@@ -12,6 +12,10 @@ class Scanner {
   struct Number {
     std::string_view text;
     bool is_integer;
+    // If it has few digits and no exponent, it is `digits` over ten to the power of `decimals`.
+    bool is_short;
+    uint64_t digits;
+    long decimals;
   };
 
   // The text must stay as it is for as long as this lives.
@@ -57,7 +61,7 @@ class Scanner {
   std::string_view excerpt(std::string_view stops) const;
   void skip_some_space();
   void skip_comment();
-  bool skip_digits();
+  long read_digits(uint64_t& number);
   std::string_view string_with_escapes(const char* first);
   void read_escape();
   uint32_t read_code_point();

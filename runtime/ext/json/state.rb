@@ -1,4 +1,4 @@
-# The generator's settings, which generator.cpp reads from their variables, and the core classes' `to_json`.
+# The generator's settings, which settings.cpp reads from their variables, and the core classes' `to_json`.
 module JSON
   module Ext
     module Generator
@@ -97,14 +97,14 @@ module JSON
 
       module GeneratorMethods
         module Object
-          def to_json(state = nil, *) = Primitive.json_generate(to_s, state && State.from_state(state))
+          def to_json(state = nil, *) = Primitive.json_generate(to_s, state)
         end
         ::Object.include(Object)
 
         [::Hash, ::Array, ::Integer, ::Float, ::String, ::TrueClass, ::FalseClass, ::NilClass].each do |klass|
           mixin = const_set(klass.name, Module.new)
           mixin.module_eval do
-            def to_json(state = nil) = Primitive.json_generate_builtin(self, state && State.from_state(state))
+            def to_json(state = nil) = Primitive.json_generate_builtin(self, state)
           end
           klass.include(mixin)
         end

@@ -18,6 +18,7 @@ struct Scanner : Native {
   void trace(Tracer& tracer) const {
     tracer.mark(string);
     tracer.mark(last);
+    tracer.mark(last_regexp);
   }
 
   String& text() const {
@@ -42,6 +43,7 @@ struct Scanner : Native {
     last->pattern.set(*last, pattern);
     last->group_count = groups;
     std::ranges::copy(offsets, last->offsets);
+    last_regexp = nullptr;
     previous = position;
     matched = true;
   }
@@ -64,8 +66,9 @@ struct Scanner : Native {
   }
 
   String* string = nullptr;
-  MatchData* last = nullptr;  // Programs never see it, so it serves one match after another.
-  int room = 0;               // For how many groups.
+  MatchData* last = nullptr;      // Programs never see it, so it serves one match after another.
+  Regexp* last_regexp = nullptr;  // If that failed to match.
+  int room = 0;                   // For how many groups.
   long position = 0;
   long previous = 0;
   bool matched = false;
@@ -86,12 +89,18 @@ bool find_text(Scanner& self, String& wanted, Mode mode) {
 
 bool find(Scanner& self, Value pattern, Mode mode) {
   self.matched = false;
+  if (!pattern.is<Regexp>()) self.last_regexp = nullptr;
   auto* regexp = pattern.try_as<Regexp>();
   String* wanted = regexp == nullptr ? &to_string(pattern) : nullptr;
   if (self.position > self.text().byte_count()) return false;
   if (wanted != nullptr) return find_text(self, *wanted, mode);
   const Offsets offsets = regexp->find(self.text(), self.position, mode, self.fixed_anchor ? 0 : self.position);
-  if (!offsets.empty()) self.remember(pattern, offsets);
+  if (!offsets.empty()) {
+    self.remember(pattern, offsets);
+  } else if (self.last_regexp != regexp) {
+    self.last_regexp = regexp;
+    self.write_barrier(regexp);
+  }
   return self.matched;
 }
 
@@ -162,6 +171,13 @@ String* group(Scanner& self, Value selector) {
     raise_error(classes.IndexError, "undefined group name reference: {}", stringify(selector).view());
   }
   return self.group(self.last->group_number(selector));
+}
+
+Array* captures(Scanner& self) {
+  if (!self.matched) return nullptr;
+  Array& result = Array::make(self.last->group_count - 1);
+  for (int number = 1; number < self.last->group_count; ++number) result.push(Value::or_nil(self.group(number)));
+  return &result;
 }
 
 String& peek(Scanner& self, long count) {
@@ -256,6 +272,7 @@ void define_position(ClassBuilder& scanner) {
 
 void define_last_match(ClassBuilder& scanner) {
   scanner.method("[]", group, Effects::Pure);
+  scanner.method("captures", captures, Effects::Pure);
   scanner.method("matched?", [](Scanner& self) { return self.matched; });
   scanner.method("matched", [](Scanner& self) { return self.matched ? self.group(0) : nullptr; });
   scanner.method("matched_size",
@@ -267,8 +284,9 @@ void define_last_match(ClassBuilder& scanner) {
   scanner.method("post_match", [](Scanner& self) {
     return self.matched ? self.extract(self.last->end(), String::kMaxLength) : nullptr;
   });
-  define_primitive("scanner_regexp",
-                   [](Scanner& self) { return self.matched ? self.last->pattern.get() : Value::nil(); });
+  define_primitive("scanner_regexp", [](Scanner& self) {
+    return self.matched ? self.last->pattern.get() : Value::or_nil(self.last_regexp);
+  });
 }
 
 }  // namespace

@@ -13,7 +13,6 @@ class StringScanner
   end
   alias << concat
 
-  def captures = matched? ? (1...size).map { |number| self[number] } : nil
   def values_at(*selectors) = matched? ? selectors.map { |selector| self[selector] } : nil
   def named_captures = (Primitive.scanner_regexp(self)&.names || []).to_h { |name| [name, self[name]] }
 
