@@ -3,12 +3,26 @@
 #include <algorithm>
 
 #include "runtime/core/concurrency/thread.h"
-#include "runtime/interp/native.h"
+#include "runtime/core/kernel/kernel.h"
 #include "runtime/interp/unwind.h"
 
 namespace rvm {
+namespace {
+
+bool has_had_scheduler = false;
+
+}  // namespace
 
 Value current_fiber_scheduler() { return current_fiber().blocking ? Value::nil() : current_thread().fiber_scheduler; }
+
+bool scheduler_has_hook(Symbol name) {
+  const Value scheduler = current_fiber_scheduler();
+  return !scheduler.is_nil() && responds_to(scheduler, name);
+}
+
+void interrupt_scheduled_waits(Value stream) {
+  if (has_had_scheduler) call(internal_module("FiberScheduling"_sym), "interrupt_waits_for"_sym, stream);
+}
 
 Value time_left(double deadline) {
   return deadline == kNever ? Value::nil() : Value::real(std::max(deadline - monotonic_time(), 0.0));
@@ -75,6 +89,7 @@ void WaitList::trace(Tracer& tracer) const {
 void define_waiters() {
   define_primitive("fiber_scheduler", [] { return current_thread().fiber_scheduler; });
   define_primitive("set_fiber_scheduler", [](Value scheduler) {
+    has_had_scheduler = true;
     current_thread().write_barrier(current_thread().fiber_scheduler = scheduler);
   });
   define_primitive("current_fiber_scheduler", current_fiber_scheduler);

@@ -9,6 +9,9 @@ class Fiber;
 
 // Nil unless the thread has a scheduler and the running fiber is non-blocking.
 Value current_fiber_scheduler();
+bool scheduler_has_hook(Symbol name);
+// The fibers that wait for this IO through a scheduler raise IOError.
+void interrupt_scheduled_waits(Value stream);
 Value time_left(double deadline);  // As a scheduler takes it: seconds, or nil for ever.
 
 // The fibers that wait for one heap object, its `blocker`, in the order that they came. Their entries lie on their

@@ -5,7 +5,7 @@ module RVM
     @handlers = []
 
     class << self
-      attr_writer :after_exit_handlers
+      attr_writer :after_exit_handlers, :before_output_ends
 
       def register(handler)
         @handlers << handler
@@ -30,6 +30,7 @@ module RVM
         Primitive.stop_other_threads
         report(error) if error && !shown_as_cause?(error, outcome)
         Primitive.run_all_finalizers
+        outcome = run_handler(@before_output_ends, outcome)
         failure = attempt { Primitive.finish_all_output }
         report(outcome = failure) if failure && !outcome
         status_for(outcome)

@@ -1,4 +1,4 @@
-// Arity, parameters and source locations. Methods of the core library are described as native ones are.
+// Arity, parameters and source locations. Most methods of the core library are described as native ones are.
 #include <algorithm>
 
 #include "runtime/core/kernel/callables.h"
@@ -11,6 +11,47 @@ const MethodObject* method_behind(const Proc& proc) { return proc.target.try_as<
 
 Value location_of(const Code& code) {
   return code.is_core() ? Value::nil() : Value(source_location(code.script(), code.source().first_line));
+}
+
+// Each is "kind:name", and spaces separate them. Empty unless the method is one of those listed.
+std::string_view named_parameters(const Method& method) {
+  struct Row {
+    std::string_view owner, joint, name, parameters;
+  };
+  static constexpr Row kRows[] = {
+#define PARAMETERS(owner, joint, name, parameters) {owner, joint, name, parameters},
+#include "runtime/core/kernel/named_parameters.def"
+#undef PARAMETERS
+  };
+  if (!method.builtin) return {};
+  Module& definer = method.original_owner != nullptr ? *method.original_owner : *method.owner;
+  Module* owner = definer.is_singleton() ? definer.attached.try_as<Module>() : &definer;
+  const std::string_view name = name_of(method.original_name);
+  for (const Row& row : kRows) {
+    if (row.name != name || owner == nullptr || (row.joint == ".") != definer.is_singleton()) continue;
+    if (row.owner == module_name(*owner)) return row.parameters;
+  }
+  return {};
+}
+
+Array& parse_parameters(std::string_view text) {
+  Array& parameters = Array::make();
+  while (!text.empty()) {
+    const std::string_view entry = text.substr(0, text.find(' '));
+    const size_t colon = entry.find(':');
+    parameters.push(Array::of(intern(entry.substr(0, colon)), intern(entry.substr(colon + 1))));
+    text.remove_prefix(std::min(entry.size() + 1, text.size()));
+  }
+  return parameters;
+}
+
+int arity_of_parsed(Array& parameters) {
+  const auto count = [&](Symbol kind) {
+    const auto is_of_kind = [&](Value parameter) { return parameter.as<Array>()[0] == Value(kind); };
+    return static_cast<int>(std::ranges::count_if(parameters.values(), is_of_kind));
+  };
+  const int required = count("req"_sym);
+  return required + count("block"_sym) == parameters.size() ? required : -required - 1;
 }
 
 }  // namespace
@@ -39,6 +80,7 @@ int arity_of(const Proc& proc, bool lambda) {
 
 int arity_of(const Method* method) {
   if (method == nullptr) return -1;
+  if (const auto named = named_parameters(*method); !named.empty()) return arity_of_parsed(parse_parameters(named));
   switch (method->kind) {
     case MethodKind::Ruby: return std::max(arity_of(*method->code, true), method->builtin ? -1 : INT32_MIN);
     case MethodKind::Native: return method->native.arity;
@@ -93,6 +135,7 @@ Array& parameters_of(const Proc& proc, bool lambda) {
 }
 
 Array& parameters_of(const Method* method) {
+  if (method != nullptr && !named_parameters(*method).empty()) return parse_parameters(named_parameters(*method));
   if (method == nullptr || method->builtin) return anonymous_parameters(arity_of(method));
   if (method->kind == MethodKind::Closure) return parameters_of(*method->proc, true);
   if (method->code == nullptr) return anonymous_parameters(arity_of(method));

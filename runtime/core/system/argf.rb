@@ -7,6 +7,12 @@ argf_class = Class.new do
     @__input = RVM::InputFiles.new(paths)
   end
 
+  def initialize_copy(_original)
+    @__input = @__input.dup
+    @__input.paths = argv.dup
+    @__input.counts_globally = false
+  end
+
   def argv = @__input.paths
   def to_s = "ARGF"
   alias inspect to_s
@@ -18,7 +24,7 @@ argf_class = Class.new do
   def binmode? = @__input.binary
   def inplace_mode = @__input.backup_suffix
   def external_encoding = @__input.encodings[0] || Encoding.default_external
-  def internal_encoding = @__input.encodings.empty? ? Encoding.default_internal : @__input.encodings[1]
+  def internal_encoding = @__input.encodings.empty? ? @__input.default_internal_encoding : @__input.encodings[1]
   def closed? = file.closed?
   def fileno = @__input.stream("").fileno
   alias to_i fileno
@@ -33,12 +39,17 @@ argf_class = Class.new do
   def readbyte = getbyte || raise(EOFError, "end of file reached")
   def gets(*arguments, **options) = Primitive.set_last_line(@__input.line(arguments, options))
   def readline(...) = gets(...) || raise(EOFError, "end of file reached")
-  def readlines(*arguments, **options) = each_line(*arguments, **options).to_a
-  alias to_a readlines
   def readpartial(length, buffer = nil) = @__input.read_some(buffer) { |io| io.readpartial(length, buffer) }
 
+  def readlines(*arguments, **options)
+    raise ArgumentError, "invalid limit: 0 for readlines" if Primitive.line_request(arguments)[1] == 0
+
+    each_line(*arguments, **options).to_a
+  end
+  alias to_a readlines
+
   def read_nonblock(length, buffer = nil, exception: true)
-    RVM::Streams.check_boolean(exception, :exception)
+    Primitive.to_boolean(exception, :exception)
     @__input.read_some(buffer) { |io| io.read_nonblock(length, buffer, exception: exception) || raise(EOFError) }
   rescue EOFError
     raise if exception
@@ -53,7 +64,11 @@ argf_class = Class.new do
   end
 
   def inplace_mode=(suffix)
-    @__input.backup_suffix = suffix && Primitive.to_str(suffix).dup.freeze
+    suffix &&= Primitive.to_str(suffix)
+    suffix = suffix.encode(Encoding::UTF_8) if suffix && !suffix.encoding.ascii_compatible?
+    raise ArgumentError, "string contains null byte" if suffix && suffix.b.include?("\0")
+
+    @__input.backup_suffix = suffix && suffix.dup.freeze
   end
 
   def eof?
@@ -65,7 +80,7 @@ argf_class = Class.new do
 
   def rewind
     stream = @__input.stream(" to rewind")
-    self.lineno -= stream.lineno
+    @__input.take_back_lines(stream.lineno)
     stream.rewind
   end
 
@@ -107,6 +122,8 @@ argf_class = Class.new do
   def each_line(*arguments, **options)
     return to_enum(:each_line, *arguments, **options) unless block_given?
 
+    raise ArgumentError, "invalid limit: 0 for each_line" if Primitive.line_request(arguments)[1] == 0
+
     while (line = @__input.line(arguments, options))
       yield line
     end
@@ -130,7 +147,7 @@ end
 
 module RVM
   class InputFiles
-    attr_accessor :paths, :backup_suffix, :encodings
+    attr_accessor :paths, :backup_suffix, :encodings, :counts_globally
     attr_reader :binary, :name, :line_number, :output
 
     def initialize(paths)
@@ -142,8 +159,12 @@ module RVM
     end
 
     def line_number=(number)
-      Primitive.set_line_number(@line_number = number)
+      @line_number = number
+      Primitive.set_line_number(number) if @counts_globally
     end
+
+    def take_back_lines(count) = @line_number -= count
+    def default_internal_encoding = @file ? Encoding.default_internal : Encoding.default_external
 
     def use_binary
       @binary = true
@@ -157,8 +178,9 @@ module RVM
       return true if @state == :file
 
       if !@paths.empty?
-        open_next
+        open_next until @state == :file || @paths.empty?
       elsif @state != :finished
+        warn "Can't do inplace edit for stdio", uplevel: 0 if @backup_suffix && @state != :standard_input
         @file = $stdin
         @state = :standard_input
       end
@@ -173,7 +195,8 @@ module RVM
       return false unless @state == :file
 
       @file.close unless @file.equal?($stdin)
-      finish_output if @output
+      @output&.flush unless @output&.closed?
+      @output = nil
       @state = :finished
     end
 
@@ -185,7 +208,8 @@ module RVM
     end
 
     def line(arguments, options)
-      line = read { |io| io.gets(*arguments, **options) }
+      plain = @state == :file && arguments.empty? && options.empty?
+      line = (plain && @file.gets) || read { |io| io.gets(*arguments, **options) }
       self.line_number += 1 if line
       line
     end
@@ -209,7 +233,8 @@ module RVM
       @state = :finished
       @name = Primitive.to_path(@paths.shift)
       @file = @name == "-" ? $stdin : File.open(@name)
-      start_output if @backup_suffix && @name != "-"
+      return if @backup_suffix && !start_output
+
       @file.binmode if @binary
       @file.set_encoding(*@encodings) unless @encodings.empty?
       @state = :file
@@ -217,18 +242,28 @@ module RVM
 
     # Editing in place: what the program prints takes the place of the file that it reads.
     def start_output
-      @backup_suffix.empty? ? File.unlink(@name) : File.rename(@name, @name + @backup_suffix)
-      $stdout = @output = File.open(@name, "w", @file.stat.mode & 0o777)
+      return warn("Can't do inplace edit for stdio; skipping", uplevel: 0) if @name == "-"
+      return unless move_aside
+
+      $stdout.close if $stdout.equal?(@last_output)
+      $stdout = @last_output = @output = File.open(@name, "w", 0o600)
+      @output.chmod(@file.stat.mode & 0o7777)
     end
 
-    def finish_output
-      $stdout = STDOUT if $stdout.equal?(@output)
-      @output.close
-      @output = nil
+    def move_aside
+      backup = @name + @backup_suffix
+      @backup_suffix.empty? ? File.unlink(@name) : File.rename(@name, backup)
+    rescue SystemCallError => e
+      @file.close
+      attempt = @backup_suffix.empty? ? "remove #{@name}" : "rename #{@name} to #{backup}"
+      warn "Can't #{attempt}: #{Primitive.errno_text(e.errno)}, skipping file", uplevel: 0
     end
   end
 end
 
 argf_class.set_temporary_name("ARGF.class")
 ARGF = argf_class.new
-Primitive.get_ivar(ARGF, :@__input).paths = ARGV
+Primitive.get_ivar(ARGF, :@__input).then do |input|
+  input.paths = ARGV
+  input.counts_globally = true
+end

@@ -20,8 +20,8 @@ class Dir
       directory
     end
 
-    def entries(path, encoding: nil) = self.open(path, encoding: encoding, &:to_a)
-    def children(path, encoding: nil) = self.open(path, encoding: encoding, &:children)
+    def entries(path, encoding: nil) = Primitive.directory_entries(path, encoding, true)
+    def children(path, encoding: nil) = Primitive.directory_entries(path, encoding, false)
 
     def foreach(path, **options, &block)
       return to_enum(:foreach, path, **options) unless block
@@ -46,7 +46,7 @@ class Dir
     alias unlink rmdir
     def chroot(path) = Primitive.change_root(path)
     def exist?(path) = File.directory?(path)
-    def empty?(path) = File.stat(path = Primitive.to_path(path)).directory? && children(path).empty?
+    def empty?(path) = Primitive.directory_empty?(path)
 
     def chdir(path = nil)
       path = Primitive.to_path(path || ENV["HOME"] || ENV["LOGDIR"] || raise(ArgumentError, "HOME/LOGDIR not set"))
@@ -61,8 +61,7 @@ class Dir
     end
 
     def glob(patterns, positional_flags = 0, flags: positional_flags, base: nil, sort: true, &block)
-      RVM::Streams.check_boolean(sort, :sort)
-      paths = RVM::Glob.new(Primitive.to_long(flags), base, sort).search(patterns)
+      paths = Primitive.glob(patterns, flags, Dir === base ? base.path : base, Primitive.to_boolean(sort, :sort))
       return paths unless block
 
       paths.each(&block)
@@ -74,8 +73,7 @@ class Dir
 
   def initialize(path, encoding: nil)
     @__path = Primitive.to_path(path).dup
-    @__encoding = encoding && Primitive.to_encoding(encoding)
-    @__stream = Primitive.open_directory(@__path)
+    @__stream = Primitive.open_directory(@__path, encoding)
   end
 
   def path = @__path&.dup
@@ -86,28 +84,30 @@ class Dir
   def tell = Primitive.directory_tell(@__stream)
   alias pos tell
   def chdir(&block) = Dir.fchdir(fileno, &block)
-  def children = to_a - [".", ".."]
+  def read = Primitive.directory_next(@__stream, true)
 
-  def read
-    name = Primitive.directory_next(@__stream) or return
-    name.force_encoding(@__encoding) if @__encoding
-    (Encoding.default_internal && Primitive.try_transcode(name, Encoding.default_internal)) || name
+  def children
+    Primitive.directory_rewind(@__stream)
+    Primitive.directory_remaining(@__stream, false)
   end
 
   def each
     return to_enum(:each) unless block_given?
 
-    rewind
-    while (name = read)
+    Primitive.directory_rewind(@__stream)
+    while (name = Primitive.directory_next(@__stream, true))
       yield name
     end
     self
   end
 
-  def each_child(&block)
-    return to_enum(:each_child) unless block
+  def each_child
+    return to_enum(:each_child) unless block_given?
 
-    children.each(&block)
+    Primitive.directory_rewind(@__stream)
+    while (name = Primitive.directory_next(@__stream, false))
+      yield name
+    end
     self
   end
 
@@ -132,7 +132,7 @@ module RVM
     class << self
       def change
         check_thread
-        warn "conflicting chdir during another chdir block", uplevel: 0 if @visitor
+        Primitive.warn("conflicting chdir during another chdir block\n#{@place}warning: here") if @visitor
         yield
       end
 
@@ -142,6 +142,7 @@ module RVM
         change.call
         outer = @visitor
         begin
+          @place = place_of_caller unless outer
           @visitor = Thread.current
           yield
         ensure
@@ -151,6 +152,11 @@ module RVM
       end
 
       private
+
+      def place_of_caller
+        location = caller_locations(0, 1)[0]
+        "#{location.path}:#{location.lineno}: " if location
+      end
 
       def come_back(home)
         return Primitive.change_directory(home) if Primitive.string?(home)

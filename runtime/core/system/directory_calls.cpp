@@ -1,4 +1,4 @@
-// The system calls on directories, and on the environment.
+// The system calls on directories.
 #include <dirent.h>
 #include <fcntl.h>
 #include <sys/stat.h>
@@ -7,6 +7,7 @@
 #include <memory>
 
 #include "runtime/core/system/system.h"
+#include "runtime/core/text/transcoding.h"
 #include "runtime/object/module.h"
 
 namespace rvm {
@@ -14,6 +15,7 @@ namespace {
 
 struct DirectoryStream : Native {
   static constexpr bool kHasBarriers = true;
+  static constexpr const char* kName = "initialized Dir";
 
   DIR* get() const {
     if (!handle) raise_error(classes.IOError, "closed directory");
@@ -21,18 +23,24 @@ struct DirectoryStream : Native {
   }
 
   std::unique_ptr<DIR, int (*)(DIR*)> handle{nullptr, closedir};
+  std::optional<EncodingId> encoding;
 };
 
 DirectoryStream& adopt(DIR* handle) {
-  auto& stream = make<DirectoryStream>(*classes.Object);
+  constexpr size_t kLibraryBufferSize = 32768;
+  heap::note_external_growth(kLibraryBufferSize);
+  auto& stream = make_internal<DirectoryStream>();
   stream.handle.reset(handle);
   return stream;
 }
 
-DirectoryStream& open_directory(Value name) {
+DirectoryStream& open_directory(Value name, Value encoding) {
   const Path path(name);
+  const std::optional<EncodingId> chosen = encoding.is_nil() ? std::nullopt : std::optional(to_encoding(encoding));
   const long descriptor = with_descriptors([&] { return open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC); });
-  return adopt(fdopendir(static_cast<int>(check_call(descriptor, "dir_initialize", path))));
+  DirectoryStream& stream = adopt(fdopendir(static_cast<int>(check_call(descriptor, "dir_initialize", path))));
+  stream.encoding = chosen;
+  return stream;
 }
 
 DirectoryStream& open_descriptor(int descriptor) {
@@ -41,22 +49,40 @@ DirectoryStream& open_descriptor(int descriptor) {
   return adopt(handle);
 }
 
-String* next_entry(DirectoryStream& stream) {
-  const dirent* entry = readdir(stream.get());
-  return entry != nullptr ? &make_external_string(entry->d_name) : nullptr;
+String* next_entry(DirectoryStream& stream, bool with_dots) {
+  while (const dirent* entry = readdir(stream.get())) {
+    const std::string_view text = entry->d_name;
+    if (!with_dots && (text == "." || text == "..")) continue;
+    String& name = stream.encoding ? String::make(text, *stream.encoding) : make_external_string(text);
+    const std::optional<EncodingId> internal = default_internal_encoding();
+    String* converted = internal ? try_transcode(name, *internal) : nullptr;
+    return converted != nullptr ? converted : &name;
+  }
+  return nullptr;
 }
 
-// [name, whether it is itself a directory] for each entry; none if the directory cannot be read.
-Array& typed_entries(Value name) {
-  Array& entries = Array::make();
-  const std::unique_ptr<DIR, int (*)(DIR*)> handle(opendir(Path(name)), closedir);
-  while (const dirent* entry = handle ? readdir(handle.get()) : nullptr) {
-    struct stat status {};
-    if (entry->d_type == DT_UNKNOWN) fstatat(dirfd(handle.get()), entry->d_name, &status, AT_SYMLINK_NOFOLLOW);
-    entries.push(Array::of(String::make(entry->d_name, EncodingId::Binary),
-                           Value::boolean(entry->d_type == DT_DIR || S_ISDIR(status.st_mode))));
+Array& remaining_entries(DirectoryStream& stream, bool with_dots) {
+  Array& names = Array::make();
+  while (String* name = next_entry(stream, with_dots)) names.push(name);
+  return names;
+}
+
+Array& entries_of(Value name, Value encoding, bool with_dots) {
+  DirectoryStream& stream = open_directory(name, encoding);
+  Array& names = remaining_entries(stream, with_dots);
+  stream.handle.reset();
+  return names;
+}
+
+bool is_empty_directory(Value name) {
+  const Path path(name);
+  const std::unique_ptr<DIR, int (*)(DIR*)> handle(opendir(path), closedir);
+  if (!handle && errno == ENOTDIR) return false;
+  if (!handle) check_call(-1, "rb_dir_s_empty_p", path);
+  while (const dirent* entry = readdir(handle.get())) {
+    if (const std::string_view text = entry->d_name; text != "." && text != "..") return false;
   }
-  return entries;
+  return true;
 }
 
 long on_path(int (*function)(const char*), const char* operation, Value name) {
@@ -64,47 +90,9 @@ long on_path(int (*function)(const char*), const char* operation, Value name) {
   return check_call(function(path), operation, path);
 }
 
-std::string environment_text(String& text, const char* role) {
-  if (!is_ascii_compatible(text.encoding())) {
-    raise_error(classes.ArgumentError, "bad environment variable {}: ASCII incompatible encoding: {}", role,
-                encoding_name(text.encoding()));
-  }
-  if (text.view().find('\0') != std::string_view::npos) {
-    raise_error(classes.ArgumentError, "bad environment variable {}: contains null byte", role);
-  }
-  return std::string(text.view());
-}
-
-void set_variable(String& given_name, Value value) {
-  const std::string name = environment_text(given_name, "name");
-  const int result = value.is_nil() ? unsetenv(name.c_str())
-                                    : setenv(name.c_str(), environment_text(to_string(value), "value").c_str(), 1);
-  if (result < 0 && !value.is_nil()) raise_errno(errno, fmt::format("setenv({})", name));
-  if (name == "TZ") tzset();
-}
-
-void define_environment() {
-  define_primitive("get_variable", [](String& name) {
-    const char* value = getenv(environment_text(name, "name").c_str());
-    return value != nullptr ? &String::make(value, locale_encoding()) : nullptr;
-  });
-  define_primitive("set_variable", set_variable);
-  define_primitive("variable_names", []() -> Array& {
-    Array& names = Array::make();
-    for (char** entry = environ; *entry != nullptr; ++entry) {
-      const std::string_view text = *entry;
-      if (text.find('=') != std::string_view::npos) {
-        names.push(String::make(text.substr(0, text.find('=')), locale_encoding()));
-      }
-    }
-    return names;
-  });
-}
-
 }  // namespace
 
 void define_directory_calls() {
-  define_environment();
   define_primitive("open_directory", open_directory);
   define_primitive("open_directory_descriptor", open_descriptor);
   define_primitive("directory_next", next_entry);
@@ -115,7 +103,9 @@ void define_directory_calls() {
   define_primitive("directory_close", [](DirectoryStream& stream) {
     if (stream.handle) check_call(closedir(stream.handle.release()), "closedir");
   });
-  define_primitive("typed_directory_entries", typed_entries);
+  define_primitive("directory_remaining", remaining_entries);
+  define_primitive("directory_entries", entries_of);
+  define_primitive("directory_empty?", is_empty_directory);
   define_primitive("current_directory", []() -> String& { return make_external_string(current_directory()); });
   define_primitive("change_directory", [](Value name) { return on_path(chdir, "dir_chdir0", name); });
   define_primitive("change_directory_to_descriptor",

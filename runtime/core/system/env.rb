@@ -1,30 +1,12 @@
 # The environment variables, as an object that behaves like a Hash.
 ENV = Object.new.extend(Enumerable)
 
-module RVM
-  module Environment
-    def self.present(text)
-      converted = Encoding.default_internal && Primitive.try_transcode(text, Encoding.default_internal)
-      (converted || text).freeze
-    end
-  end
-end
-
 class << ENV
-  def [](name)
-    value = Primitive.get_variable(name)
-    value && RVM::Environment.present(value)
-  end
-
-  def store(name, value)
-    Primitive.set_variable(name, value)
-    value
-  end
-  alias []= store
+  Primitive.define_environment(self)
 
   def fetch(name, default = (no_default = true))
     warn "block supersedes default value argument", uplevel: 0 if block_given? && !no_default
-    value = self[name]
+    value = Primitive.get_variable(name)
     return value if value
     return yield name if block_given?
     raise KeyError.new("key not found: #{name.inspect}", receiver: self, key: name) if no_default
@@ -39,8 +21,7 @@ class << ENV
     value.nil? && block_given? ? yield(name) : value
   end
 
-  def keys = Primitive.variable_names.map { |name| RVM::Environment.present(name) }
-  def to_hash = Primitive.variable_names.to_h { |name| [RVM::Environment.present(name), self[name]] }
+  def keys = to_hash.keys
   def to_h(&block) = to_hash.to_h(&block)
   def to_a = to_hash.to_a
   def values = to_hash.values
@@ -48,7 +29,7 @@ class << ENV
   def slice(*names) = names.to_h { |name| [name, self[name]] }.compact
   def except(*names) = to_hash.except(*names)
   def invert = to_hash.invert
-  def size = keys.size
+  def size = to_hash.size
   alias length size
   def empty? = size == 0
   def key(value) = to_hash.key(Primitive.to_str(value))
@@ -64,7 +45,6 @@ class << ENV
     raise ArgumentError, "unexpected value for freeze: #{freeze.class}"
   end
 
-  def include?(name) = !Primitive.get_variable(name).nil?
   alias member? include?
   alias key? include?
   alias has_key? include?
@@ -107,7 +87,7 @@ class << ENV
   alias filter! select!
 
   def clear
-    Primitive.variable_names.each { |name| delete(name) }
+    keys.each { |name| delete(name) }
     self
   end
 

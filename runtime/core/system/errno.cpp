@@ -17,22 +17,25 @@ Module* class_for(long number) {
 }  // namespace
 
 // A detail that starts with '@' names an operation, and brings its own dash.
-void raise_errno(int number, std::string_view detail) {
+Value make_errno(int number, std::string_view detail, Module* klass) {
   const char* dash = detail.starts_with("@ ") ? " " : " - ";
   const char* joint = detail.empty() ? "" : dash;
-  Module* klass = class_for(number);
+  if (klass == nullptr) klass = class_for(number);
   const Value error = make_exception(klass != nullptr ? klass : classes.SystemCallError,
                                      fmt::format("{}{}{}", strerror(number), joint, detail));
   if (scan_code_range(detail, EncodingId::Utf8) == CodeRange::Broken) {
     stringify(error).set_encoding(EncodingId::Binary);
   }
   set_ivar(error, "@__errno"_sym, Value::fixnum(number));
-  raise_exception(error);
+  return error;
 }
 
-void raise_path_error(const char* operation, std::string_view path) {
-  const int number = errno;
-  raise_errno(number, fmt::format("@ {} - {}", operation, path));
+void raise_errno(int number, std::string_view detail) { raise_exception(make_errno(number, detail)); }
+
+void raise_path_error(int number, const char* operation, std::string_view path, EncodingId encoding) {
+  const Value error = make_errno(number, fmt::format("@ {} - {}", operation, path));
+  if (!is_ascii_text(path)) stringify(error).set_encoding(encoding);
+  raise_exception(error);
 }
 
 void define_errno() {

@@ -2,7 +2,6 @@
 #include <fcntl.h>
 #include <sys/file.h>
 #include <sys/stat.h>
-#include <sys/sysmacros.h>
 #include <unistd.h>
 
 #include <climits>
@@ -11,7 +10,6 @@
 #include "runtime/core/system/background.h"
 #include "runtime/core/system/system.h"
 #include "runtime/interp/jit_interface.h"
-#include "runtime/object/bignum.h"
 #include "runtime/object/module.h"
 
 namespace rvm {
@@ -35,58 +33,6 @@ int open_fifo(const Path& path, int flags) {
   });
   errno = opening->error;
   return std::exchange(opening->descriptor, -1);
-}
-
-long open_file(Value name, int flags, int permissions) {
-  const Path path(name);
-  struct stat status {};
-  const bool parks =
-      (flags & O_NONBLOCK) == 0 && other_threads_exist() && stat(path, &status) == 0 && S_ISFIFO(status.st_mode);
-  while (true) {
-    const int descriptor = parks ? open_fifo(path, flags | O_CLOEXEC)
-                                 : with_descriptors([&] { return open(path, flags | O_CLOEXEC, permissions); });
-    if (descriptor >= 0 || errno != EINTR) return check_call(descriptor, "rb_sysopen", path);
-    poll();
-  }
-}
-
-// `target` is a path or an IO. With an operation's name, failure raises instead of giving false.
-bool find_status(Value target, bool follows, const char* operation, struct statx& status) {
-  constexpr unsigned kWanted = STATX_BASIC_STATS | STATX_BTIME;
-  const Value io = target.is<String>() ? Value::nil() : try_convert(target, *classes.IO, "to_io"_sym);
-  if (!io.is_nil()) {
-    io.as<IO>().flush();
-    return check_call(statx(io.as<IO>().open_descriptor(), "", AT_EMPTY_PATH, kWanted, &status)) == 0;
-  }
-  const Path path(target);
-  const int result = statx(AT_FDCWD, path, follows ? 0 : AT_SYMLINK_NOFOLLOW, kWanted, &status);
-  return (operation != nullptr ? check_call(result, operation, path) : result) == 0;
-}
-
-std::optional<int> file_mode(Value target, bool follows) {
-  struct statx status {};
-  return find_status(target, follows, nullptr, status) ? std::optional<int>(status.stx_mode) : std::nullopt;
-}
-
-// The fields that File::Stat keeps, in its order.
-Array* file_status(Value target, bool follows, Value operation) {
-  struct statx status {};
-  if (!find_status(target, follows, operation.is_nil() ? nullptr : name_of(operation.as_symbol()).data(), status)) {
-    return nullptr;
-  }
-  Array& fields = Array::make();
-  for (const uint64_t number : std::initializer_list<uint64_t>{
-           makedev(status.stx_dev_major, status.stx_dev_minor), status.stx_ino, status.stx_mode, status.stx_nlink,
-           status.stx_uid, status.stx_gid, makedev(status.stx_rdev_major, status.stx_rdev_minor), status.stx_size,
-           status.stx_blksize, status.stx_blocks, status.stx_dev_major, status.stx_dev_minor, status.stx_rdev_major,
-           status.stx_rdev_minor}) {
-    fields.push(integer_from_unsigned(number));
-  }
-  for (const statx_timestamp& time : {status.stx_atime, status.stx_mtime, status.stx_ctime, status.stx_btime}) {
-    fields.push(Array::of(Value::integer(time.tv_sec), Value::fixnum(time.tv_nsec)));
-  }
-  if ((status.stx_mask & STATX_BTIME) == 0) fields.pop();
-  return &fields;
 }
 
 template <class Call>
@@ -135,8 +81,9 @@ size_t set_mode(Value mode, Values names) {
 int on_two_paths(int (*function)(const char*, const char*), const char* operation, Value first, Value second) {
   const Path from(first);
   const Path to(second);
-  if (function(from, to) < 0) raise_path_error(operation, fmt::format("({}, {})", from.text(), to.text()));
-  return 0;
+  if (function(from, to) == 0) return 0;
+  const int error = errno;
+  raise_path_error(error, operation, fmt::format("({}, {})", from.text(), to.text()), from.encoding());
 }
 
 String& read_link(Value name) {
@@ -183,6 +130,19 @@ void define_constants() {
 
 }  // namespace
 
+int open_file(Value name, int flags, int permissions) {
+  const Path path(name);
+  struct stat status {};
+  const bool parks =
+      (flags & O_NONBLOCK) == 0 && other_threads_exist() && stat(path, &status) == 0 && S_ISFIFO(status.st_mode);
+  while (true) {
+    const int descriptor = parks ? open_fifo(path, flags | O_CLOEXEC)
+                                 : with_descriptors([&] { return open(path, flags | O_CLOEXEC, permissions); });
+    if (descriptor >= 0 || errno != EINTR) return static_cast<int>(check_call(descriptor, "rb_sysopen", path));
+    poll();
+  }
+}
+
 void define_file_calls() {
   define_constants();
   ClassBuilder file(classes.File);
@@ -215,18 +175,6 @@ void define_file_calls() {
   file.method("chmod", [](IO& self, Value mode) { return check_call(fchmod(self.open_descriptor(), to_mode(mode))); });
   file.method("chown", [](IO& self, Value user, Value group) {
     return check_call(fchown(self.open_descriptor(), to_owner(user), to_owner(group)));
-  });
-
-  define_primitive("open_file", open_file);
-  define_primitive("file_mode", file_mode);
-  define_primitive("file_size", [](Value target) {
-    struct statx status {};
-    find_status(target, true, "rb_file_s_size", status);
-    return status.stx_size;
-  });
-  define_primitive("file_status", file_status);
-  define_primitive("may_access?", [](Value name, int wanted, bool effective) {
-    return faccessat(AT_FDCWD, Path(name), wanted, effective ? AT_EACCESS : 0) == 0;
   });
 }
 

@@ -1,8 +1,9 @@
-// Matching file names against shell patterns: File.fnmatch, and the pieces that Dir.glob is built from.
+// File.fnmatch, and the pieces that Dir.glob is built from.
+#include "runtime/core/system/file_matching.h"
+
 #include <utf8proc.h>
 
 #include <algorithm>
-#include <vector>
 
 #include "runtime/core/system/system.h"
 #include "runtime/object/module.h"
@@ -10,7 +11,7 @@
 namespace rvm {
 namespace {
 
-enum Flag : uint8_t { kNoEscape = 1, kPathname = 2, kDotMatch = 4, kCaseFold = 8, kBraces = 16 };
+constexpr size_t kNone = std::string_view::npos;
 
 class Matcher {
  public:
@@ -33,16 +34,7 @@ class Matcher {
   }
 
  private:
-  static constexpr size_t kNone = std::string_view::npos;
-
-  bool has(Flag flag) const { return (flags_ & flag) != 0; }
-
-  static size_t end_of_name(std::string_view pattern) {
-    const size_t slash = pattern.find('/');
-    const size_t open = pattern.find('[');
-    const size_t close = open < slash ? pattern.find(']', open) : kNone;
-    return close != kNone && close > slash ? pattern.find('/', close) : slash;
-  }
+  bool has(MatchFlag flag) const { return (flags_ & flag) != 0; }
 
   uint32_t take(std::string_view& text) const {
     const Character character = decode_character(text, encoding_);
@@ -106,7 +98,7 @@ class Matcher {
   EncodingId encoding_;
 };
 
-void expand_braces(const std::string& pattern, bool escapes, std::vector<std::string>& results) {
+void add_choices(const std::string& pattern, bool escapes, std::vector<std::string>& results) {
   check_stack_depth();
   std::vector<size_t> marks;  // The first opening brace, its commas and its closing brace.
   int depth = 0;
@@ -120,31 +112,43 @@ void expand_braces(const std::string& pattern, bool escapes, std::vector<std::st
   if (marks.empty()) results.push_back(pattern);
   for (size_t part = 1; part < marks.size() && depth == 0; ++part) {
     const std::string choice = pattern.substr(marks[part - 1] + 1, marks[part] - marks[part - 1] - 1);
-    expand_braces(pattern.substr(0, marks.front()) + choice + pattern.substr(marks.back() + 1), escapes, results);
+    add_choices(pattern.substr(0, marks.front()) + choice + pattern.substr(marks.back() + 1), escapes, results);
   }
-}
-
-Array& alternatives(String& pattern, int flags) {
-  std::vector<std::string> patterns;
-  expand_braces(std::string(pattern.view()), (flags & kNoEscape) == 0, patterns);
-  Array& result = Array::make();
-  for (const std::string& text : patterns) result.push(String::make(text, pattern.encoding()));
-  return result;
 }
 
 bool matches_file_name(String& pattern, Value given, std::optional<Value> options) {
   const int flags = options ? to_int32(*options) : 0;
   String& path = to_path(given);
-  const std::optional<EncodingId> encoding = compatible_encoding(pattern, path);
-  if (!encoding) return false;
-  const auto matches = [&](Value text) {
-    return Matcher(flags, *encoding).matches(text.as<String>().view(), path.view());
+  if (pattern.view().find('\0') != kNone) raise_error(classes.ArgumentError, "string contains null byte");
+  const auto matches = [&](String& choice) {
+    const std::optional<EncodingId> encoding = compatible_encoding(choice, path);
+    return encoding && matches_pattern(choice.view(), path.view(), flags, *encoding);
   };
-  return (flags & kBraces) == 0 ? matches(pattern)
-                                : std::ranges::any_of(alternatives(pattern, flags).values(), matches);
+  if ((flags & kBraces) == 0) return matches(pattern);
+  return std::ranges::any_of(expand_braces(std::string(pattern.view()), flags), [&](const std::string& choice) {
+    return matches(String::make(choice, pattern.encoding()));
+  });
 }
 
 }  // namespace
+
+bool matches_pattern(std::string_view pattern, std::string_view path, int flags, EncodingId encoding) {
+  return Matcher(flags, encoding).matches(pattern, path);
+}
+
+std::vector<std::string> expand_braces(const std::string& pattern, int flags) {
+  std::vector<std::string> choices;
+  add_choices(pattern, (flags & kNoEscape) == 0, choices);
+  return choices;
+}
+
+size_t end_of_name(std::string_view pattern) {
+  const size_t slash = pattern.find('/');
+  const size_t open = pattern.find('[');
+  const bool opens = open < slash && (open == 0 || pattern[open - 1] != '\\');
+  const size_t close = opens ? pattern.find(']', open) : kNone;
+  return close != kNone && close > slash ? pattern.find('/', close) : slash;
+}
 
 void define_file_matching() {
   ClassBuilder constants(define_module(*classes.File, "Constants"));
@@ -157,7 +161,6 @@ void define_file_matching() {
   ClassBuilder file(classes.File);
   file.singleton_function("fnmatch", matches_file_name);
   file.singleton_function("fnmatch?", matches_file_name);
-  define_primitive("expand_braces", alternatives);
 }
 
 }  // namespace rvm

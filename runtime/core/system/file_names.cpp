@@ -3,10 +3,12 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <climits>
 #include <memory>
 
 #include "runtime/core/collection/recursion.h"
 #include "runtime/core/system/system.h"
+#include "runtime/core/text/transcoding.h"
 #include "runtime/object/module.h"
 
 namespace rvm {
@@ -35,7 +37,10 @@ String& base_name(Value given, String* suffix) {
   if (suffix != nullptr) {
     check_ascii_compatible(*suffix);
     const std::string_view removed = suffix->view() == ".*" ? extension_of(name) : suffix->view();
-    if (name.size() > removed.size() && name.ends_with(removed)) name.remove_suffix(removed.size());
+    if (name.size() > removed.size() && name.ends_with(removed) && compatible_encoding(path, *suffix) &&
+        is_character_boundary(path, name.data() + name.size() - removed.size() - path.view().data())) {
+      name.remove_suffix(removed.size());
+    }
   }
   return String::make(name, path.encoding());
 }
@@ -62,7 +67,8 @@ String& join(Values parts);
 String& part_to_join(Value part) {
   auto* list = part.try_as<Array>();
   if (list == nullptr) {
-    if (part.is<String>() && part.as<String>().view().find('\0') != kNone) {
+    auto* text = part.try_as<String>();
+    if (text != nullptr && is_ascii_compatible(text->encoding()) && text->view().find('\0') != kNone) {
       raise_error(classes.ArgumentError, "string contains null byte");
     }
     return to_path(part);
@@ -125,19 +131,51 @@ String& absolute_path(Value given, std::optional<Value> directory) {
     String& start = directory && !directory->is_nil() ? absolute_path<kExpandsHome>(*directory, std::nullopt)
                                                       : make_external_string(current_directory());
     if (!is_ascii_only(start)) path.set_encoding(check_compatible(start, path));
+    if (path.encoding() == EncodingId::UsAscii) path.set_encoding(start.encoding());
     base = start.view();
   }
-  if (!base.empty()) base = std::string(without_final_slashes(base)) + "/";
+  if (!base.empty() && !base.ends_with('/')) base += '/';
   return String::make(without_dots(base.append(base.empty() ? rest : without_first_slashes(rest))), path.encoding());
 }
 
+// What realpath(3) refuses: a missing last name, or a link such as /proc's that leads to something without a name.
+std::string resolve_links(const Path& whole, bool may_be_missing) {
+  constexpr int kMostLinks = 40;
+  const char* operation = may_be_missing ? "realpath_rec" : "rb_realpath_internal";
+  if (errno != ENOENT || (!may_be_missing && access(whole, F_OK) < 0)) check_call(-1, operation, whole);
+  std::string path = whole.text();
+  for (int links = 0; links < kMostLinks; ++links) {
+    const std::string name(last_component(path));
+    const std::string folder(directory_name(String::make(path), 1).view());
+    const std::unique_ptr<char, decltype(&free)> real(realpath(folder.c_str(), nullptr), free);
+    if (!real) raise_path_error(errno, operation, folder, whole.encoding());
+    const std::string base = std::string(without_final_slashes(real.get())) + "/";
+    char target[PATH_MAX];
+    const long length = readlink((base + name).c_str(), target, sizeof target);
+    if (length < 0) return base + name;
+    path = (target[0] == '/' ? "" : base) + std::string(target, length);
+  }
+  raise_path_error(ELOOP, operation, whole.text(), whole.encoding());
+}
+
+template <bool kMayBeMissing>
 String& real_path(Value given, std::optional<Value> directory) {
   String& path = to_path(given);
   const bool relative = directory && !directory->is_nil() && !path.view().starts_with('/');
   const Path whole(relative ? join({{*directory, Value(path)}}) : path);
   const std::unique_ptr<char, decltype(&free)> resolved(realpath(whole, nullptr), free);
-  if (!resolved) raise_path_error("rb_realpath_internal", whole.text());
-  String& result = String::make(resolved.get(), path.encoding());
+  // ".." may follow the name of a file, which realpath(3) refuses.
+  if (const size_t up = whole.text().find("/.."); !resolved && errno == ENOTDIR && up != kNone && up > 0) {
+    const std::string_view rest = std::string_view(whole.text()).substr(up + 3);
+    if (rest.empty() || rest[0] == '/') {
+      String& head = real_path<false>(String::make(whole.text().substr(0, up), whole.encoding()), std::nullopt);
+      return real_path<kMayBeMissing>(
+          join({{Value(directory_name(head, 1)), Value(String::make(rest, head.encoding()))}}), std::nullopt);
+    }
+  }
+  String& found = String::make(resolved ? resolved.get() : resolve_links(whole, kMayBeMissing), whole.encoding());
+  String* converted = found.encoding() != path.encoding() ? try_transcode(found, path.encoding()) : nullptr;
+  String& result = converted != nullptr ? *converted : found;
   if (code_range(result) == CodeRange::Broken) result.set_encoding(EncodingId::Binary);
   return result;
 }
@@ -156,7 +194,11 @@ String& to_path(Value value) {
                                      inspect_string(path).view()));
   }
   if (path.view().find('\0') != kNone) raise_error(classes.ArgumentError, "path name contains null byte");
-  return path;
+  // Only a program that has asked for an internal encoding has its names converted back.
+  const bool converts = default_internal_encoding() && path.encoding() != EncodingId::Binary &&
+                        path.encoding() != default_external_encoding() && !is_ascii_only(path);
+  String* converted = converts ? try_transcode(path, default_external_encoding()) : nullptr;
+  return converted != nullptr ? *converted : path;
 }
 
 std::string current_directory() {
@@ -178,7 +220,8 @@ void define_file_names() {
   file.singleton_function("expand_path", absolute_path<true>);
   file.singleton_function("absolute_path", absolute_path<false>);
   file.singleton_function("absolute_path?", [](Value path) { return to_path(path).view().starts_with('/'); });
-  file.singleton_function("realpath", real_path);
+  file.singleton_function("realpath", real_path<false>);
+  file.singleton_function("realdirpath", real_path<true>);
   file.singleton_function("path", [](Value path) -> String& { return to_path(path).copy(); });
   define_primitive("to_path", to_path);
   define_primitive("home_directory", [](String& user) -> String& {

@@ -1,6 +1,7 @@
 // Reading lines from an IO, and the global variables that follow them.
-#include "runtime/core/system/io_reading.h"
+#include "runtime/core/system/open_mode.h"
 #include "runtime/core/system/system.h"
+#include "runtime/core/system/text_input.h"
 #include "runtime/core/text/separators.h"
 #include "runtime/interp/activations.h"
 #include "runtime/interp/semantics.h"
@@ -17,78 +18,117 @@ GlobalCell* last_line_number;  // $.
 
 Value argf() { return get_constant(*classes.Object, "ARGF"_sym); }
 
-void skip_newlines(IO& io) {
-  while (has_input(io) && io.buffered()[0] == '\n') io.consume(1);
+constexpr size_t kNone = std::string_view::npos;
+
+void skip_all(TextInput& text, std::string_view newline) {
+  while (text.has(newline.size()) && text.queue.view().starts_with(newline)) text.queue.consume(newline.size());
 }
 
-// A limit does not cut a character in two.
-size_t extend_to_character(IO& io, size_t limit) {
-  String& head = String::make(io.buffered().substr(0, limit), io.read_encoding());
-  size_t end = 0;
-  while (end < static_cast<size_t>(head.byte_count())) end += buffered_character_length(io, end);
+// The first boundary between characters at or after `offset`, found by walking from the one at `start`.
+size_t boundary_from(TextInput& text, size_t start, size_t offset) {
+  if (family_of(text.encoding) <= EncodingFamily::SingleByte) return offset;
+  if (family_of(text.encoding) == EncodingFamily::Utf8) {
+    const size_t earliest = std::max(start, offset - std::min<size_t>(offset, 4));
+    for (start = offset; start > earliest && is_continuation(text.queue.view()[start - 1]);) --start;
+    if (start > earliest) --start;
+  }
+  while (start < offset) start += text.character_length_at(start);
+  return start;
+}
+
+// Bytes that look like the start of a character count as one, so there is a bound on how far this goes.
+size_t relax_limit(TextInput& text, size_t limit) {
+  constexpr size_t kMostExtra = 16;
+  const auto ends_inside_character = [&](std::string_view bytes) {
+    size_t start = bytes.size() - 1;
+    while (start > 0 && bytes.size() - start < 4 && is_continuation(bytes[start])) --start;
+    return valid_character_length(bytes.substr(start), text.encoding) == kIncompleteCharacter;
+  };
+  size_t end = limit;
+  while (end < limit + kMostExtra && ends_inside_character(text.queue.view().substr(0, end)) && text.has(end + 1))
+    ++end;
   return end;
 }
 
-// How many buffered bytes make up the line.
-size_t measure_line(IO& io, std::string_view separator, size_t limit) {
-  const size_t unit = min_character_length(io.read_encoding());
+// How many bytes of the queue make up the line. A limit does not cut a character in two.
+size_t measure_line(TextInput& text, std::string_view separator, size_t limit) {
+  const bool is_newline = separator == "\n";
+  const bool ends_lines = is_newline || (!is_ascii_compatible(text.encoding) && separator.find('\n') != kNone);
+  auto step = separator.empty() ? TextInput::Step::Everything : TextInput::Step::Line;
+  if (limit != SIZE_MAX || (!separator.empty() && !ends_lines)) step = TextInput::Step::Character;
   size_t from = 0;
-  while (true) {
-    const std::string_view window = io.buffered().substr(0, limit);
-    const size_t found = separator.empty() ? std::string_view::npos : window.find(separator, from);
-    if (found != std::string_view::npos) {
-      if (unit == 1 || found % unit == 0) return found + separator.size();
-      from = found + 1;
+  size_t boundary = 0;
+  for (size_t version = text.queue.front_version();;) {
+    // Another thread may have taken some while this one waited.
+    if (std::exchange(version, text.queue.front_version()) != text.queue.front_version()) from = boundary = 0;
+    const std::string_view window = text.queue.view().substr(0, limit);
+    size_t found = kNone;
+    if (!separator.empty()) found = is_newline ? window.find('\n', from) : window.find(separator, from);
+    if (found != kNone) {
+      if (is_newline || (boundary = boundary_from(text, boundary, found)) == found) return found + separator.size();
+      from = boundary;
       continue;
     }
-    if (window.size() == limit) return extend_to_character(io, limit);
-    from = window.size() - std::min(window.size(), separator.size());
-    if (!io.fill()) return io.buffered().size();
+    if (window.size() == limit) {
+      return family_of(text.encoding) == EncodingFamily::Utf8 ? relax_limit(text, limit)
+                                                              : boundary_from(text, boundary, limit);
+    }
+    from = std::max(boundary, window.size() - std::min(window.size(), separator.size()));
+    if (!text.fill(step)) return text.queue.size();
   }
 }
 
-// In text mode a lone CR ends a line too. Makes the first one a LF, if no LF comes before it.
-void replace_lone_return(IO& io) {
-  size_t end = 0;
-  for (size_t from = 0; (end = io.buffered().find_first_of("\r\n", from)) == std::string_view::npos;) {
-    from = io.buffered().size();
-    if (!io.fill()) return;
+// As bytes in the stream's encoding. Empty for none.
+std::string separator_for(String* separator, EncodingId encoding) {
+  if (separator == nullptr) return "";
+  const bool is_compatible = is_ascii_compatible(encoding);
+  if (separator->empty())
+    return is_compatible ? "\n\n" : encode_code_point('\n', encoding) + encode_code_point('\n', encoding);
+  if (separator->encoding() == encoding || (is_compatible && is_ascii_only(*separator)))
+    return std::string(separator->view());
+  if (Value(separator) == separators.input_record && separator->view() == "\n") {
+    return is_dummy(encoding) ? "\n" : encode_code_point('\n', encoding);
   }
-  if (io.buffered()[end] == '\n' || (has_input(io, end + 2) && io.buffered()[end + 1] == '\n')) return;
-  io.overwrite_buffered(end, '\n');
+  raise_error(classes.ArgumentError, "encoding mismatch: {} IO with {} RS", encoding_display_name(encoding),
+              encoding_display_name(separator->encoding()));
+}
+
+// Without the separator, and without a CR before a newline.
+size_t chomped_length(std::string_view line, std::string_view separator, EncodingId encoding) {
+  line.remove_suffix(separator.size());
+  if (is_ascii_compatible(encoding)) return line.size() - (separator == "\n" && line.ends_with('\r') ? 1 : 0);
+  const bool has_return = !is_dummy(encoding) && separator == encode_code_point('\n', encoding) &&
+                          line.ends_with(encode_code_point('\r', encoding));
+  return line.size() - (has_return ? separator.size() : 0);
 }
 
 String* read_line(IO& self, Value given_separator, long limit, bool chomp) {
-  const EncodingId encoding = for_reading_text(self).read_encoding();
-  if (limit == 0) return &decoded(self, String::make("", encoding));
-  String* separator = given_separator.try_as<String>();
-  const bool paragraph = separator != nullptr && separator->empty();
-  if (paragraph) {
-    separator = &make_ascii_string("\n\n");
-    skip_newlines(self);
-  }
-  if (separator != nullptr && separator->encoding() != encoding &&
-      (!is_ascii_compatible(encoding) || (self.internal && !is_ascii_only(*separator)))) {
-    separator = &call(*separator, "encode"_sym, encoding_object(encoding)).as<String>();
-  }
-  if (separator != nullptr && separator->view() == "\n" && unifies_newlines(self)) replace_lone_return(self);
-  const size_t length = measure_line(self, separator != nullptr ? separator->view() : "", limit < 0 ? SIZE_MAX : limit);
-  if (length == 0) return nullptr;
-  String& line = take(self, length, encoding);
-  const bool complete = separator != nullptr && line.view().ends_with(separator->view());
-  if (complete || limit < 0 || line.byte_count() < limit) last_line_number->value = Value::fixnum(++self.line_number);
-  if (complete && chomp) {
-    const bool ends_in_crlf = separator->view() == "\n" && line.view().ends_with("\r\n");
-    line.resize(line.byte_count() - (ends_in_crlf ? 2 : separator->byte_count()));
-  }
-  if (paragraph) skip_newlines(self);
-  return &decoded(self, line);
+  TextInput text(self);
+  if (limit == 0) return &text.take(0);
+  auto* given = given_separator.try_as<String>();
+  const bool is_plain = given != nullptr && given->view() == "\n" && is_ascii_compatible(text.encoding);
+  const std::string other = is_plain ? std::string() : separator_for(given, text.encoding);
+  const std::string_view separator = is_plain ? std::string_view("\n") : other;
+  const std::string_view newline = separator.substr(separator.size() / 2);
+  const bool is_paragraph = given != nullptr && given->empty() && !separator.empty();
+  if (is_paragraph) skip_all(text, newline);
+
+  const size_t length = measure_line(text, separator, limit < 0 ? SIZE_MAX : limit);
+  const std::string_view bytes = text.queue.view().substr(0, length);
+  if (bytes.empty()) return nullptr;
+  const bool is_complete = !separator.empty() && bytes.ends_with(separator);
+  if (is_complete || limit < 0 || std::ssize(bytes) < limit)
+    last_line_number->value = Value::fixnum(++self.line_number);
+  const size_t kept = is_complete && chomp ? chomped_length(bytes, separator, text.encoding) : bytes.size();
+  String& line = String::make(bytes.substr(0, kept), text.encoding);
+  text.queue.consume(bytes.size());
+  if (is_paragraph) skip_all(text, newline);
+  return &line;
 }
 
 String* gets(IO& self, OptionalValue first, OptionalValue second, Keywords keywords) {
   const LineRequest request = parse_line_request(first, second);
-  const Value chomp = keywords.hash != nullptr ? keywords.get("chomp"_sym) : Value::unset();
-  String* line = read_line(self, request.separator, request.limit, !chomp.is_unset() && chomp.truthy());
+  String* line = read_line(self, request.separator, request.limit, option(keywords, "chomp"_sym).truthy());
   set_last_line(Value::or_nil(line));
   return line;
 }
@@ -124,6 +164,13 @@ LineRequest parse_line_request(OptionalValue first, OptionalValue second) {
   return request;
 }
 
+Array& read_lines(IO& io, const LineRequest& request, bool chomp) {
+  if (request.limit == 0) raise_error(classes.ArgumentError, "invalid limit: 0 for readlines");
+  Array& lines = Array::make();
+  while (String* line = read_line(io, request.separator, request.limit, chomp)) lines.push(line);
+  return lines;
+}
+
 void define_io_lines() {
   define_line_globals();
   ClassBuilder io(classes.IO);
@@ -131,6 +178,10 @@ void define_io_lines() {
   io.method("readline", [](IO& self, OptionalValue first, OptionalValue second, Keywords keywords) {
     keywords.allow_only({"chomp"_sym});
     return or_end_of_file(gets(self, first, second, keywords));
+  });
+
+  io.method("readlines", [](IO& self, OptionalValue first, OptionalValue second, Keywords keywords) -> Array& {
+    return read_lines(self, parse_line_request(first, second), option(keywords, "chomp"_sym).truthy());
   });
 
   define_primitive("io_read_line", read_line);

@@ -1,58 +1,57 @@
 // Reading bytes and characters from an IO.
-#include "runtime/core/system/io_reading.h"
-
-#include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include <climits>
 
-#include "runtime/core/concurrency/scheduler.h"
 #include "runtime/core/system/system.h"
-#include "runtime/interp/semantics.h"
-#include "runtime/object/hash.h"
-#include "runtime/object/module.h"
+#include "runtime/core/system/text_input.h"
+#include "runtime/object/bignum.h"
 
 namespace rvm {
 namespace {
 
 using OptionalValue = std::optional<Value>;
 
-// Appends at most `count` bytes straight from the descriptor. The String is not one that the program has.
-long read_directly(IO& io, String& target, long count, std::optional<long> offset = {}) {
-  const long start = target.byte_count();
-  return io.retry(POLLIN, offset ? "rb_io_pread" : "io_fread", [&](int file) {
-    target.resize(start + count);
-    char* end = target.writable_bytes() + start;
-    const long received = offset ? pread(file, end, count, *offset) : ::read(file, end, count);
-    target.resize(start + std::max(received, 0L));
-    return received;
-  });
-}
+constexpr long kLongestRead = 1L << 24;
 
-// The size of a read that is likely to get all that remains.
+// The size of a read that is likely to get all that remains. 0 if there is no telling.
 long expected_size(IO& io) {
-  constexpr long kUnknown = 65536;
-  struct stat status {};
-  if (fstat(io.descriptor, &status) < 0 || !S_ISREG(status.st_mode) || status.st_size == 0) return kUnknown;
+  struct stat status = {};
+  if (io.medium != Medium::Unknown && io.medium != Medium::Storage) return 0;
+  if (fstat(io.descriptor, &status) < 0 || !S_ISREG(status.st_mode) || status.st_size == 0) return 0;
+  io.medium = Medium::Storage;
   return std::max(status.st_size - lseek(io.descriptor, 0, SEEK_CUR), 0L) + 1;
 }
 
-// Reads no further than it has to, since another process may be meant to get the rest.
-String& read_up_to(IO& io, long wanted) {
-  constexpr long kShortRead = 4096;
-  String& result = take(io, wanted, EncodingId::Binary);
-  while (result.byte_count() < wanted) {
-    const long missing = wanted - result.byte_count();
-    if (read_directly(io, result, missing <= kShortRead ? missing : std::min(missing, expected_size(io))) == 0) break;
-  }
-  return result;
+void take_buffered(IO& io, String& target, long most) {
+  const std::string_view bytes = io.input.view().substr(0, most);
+  target.append(bytes);
+  io.input.consume(bytes.size());
 }
 
-String& read_all(IO& io) {
-  String& text = read_up_to(io, LONG_MAX);
-  text.set_encoding(io.read_encoding());
-  return decoded(io, text);
+// A String is not given more room than it needs, unless the read is a long one.
+bool read_more(IO& io, String& target, long most, const char* operation) {
+  if (most > static_cast<long>(kLongestShortRead)) return io.read_into(target, most, operation) > 0;
+  const std::string_view bytes = io.read_some(most, operation, &target);
+  target.append(bytes);
+  return !bytes.empty();
+}
+
+// Reads no further than it has to, since another process may be meant to get the rest.
+void read_up_to(IO& io, String& target, long wanted) {
+  constexpr auto kShort = static_cast<long>(kLongestShortRead);
+  take_buffered(io, target, wanted);
+  long expected = wanted - target.byte_count() > kShort ? expected_size(io) : 0;
+  const Value result = protect([&] {
+    for (long missing = 0; (missing = wanted - target.byte_count()) > 0; expected = 0) {
+      if (!read_more(io, target, std::min(missing, std::max(expected, kShort)), "io_fread")) break;
+    }
+    return Value::nil();
+  });
+  // The next read gets what an interrupted one had collected.
+  if (result.is_unwind() && io.descriptor >= 0 && !target.empty()) io.input.prepend(target.view());
+  checked(result);
 }
 
 String* output_buffer(OptionalValue buffer) {
@@ -63,11 +62,9 @@ String* output_buffer(OptionalValue buffer) {
 }
 
 // A buffer that the caller gave keeps its encoding.
-String& deliver(String& bytes, String* buffer) {
-  if (buffer == nullptr) return bytes;
-  bytes.set_encoding(buffer->encoding());
-  check_writable(*buffer);
-  buffer->replace(bytes);
+String& emptied(String* buffer) {
+  if (buffer == nullptr) return String::with_capacity(0, EncodingId::Binary);
+  buffer->resize(0);
   return *buffer;
 }
 
@@ -76,135 +73,150 @@ long checked_length(long length) {
   return length;
 }
 
-String* read(IO& self, OptionalValue length, OptionalValue buffer) {
-  const bool whole = !length || length->is_nil();
-  const long wanted = whole ? 0 : checked_length(to_long(*length));
-  String* target = output_buffer(buffer);
-  if (whole) {
-    String& text = read_all(for_reading_text(self));
-    if (target != nullptr) target->replace(text);
-    return target != nullptr ? target : &text;
+String& read_all(IO& io, String* buffer) {
+  TextInput text(io);
+  String& result = emptied(buffer);
+  if (io.coding().decodes()) {
+    while (text.fill(TextInput::Step::Everything)) continue;
+    check_writable(result);
+    result.replace(text.take(text.queue.size()));
+  } else {
+    read_up_to(io, result, LONG_MAX);
   }
-  String& bytes = deliver(read_up_to(self.for_reading(), wanted), target);
-  return bytes.empty() && wanted > 0 ? nullptr : &bytes;
+  result.set_encoding(text.encoding);
+  return result;
 }
 
-String& read_some(IO& self, long length, String* target, std::optional<long> offset = {}) {
-  constexpr long kLongestRead = 1L << 24;
-  String& bytes = take(self.for_reading(), offset ? 0 : length, EncodingId::Binary);
-  if (bytes.empty() && length > 0) read_directly(self, bytes, offset ? length : std::min(length, kLongestRead), offset);
-  String& result = deliver(bytes, target);
-  if (result.empty() && length > 0) raise_end_of_file();
+String& read_partial(IO& self, long length, String* buffer, const char* operation) {
+  String& result = emptied(buffer);
+  if (length == 0) return result;
+  take_buffered(self, result, length);
+  if (!result.empty()) return result;
+  const long most = length > static_cast<long>(kLongestShortRead) && buffer == nullptr
+                        ? std::min(length, std::max<long>(expected_size(self), kLongestShortRead * 4))
+                        : length;
+  if (!read_more(self, result, std::min(most, kLongestRead), operation)) raise_end_of_file();
   return result;
 }
 
 String& readpartial(IO& self, long length, OptionalValue buffer) {
-  return read_some(self, checked_length(length), output_buffer(buffer));
+  checked_length(length);
+  String* target = output_buffer(buffer);
+  return read_partial(self.for_reading_bytes(), length, target, "io_getpartial");
 }
 
 String& sysread(IO& self, long length, OptionalValue buffer) {
   if (length < 0) raise_error(classes.ArgumentError, "negative length");
   String* target = output_buffer(buffer);
-  if (length == 0) return target != nullptr ? *target : String::make("", EncodingId::Binary);
-  if (!self.for_reading().buffered().empty()) raise_error(classes.IOError, "sysread for buffered IO");
-  return read_some(self, length, target);
+  if (length == 0) return target != nullptr ? *target : emptied(nullptr);
+  if (!self.for_reading_bytes().input.empty()) raise_error(classes.IOError, "sysread for buffered IO");
+  return read_partial(self, length, target, "rb_io_sysread");
 }
 
 String& read_at(IO& self, long length, long offset, OptionalValue buffer) {
   if (length < 0) raise_error(classes.ArgumentError, "negative string size (or size too big)");
   String* target = output_buffer(buffer);
-  if (length == 0) return target != nullptr ? *target : String::make("", EncodingId::Binary);
-  return read_some(self, length, target, offset);
+  if (length == 0) return target != nullptr ? *target : emptied(nullptr);
+  String& bytes = emptied(nullptr);
+  self.for_reading_bytes().read_into(bytes, length, "rb_io_pread", offset);
+  if (target != nullptr) {
+    check_writable(*target);
+    bytes.set_encoding(target->encoding());
+    target->replace(bytes);
+  }
+  if (bytes.empty()) raise_end_of_file();
+  return target != nullptr ? *target : bytes;
 }
 
-// Whether a read would return at once. The descriptor is left non-blocking.
-bool is_ready_for_nonblocking_read(IO& self) {
-  if (!self.for_reading().buffered().empty()) return true;
-  fcntl(self.descriptor, F_SETFL, fcntl(self.descriptor, F_GETFL) | O_NONBLOCK);
-  pollfd ready{self.descriptor, POLLIN, 0};
-  return ::poll(&ready, 1, 0) > 0;
+Value read_nonblock(IO& self, long length, OptionalValue buffer, Keywords keywords) {
+  const bool raises = wants_exception(keywords);
+  checked_length(length);
+  String* target = output_buffer(buffer);
+  if (length > 0 && self.for_reading_bytes().input.empty()) {
+    make_nonblocking(self);
+    const std::span<char> room = short_read_room().first(std::min<size_t>(length, kLongestShortRead));
+    const long count = read_promptly(self.descriptor, self.medium, room);
+    if (count < 0 && errno != EAGAIN && errno != EINTR) self.fail(errno, "io_read_nonblock");
+    if (count < 0) return refuse_to_wait(POLLIN, raises, "read");
+    String& result = emptied(target);
+    if (count == 0 && raises) raise_end_of_file();
+    result.append({room.data(), static_cast<size_t>(count)});
+    return count > 0 ? result : Value::nil();
+  }
+  return read_partial(self.for_reading_bytes(), length, target, "io_read_nonblock");
 }
 
 std::optional<uint8_t> getbyte(IO& self) {
-  if (!has_input(self.for_reading())) return std::nullopt;
-  const uint8_t byte = self.buffered()[0];
-  self.consume(1);
+  if (self.for_reading_bytes().input.empty() && !self.fill()) return std::nullopt;
+  const uint8_t byte = self.input.view()[0];
+  self.input.consume(1);
   return byte;
 }
 
 String* getc(IO& self) {
-  if (!has_input(for_reading_text(self))) return nullptr;
-  size_t length = buffered_character_length(self, 0);
-  if (unifies_newlines(self) && self.buffered().starts_with('\r') && has_input(self, 2) && self.buffered()[1] == '\n') {
-    length = 2;
-  }
-  return &decoded(self, take(self, length, self.read_encoding()));
+  TextInput text(self);
+  if (!text.has(1)) return nullptr;
+  const bool is_ascii = static_cast<uint8_t>(text.queue.view()[0]) < 0x80 && is_ascii_compatible(text.encoding);
+  return &text.take(is_ascii ? 1 : text.character_length_at(0));
 }
+
+std::optional<uint32_t> read_code_point(IO& self) {
+  TextInput text(self);
+  if (!text.has(1)) return std::nullopt;
+  text.character_length_at(0);
+  const Character character = decode_valid_character(text.queue.view(), text.encoding);
+  text.queue.consume(character.length);
+  return character.code;
+}
+
+void ungetbyte(IO& self, Value byte) {
+  self.for_reading_bytes();
+  if (byte.is_nil()) return;
+  const char low = byte.is_integer() ? static_cast<char>(integer_low_word(byte)) : '\0';
+  self.input.prepend(byte.is_integer() ? std::string_view(&low, 1) : to_string(byte).view());
+}
+
+void ungetc(IO& self, Value character) {
+  const TextInput text(self);
+  String& bytes = character.is_integer() ? character_string(to_long(character), text.encoding) : to_string(character);
+  text.queue.prepend(bytes.view());
+}
+
+bool is_at_end(IO& self) { return !self.for_reading().has_input() && !self.fill(); }
 
 }  // namespace
 
 void raise_end_of_file() { raise_error(classes.EOFError, "end of file reached"); }
 
-bool has_input(IO& io, size_t count) {
-  while (io.buffered().size() < count) {
-    if (!io.fill()) return false;
-  }
-  return true;
-}
-
-String& take(IO& io, size_t count, EncodingId encoding) {
-  String& bytes = String::make(io.buffered().substr(0, count), encoding);
-  io.consume(bytes.byte_count());
-  return bytes;
-}
-
-IO& for_reading_text(IO& io) {
-  if (!io.for_reading().awaits_byte_order() || !io.internal) return io;
-  const auto [big, little] = io.external == kUtf16 ? std::pair(kUtf16Be, kUtf16Le) : std::pair(kUtf32Be, kUtf32Le);
-  if (!has_input(io, min_character_length(big))) return io;
-  io.byte_order = io.buffered().starts_with("\xff\xfe") ? little : big;
-  const std::string mark = encode_code_point(0xfeff, *io.byte_order);
-  if (io.buffered().starts_with(mark)) io.consume(mark.size());
-  return io;
-}
-
-bool unifies_newlines(IO& io) {
-  return !io.conversion.is_nil() && !io.conversion.as<Array>()[0].as<Hash>().find("universal_newline"_sym).is_unset();
-}
-
-String& decoded(IO& io, String& text) {
-  if (!io.internal && io.conversion.is_nil()) return text;
-  Hash& options = io.conversion.is_nil() ? Hash::make() : io.conversion.as<Array>()[0].as<Hash>().copy();
-  const Value arguments[] = {encoding_object(io.internal.value_or(text.encoding())), options};
-  return checked(try_call(text, "encode"_sym, {Values(arguments, options.empty() ? 1 : 2), !options.empty()}))
-      .as<String>();
-}
-
-size_t buffered_character_length(IO& io, size_t offset) {
-  const auto rest = [&] { return io.buffered().substr(std::min(offset, io.buffered().size())); };
-  while (!rest().empty() && valid_character_length(rest(), io.read_encoding()) == kIncompleteCharacter && io.fill()) {
-    continue;
-  }
-  return rest().empty() ? 1 : character_length(rest(), io.read_encoding());
+String* read_stream(IO& self, OptionalValue length, OptionalValue buffer) {
+  if (!length || length->is_nil()) return &read_all(self, output_buffer(buffer));
+  const long wanted = checked_length(to_long(*length));
+  String* target = output_buffer(buffer);
+  self.for_reading_bytes();
+  String& bytes = emptied(target);
+  read_up_to(self, bytes, wanted);
+  return bytes.empty() && wanted > 0 ? nullptr : &bytes;
 }
 
 void define_io_reading() {
   ClassBuilder io(classes.IO);
-  io.method("read", read);
+  io.method("read", read_stream);
   io.method("readpartial", readpartial);
   io.method("sysread", sysread);
   io.method("pread", read_at);
+  io.method("read_nonblock", read_nonblock);
   io.method("getbyte", getbyte);
   io.method("readbyte", [](IO& self) { return or_end_of_file(getbyte(self)); });
   io.method("getc", getc);
   io.method("readchar", [](IO& self) { return or_end_of_file(getc(self)); });
-  io.method("eof?", [](IO& self) { return !has_input(self.for_reading()); });
+  io.method("ungetbyte", ungetbyte);
+  io.method("ungetc", ungetc);
+  io.method("eof?", is_at_end);
   io.alias("eof", "eof?");
 
   define_primitive("io_read_character", getc);
+  define_primitive("io_read_code_point", read_code_point);
   define_primitive("io_read_byte", getbyte);
-  define_primitive("io_unread", [](IO& self, String& bytes) { self.for_reading().unread(bytes.view()); });
-  define_primitive("io_ready_for_nonblocking_read?", is_ready_for_nonblocking_read);
 }
 
 }  // namespace rvm

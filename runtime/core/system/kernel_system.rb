@@ -4,9 +4,8 @@ Primitive.autoload_embedded(Object, :ENV, "core/system/env.rb")
 Primitive.autoload_embedded(Object, :ARGF, "core/system/argf.rb")
 Primitive.autoload_embedded(Object, :Pathname, "core/system/pathname.rb")
 Primitive.autoload_embedded(IO, :Buffer, "core/system/io_buffer.rb")
-Primitive.autoload_embedded(RVM, :Glob, "core/system/glob.rb")
 Primitive.autoload_embedded(RVM, :Launch, "core/system/launch.rb")
-Primitive.autoload_embedded(RVM, :Readiness, "core/system/readiness.rb")
+Primitive.autoload_embedded(RVM, :StreamCoding, "core/system/stream_coding.rb")
 Primitive.autoload_embedded(RVM, :Transfers, "core/system/transfers.rb")
 
 module Kernel
@@ -15,7 +14,6 @@ module Kernel
   def gets(...) = ARGF.gets(...)
   def readline(...) = ARGF.readline(...)
   def readlines(...) = ARGF.readlines(...)
-  def select(...) = IO.select(...)
   def spawn(*arguments) = RVM::Launch.new(arguments).spawn
   def exec(*arguments) = RVM::Launch.new(arguments).exec
   def system(*arguments) = RVM::Launch.system(arguments)
@@ -38,7 +36,7 @@ module Kernel
     begin
       yield io
     ensure
-      RVM::Streams.close_quietly(io) if io.respond_to?(:close)
+      Primitive.io_close_quietly(io)
     end
   end
 

@@ -31,19 +31,27 @@ module RVM
           raise ArgumentError, "wrong number of arguments (given #{arguments.size}, expected 1..2)"
         end
 
-        mode = OpenMode.new(arguments[1], options.slice(*OPEN_OPTIONS))
-        io = open_pipe(klass, popen_launch(environment, arguments[0], options.except(*OPEN_OPTIONS)), mode)
+        launch = popen_launch(environment, arguments[0], options.except(*OPEN_OPTIONS))
+        io = open_pipe(klass, launch, Primitive.try_to_str(arguments[1]) || arguments[1], options.slice(*OPEN_OPTIONS))
         return io unless block_given?
 
-        Shutdown.exit_after { yield nil } unless io
+        leave_after { yield nil } unless io
         begin
           yield io
         ensure
-          Streams.close_quietly(io)
+          Primitive.io_close_quietly(io)
         end
       end
 
       private
+
+      # The child of popen("-") ends with its block, whatever happens there, and runs no exit handlers.
+      def leave_after
+        yield
+      ensure
+        Primitive.finish_all_output
+        Primitive.end_process(0)
+      end
 
       # Nil for "-", which forks instead.
       def popen_launch(environment, command, options)
@@ -56,12 +64,13 @@ module RVM
         new([*environment, *words, options])
       end
 
-      def open_pipe(klass, launch, mode)
-        ours_in, theirs_out = Primitive.make_pipe if mode.readable?
-        theirs_in, ours_out = Primitive.make_pipe if mode.writable?
+      def open_pipe(klass, launch, mode, options)
+        access = Primitive.open_flags(mode, options) & (File::WRONLY | File::RDWR)
+        ours_in, theirs_out = Primitive.make_pipe_descriptors if access != File::WRONLY
+        theirs_in, ours_out = Primitive.make_pipe_descriptors if access != File::RDONLY
         theirs = { 0 => theirs_in, 1 => theirs_out }.compact
         child = launch ? launch.spawn(theirs) : Process._fork
-        return join_pipes(klass, child, ours_in, ours_out, mode) unless child == 0
+        return Primitive.io_join_pipes(klass, ours_in, ours_out, child, mode, options) unless child == 0
 
         theirs.each { |target, source| Primitive.replace_descriptor(source, target) }
         $stdout.sync = true
@@ -69,19 +78,6 @@ module RVM
       ensure
         unwanted = child && child != 0 ? [theirs_in, theirs_out] : [theirs_in, theirs_out, ours_in, ours_out]
         unwanted.compact.each { |descriptor| Primitive.close_descriptor(descriptor) }
-      end
-
-      def join_pipes(klass, child, input, output, mode)
-        io, writer = [input, output].compact.map do |descriptor|
-          side = Streams.attach(klass.allocate, descriptor, mode, nil)
-          Primitive.io_attach(side, descriptor, descriptor == input, descriptor == output)
-          side.sync = true
-          side
-        end
-        Primitive.io_set_writer(io, writer)
-        Primitive.set_ivar(io, :@__duplex, !writer.nil?)
-        Primitive.set_ivar(io, :@__pid, child)
-        io
       end
     end
 
@@ -94,7 +90,7 @@ module RVM
       raise ArgumentError, "wrong number of arguments (given 0, expected 1+)" if arguments.empty?
 
       @raises = may_raise && options[:exception]
-      Streams.check_boolean(@raises, :exception) if @raises
+      Primitive.to_boolean(@raises, :exception) if @raises
       @plan = { limits: [] }
       @redirections = []
       (may_raise ? options.except(:exception) : options).each { |key, value| add_option(key, value) }
@@ -115,7 +111,8 @@ module RVM
     private
 
     def take_hash(arguments, index)
-      hash = Hash.try_convert(arguments[index]) unless Primitive.array?(arguments[index])
+      candidate = arguments[index]
+      hash = Hash.try_convert(candidate) unless Primitive.array?(candidate) || Primitive.string?(candidate)
       arguments.delete_at(index) if hash
       hash || {}
     end
@@ -126,16 +123,15 @@ module RVM
     end
 
     def plan_environment(changes)
-      inherited = @plan[:unsetenv_others] ? [] : Primitive.variable_names
-      variables = inherited.to_h { |name| [name, Primitive.get_variable(name)] }
+      variables = {}
       changes.each do |name, value|
         name = word(name)
         raise ArgumentError, "environment name contains a equal : #{name}" if name.include?("=")
 
-        variables[name] = value && word(value)
+        variables[name.b] = value && word(value)
       end
       @search_path = variables["PATH"] || ENV["PATH"] || "/usr/local/bin:/usr/bin:/bin"
-      @plan[:environment] = variables.compact.map { |name, value| "#{name.b}=#{value.b}" }
+      @plan[:environment] = Primitive.changed_environment(variables, !@plan[:unsetenv_others])
     end
 
     def plan_command(arguments)
@@ -169,7 +165,7 @@ module RVM
       when :gid then @plan[key] = Primitive.group_id(value)
       when :pgroup then @plan[key] = process_group(value)
       when :unsetenv_others, :close_others
-        Streams.check_boolean(value, key) if value
+        Primitive.to_boolean(value, key) if value
         @plan[key] = value
       when :in, :out, :err, Integer, IO, Array then add_redirection(Primitive.array?(key) ? key : [key], value)
       when Symbol then add_limit(key, value)
@@ -187,8 +183,15 @@ module RVM
     def add_limit(key, value)
       raise ArgumentError, "wrong exec option symbol: #{key}" unless key.start_with?("rlimit_")
 
-      soft, hard = Array(value).map { |limit| Primitive.to_int(limit) }
-      @plan[:limits] << [Processes.resource(key.name.delete_prefix("rlimit_").upcase), soft, hard || soft]
+      name = key.name.upcase
+      unless key.name == name.downcase && Process.constants.include?(name.to_sym)
+        raise ArgumentError, "wrong exec rlimit option: #{key}"
+      end
+
+      limits = Primitive.try_to_ary(value) || [value]
+      raise ArgumentError, "wrong exec rlimit option: #{key}" unless (1..2).cover?(limits.size)
+
+      @plan[:limits] << [Process.const_get(name), Primitive.to_int(limits.first), Primitive.to_int(limits.last)]
     end
 
     def descriptor_of(stream)
@@ -199,14 +202,13 @@ module RVM
       return stream if Primitive.integer?(stream)
 
       io = IO.try_convert(stream) or raise ArgumentError, "wrong exec redirect"
+      raise ArgumentError, "duplex IO doesn't correspond to a fd" if Primitive.io_duplex?(io)
+
       io.fileno
     end
 
     def add_redirection(streams, source)
       targets = streams.map { |stream| descriptor_of(stream) }
-      repeated = targets & @redirections.flat_map(&:first)
-      raise ArgumentError, "fd #{repeated[0]} specified twice" unless repeated.empty?
-
       names_file = Primitive.string?(source) || (source.respond_to?(:to_path) && !source.respond_to?(:to_io))
       source = [Primitive.to_path(source), targets.all?(1..2) ? "w" : "r"] if names_file
       @redirections << [targets, source]
@@ -214,6 +216,7 @@ module RVM
 
     def with_redirections(pipes)
       opened = []
+      check_distinct(pipes.keys + @redirections.flat_map(&:first))
       @plan[:path] = locate(@plan[:program])
       @plan[:script_arguments] = ["sh", @plan[:path], *@plan[:arguments].drop(1)]
       @plan[:redirections] = pipes.map { |target, source| [target, source, false] }
@@ -225,6 +228,11 @@ module RVM
       yield
     ensure
       opened.each { |descriptor| Primitive.close_descriptor(descriptor) }
+    end
+
+    def check_distinct(targets)
+      repeated, = targets.tally.find { |_, count| count > 1 }
+      raise ArgumentError, "fd #{repeated} specified twice" if repeated
     end
 
     def source_descriptor(source, opened)

@@ -59,9 +59,8 @@ module Process
     [keeps_directory, keeps_streams].each do |flag|
       raise ArgumentError, "expected true or false: #{flag.inspect}" if flag && flag != true
     end
-    Kernel.exit!(0) if Primitive.fork_process != 0
+    Kernel.exit!(0) if Primitive.fork_successor != 0
     Process.setsid
-    Kernel.exit!(0) if Primitive.fork_process != 0
     Dir.chdir("/") unless keeps_directory
     RVM::Processes.silence_standard_streams unless keeps_streams
     0
@@ -95,6 +94,7 @@ module RVM
       attr_writer :script_name
 
       def script_name = @script_name ||= $0.dup.freeze
+      def reap(child, waits) = Primitive.set_child_status(Process::Status.wait(child, waits ? 0 : Process::WNOHANG))
       def resource(given) = named(given, "RLIMIT_", "name")
       def limit(given) = named(given, "RLIM_", "value")
 

@@ -9,6 +9,7 @@
 
 #include "runtime/core/concurrency/scheduler.h"
 #include "runtime/core/system/named_constants.h"
+#include "runtime/core/system/open_streams.h"
 #include "runtime/core/system/system.h"
 #include "runtime/interp/jit_interface.h"
 #include "runtime/interp/semantics.h"
@@ -83,8 +84,9 @@ Array& processor_times() {
   return times;
 }
 
-std::optional<long> fork_process() {
-  flush_all_output();
+// Output that is still buffered is written by the parent, or else by the child alone.
+long fork_process(bool parent_goes_on) {
+  flush_before_child();
   if (active_jit != nullptr) active_jit->before_fork();
   // The child forgets the signals that this process has yet to handle, and must not lose one of its own with them.
   sigset_t all;
@@ -95,6 +97,7 @@ std::optional<long> fork_process() {
   const int error = errno;
   if (active_jit != nullptr) active_jit->after_fork(child == 0);
   if (child == 0) after_fork();
+  if (child == 0 && parent_goes_on) forget_inherited_output();
   pthread_sigmask(SIG_SETMASK, &previous, nullptr);
   if (child < 0) raise_errno(error, "fork(2)");
   return child;
@@ -201,7 +204,7 @@ void define_process_calls() {
   process.module_function("setpriority", [](int kind, int id, int priority) {
     return check_call(setpriority(kind, id, priority), "setpriority");
   });
-  process.singleton_function("_fork", fork_process);
+  process.singleton_function("_fork", [] { return fork_process(true); });
 
   define_global(
       "$$", [](GlobalCell&) { return Value::fixnum(getpid()); }, refuse_assignment);
@@ -210,7 +213,7 @@ void define_process_calls() {
   define_primitive("set_child_status", [](Value status) {
     set_ivar_even_if_frozen(current_thread_object(), "@__child_status"_sym, status);
   });
-  define_primitive("fork_process", fork_process);
+  define_primitive("fork_successor", [] { return fork_process(false); });
   define_primitive("processor_times", processor_times);
   define_primitive("wait_for_child", wait_for_child);
   define_primitive("get_limits", get_limits);

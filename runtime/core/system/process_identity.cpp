@@ -39,6 +39,8 @@ Array& groups() {
 }
 
 Array& set_groups(Array& names) {
+  const long most = to_long(call(get_constant(*classes.Object, "Process"_sym), "maxgroups"_sym));
+  if (names.size() > most) raise_error(classes.ArgumentError, "too many groups, {} max", most);
   std::vector<gid_t> ids;
   for (long index = 0; index < names.size(); ++index) ids.push_back(to_group(names[index]));
   check_call(setgroups(ids.size(), ids.data()));

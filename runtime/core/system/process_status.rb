@@ -4,6 +4,11 @@ class Process::Status
     undef_method :new
 
     def wait(child = -1, flags = nil)
+      scheduler = Primitive.current_fiber_scheduler
+      if scheduler && (flags || 0) & Process::WNOHANG == 0 && Primitive.responds_to?(scheduler, :process_wait)
+        return scheduler.process_wait(Primitive.to_long(child), flags || 0)
+      end
+
       changed, number = Primitive.wait_for_child(child, flags || 0)
       changed && RVM::Processes.status(changed, changed < 0 ? 0 : number, changed < 0 ? number : nil)
     end
@@ -29,7 +34,7 @@ class Process::Status
   def termsig = signaled? ? to_i & 0x7F : nil
   def stopsig = stopped? ? (to_i >> 8) & 0xFF : nil
   def success? = exited? ? exitstatus == 0 : nil
-  def inspect = "#<#{self.class}: #{self}>"
+  def inspect = "#<#{self.class}: #{@__pid ? self : "uninitialized"}>"
 
   def to_s
     return "pid #{pid} exit #{exitstatus}" if exited?
@@ -38,5 +43,13 @@ class Process::Status
     name = Signal.signame(number)
     signal = name ? "SIG#{name} (signal #{number})" : "signal #{number}"
     "pid #{pid} #{"stopped " if stopped?}#{signal}#{" (core dumped)" if coredump?}"
+  end
+
+  private
+
+  def marshal_dump = [@__pid, @__bits]
+
+  def marshal_load(fields)
+    @__pid, @__bits = fields
   end
 end

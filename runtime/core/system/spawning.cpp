@@ -10,6 +10,7 @@
 #include <csignal>
 #include <vector>
 
+#include "runtime/core/system/open_streams.h"
 #include "runtime/core/system/system.h"
 #include "runtime/object/bignum.h"
 #include "runtime/object/hash.h"
@@ -143,7 +144,7 @@ void forget_signal_handlers() {
 
 long spawn(Hash& plan) {
   Launch launch(plan);
-  flush_all_output();
+  flush_before_child();
   sigset_t all;
   sigset_t previous;
   sigfillset(&all);
@@ -159,7 +160,7 @@ long spawn(Hash& plan) {
 
 void replace_process(Hash& plan) {
   Launch launch(plan);
-  flush_all_output();
+  finish_all_output();
   launch.run();
   launch.fail(errno);
 }

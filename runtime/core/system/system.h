@@ -1,9 +1,11 @@
 // What the files of the system area share.
 #pragma once
 
+#include <algorithm>
 #include <cerrno>
 
 #include "runtime/core/system/io.h"
+#include "runtime/object/module.h"
 
 namespace rvm {
 
@@ -13,23 +15,31 @@ String& to_path(Value value);
 // A path for a system call.
 class Path {
  public:
-  explicit Path(Value value) : text_(to_path(value).view()) {}
+  explicit Path(Value value) {
+    const String& name = to_path(value);
+    text_ = name.view();
+    encoding_ = name.encoding();
+  }
   operator const char*() const { return text_.c_str(); }
   const std::string& text() const { return text_; }
+  EncodingId encoding() const { return encoding_; }
 
  private:
   std::string text_;
+  EncodingId encoding_;
 };
 
-// Raises for errno. The operation's name is part of the message, and is the one that CRuby gives.
-[[noreturn]] void raise_path_error(const char* operation, std::string_view path);
+// `klass` stands in for the number's own class.
+Value make_errno(int number, std::string_view detail, Module* klass = nullptr);
+// The operation's name is part of the message, and is the one that CRuby gives.
+[[noreturn]] void raise_path_error(int number, const char* operation, std::string_view path, EncodingId encoding);
 
 inline long check_call(long result, std::string_view detail = {}) {
   if (result < 0) raise_errno(errno, detail);
   return result;
 }
 inline long check_call(long result, const char* operation, const Path& path) {
-  if (result < 0) raise_path_error(operation, path.text());
+  if (result < 0) raise_path_error(errno, operation, path.text(), path.encoding());
   return result;
 }
 
@@ -42,30 +52,70 @@ auto with_descriptors(const Call& call) {
   return call();
 }
 
+std::string current_directory();
+int open_file(Value name, int flags, int permissions);
+
+// What the methods of IO do, for those that are built on them.
+IO& to_io(Value object);
+String* read_stream(IO& self, std::optional<Value> length, std::optional<Value> buffer);
+long write_stream(IO& self, Values objects);
+long seek_stream(IO& self, long offset, int whence, const char* operation = "rb_io_seek");
+void close_stream(IO& self);
+IO& set_encoding(IO& self, Value external, std::optional<Value> internal, Keywords options);
+
+String& encoded_for(IO& io, String& text);
+void finish_encoding(IO& io);  // Writes what ends a stateful encoding.
+// The encoding that the start of this text announces, and the length of its mark.
+std::optional<std::pair<EncodingId, size_t>> find_byte_order_mark(std::string_view text);
+std::optional<EncodingId> take_byte_order_mark(IO& io);
+
+[[noreturn]] void raise_end_of_file();
+template <class Result>
+Result or_end_of_file(Result result) {
+  if (!result) raise_end_of_file();
+  return result;
+}
+
 // The arguments of `gets`.
 struct LineRequest {
   Value separator;  // A String or nil.
   long limit = -1;  // A negative limit is none.
 };
 LineRequest parse_line_request(std::optional<Value> first, std::optional<Value> second);
+Array& read_lines(IO& io, const LineRequest& request, bool chomp);
 
-std::string current_directory();
-// Sends `write`, or does what that would if the output is a plain IO.
+// For the methods whose names end in `_nonblock`.
+bool to_boolean(Value value, Symbol name);  // Raises unless it is true or false.
+bool wants_exception(Keywords keywords);
+void make_nonblocking(IO& io);
+Value refuse_to_wait(int event, bool raises, std::string_view operation);  // May give Value::unwind().
+
+// Sends `write`, with one String at a time if it takes only one.
 void write_to(Value output, Values strings);
+String& character_to_put(Value character);
 
 void define_printing(ClassBuilder& output);
 void define_errno();
+void define_open_streams();
+void define_io_opening();
 void define_io_state();
+void define_io_encoding();
+void define_io_readiness();
 void define_io_writing();
 void define_io_reading();
 void define_io_lines();
+void define_standard_streams();
+void define_whole_files();
 void define_file_names();
 void define_file_matching();
 void define_file_calls();
+void define_file_status();
 void define_directory_calls();
+void define_glob();
+void define_environment();
 void define_process_calls();
 void define_process_identity();
 void define_spawning();
-void define_memory_maps();
+void define_io_buffer();
 
 }  // namespace rvm

@@ -1,35 +1,22 @@
-# Moving data between files and streams.
+# IO.copy_stream, between files, IOs and whatever else reads or writes.
 module RVM
   module Transfers
-    CHUNK = 65_536
+    CHUNK = 16_384
 
     class << self
-      def with_file(path, options, default_flags)
-        path = Primitive.to_path(path)
-        file = Streams.open_path(File.allocate, path, mode_for(options, default_flags))
-        yield file
-      ensure
-        file&.close
-      end
-
-      def write(path, text, offset, options, binary)
-        with_file(path, options, File::WRONLY | File::CREAT | (offset ? 0 : File::TRUNC)) do |file|
-          file.binmode if binary
-          file.seek(offset) if offset
-          file.write(text)
-        end
-      end
-
       def copy(source, target, length, offset)
         length &&= Primitive.to_long(length)
         offset &&= Primitive.to_long(offset)
         unless stream?(source, :readpartial) || stream?(source, :read)
-          return with_file(source, { binmode: true }, File::RDONLY) { |file| copy(file, target, length, offset) }
+          return File.open(Primitive.to_path(source), "rb") { |file| copy(file, target, length, offset) }
         end
-        return File.open(target, "wb") { |file| copy(source, file, length, offset) } unless stream?(target, :write)
+        unless stream?(target, :write)
+          return File.open(Primitive.to_path(target), "wb") { |file| copy(source, file, length, offset) }
+        end
 
         source = underlying(source)
         target = underlying(target)
+        return Primitive.io_copy(source, target, length, offset) if IO === source && IO === target
         raise ArgumentError, "cannot specify src_offset for non-IO" if offset && !(IO === source)
 
         Primitive.io_check_readable(source) if IO === source
@@ -38,14 +25,6 @@ module RVM
       end
 
       private
-
-      def mode_for(options, default_flags)
-        return OpenMode.new(nil, options, nil, default_flags) unless options[:open_args]
-
-        arguments = Primitive.to_ary(options[:open_args]).dup
-        keywords = Primitive.hash?(arguments.last) ? arguments.pop : {}
-        OpenMode.new(arguments[0], keywords, arguments[1])
-      end
 
       # A Pathname has `read` and `write` too, but stands for a file to open.
       def stream?(object, method)
@@ -57,20 +36,20 @@ module RVM
 
       def copy_chunks(source, target, length, offset)
         total = 0
+        chunk = String.new
+        reader = source.respond_to?(:readpartial) ? :readpartial : :read
         until total == length
-          size = length ? [length - total, CHUNK].min : CHUNK
-          chunk = read_chunk(source, size, offset && offset + total) or break
-          IO === target ? Primitive.io_write_bytes(target, chunk) : target.write(chunk)
+          size = length && length > 0 ? [length - total, CHUNK].min : CHUNK
+          break unless read_chunk(source, reader, size, offset && offset + total, chunk)
+
           total += chunk.bytesize
+          IO === target ? Primitive.io_write_bytes(target, chunk) : target.write(chunk)
         end
         total
       end
 
-      def read_chunk(source, size, offset)
-        return source.pread(size, offset) if offset
-
-        buffer = String.new
-        buffer if source.__send__(source.respond_to?(:readpartial) ? :readpartial : :read, size, buffer)
+      def read_chunk(source, reader, size, offset, chunk)
+        offset ? source.pread(size, offset, chunk) : source.__send__(reader, size, chunk)
       rescue EOFError
         nil
       end

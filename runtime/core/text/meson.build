@@ -16,6 +16,7 @@ runtime_sources += files(
   'string_case.cpp',
   'string_indexing.cpp',
   'string_inspect.cpp',
+  'string_lock.cpp',
   'string_numbers.cpp',
   'string_operations.cpp',
   'string_scrubbing.cpp',

@@ -6,6 +6,7 @@
 #include <cstring>
 #include <unordered_map>
 
+#include "runtime/core/text/string_lock.h"
 #include "runtime/core/text/text.h"
 #include "runtime/interp/semantics.h"
 #include "runtime/object/warnings.h"
@@ -57,6 +58,7 @@ String& make_external_string(std::string_view text) {
 }
 
 void unchill(String& string) {
+  if (is_string_locked(string)) raise_error(classes.RuntimeError, "can't modify string; temporarily locked");
   string.set_chilled(false);
   if (warning_category("deprecated"_sym)) warn_of_chilled_string(string);
 }

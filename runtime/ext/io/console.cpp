@@ -11,7 +11,7 @@ namespace {
 void check(IO& io, int result) {
   if (result >= 0) return;
   const int number = errno;
-  auto* path = get_ivar(io, "@__path"_sym).try_as<String>();
+  auto* path = io.path.get().try_as<String>();
   raise_errno(number, path != nullptr ? path->view() : "");
 }
 

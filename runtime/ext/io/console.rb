@@ -12,7 +12,7 @@ class IO
     def raw(**options) = dup.raw!(**options)
 
     def raw!(min: nil, time: nil, intr: nil)
-      RVM::Streams.check_boolean(intr, :intr) unless intr.nil?
+      Primitive.to_boolean(intr, :intr) unless intr.nil?
       @__settings = Primitive.raw_terminal_mode(@__settings, min || (time ? 0 : 1), (time || 0) * 10, intr)
       self
     end

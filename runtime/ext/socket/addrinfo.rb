@@ -7,7 +7,7 @@ class Addrinfo
   class << self
     def getaddrinfo(host, service, family = nil, type = nil, protocol = nil, flags = nil, timeout: nil)
       answers = Primitive.find_addresses(Names.host(host), Names.service(service), Names.family(family),
-                                         Names.type(type), protocol || 0, flags || 0, RVM::Streams.interval(timeout))
+                                         Names.type(type), protocol || 0, flags || 0, Primitive.to_interval(timeout))
       answers.map { |*fields, canonical| new(*fields).__send__(:found_as, host, service, canonical) }
     end
 

@@ -5,10 +5,9 @@ module RVM
     LONGEST_DATAGRAM = 1 << 18
 
     class << self
-      def adopt(socket, descriptor)
-        Primitive.io_attach(socket, descriptor, true, true)
-        socket.binmode.sync = true
-        socket.do_not_reverse_lookup = BasicSocket.do_not_reverse_lookup
+      def adopt(socket, descriptor, foreign = false)
+        Primitive.socket_attach(socket, descriptor, foreign)
+        Primitive.set_ivar(socket, :@__looks_up_names, Primitive.get_ivar(BasicSocket, :@__looks_up_names))
         socket
       end
 
@@ -16,7 +15,7 @@ module RVM
 
       def pair(klass, family, type, protocol)
         descriptors = Primitive.socket_pair(SocketNames.family(family), SocketNames.type(type), protocol || 0)
-        sockets = descriptors.map { |descriptor| klass.for_fd(descriptor) }
+        sockets = descriptors.map { |descriptor| adopt(klass.allocate, descriptor) }
         return sockets unless block_given?
 
         closing(*sockets) { yield sockets }
@@ -141,7 +140,7 @@ class BasicSocket
   private_constant :Sockets, :Names
 
   class << self
-    def for_fd(descriptor) = Sockets.adopt(allocate, descriptor)
+    def for_fd(descriptor) = Sockets.adopt(allocate, descriptor, true)
     def do_not_reverse_lookup = !Primitive.get_ivar(BasicSocket, :@__looks_up_names)
 
     def do_not_reverse_lookup=(numeric)

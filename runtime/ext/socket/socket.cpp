@@ -1,4 +1,5 @@
 // The system calls on sockets. None of them blocks: one that would gives nil, and Ruby code waits for the descriptor.
+#include <fcntl.h>
 #include <net/if.h>
 #include <netdb.h>
 #include <netinet/in.h>
@@ -31,6 +32,25 @@ Array& make_pair(int family, int type, int protocol) {
   return Array::of(Value::fixnum(ends[0]), Value::fixnum(ends[1]));
 }
 
+void attach_socket(IO& socket, int descriptor, bool is_foreign) {
+  if (is_foreign && medium_of(descriptor) != Medium::Socket) raise_errno(EBADF, "not a socket file descriptor");
+  socket.attach(descriptor, true, true, Medium::Socket);
+  socket.set_coding(kBinaryCoding);
+  socket.sync = true;
+}
+
+// There is no flag for one call. But no other process has a use for the socket until it is connected.
+int start_connecting(int descriptor, const sockaddr* address, socklen_t length) {
+  const int flags = fcntl(descriptor, F_GETFL);
+  if ((flags & O_NONBLOCK) != 0) return connect(descriptor, address, length);
+  fcntl(descriptor, F_SETFL, flags | O_NONBLOCK);
+  const int result = connect(descriptor, address, length);
+  const int error = errno;
+  fcntl(descriptor, F_SETFL, flags);
+  errno = error;
+  return result;
+}
+
 // Gives errno, or 0.
 template <auto kCall>
 int call_with_address(IO& socket, String& packed) {
@@ -42,7 +62,8 @@ int call_with_address(IO& socket, String& packed) {
 Array* accept_connection(IO& socket) {
   SocketAddress peer;
   const int listener = socket.open_descriptor();
-  const int accepted = with_descriptors([&] { return accept4(listener, peer.get(), &peer.length, kSocketFlags); });
+  const auto take = [&] { return accept4(listener, peer.get(), &peer.length, kSocketFlags); };
+  const long accepted = with_descriptors([&] { return call_if_ready(listener, POLLIN, take); });
   return has_finished(accepted, "accept(2)") ? &Array::of(Value::fixnum(accepted), peer.pack()) : nullptr;
 }
 
@@ -102,16 +123,17 @@ std::optional<long> send_message(IO& socket, String& data, int flags, String& de
 // [data, sender's address, flags, controls]
 Array* receive_message(IO& socket, long size, int flags, long control_size) {
   if (size < 0 || control_size < 0) raise_error(classes.ArgumentError, "negative string size (or size too big)");
-  if (!socket.buffered().empty()) raise_error(classes.IOError, "recv for buffered IO");
-  String& data = String::with_capacity(size, EncodingId::Binary);
+  if (socket.has_input()) raise_error(classes.IOError, "recv for buffered IO");
+  const bool is_short = size <= static_cast<long>(kLongestShortRead);
+  char* room = is_short ? short_read_room().data() : String::with_capacity(size).writable_bytes();
   String& controls = String::with_capacity(control_size, EncodingId::Binary);
   SocketAddress sender;
-  iovec part{data.writable_bytes(), static_cast<size_t>(size)};
+  iovec part{room, static_cast<size_t>(size)};
   msghdr message{
       sender.get(), sender.length, &part, 1, controls.writable_bytes(), static_cast<size_t>(control_size), 0};
   const long count = recvmsg(socket.open_descriptor(), &message, flags | MSG_DONTWAIT | MSG_CMSG_CLOEXEC);
   if (!has_finished(count, "recvfrom(2)")) return nullptr;
-  data.resize(std::min(count, size));
+  String& data = String::make({room, static_cast<size_t>(std::min(count, size))}, EncodingId::Binary);
   sender.length = message.msg_namelen;
   return &Array::of(data, sender.pack(), Value::fixnum(message.msg_flags & ~MSG_CMSG_CLOEXEC),
                     unpack_controls(message));
@@ -127,9 +149,10 @@ void define_socket() {
   define_primitive("socket_create", [](int family, int type, int protocol) {
     return check_call(with_descriptors([&] { return socket(family, type | kSocketFlags, protocol); }), "socket(2)");
   });
+  define_primitive("socket_attach", attach_socket);
   define_primitive("socket_pair", make_pair);
   define_primitive("socket_bind", call_with_address<bind>);
-  define_primitive("socket_connect", call_with_address<connect>);
+  define_primitive("socket_connect", call_with_address<start_connecting>);
   define_primitive("socket_listen", [](IO& socket, int backlog) {
     return check_call(listen(socket.open_descriptor(), backlog), "listen(2)");
   });

@@ -1,2 +1,2 @@
-runtime_sources += files('stringio.cpp')
+runtime_sources += files('reading.cpp', 'stringio.cpp')
 on_demand_ruby_sources += files('stringio.rb')

@@ -1,78 +1,16 @@
-// StringIO: reading and writing a String as if it were a file.
-#include <fcntl.h>
+// Opening a StringIO, its position and encoding, and writing to it.
+#include "runtime/ext/stringio/stringio.h"
 
-#include <algorithm>
-#include <climits>
-
-#include "runtime/core/system/system.h"
+#include "runtime/core/system/open_mode.h"
 #include "runtime/core/text/transcoding.h"
-#include "runtime/interp/activations.h"
 #include "runtime/interp/semantics.h"
 #include "runtime/object/module.h"
 
-namespace rvm {
+namespace rvm::stringio {
 namespace {
 
-using OptionalValue = std::optional<Value>;
-
-// What a StringIO shares with its copies. The position may lie beyond the end of the String.
-struct Contents : Native {
-  static constexpr bool kHasBarriers = true;
-
-  void trace(Tracer& tracer) const { tracer.mark(string); }
-  String* text() const { return string.get().try_as<String>(); }
-  long size() const { return text() != nullptr ? text()->byte_count() : 0; }
-  std::string_view rest() const { return position < size() ? text()->view().substr(position) : ""; }
-  EncodingId encoding() const { return chosen.value_or(text() != nullptr ? text()->encoding() : EncodingId::Binary); }
-
-  String& take(long count, EncodingId wanted) {
-    String& bytes = String::make(rest().substr(0, count), wanted);
-    position += bytes.byte_count();
-    return bytes;
-  }
-
-  // Fills any gap after the end with NULs.
-  void overwrite(long start, std::string_view bytes) const {
-    if (start > String::kMaxLength) raise_error(classes.ArgumentError, "string size too big");
-    if (start > size()) append_repeated(*text(), '\0', start - size());
-    text()->splice(start, std::min(std::ssize(bytes), size() - start), bytes);
-  }
-
-  Field string;  // A String, or nil.
-  long position = 0;
-  long line_number = 0;
-  std::optional<EncodingId> chosen;
-  int flags = O_RDWR;  // As it was opened.
-};
-
-struct StringIO : Native {
-  static constexpr bool kHasBarriers = true;
-  static constexpr const char* kName = "StringIO";
-
-  void trace(Tracer& tracer) const { tracer.mark(shared); }
-
-  Contents& contents() const {
-    if (shared.get().is_nil()) raise_error(classes.IOError, "not opened");
-    return shared.get().as<Contents>();
-  }
-  Contents& for_reading() const {
-    if (!readable) raise_error(classes.IOError, "not opened for reading");
-    return contents();
-  }
-  Contents& for_writing() const {
-    if (!writable) raise_error(classes.IOError, "not opened for writing");
-    return contents();
-  }
-
-  Field shared;
-  bool readable = false;
-  bool writable = false;
-};
-
-void check_modifiable(String& text) {
-  if (is_frozen(text)) raise_error(classes.IOError, "not modifiable string");
-  check_writable(text);
-}
+int usual_access(Value string) { return !string.is_nil() && is_frozen(string) ? O_RDONLY : O_RDWR; }
+Value string_or_nil(Value given) { return given.is_nil() ? given : to_string(given); }
 
 void attach(StringIO& self, Value string, int flags) {
   check_not_frozen(self);
@@ -85,13 +23,119 @@ void attach(StringIO& self, Value string, int flags) {
   self.writable = (flags & O_ACCMODE) != O_RDONLY;
 }
 
-String& encoded_for(const Contents& contents, String& text) {
-  const EncodingId encoding = contents.encoding();
-  if (text.encoding() == encoding || encoding == EncodingId::Binary || encoding == EncodingId::UsAscii) return text;
-  if (text.encoding() == EncodingId::Binary || (is_ascii_only(text) && is_ascii_compatible(encoding))) return text;
-  if (String* converted = try_transcode(text, encoding)) return *converted;
-  if (text.encoding() != EncodingId::UsAscii) check_compatible(*contents.text(), text);
-  return text;
+Value set_encoding_by_mark(StringIO& self) {
+  check_not_frozen(self);
+  Contents& contents = self.contents();
+  const auto found = self.readable && contents.position == 0 ? find_byte_order_mark(contents.rest()) : std::nullopt;
+  if (!found) return Value::nil();
+  contents.chosen = found->first;
+  contents.position = static_cast<long>(found->second);
+  return encoding_object(found->first);
+}
+
+StringIO& open_string(StringIO& self, OptionalValue given, OptionalValue given_mode, Keywords options) {
+  const Value string = given ? string_or_nil(*given) : String::with_capacity(0, default_external_encoding());
+  if (!given_mode && options.hash == nullptr) {
+    attach(self, string, usual_access(string));
+    self.contents().chosen.reset();
+    return self;
+  }
+  const OpenMode mode(given_mode.value_or(Value::nil()), Value::nil(), options, usual_access(string));
+  if (mode.writable() && usual_access(string) == O_RDONLY) raise_errno(EACCES);
+  if ((mode.flags & O_TRUNC) != 0 && !string.is_nil()) {
+    check_writable(string.as<String>());
+    string.as<String>().resize(0);
+  }
+  attach(self, string, mode.flags);
+  self.contents().chosen = mode.named.external;
+  if (mode.named.seeks_byte_order_mark) set_encoding_by_mark(self);
+  return self;
+}
+
+StringIO& initialise(StringIO& self, OptionalValue string, OptionalValue mode, Keywords options, Block block) {
+  if (block) warn(fmt::format("{0}::new() does not take block; use {0}::open() instead", class_name_of(self)));
+  return open_string(self, string, mode, options);
+}
+
+StringIO& initialise_copy(StringIO& self, Value original) {
+  check_not_frozen(self);
+  if (!original.is<StringIO>()) {
+    original = convert(original, get_constant(*classes.Object, "StringIO"_sym).as<Module>(), "to_strio"_sym);
+  }
+  const auto& other = original.as<StringIO>();
+  self.shared.set(self, other.contents());
+  self.readable = other.readable;
+  self.writable = other.writable;
+  return self;
+}
+
+StringIO& reopen(StringIO& self, OptionalValue source, OptionalValue mode, Keywords options) {
+  check_not_frozen(self);
+  if (source && (mode || options.hash != nullptr || source->is<String>())) {
+    return open_string(self, source, mode, options);
+  }
+  if (source) {
+    initialise_copy(self, *source);
+  } else {
+    self.readable = self.writable = true;
+    self.contents().line_number = 0;
+  }
+  self.contents().position = 0;
+  return self;
+}
+
+Value set_string(StringIO& self, Value given) {
+  const Value string = string_or_nil(given);
+  attach(self, string, usual_access(string));
+  return string;
+}
+
+void close_reading(StringIO& self) {
+  if ((self.contents().flags & O_ACCMODE) == O_WRONLY)
+    raise_error(classes.IOError, "closing non-duplex IO for reading");
+  self.readable = false;
+}
+
+void close_writing(StringIO& self) {
+  if ((self.contents().flags & O_ACCMODE) == O_RDONLY)
+    raise_error(classes.IOError, "closing non-duplex IO for writing");
+  self.writable = false;
+}
+
+StringIO& use_encoding(StringIO& self, EncodingId encoding) {
+  Contents& contents = self.contents();
+  contents.chosen = encoding;
+  String* text = contents.text();
+  if (text != nullptr && self.writable && !is_frozen(*text) && !text->chilled()) text->set_encoding(encoding);
+  return self;
+}
+
+StringIO& choose_encoding(StringIO& self, Value external, OptionalValue, OptionalValue, Keywords) {
+  if (is_kind_of(external, *classes.Encoding)) return use_encoding(self, to_encoding(external));
+  const auto named = external.is_nil() ? std::nullopt : NamedEncodings::parse(to_string(external)).external;
+  return use_encoding(self, named.value_or(default_external_encoding()));
+}
+
+Value external_encoding(StringIO& self) {
+  const Contents& contents = self.contents();
+  return contents.chosen || contents.text() != nullptr ? encoding_object(contents.encoding()) : Value::nil();
+}
+
+long set_position(StringIO& self, long position) {
+  if (position < 0) raise_errno(EINVAL);
+  return self.contents().position = position;
+}
+
+int seek(StringIO& self, long amount, OptionalValue given_whence) {
+  const Contents& contents = self.contents();
+  if (!self.readable && !self.writable) raise_error(classes.IOError, "closed stream");
+  const long whence = given_whence && !given_whence->is_nil() ? to_long(*given_whence) : SEEK_SET;
+  if (whence != SEEK_SET && whence != SEEK_CUR && whence != SEEK_END) raise_errno(EINVAL, "Invalid whence");
+  long position = whence == SEEK_CUR ? contents.position : 0;
+  if (whence == SEEK_END) position = contents.size();
+  if (__builtin_add_overflow(position, amount, &position)) raise_errno(EINVAL);
+  set_position(self, position);
+  return 0;
 }
 
 long write(StringIO& self, Values objects) {
@@ -118,104 +162,10 @@ long write(StringIO& self, Values objects) {
   return total;
 }
 
-void unread(StringIO& self, String& bytes) {
-  Contents& contents = self.for_reading();
-  if (contents.text() == nullptr) return;
-  check_modifiable(*contents.text());
-  const std::string copy(bytes.view());
-  if (copy.empty()) return;
-  const long lacking = std::max(0L, std::ssize(copy) - contents.position);
-  contents.text()->splice(0, 0, std::string(lacking, '\0'));
-  contents.position += lacking - std::ssize(copy);
-  contents.overwrite(contents.position, copy);
-}
-
-String* read(StringIO& self, OptionalValue length, OptionalValue buffer) {
-  Contents& contents = self.for_reading();
-  String* target = buffer && !buffer->is_nil() ? &to_string(*buffer) : nullptr;
-  if (target != nullptr) check_writable(*target);
-  const bool whole = !length || length->is_nil();
-  const long wanted = whole ? LONG_MAX : to_long(*length);
-  if (wanted < 0) raise_error(classes.ArgumentError, "negative length {} given", wanted);
-  const EncodingId bytes_encoding = target != nullptr ? target->encoding() : EncodingId::Binary;
-  String& bytes = contents.take(wanted, whole ? contents.encoding() : bytes_encoding);
-  if (target != nullptr) target->replace(bytes);
-  if (!whole && wanted > 0 && bytes.empty()) return nullptr;
-  return target != nullptr ? target : &bytes;
-}
-
-String* getc(StringIO& self) {
-  Contents& contents = self.for_reading();
-  if (contents.rest().empty()) return nullptr;
-  return &contents.take(character_length(contents.rest(), contents.encoding()), contents.encoding());
-}
-
-std::optional<uint8_t> getbyte(StringIO& self) {
-  Contents& contents = self.for_reading();
-  if (contents.rest().empty()) return std::nullopt;
-  return contents.text()->view()[contents.position++];
-}
-
-// The rest of the text, cut at the first character boundary from the limit on.
-std::string_view within_limit(const Contents& contents, long limit) {
-  const std::string_view rest = contents.rest();
-  if (limit < 0 || limit >= std::ssize(rest)) return rest;
-  String& text = *contents.text();
-  long end = 0;
-  if (text.encoding() == contents.encoding()) {
-    end = std::max(0L, character_start(text, contents.position + limit) - contents.position);
-  }
-  while (end < limit) end += character_length(rest.substr(end), contents.encoding());
-  return rest.substr(0, end);
-}
-
-// The length of the text before the separator, and with it.
-struct LineLengths {
-  size_t bare;
-  size_t whole;
-};
-
-LineLengths measure_paragraph(std::string_view text) {
-  const auto starts_blank_line = [&](size_t at) {
-    return text.substr(at).starts_with('\n') || text.substr(at).starts_with("\r\n");
-  };
-  size_t blank = text.find('\n');
-  while (blank != std::string_view::npos && !starts_blank_line(blank + 1)) blank = text.find('\n', blank + 1);
-  if (blank == std::string_view::npos) return {text.size(), text.size()};
-  const bool after_return = blank > 0 && text[blank - 1] == '\r';
-  return {blank - (after_return ? 1 : 0), std::min(text.find_first_not_of("\r\n", blank), text.size())};
-}
-
-LineLengths measure_line(std::string_view text, std::string_view separator) {
-  if (separator.empty()) return measure_paragraph(text);
-  const size_t found = text.find(separator);
-  if (found == std::string_view::npos) return {text.size(), text.size()};
-  const bool after_return = separator == "\n" && found > 0 && text[found - 1] == '\r';
-  return {found - (after_return ? 1 : 0), found + separator.size()};
-}
-
-String* read_line(StringIO& self, Value given_separator, long limit, bool chomp) {
-  Contents& contents = self.for_reading();
-  if (limit == 0) return &String::make("", contents.encoding());
-  String* separator = given_separator.try_as<String>();
-  if (separator != nullptr && !is_ascii_compatible(contents.encoding())) separator = &encoded_for(contents, *separator);
-  while (separator != nullptr && separator->empty() && contents.rest().starts_with('\n')) ++contents.position;
-  const std::string_view text = within_limit(contents, limit);
-  if (text.empty()) return nullptr;
-  const LineLengths lengths =
-      separator != nullptr ? measure_line(text, separator->view()) : LineLengths{text.size(), text.size()};
-  contents.position += static_cast<long>(lengths.whole);
-  ++contents.line_number;
-  return &String::make(text.substr(0, chomp ? lengths.bare : lengths.whole), contents.encoding());
-}
-
-String* gets(StringIO& self, OptionalValue first, OptionalValue second, Keywords keywords) {
-  self.for_reading();
-  const LineRequest request = parse_line_request(first, second);
-  const Value chomp = keywords.get("chomp"_sym);
-  String* line = read_line(self, request.separator, request.limit, !chomp.is_unset() && chomp.truthy());
-  set_last_line(Value::or_nil(line));
-  return line;
+Value put_character(StringIO& self, Value character) {
+  self.for_writing();
+  write(self, {{Value(character_to_put(character))}});
+  return character;
 }
 
 int truncate(StringIO& self, Value given) {
@@ -229,60 +179,81 @@ int truncate(StringIO& self, Value given) {
   return 0;
 }
 
-void define_primitives() {
-  define_primitive("stringio_attach", attach);
-  define_primitive("stringio_share", [](StringIO& self, StringIO& other) {
-    self.shared.set(self, other.contents());
-    self.readable = other.readable;
-    self.writable = other.writable;
+void define_life_cycle(ClassBuilder& io) {
+  io.allocator([](Module& klass) { return Value(make<StringIO>(klass)); });
+  io.private_method("initialize", initialise);
+  io.private_method("initialize_copy", initialise_copy);
+  io.method("reopen", reopen);
+  io.method("string", [](StringIO& self) { return self.contents().string.get(); });
+  io.method("string=", set_string);
+  io.method("close", [](StringIO& self) { self.readable = self.writable = false; });
+  io.method("close_read", close_reading);
+  io.method("close_write", close_writing);
+  io.method("closed?", [](StringIO& self) { return !self.readable && !self.writable; });
+  io.method("closed_read?", [](StringIO& self) { return !self.readable; });
+  io.method("closed_write?", [](StringIO& self) { return !self.writable; });
+  define_primitive("stringio_release", [](StringIO& self) {
+    attach(self, Value::nil(), O_RDONLY);
+    self.readable = false;
   });
-  define_primitive("stringio_set_access", [](StringIO& self, bool readable, bool writable) {
-    self.readable = readable;
-    self.writable = writable;
-  });
-  define_primitive("stringio_set_encoding", [](StringIO& self, Value encoding) {
-    self.contents().chosen = encoding.is_nil() ? std::nullopt : std::optional(to_encoding(encoding));
-  });
-  define_primitive("stringio_check_readable", [](StringIO& self) { self.for_reading(); });
-  define_primitive("stringio_access", [](StringIO& self) { return self.contents().flags & O_ACCMODE; });
-  define_primitive("stringio_unread", unread);
-  define_primitive("stringio_read_line", read_line);
 }
 
-}  // namespace
-
-void define_stringio() {
-  define_primitives();
-  ClassBuilder io(define_class(*classes.Object, "StringIO", *classes.Object));
-  io.allocator([](Module& klass) { return Value(make<StringIO>(klass)); });
-  io.include(classes.Enumerable);
-  define_printing(io);
-  io.method("write", write);
-  io.method("truncate", truncate);
-  io.method("read", read);
-  io.method("getc", getc);
-  io.method("getbyte", getbyte);
-  io.method("gets", gets);
-  io.method("eof?", [](StringIO& self) { return self.for_reading().rest().empty(); });
-  io.alias("eof", "eof?");
-  io.method("string", [](StringIO& self) { return self.contents().string.get(); });
+void define_position(ClassBuilder& io) {
   io.method("size", [](StringIO& self) { return self.contents().size(); });
   io.alias("length", "size");
   io.method("pos", [](StringIO& self) { return self.contents().position; });
   io.alias("tell", "pos");
-  io.method("pos=", [](StringIO& self, long position) {
-    if (position < 0) raise_errno(EINVAL);
-    return self.contents().position = position;
-  });
+  io.method("pos=", set_position);
+  io.method("seek", seek);
   io.method("rewind", [](StringIO& self) { return self.contents().position = self.contents().line_number = 0; });
   io.method("lineno", [](StringIO& self) { return self.contents().line_number; });
   io.method("lineno=", [](StringIO& self, long number) { return self.contents().line_number = number; });
-  io.method("closed_read?", [](StringIO& self) { return !self.readable; });
-  io.method("closed_write?", [](StringIO& self) { return !self.writable; });
-  io.method("external_encoding", [](StringIO& self) {
-    const Contents& contents = self.contents();
-    return contents.chosen || contents.text() != nullptr ? encoding_object(contents.encoding()) : Value::nil();
-  });
+}
+
+void define_writing(ClassBuilder& io) {
+  define_printing(io);
+  io.method("write", write);
+  io.method("putc", put_character);
+  io.method("syswrite", [](Value self, Value text) { return call(self, "write"_sym, text); });
+  io.method("write_nonblock", [](Value self, Value text, Keywords) { return call(self, "write"_sym, text); });
+  io.method("truncate", truncate);
+}
+
+void define_encodings(ClassBuilder& io) {
+  io.method("external_encoding", external_encoding);
+  io.method("set_encoding", choose_encoding);
+  io.method("set_encoding_by_bom", set_encoding_by_mark);
+  io.method("binmode", [](StringIO& self) -> StringIO& { return use_encoding(self, EncodingId::Binary); });
+}
+
+}  // namespace
+
+void check_modifiable(String& text) {
+  if (is_frozen(text)) raise_error(classes.IOError, "not modifiable string");
+  check_writable(text);
+}
+
+String& encoded_for(const Contents& contents, String& text) {
+  const EncodingId encoding = contents.encoding();
+  if (text.encoding() == encoding || encoding == EncodingId::Binary || encoding == EncodingId::UsAscii) return text;
+  if (text.encoding() == EncodingId::Binary || (is_ascii_only(text) && is_ascii_compatible(encoding))) return text;
+  if (String* converted = try_transcode(text, encoding)) return *converted;
+  if (text.encoding() != EncodingId::UsAscii) check_compatible(*contents.text(), text);
+  return text;
+}
+
+}  // namespace rvm::stringio
+
+namespace rvm {
+
+void define_stringio() {
+  ClassBuilder io(define_class(*classes.Object, "StringIO", *classes.Object));
+  io.include(classes.Enumerable);
+  stringio::define_life_cycle(io);
+  stringio::define_position(io);
+  stringio::define_writing(io);
+  stringio::define_encodings(io);
+  stringio::define_reading(io);
 }
 
 }  // namespace rvm

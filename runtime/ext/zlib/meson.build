@@ -1,2 +1,9 @@
-runtime_sources += files('zlib.cpp')
-on_demand_ruby_sources += files('gzip_file.rb', 'gzip_reader.rb', 'gzip_writer.rb', 'streams.rb', 'zlib.rb')
+runtime_sources += files(
+  'engine.cpp',
+  'gzip_file.cpp',
+  'gzip_reader.cpp',
+  'gzip_writer.cpp',
+  'streams.cpp',
+  'zlib.cpp',
+)
+on_demand_ruby_sources += files('zlib.rb')

@@ -1,7 +1,6 @@
-# The zlib library: its errors, checksums, and the functions that work on whole Strings.
+# The errors of Zlib, and the methods of its gzip files that yield.
 module Zlib
   VERSION = "3.2.3".freeze
-  DEF_MEM_LEVEL = 8
 
   # The operating systems that a gzip header can name, in the order of their numbers.
   %w[MSDOS AMIGA VMS UNIX VMCMS ATARI OS2 MACOS ZSYSTEM CPM TOPS20 WIN32 QDOS RISCOS].each_with_index do |name, code|
@@ -20,53 +19,84 @@ module Zlib
   class VersionError < Error; end
   class InProgressError < Error; end
 
-  Primitive.load_builtin_feature(:"zlib/streams")
-  Primitive.autoload_embedded(self, :GzipFile, "ext/zlib/gzip_file.rb")
-  Primitive.autoload_embedded(self, :GzipReader, "ext/zlib/gzip_reader.rb")
-  Primitive.autoload_embedded(self, :GzipWriter, "ext/zlib/gzip_writer.rb")
+  class GzipFile
+    class Error < Zlib::Error
+      attr_reader :input
 
-  module Checksum
-    # Yields the bytes of a String or an IO, each time with the sum so far.
-    def self.over(source, start, initial)
-      raise RangeError, "bignum too big to convert into 'unsigned long'" if Integer === start && start.bit_length > 64
+      def inspect = @input ? "#{super.chop}, input=#{@input.inspect}>" : super
+    end
 
-      sum = start.nil? ? initial : Primitive.to_int(start) & 0xffff_ffff
-      return initial if source.nil?
-      return yield source, sum unless IO === source
+    class NoFooter < Error; end
+    class CRCError < Error; end
+    class LengthError < Error; end
 
-      while (chunk = source.read(1 << 16))
-        sum = yield chunk, sum
+    def self.wrap(*arguments, **options)
+      file = new(*arguments, **options)
+      return file unless block_given?
+
+      begin
+        yield file
+      ensure
+        file.close unless file.closed?
       end
-      sum
-    end
-  end
-  private_constant :Checksum
-
-  class << self
-    def deflate(...) = Deflate.deflate(...)
-    def inflate(...) = Inflate.inflate(...)
-
-    def gzip(bytes, level: nil, strategy: nil)
-      require "stringio"
-      writer = GzipWriter.new(StringIO.new(String.new), level, strategy)
-      writer.mtime = 0
-      writer.write(Primitive.to_str(bytes))
-      writer.finish.string
     end
 
-    def gunzip(bytes)
-      require "stringio"
-      GzipReader.wrap(StringIO.new(Primitive.to_str(bytes).b), encoding: Encoding::BINARY, &:read)
+    def self.wrap_file(file, settings, options, &block)
+      wrap(file, *settings, **options, &block)
+    rescue StandardError
+      file.close
+      raise
     end
+    private_class_method :wrap_file
   end
 
-  module_function
-
-  def crc32(source = nil, start = nil)
-    Checksum.over(source, start, 0) { |bytes, sum| Primitive.zlib_crc32(bytes, sum) }
+  class GzipWriter
+    def self.open(path, *settings, **options, &block) = wrap_file(File.open(path, "wb"), settings, options, &block)
   end
 
-  def adler32(source = nil, start = nil)
-    Checksum.over(source, start, 1) { |bytes, sum| Primitive.zlib_adler32(bytes, sum) }
+  class GzipReader
+    def self.open(path, *settings, **options, &block) = wrap_file(File.open(path, "rb"), settings, options, &block)
+
+    # Reads each of several gzip files that follow one another.
+    def self.zcat(io, options = nil, &block)
+      text = nil
+      until io.eof?
+        reader = new(io, options)
+        block ? reader.each_line(&block) : (text = text ? text << reader.read : reader.read)
+        unused = reader.unused
+        reader.finish
+        io.pos -= unused.bytesize if unused
+      end
+      text
+    end
+
+    def each(*arguments, chomp: false)
+      return to_enum(:each, *arguments, chomp: chomp) unless block_given?
+
+      separator, limit = Primitive.line_request(arguments)
+      raise ArgumentError, "invalid limit: 0 for each_line" if limit == 0
+
+      while (line = Primitive.gzip_read_line(self, separator, limit, chomp))
+        yield line
+      end
+      self
+    end
+    alias each_line each
+
+    def each_byte
+      return to_enum(:each_byte) unless block_given?
+
+      while (byte = Primitive.gzip_read_byte(self))
+        yield byte
+      end
+    end
+
+    def each_char
+      return to_enum(:each_char) unless block_given?
+
+      while (character = Primitive.gzip_read_character(self))
+        yield character
+      end
+    end
   end
 end

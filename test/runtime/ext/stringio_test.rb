@@ -38,3 +38,10 @@ test "a copy shares the position" do
   io.dup.getc
   assert_equal "bc", io.read
 end
+
+test "print goes through a replaced write, and putc does not" do
+  io = Class.new(StringIO) { def write(text) = super(text.upcase) }.new
+  io.print "a"
+  io.putc "b"
+  assert_equal "Ab", io.string
+end

@@ -63,3 +63,24 @@ test "damaged data is refused" do
     Zlib.gunzip("#{packed[0..-9]}12345678")
   end
 end
+
+test "a gzip reader hands over all the data before it complains of the footer" do
+  reader = Zlib::GzipReader.new(StringIO.new(Zlib.gzip("one\ntwo\n")[0...-8]))
+  assert_equal "one\ntwo\n", reader.read
+  assert_raises(Zlib::GzipFile::NoFooter) { reader.read }
+end
+
+test "data that waited for a dictionary comes with the next call" do
+  packed = Zlib::Deflate.new.tap { |stream| stream.set_dictionary("status") }.deflate("status: ok", Zlib::FINISH)
+  stream = Zlib::Inflate.new
+  assert_raises(Zlib::NeedDict) { stream.inflate(packed) }
+  stream.set_dictionary("status")
+  assert_equal "status: ok", stream.inflate("")
+end
+
+test "a stream refuses to be used from its own block, or before it is initialised" do
+  stream = Zlib::Inflate.new
+  assert_raises(ThreadError) { stream.inflate(Zlib.deflate("0" * 100_000)) { stream.inflate("") } }
+  assert_raises(Zlib::Error) { Zlib::Deflate.allocate << "a" }
+  assert_raises(Zlib::GzipFile::Error) { Zlib::GzipReader.allocate.read }
+end
