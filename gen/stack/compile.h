@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "gen/stack/code.h"
+#include "gen/stack/regexp_report.h"
 
 namespace rvm::stack {
 
@@ -32,8 +33,8 @@ struct CompileOptions {
   bool split_lines = false;
   bool chomp_lines = false;
 
-  // Says what is wrong with a Regexp literal, or nothing. Without it, patterns are not checked.
-  std::string (*check_regexp)(const Literal& regexp) = nullptr;
+  // Checks a Regexp literal, or one of the texts between its interpolations. Without it, patterns are not checked.
+  RegexpReport (*check_regexp)(const Literal& regexp, bool is_part) = nullptr;
 };
 
 struct CompileWarning {

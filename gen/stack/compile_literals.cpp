@@ -138,17 +138,31 @@ void Compiler::compile_interpolation(List parts, Opcode joining) {
 
 void Compiler::compile_regexp(const syntax::Regexp& node) {
   const int64_t options = regexp_options(node.flags);
-  if (const auto* source = syntax::node_cast<syntax::String>(node.source)) {
-    Literal literal = text_literal(Literal::Kind::Regexp, source->bytes, Escapes::Plain);
+  const auto checked_literal = [&](const syntax::String& source, bool is_part) {
+    Literal literal = text_literal(Literal::Kind::Regexp, source.bytes, is_part ? source.escapes : Escapes::Plain);
     literal.integer = options;
-    std::string problem = unit_.options.check_regexp ? unit_.options.check_regexp(literal) : "";
-    if (!problem.empty()) unit_.tree.diagnostics.fail(node.span, std::move(problem));
-    return out_.emit(Opcode::PushLiteral, out_.literal(std::move(literal)));
+    if (unit_.options.check_regexp == nullptr) return literal;
+    RegexpReport report = unit_.options.check_regexp(literal, is_part);
+    syntax::Diagnostics& diagnostics = unit_.tree.diagnostics;
+    if (!report.error.empty()) diagnostics.fail(node.span, std::move(report.error));
+    for (const auto& [message, verbose_only] : report.warnings) {
+      verbose_only ? diagnostics.warn_if_verbose(node.span, message) : diagnostics.warn(node.span, message);
+    }
+    return literal;
+  };
+  if (const auto* source = syntax::node_cast<syntax::String>(node.source)) {
+    return out_.emit(Opcode::PushLiteral, out_.literal(checked_literal(*source, false)));
+  }
+  const List parts = node.source->as<syntax::InterpolatedString>().parts;
+  for (const Node* part : parts) {
+    const auto* code = syntax::node_cast<syntax::Interpolation>(part);
+    const Node* text = code != nullptr ? code->body : part;
+    if (text != nullptr && text->is<syntax::String>()) checked_literal(text->as<syntax::String>(), true);
   }
   const bool is_once = syntax::is_one_of('o', node.flags);
   const Label done = out_.new_label();
   if (is_once) begin_once(done);
-  compile_interpolation(node.source->as<syntax::InterpolatedString>().parts, Opcode::NewArray);
+  compile_interpolation(parts, Opcode::NewArray);
   out_.push_integer(options);
   out_.emit(Primitive::new_regexp);
   if (is_once) out_.emit(Primitive::once_store);

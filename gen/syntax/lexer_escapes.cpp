@@ -65,7 +65,7 @@ void Lexer::read_unicode_escape(LiteralText& text) {
   if (peek() != '{') return append_code_point(text, 4, 4);
   ++position_;
   for (read_indentation(); peek() != '}'; read_indentation()) {
-    if (digit_value(peek()) >= 16) fail(begin, "unterminated Unicode escape");
+    if (digit_value(peek()) >= 16) fail(begin, "invalid Unicode escape sequence; unterminated Unicode escape");
     append_code_point(text, 1, 6);
     if (digit_value(peek()) < 16) fail(begin, "invalid Unicode escape sequence; maximum length is 6 digits");
   }

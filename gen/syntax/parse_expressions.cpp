@@ -208,6 +208,7 @@ Node* Parser::bind_named_captures(Call* match) {
   NameSet seen;
   for (const Text name : group_names(regexp->source->as<String>().bytes, is_one_of('x', regexp->flags))) {
     if (is_digit(name[0]) || starts_with_capital(lexer_.character_set(), name) || !seen.insert(name).second) continue;
+    if (keyword_kind(name) != Kind::Identifier && !scopes_.owner_of(name)) continue;
     targets.push_back(declare_local(regexp->span, name));
   }
   if (targets.empty()) return match;

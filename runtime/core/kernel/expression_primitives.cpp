@@ -39,6 +39,8 @@ Value element_after_splat(Array& array, long before, long after, long index) {
 Symbol once_name(long slot) { return intern(fmt::format("once {}", slot)); }
 
 Value once_store(long slot, Value value) {
+  const Value earlier = get_ivar(current_activation().code, once_name(slot));
+  if (earlier.truthy()) return earlier;  // Another thread finished first.
   set_ivar(current_activation().code, once_name(slot), value);
   return value;
 }

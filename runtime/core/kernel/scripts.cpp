@@ -9,7 +9,7 @@
 
 #include "runtime/core/concurrency/fiber.h"
 #include "runtime/core/kernel/kernel.h"
-#include "runtime/core/text/encoding.h"
+#include "runtime/core/text/regexp.h"
 #include "runtime/interp/jit_interface.h"
 #include "runtime/interp/semantics.h"
 #include "runtime/interp/unwind.h"
@@ -17,15 +17,6 @@
 
 namespace rvm {
 namespace {
-
-std::string check_regexp(const stack::Literal& regexp) {
-  const Value result = protect([&] {
-    const EncodingId encoding = find_encoding(regexp.encoding).value_or(EncodingId::Utf8);
-    return make_regexp_literal(String::make(regexp.text, encoding), regexp.integer);
-  });
-  if (!result.is_unwind()) return {};
-  return std::string(stringify(get_ivar(pending_unwind.value, "@__message"_sym)).view());
-}
 
 EncodingId source_encoding(const std::string& name) {
   const std::optional<EncodingId> encoding = find_encoding(name);
@@ -43,7 +34,7 @@ Script& compile_script(std::string_view source, stack::CompileOptions options, C
   check_stack_depth();
   options.frozen_string_literals = frozen_string_literals_by_default;
   options.notes_string_origins = notes_string_origins;
-  options.check_regexp = check_regexp;
+  options.check_regexp = check_regexp_literal;
   stack::Compilation compilation;
   run_on_large_stack([&] { compilation = stack::compile(source, options); });
   const EncodingId encoding = source_encoding(compilation.encoding);

@@ -53,13 +53,5 @@ module RVM
       return Complex.rect(*parts) if klass == Complex
       Primitive.make_rational(Primitive.to_int(parts[0]), Primitive.to_int(parts[1]))
     end
-
-    def self.regexp_parts(regexp)
-      %i[source options encoding].map { |name| Regexp.instance_method(name).bind_call(regexp) }
-    end
-
-    def self.initialise_regexp(regexp, source, options)
-      Regexp.instance_method(:initialize).bind_call(regexp, source, options)
-    end
   end
 end

@@ -7,7 +7,7 @@
 #include "runtime/core/collection/struct.h"
 #include "runtime/core/marshal/format.h"
 #include "runtime/core/numeric/number_text.h"
-#include "runtime/core/text/encoding.h"
+#include "runtime/core/text/regexp.h"
 #include "runtime/object/bignum.h"
 #include "runtime/object/ivar_names.h"
 #include "runtime/object/module_details.h"
@@ -48,13 +48,10 @@ class Writer {
     ++depth_left_;
   }
 
-  String& output = String::with_capacity(64, EncodingId::Binary);
+  std::string output;
 
  private:
-  void byte(long number) {
-    const auto character = static_cast<char>(number);
-    output.append({&character, 1});
-  }
+  void byte(long number) { output += static_cast<char>(number); }
   void tag(Tag tag) { byte(static_cast<char>(tag)); }
 
   void number(long number) {
@@ -69,6 +66,7 @@ class Writer {
   void bytes(std::string_view text) {
     number(std::ssize(text));
     output.append(text);
+    if (output.size() > String::kMaxLength) raise_no_memory();
   }
 
   bool link(Hash& table, Tag kind, Value object) {
@@ -103,7 +101,7 @@ class Writer {
     if (object.is<String>()) return string(object.as<String>());
     if (object.is<Array>()) return array(object.as<Array>());
     if (object.is<Hash>()) return hash(object.as<Hash>());
-    if (is_kind_of(object, *classes.Regexp)) return regexp(object);
+    if (object.is<Regexp>()) return regexp(object.as<Regexp>());
     if (const Array* members = struct_members(class_of(object))) return structure(object, *members);
     plain_object(object);
   }
@@ -128,10 +126,9 @@ class Writer {
     output.append(magnitude);
   }
 
-  static String& path_of(Module& module) {
+  static String& path_of(Module& module, const char* role = "class") {
     if (!module.details->name_is_permanent) {
-      raise_error(classes.TypeError, "can't dump anonymous {} {}", module.is_class() ? "class" : "module",
-                  module_name(module));
+      raise_error(classes.TypeError, "can't dump anonymous {} {}", role, module_name(module));
     }
     return *module.details->name;
   }
@@ -139,7 +136,7 @@ class Writer {
 
   void module(Module& module) {
     if (module.is_singleton()) raise_error(classes.TypeError, "singleton class can't be dumped");
-    String& path = path_of(module);
+    String& path = path_of(module, module.is_class() ? "class" : "module");
     Array& variables = Array::make();
     if (!is_ascii_only(path)) add_encoding(variables, path.encoding());
     with_variables(variables, [&] {
@@ -156,9 +153,10 @@ class Writer {
         raise_error(classes.TypeError, "singleton can't be dumped");
       }
       for (Module* mixin : std::vector(klass.details->segment)) {
-        if (mixin == &klass) continue;
+        if (mixin == &klass && mixin == klass.details->segment[0]) continue;
+        // The object's class marks the end of the modules that are prepended.
         tag(Tag::Extended);
-        class_name(*mixin);
+        class_name(mixin == &klass ? real_class_of(object) : *mixin);
       }
     }
     if (implied == nullptr || &real_class_of(object) == implied) return;
@@ -205,6 +203,15 @@ class Writer {
   }
 
   void string(String& string) {
+    const bool is_plain = string.shape_id() == RVM_SHAPE_STRING || string.shape_id() == RVM_SHAPE_FROZEN_STRING;
+    if (is_plain && string.encoding() == EncodingId::Utf8) {
+      tag(Tag::Variables);
+      tag(Tag::String);
+      bytes(string.view());
+      number(1);
+      symbol("E"_sym);
+      return tag(Tag::True);
+    }
     with_variables(variables_of(string, add_encoding(Array::make(), string.encoding())), [&] {
       extensions(string, classes.String);
       tag(Tag::String);
@@ -212,13 +219,13 @@ class Writer {
     });
   }
 
-  void regexp(Value regexp) {
-    const Array& parts = call(builtins(), "regexp_parts"_sym, regexp).as<Array>();
-    with_variables(variables_of(regexp, add_encoding(Array::make(), to_encoding(parts[2]))), [&] {
+  void regexp(Regexp& regexp) {
+    regexp.check_initialised();
+    with_variables(variables_of(regexp, add_encoding(Array::make(), regexp.encoding)), [&] {
       extensions(regexp, classes.Regexp);
       tag(Tag::Regexp);
-      bytes(parts[0].as<String>().view());
-      byte(parts[1].as_fixnum());
+      bytes(regexp.source->view());
+      byte(regexp.options);
     });
   }
 
@@ -278,7 +285,7 @@ class Writer {
   }
 
   void plain_object(Value object) {
-    if (is_kind_of(object, *classes.IO)) raise_error(classes.TypeError, "instance of IO needed");
+    if (is_kind_of(object, *classes.IO)) raise_error(classes.TypeError, "can't dump {}", class_name_of(object));
     if (is_kind_of(object, *classes.MatchData)) raise_error(classes.TypeError, "can't dump MatchData");
     if (object.has_kind(Kind::Native)) return opaque_object(object);
     Array& variables = variables_of(object);
@@ -309,12 +316,19 @@ class Writer {
   void user_value(Value object) {
     remember(object);
     const Value state = call(object, "marshal_dump"_sym);
+    if (&class_of(state) == &class_of(object)) {
+      raise_error(classes.RuntimeError, "{}#marshal_dump returned same class instance", class_name_of(object));
+    }
     tag(Tag::UserValue);
     class_name(real_class_of(object));
     value(state);
   }
 
   void user_bytes(Value object) {
+    if (std::ranges::count(unfinished_.values(), object) > 0) {
+      raise_error(classes.RuntimeError, "can't dump recursive object using _dump()");
+    }
+    unfinished_.push(object);
     const Value state = call(object, "_dump"_sym, Value::fixnum(std::max(depth_left_, -1L)));
     if (!state.is<String>()) raise_error(classes.TypeError, "_dump() must return string");
     with_variables(variables_of(state, add_encoding(Array::make(), state.as<String>().encoding()), true), [&] {
@@ -322,12 +336,13 @@ class Writer {
       class_name(real_class_of(object));
       bytes(state.as<String>().view());
     });
-    remember(object);
+    remember(unfinished_.pop());
   }
 
   Hash& symbols_ = Hash::make();
   Hash& objects_ = identity_table();
   Hash& encoding_names_ = Hash::make();
+  Array& unfinished_ = Array::make();  // Objects with a `_dump`, to which no link is possible yet.
   long object_count_ = 0;
   long depth_left_;
 };
@@ -341,8 +356,9 @@ Value dump(Value object, std::optional<Value> second, std::optional<Value> third
   if (has_port) call_if_responds(*second, "binmode"_sym);
   Writer writer(limit.is_nil() ? -1 : to_long(limit));
   writer.value(object);
-  if (!has_port) return writer.output;
-  call(*second, "write"_sym, writer.output);
+  String& output = String::make(writer.output, EncodingId::Binary);
+  if (!has_port) return output;
+  call(*second, "write"_sym, output);
   return *second;
 }
 

@@ -1,10 +1,11 @@
 // Marshal.load. No count in the data is trusted further than the bytes that follow it.
+#include <algorithm>
 #include <cmath>
 
 #include "runtime/core/collection/collection.h"
 #include "runtime/core/collection/struct.h"
 #include "runtime/core/marshal/format.h"
-#include "runtime/core/text/encoding.h"
+#include "runtime/core/text/regexp.h"
 #include "runtime/interp/semantics.h"
 #include "runtime/object/bignum.h"
 #include "runtime/object/ivar_names.h"
@@ -59,14 +60,36 @@ class Source {
   size_t position_ = 0;
 };
 
+bool may_name_constant(std::string_view name) {
+  const auto is_name_byte = [](char byte) { return byte < 0 || byte == '_' || is_alphanumeric(byte); };
+  return !name.empty() && (name[0] < 0 || std::isupper(name[0]) != 0) && std::ranges::all_of(name, is_name_byte);
+}
+
+// In Ruby 1.8, which wrote no encoding, a backslash before these letters meant nothing.
+String& without_old_escapes(String& source) {
+  String& result = empty_like(source);
+  for (std::string_view rest = source.view(); !rest.empty();) {
+    const std::string_view part = rest.substr(0, rest[0] == '\\' ? 2 : 1);
+    const bool is_needless = part.size() == 2 && is_among(part[1], "ghijklmopquyEFHIJKLNOPQRSTUVXY");
+    result.append(part.substr(is_needless ? 1 : 0));
+    rest.remove_prefix(part.size());
+  }
+  return result;
+}
+
+[[noreturn]] void refuse_variable(Module& module) {
+  raise_error(classes.TypeError, "can't override instance variable of {} '{}'", module.is_class() ? "class" : "module",
+              module_name(module));
+}
+
 Module& module_at(std::string_view path, EncodingId encoding) {
   Value found = classes.Object;
   for (size_t start = 0; start <= path.size();) {
     const size_t end = std::min(path.find("::", start), path.size());
     const Value name =
-        intern(path.substr(start, end - start), encoding == EncodingId::Binary ? EncodingId::Utf8 : encoding);
+        intern_weakly(path.substr(start, end - start), encoding == EncodingId::Binary ? EncodingId::Utf8 : encoding);
     Value next = find_own_constant(found.as<Module>(), name.as_symbol());
-    if (next.is_unset() && (end == start || std::islower(path[start]) != 0 || path[start] == '#' ||
+    if (next.is_unset() && (!may_name_constant(path.substr(start, end - start)) ||
                             !call(found, "const_defined?"_sym, name, Value::boolean(start == 0)).truthy())) {
       raise_error(classes.ArgumentError, "undefined class/module {}", path.substr(0, std::min(end + 2, path.size())));
     }
@@ -94,6 +117,7 @@ class Reader {
     if (tag == Tag::Link) {
       const long index = source_.number();
       if (index < 0 || index >= objects_.size()) raise_error(classes.ArgumentError, "dump format error (unlinked)");
+      if (wrapping.has_variables && objects_[index].is<Module>()) refuse_variable(objects_[index].as<Module>());
       return finished_.at(index).truthy() ? report(objects_[index]) : objects_[index];
     }
     Value object = contents(tag, wrapping);
@@ -129,7 +153,7 @@ class Reader {
         wrapping.has_variables = true;
       } else if (tag == Tag::Extended) {
         if (wrapping.mixins == nullptr) wrapping.mixins = &Array::make();
-        wrapping.mixins->push(named_module(false));
+        wrapping.mixins->push(module_named(symbol()));
       } else if (tag == Tag::Subclass) {
         Module& klass = named_module(true);
         wrapping.by_identity = &klass == classes.Hash;
@@ -168,8 +192,14 @@ class Reader {
   }
 
   static void extend(Value object, const Wrapping& wrapping) {
-    while (wrapping.mixins != nullptr && !wrapping.mixins->empty()) {
-      include_module(singleton_class(object), wrapping.mixins->pop().as<Module>());
+    // The object's own class comes after the modules that are prepended.
+    for (bool prepends = false; wrapping.mixins != nullptr && !wrapping.mixins->empty();) {
+      auto& mixin = wrapping.mixins->pop().as<Module>();
+      if (&mixin == &real_class_of(object)) {
+        prepends = true;
+      } else {
+        (prepends ? prepend_module : include_module)(singleton_class(object), expect_role(mixin, false));
+      }
     }
   }
 
@@ -200,7 +230,15 @@ class Reader {
     const long index = symbols_.size();
     symbols_.push(Value::nil());
     String& name = source_.string();
-    if (has_variables) read_variables(name);
+    if (has_variables) {
+      // The variables may refer to the Symbol itself.
+      symbols_.set(index, string_to_symbol(name));
+      read_variables(name);
+    }
+    if (code_range(name) == CodeRange::Broken) {
+      raise_error(classes.ArgumentError, "invalid byte sequence in {}: {}", encoding_name(name.encoding()),
+                  inspect(name));
+    }
     symbols_.set(index, string_to_symbol(name));
     return symbols_[index].as_symbol();
   }
@@ -215,11 +253,11 @@ class Reader {
     raise_error(classes.ArgumentError, "dump format error for symbol(0x{:x})", static_cast<uint8_t>(tag));
   }
 
-  Module& named_module(bool is_class) {
-    const Symbol path = symbol();
+  Module& module_named(Symbol path) {
     if (modules_.find(path).is_unset()) modules_.store(path, module_at(name_of(path), encoding_of(path)));
-    return expect_role(modules_.find(path).as<Module>(), is_class);
+    return modules_.find(path).as<Module>();
   }
+  Module& named_module(bool is_class) { return expect_role(module_named(symbol()), is_class); }
 
   void read_variables(Value object) {
     for (long count = source_.number(); count > 0; --count) {
@@ -232,8 +270,7 @@ class Reader {
       } else if (name == "K"_sym && object.is<Hash>()) {
         object.as<Hash>().ruby2_keywords = true;
       } else if (object.is<Module>()) {
-        raise_error(classes.ArgumentError, "instance variable to {} \"{}\"",
-                    object.as<Module>().is_class() ? "class" : "module", module_name(object.as<Module>()));
+        refuse_variable(object.as<Module>());
       } else {
         set_variable(object, name, content);
       }
@@ -250,38 +287,40 @@ class Reader {
     return integer_from_bytes(source_.take(2 * source_.number()), negative);
   }
 
-  Value allocate(Wrapping& wrapping, Module& implied) {
-    Module& klass = wrapping.subclass != nullptr ? *wrapping.subclass : implied;
-    if (!inherits(klass, implied)) raise_error(classes.ArgumentError, "dump format error (user class)");
-    return remember(wrapping, allocate_instance(klass));
+  template <class Type>
+  Type& allocate(Wrapping& wrapping, Module& implied) {
+    const Value object = allocate_instance(wrapping.subclass != nullptr ? *wrapping.subclass : implied);
+    if (!object.is<Type>()) raise_error(classes.ArgumentError, "dump format error (user class)");
+    return remember(wrapping, object).as<Type>();
   }
 
   Value string(Wrapping& wrapping) {
     String& text = source_.string();
     if (wrapping.subclass == nullptr) return remember(wrapping, text);
-    const Value string = allocate(wrapping, *classes.String);
-    string.as<String>().replace(text);
+    auto& string = allocate<String>(wrapping, *classes.String);
+    string.replace(text);
     return string;
   }
 
   Value regexp(Wrapping& wrapping) {
-    const Value regexp = allocate(wrapping, *classes.Regexp);
+    auto& regexp = allocate<Regexp>(wrapping, *classes.Regexp);
     String& source = source_.string();
-    const Value options = Value::fixnum(source_.byte());
+    const int options = source_.byte() & Regexp::kAllOptions;
     if (std::exchange(wrapping.has_variables, false)) read_variables(source);
     copy_ivars(regexp, source);
-    call(builtins(), "initialise_regexp"_sym, regexp, source.copy(), options);
+    const bool is_old = source.encoding() == EncodingId::Binary && (options & ~Regexp::kMatchingOptions) == 0;
+    regexp.initialise(is_old ? without_old_escapes(source) : source, options);
     return regexp;
   }
 
   Value array(Wrapping& wrapping) {
-    auto& array = allocate(wrapping, *classes.Array).as<Array>();
+    auto& array = allocate<Array>(wrapping, *classes.Array);
     for (long count = source_.number(); count > 0; --count) array.push(value());
     return array;
   }
 
   Value hash(Wrapping& wrapping, bool has_default) {
-    auto& hash = allocate(wrapping, *classes.Hash).as<Hash>();
+    auto& hash = allocate<Hash>(wrapping, *classes.Hash);
     if (wrapping.by_identity) hash.compare_by_identity();
     for (long count = source_.number(); count > 0; --count) {
       const Value key = value();
@@ -333,10 +372,7 @@ class Reader {
     remember(wrapping, Value::nil());
     if (std::exchange(wrapping.has_variables, false)) read_variables(path);
     Module& found = module_at(path.view(), path.encoding());
-    if (shape_of(path).ivar_count != 0) {
-      raise_error(classes.ArgumentError, "instance variable to {} \"{}\"", found.is_class() ? "class" : "module",
-                  path.view());
-    }
+    if (shape_of(path).ivar_count != 0) refuse_variable(found);
     return tag == Tag::ClassOrModule ? found : expect_role(found, tag == Tag::Class);
   }
 
@@ -349,6 +385,12 @@ class Reader {
     if (std::exchange(wrapping.has_variables, false)) read_variables(state);
     return remember(wrapping,
                     &klass == classes.Encoding ? encoding_object(to_encoding(state)) : call(klass, "_load"_sym, state));
+  }
+
+  static void copy_variables(Value object, Value source) {
+    for (const Symbol name : ivar_names(source)) {
+      if (find_ivar(object, name) != get_ivar(source, name)) set_ivar(object, name, get_ivar(source, name));
+    }
   }
 
   static bool is_opaque(Value object) {
@@ -367,7 +409,9 @@ class Reader {
     if (!responds_to(object, loader, true)) {
       raise_error(classes.TypeError, "instance of {} needs to have method '{}'", module_name(klass), name_of(loader));
     }
-    call(object, loader, value());
+    const Value state = value();
+    call(object, loader, state);
+    if (loader == "marshal_load"_sym && state.is<String>()) copy_variables(object, state);
     return object;
   }
 

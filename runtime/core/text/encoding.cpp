@@ -210,7 +210,7 @@ void define_encoding() {
   ClassBuilder encoding(classes.Encoding);
   encoding.allocator(nullptr);
   encoding.singleton().undefine("new");
-  encoding.undefine("clone");
+  encoding.method("clone", [](Value, Values) { return allocate_instance(*classes.Encoding); });
   for (int index = 0; index < kEncodingCount; ++index) {
     const Value object = encoding_objects[index] = make<EncodingObject>(*classes.Encoding, EncodingId(index));
     freeze(object);

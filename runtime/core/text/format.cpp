@@ -112,9 +112,9 @@ class Formatter {
     return number;
   }
 
-  long read_star() {
+  long read_star(const char* what) {
     const std::string_view start = rest_;
-    const long number = read_number("val");
+    const long number = read_number(what);
     if (accept('$')) return to_int32(arguments_.numbered(number));
     rest_ = start;
     return to_int32(arguments_.next());
@@ -145,7 +145,7 @@ class Formatter {
     const size_t end = rest_.find(closing);
     if (end == std::string_view::npos) malformed("malformed name - unmatched parenthesis");
     const std::string_view reference = rest_.substr(0, end + 1);
-    if (!name_.empty()) malformed("named{} after named {}", reference, name_);
+    if (!name_.empty()) malformed("named{} after {}", reference, name_);
     argument_ = arguments_.named(name_ = reference, format_.encoding());
     rest_.remove_prefix(reference.size());
   }
@@ -166,10 +166,10 @@ class Formatter {
     } else if (is_digit(rest_[0])) {
       read_width_or_position();
     } else if (accept('*')) {
-      set_width(read_star());
+      set_width(read_star("width"));
     } else if (accept('.')) {
-      if (directive_.precision >= 0) malformed("precision given twice");
-      directive_.precision = accept('*') ? std::max(read_star(), -1L) : read_number("precision");
+      if (std::exchange(has_precision_, true)) malformed("precision given twice");
+      directive_.precision = accept('*') ? std::max(read_star("prec"), -1L) : read_number("precision");
     } else if (rest_[0] == '<') {
       read_name('>');
     } else {
@@ -186,6 +186,7 @@ class Formatter {
     directive_ = {};
     argument_ = Value::unset();
     name_ = {};
+    has_precision_ = false;
     while (read_modifier()) continue;
     if (rest_[0] == '{') {
       read_name('}');
@@ -242,6 +243,7 @@ class Formatter {
   Directive directive_;
   Value argument_;
   std::string_view name_;
+  bool has_precision_ = false;
 };
 
 String& format_function(Values arguments) {

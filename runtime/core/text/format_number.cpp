@@ -77,16 +77,30 @@ double round_near_tie(const Directive& directive, double magnitude) {
 std::string float_digits(const Directive& directive, double magnitude) {
   const int precision = static_cast<int>(directive.precision);
   magnitude = round_near_tie(directive, magnitude);
-  if (directive.type == 'f' && !directive.alternative) {
+  if (is_among(directive.type, "feg") && !directive.alternative) {
+    const std::chars_format inexact =
+        directive.type == 'e' ? std::chars_format::scientific : std::chars_format::general;
     char buffer[64];
     const auto written =
-        std::to_chars(buffer, std::end(buffer), magnitude, std::chars_format::fixed, precision < 0 ? 6 : precision);
+        std::to_chars(buffer, std::end(buffer), magnitude, directive.type == 'f' ? std::chars_format::fixed : inexact,
+                      precision < 0 ? 6 : precision);
     if (written.ec == std::errc()) return {buffer, written.ptr};
+  }
+  if ((directive.type | 0x20) == 'a' && std::fpclassify(magnitude) == FP_SUBNORMAL) {
+    // The C library would write it with a leading zero.
+    constexpr int kShift = 64;
+    const std::string scaled = float_digits(directive, std::ldexp(magnitude, kShift));
+    const size_t sign = scaled.rfind('-');
+    return scaled.substr(0, sign) + std::to_string(std::stoi(scaled.substr(sign)) - kShift);
   }
   const std::string pattern = std::string(directive.alternative ? "%#.*" : "%.*") + directive.type;
   std::string digits(std::max(precision, 0) + 330UL, '\0');
   digits.resize(std::max(0, snprintf(digits.data(), digits.size(), pattern.c_str(), precision, magnitude)));
-  return digits;
+  if ((directive.type | 0x20) != 'a' || digits[2] != '2') return digits;
+  // Rounding has carried into the leading digit.
+  const size_t sign = digits.find_last_of("+-");
+  digits[2] = '1';
+  return fmt::format("{}{:+}", digits.substr(0, sign), std::stoi(digits.substr(sign)) + 1);
 }
 
 }  // namespace

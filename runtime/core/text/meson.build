@@ -5,6 +5,7 @@ runtime_sources += files(
   'encoding.cpp',
   'format.cpp',
   'format_number.cpp',
+  'interned_strings.cpp',
   'match_data.cpp',
   'pack.cpp',
   'pack_template.cpp',

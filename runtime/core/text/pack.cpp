@@ -165,8 +165,9 @@ class Packer {
     const Value item = next();
     if (item.is_nil()) return append_word(0, sizeof(void*), false);
     String& target = String::make(to_string(item).view(), EncodingId::Binary);
-    if (directive.type == 'P' && target.byte_count() < directive.count.value_or(0)) {
-      raise_error(classes.ArgumentError, "too short buffer for P({} for {})", target.byte_count(), *directive.count);
+    const long least = directive.star ? 0 : directive.count.value_or(1);
+    if (directive.type == 'P' && target.byte_count() < least) {
+      raise_error(classes.ArgumentError, "too short buffer for P({} for {})", target.byte_count(), least);
     }
     if (get_ivar(output_, "@__pointees"_sym).is_nil()) set_ivar(output_, "@__pointees"_sym, Array::make());
     get_ivar(output_, "@__pointees"_sym).as<Array>().push(target);
@@ -207,10 +208,13 @@ String& pack(Array& self, String& layout, Keywords keywords) {
   }
   String& output = has_buffer ? buffer.as<String>() : String::with_capacity(self.size() + 16, EncodingId::Binary);
   check_writable(output);
+  check_ascii_compatible(layout);
+  const long layout_size = layout.byte_count();
   Packer packer(self, output);
   PackTemplate directives(layout.view(), "pack");
   EncodingId encoding = EncodingId::UsAscii;
   while (const std::optional<PackDirective> directive = directives.next()) {
+    if (layout.byte_count() != layout_size) raise_error(classes.RuntimeError, "format string modified");
     const char type = directive->type;
     if (encoding != EncodingId::Binary && type != 'm' && type != 'M' && type != 'u') {
       encoding = type == 'U' ? EncodingId::Utf8 : EncodingId::Binary;

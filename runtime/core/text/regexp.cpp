@@ -12,8 +12,6 @@
 namespace rvm {
 namespace {
 
-constexpr int kAllOptions = Regexp::kMatchingOptions | Regexp::kFixedEncoding | Regexp::kNoEncoding;
-
 Regexp& initialised(Regexp& regexp) {
   regexp.check_initialised();
   return regexp;
@@ -34,7 +32,7 @@ int option_of(char letter) {
 }
 
 int parse_options(Value options) {
-  if (options.is_fixnum()) return static_cast<int>(options.as_fixnum() & kAllOptions);
+  if (options.is_fixnum()) return static_cast<int>(options.as_fixnum() & Regexp::kAllOptions);
   if (!options.truthy()) return 0;
   if (String* letters = try_to_string(options)) {
     int bits = 0;
@@ -70,12 +68,14 @@ Regexp& initialize(Regexp& self, Value source, std::optional<Value> options, Key
   } else {
     const int bits = parse_options(options.value_or(Value::nil()));
     self.initialise(to_string(source), bits);
+    self.give_warnings();
   }
   return self;
 }
 
 // The source with slashes and unprintable characters escaped.
-void append_source(String& result, std::string_view source, EncodingId encoding, bool keeps_wide) {
+void append_source(String& result, std::string_view source, EncodingId encoding, bool keeps_wide,
+                   bool escapes_slashes = true) {
   const auto is_plain = [](char byte) { return byte >= ' ' && byte != 0x7f && byte != '\\' && byte != '/'; };
   while (!source.empty()) {
     if (is_ascii_compatible(encoding) && is_plain(source[0])) {
@@ -87,7 +87,7 @@ void append_source(String& result, std::string_view source, EncodingId encoding,
     const Character character = decode_character(source, encoding);
     size_t length = character.length;
     if (character.code == '\\' && source.size() > length) length += character_length(source.substr(length), encoding);
-    if (character.code == '/') append_ascii(result, "\\");
+    if (character.code == '/' && escapes_slashes) append_ascii(result, "\\");
     if (!character.valid ||
         (character.code < 0x80 && !is_printable(character.code, encoding) && !is_space(character.code))) {
       append_ascii(result, fmt::format("\\x{:02X}", character.code));
@@ -127,13 +127,13 @@ std::string_view unwrap(Regexp& regexp, int& options) {
   return regexp.source->view();
 }
 
-String& to_s(Regexp& self) {
+String& with_options(Regexp& self, bool escapes_slashes) {
   int options = initialised(self).options;
   const std::string_view body = unwrap(self, options);
   const std::string absent = option_letters(~options);
   String& result = String::with_capacity(self.source->byte_count() + 8, self.encoding);
   append_ascii(result, "(?" + option_letters(options) + (absent.empty() ? "" : "-") + absent + ":");
-  append_source(result, body, self.encoding, true);
+  append_source(result, body, self.encoding, true, escapes_slashes);
   append_ascii(result, ")");
   return result;
 }
@@ -255,7 +255,9 @@ Regexp& to_pattern(Value pattern) {
   if (auto* regexp = pattern.try_as<Regexp>()) return *regexp;
   String* source = try_to_string(pattern);
   if (source == nullptr) raise_wrong_type(pattern, "Regexp");
-  return Regexp::make(*source, 0);
+  Regexp& regexp = Regexp::make(*source, 0);
+  regexp.give_warnings();
+  return regexp;
 }
 
 String& describe_regexp(String& source, int options) {
@@ -324,11 +326,12 @@ void define_regexp() {
   regexp.method("timeout", [](Regexp& self) { return timeout_value(self.timeout); });
   regexp.method("named_captures", named_captures);
   regexp.method("names", [](Regexp& self) -> Array& { return self.names(); });
-  regexp.method("to_s", to_s);
+  regexp.method("to_s", [](Regexp& self) -> String& { return with_options(self, true); });
   regexp.method("inspect", [](Regexp& self) -> String& {
     return self.source != nullptr ? describe_regexp(*self.source, self.options) : default_to_s(self);
   });
 
+  define_primitive("regexp_with_options", with_options);
   define_primitive("linear_regexp?", [](Regexp& self) { return self.matcher().is_linear(); });
   define_primitive("new_regexp", make_interpolated_regexp);
   ClassBuilder(get_constant(*classes.Object, "RVM"_sym).as<Module>()).singleton_function("regexp_stats", search_counts);

@@ -10,7 +10,8 @@ namespace rvm {
 
 namespace stack {
 struct Literal;
-}
+struct RegexpReport;
+}  // namespace stack
 
 namespace pattern {
 class Matcher;
@@ -35,11 +36,13 @@ class Regexp : public Native {
     kNoEncoding = 32,
   };
   static constexpr int kMatchingOptions = kIgnoreCase | kExtended | kMultiline;
+  static constexpr int kAllOptions = kMatchingOptions | kFixedEncoding | kNoEncoding;
   using Mode = pattern::Mode;
 
   static Regexp& make(String& source, int options);
   void initialise(String& text, int new_options);  // Raises RegexpError.
   void check_initialised() const;
+  void give_warnings() const;  // About doubtful parts of the pattern. For a literal, the compiler does this.
   void trace(Tracer& tracer) const { tracer.mark(source); }
 
   // None of these sets $~. The bytes before `origin` are taken for absent.
@@ -107,6 +110,6 @@ Value match_position(Regexp& regexp, Value subject);  // Regexp#=~
 Value make_interpolated_regexp(Array& parts, long options);
 bool is_valid_pattern(std::string_view source, EncodingId encoding, int options);
 // For CompileOptions::check_regexp.
-std::string check_regexp_literal(const stack::Literal& literal);
+stack::RegexpReport check_regexp_literal(const stack::Literal& literal, bool is_part);
 
 }  // namespace rvm

@@ -15,7 +15,7 @@ class Regexp
     has_ascii = false
     parts = patterns.map do |pattern|
       regexp = Regexp.try_convert(pattern)
-      part = regexp ? regexp.to_s : Regexp.escape(pattern)
+      part = regexp ? Primitive.regexp_with_options(regexp, false) : Regexp.escape(pattern)
       if regexp ? regexp.fixed_encoding? : !part.ascii_only?
         raise ArgumentError, "incompatible encodings: #{fixed} and #{part.encoding}" if fixed && fixed != part.encoding
 

@@ -3,11 +3,13 @@
 #include <chrono>
 
 #include "gen/stack/code.h"
+#include "gen/stack/regexp_report.h"
 #include "runtime/core/text/pattern/escapes.h"
 #include "runtime/core/text/pattern/matcher.h"
 #include "runtime/core/text/regexp.h"
 #include "runtime/interp/semantics.h"
 #include "runtime/object/module.h"
+#include "runtime/object/warnings.h"
 
 namespace rvm {
 
@@ -77,13 +79,12 @@ int literal_options(long letters, EncodingId& encoding) {
   raise_in_encoding(classes.RegexpError, fmt::format("{}: {}", error, shown.view()), shown.encoding());
 }
 
-void give_warnings(const pattern::Tree& tree, String& source) {
-  for (const pattern::Warning& warning : tree.warnings) {
-    String& shown = describe_regexp(source, 0);
-    std::string message = warning.message + ": ";
-    for (const char byte : shown.view()) message += byte == '\n' ? "\\x0a" : std::string(1, byte);
-    warning.verbose_only ? warn_verbose(message) : warn(message);
+std::string warning_message(const pattern::Warning& warning, std::string_view source, EncodingId encoding) {
+  std::string message = warning.message + ": ";
+  for (const char byte : describe_regexp(String::make(source, encoding), 0).view()) {
+    message += byte == '\n' ? "\\x0a" : std::string(1, byte);
   }
+  return message;
 }
 
 // Lets signals, other threads and the timeout have their turn during a long search.
@@ -131,7 +132,12 @@ void Regexp::initialise(String& text, int new_options) {
   source = &String::make(text.view(), encoding);
   freeze(*source);
   write_barrier(source);
-  give_warnings(matcher_->tree(), *source);
+}
+
+void Regexp::give_warnings() const {
+  for (const pattern::Warning& warning : matcher().tree().warnings) {
+    if (!warning.verbose_only || is_verbose()) warn(warning_message(warning, source->view(), encoding));
+  }
 }
 
 void Regexp::check_initialised() const {
@@ -219,7 +225,7 @@ Value make_interpolated_regexp(Array& parts, long options) {
     const bool is_binary = (options & Regexp::kNoEncoding) != 0;
     if (is_binary && encoding != EncodingId::Binary && !is_ascii_only(part))
       raise_error(classes.RegexpError, "{}", kNotBinary);
-    if (is_ascii_only(part)) literal_options(options, encoding);
+    if (encoding <= EncodingId::UsAscii && is_ascii_only(part)) literal_options(options, encoding);
     const std::optional<EncodingId> needed = encoding_of_part(part, is_binary ? EncodingId::Binary : encoding, options);
     if (!needed) continue;
     if (std::exchange(deciding, &part) != nullptr && needed != fixed) {
@@ -230,28 +236,40 @@ Value make_interpolated_regexp(Array& parts, long options) {
   }
   String& source = interpolate(parts.values());
   if (deciding != nullptr) source.set_encoding(fixed);
-  return make_regexp_literal(source, options);
+  const Value regexp = make_regexp_literal(source, options);
+  regexp.as<Regexp>().give_warnings();
+  return regexp;
 }
 
 bool is_valid_pattern(std::string_view source, EncodingId encoding, int options) {
   return !problem_of([&] { Matcher::find(source, encoding, options); });
 }
 
-std::string check_regexp_literal(const stack::Literal& literal) {
+stack::RegexpReport check_regexp_literal(const stack::Literal& literal, bool is_part) {
   const EncodingId written_in = find_encoding(literal.encoding).value_or(EncodingId::Utf8);
   EncodingId encoding = written_in;
   int options = literal_options(literal.integer, encoding);
+  stack::RegexpReport report;
   if (encoding != written_in && !is_ascii_text(literal.text)) {
     const char japanese = encoding == kEucJp ? 'e' : 's';
     const char letter = encoding == EncodingId::Utf8 ? 'u' : japanese;
-    return fmt::format("regexp encoding option '{}' differs from source encoding '{}'", letter,
-                       encoding_name(written_in));
+    report.error =
+        fmt::format("regexp encoding option '{}' differs from source encoding '{}'", letter, encoding_name(written_in));
+    return report;
   }
   const std::optional<std::string> problem = problem_of([&] {
+    if (is_part) {
+      needed_encoding(literal.text, (options & Regexp::kNoEncoding) != 0 ? EncodingId::Binary : encoding, options);
+      return;
+    }
     choose_encoding(literal.text, encoding, options);
-    Matcher::find(literal.text, encoding, options);
+    const std::shared_ptr<Matcher> matcher = Matcher::find(literal.text, encoding, options);
+    for (const pattern::Warning& warning : matcher->tree().warnings) {
+      report.warnings.push_back({warning_message(warning, literal.text, encoding), warning.verbose_only});
+    }
   });
-  return problem ? fmt::format("{}: /{}/", *problem, literal.text) : "";
+  if (problem) report.error = fmt::format("{}: /{}/", *problem, literal.text);
+  return report;
 }
 
 }  // namespace rvm

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "runtime/core/text/interned_strings.h"
 #include "runtime/core/text/text.h"
 #include "runtime/interp/lookup.h"
 #include "runtime/interp/semantics.h"
@@ -23,6 +24,7 @@ String& initialize(String& self, String* original, Keywords keywords) {
   if (original != nullptr) replace(self, *original);
   if (keywords.hash == nullptr) return self;
   keywords.allow_only({"encoding"_sym, "capacity"_sym});
+  check_writable(self);
   const Value encoding = keywords.get("encoding"_sym);
   const Value capacity = keywords.get("capacity"_sym);
   if (!capacity.is_unset() && !capacity.is_nil()) self.reserve(std::min(to_long(capacity), String::kMaxLength / 2));
@@ -50,6 +52,7 @@ Value duplicate(String& self) {
 }
 
 String& deduplicate(String& self) {
+  if (self.shape_id() == RVM_SHAPE_FROZEN_STRING) return intern_frozen_string(self);
   if (is_plain(self)) return interned_string(self.view(), self.encoding());
   if (is_frozen(self)) return self;
   String& copy = same_class_copy(self);
@@ -157,11 +160,18 @@ String& reversed(String& self) {
   return result;
 }
 
+void relabel(String& string, EncodingId encoding) {
+  if (encoding == string.encoding()) return;
+  const bool stays_ascii = string.cached_code_range() == CodeRange::Ascii && is_ascii_compatible(encoding);
+  string.set_encoding(encoding);
+  if (stays_ascii) string.cache_code_range(CodeRange::Ascii);
+}
+
 String& force_encoding(String& self, Value name) {
   check_writable(self);
   const bool lacks_internal =
       name.is<String>() && name.as<String>().view() == "internal" && !default_internal_encoding();
-  self.set_encoding(lacks_internal ? EncodingId::Binary : to_encoding(name));
+  relabel(self, lacks_internal ? EncodingId::Binary : to_encoding(name));
   return self;
 }
 
@@ -229,7 +239,7 @@ void define_encoding_methods(ClassBuilder& string) {
       "b",
       [](String& self) -> String& {
         String& copy = self.copy();
-        copy.set_encoding(EncodingId::Binary);
+        relabel(copy, EncodingId::Binary);
         return copy;
       },
       Effects::Pure);

@@ -103,11 +103,15 @@ void replace_span(String& self, Span span, Value replacement) {
 }
 
 Value assign(String& self, Value selector, Value second, OptionalValue third) {
+  if (auto* text = third.value_or(second).try_as<String>(); text != nullptr && selector.is_fixnum()) {
+    check_compatible(self, *text);
+  }
   replace_span(self, target_of(self, selector, third ? OptionalValue(second) : std::nullopt), third.value_or(second));
   return third.value_or(second);
 }
 
 String& insert(String& self, long index, String& text) {
+  check_compatible(self, text);
   const Span span = index == -1 ? Span{self.byte_count(), 0} : span_to_replace(self, index < 0 ? index + 1 : index, 0);
   replace_span(self, span, text);
   return self;
@@ -120,6 +124,7 @@ String& character_at(String& self, long offset) {
 
 uint32_t ord(String& self) {
   if (self.empty()) raise_error(classes.ArgumentError, "empty string");
+  if (self.view()[0] >= 0 && is_ascii_compatible(self.encoding())) return self.view()[0];
   return decode_valid_character(self.view(), self.encoding()).code;
 }
 

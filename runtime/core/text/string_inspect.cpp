@@ -45,7 +45,7 @@ void append_escaped(String& result, std::string_view text, EncodingId encoding, 
     text.remove_prefix(character.length);
     if (!character.valid) {
       for (const char byte : bytes) result.append(numeric_escape(static_cast<uint8_t>(byte), false));
-    } else if (has_ascii && escape_letter(code) != 0) {
+    } else if (escape_letter(code) != 0) {
       result.append(std::string{'\\', escape_letter(code)});
     } else if (has_ascii && code < 0x80 && is_printable(code, encoding)) {
       if (style != Style::Escape && needs_backslash(code, text, encoding)) result.append("\\");

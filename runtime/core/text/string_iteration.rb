@@ -71,9 +71,10 @@ class String
     ascii = ascii_only? && last.ascii_only?
     if ascii && bytesize == 1 && last.bytesize == 1
       Range.new(ord, last.ord, exclusive).each { |code| yield code.chr(encoding) }
-    elsif ascii && StringSequence.number?(self) && StringSequence.number?(last)
+    elsif ascii && Primitive.string_digits?(self) && Primitive.string_digits?(last)
       numbers = Range.new(to_i, last.to_i, exclusive)
-      numbers.each { |number| yield number.to_s.rjust(bytesize, "0").force_encoding(encoding) }
+      width = bytesize
+      numbers.each { |number| yield number.to_s.rjust(width, "0") }
     else
       StringSequence.each(Primitive.string_copy(self), last, exclusive, &block)
     end
@@ -81,8 +82,6 @@ class String
   end
 
   module StringSequence
-    def self.number?(text) = text.match?(/\A(?:0|[1-9][0-9]*)\z/)
-
     def self.each(current, last, exclusive)
       order = current <=> last
       return if order > 0 || (exclusive && order == 0)

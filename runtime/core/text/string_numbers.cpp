@@ -1,5 +1,5 @@
 // Reading numbers from Strings.
-#include <charconv>
+#include <algorithm>
 
 #include "runtime/core/numeric/number_text.h"
 #include "runtime/core/text/text.h"
@@ -7,13 +7,29 @@
 namespace rvm {
 namespace {
 
-Value to_i(String& self, std::optional<int> base) {
-  check_ascii_compatible(self);
-  if (base && *base < 0) raise_error(classes.ArgumentError, "invalid radix {}", *base);
-  const std::string_view text = self.view();
+// Nothing unless the text starts with a few digits, after which the number plainly ends.
+std::optional<long> short_integer(std::string_view text, int base) {
+  constexpr size_t kMostDigits = 15;
+  const bool is_negative = text.starts_with('-');
+  text.remove_prefix(is_negative ? 1 : 0);
   long number = 0;
-  const bool is_plain = !base && std::from_chars(text.begin(), text.end(), number).ptr == text.end() && number != 0;
-  return is_plain ? Value::integer(number) : parse_integer(text, base.value_or(10), false);
+  size_t count = 0;
+  for (; count < text.size(); ++count) {
+    const int digit = hex_digit_value(text[count]);
+    if (digit < 0 || digit >= base) break;
+    if (count == kMostDigits) return std::nullopt;
+    number = number * base + digit;
+  }
+  const bool may_go_on = count < text.size() && (number == 0 || text[count] == '_');
+  return count == 0 || may_go_on ? std::nullopt : std::optional(is_negative ? -number : number);
+}
+
+Value to_i(String& self, std::optional<int> given_base) {
+  check_ascii_compatible(self);
+  const int base = given_base.value_or(10);
+  if (base < 0) raise_error(classes.ArgumentError, "invalid radix {}", base);
+  const std::optional<long> number = base >= 2 && base <= 16 ? short_integer(self.view(), base) : std::nullopt;
+  return number ? Value::fixnum(*number) : parse_integer(self.view(), base, false);
 }
 
 Value oct(String& self) {
@@ -36,6 +52,9 @@ void define_string_numbers(ClassBuilder& string) {
       "hex", [](String& self) { return to_i(self, 16); }, Effects::Pure);
   string.method("oct", oct, Effects::Pure);
   string.method("to_f", to_f, Effects::Pure);
+  define_primitive(
+      "string_digits?", [](String& self) { return !self.empty() && std::ranges::all_of(self.view(), is_digit); },
+      Effects::Pure);
 }
 
 }  // namespace rvm

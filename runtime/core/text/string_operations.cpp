@@ -1,10 +1,5 @@
-// Joining, comparing, hashing and interning Strings, with their encodings taken into account.
-#define XXH_INLINE_ALL
-#include <sys/random.h>
-#include <xxhash.h>
-
+// Joining and comparing Strings, with their encodings taken into account.
 #include <cstring>
-#include <unordered_map>
 
 #include "runtime/core/text/string_lock.h"
 #include "runtime/core/text/text.h"
@@ -13,27 +8,6 @@
 
 namespace rvm {
 namespace {
-
-// It differs between runs, so that keys cannot be chosen to collide.
-const uint64_t hash_seed = [] {
-  uint64_t seed = 0;
-  return getentropy(&seed, sizeof seed) == 0 ? seed : reinterpret_cast<uintptr_t>(&getentropy);
-}();
-
-// By the hash of their bytes. Entries are weak.
-auto& interned_strings = *new std::unordered_multimap<uint64_t, String*>;
-
-std::vector<uint64_t> hashes_of_young_strings;
-
-void drop_dead_interned_strings() {
-  const auto is_dead = [](const auto& entry) { return !heap::is_marked(entry.second); };
-  if (heap::is_major_collection()) std::erase_if(interned_strings, is_dead);
-  for (const uint64_t hash : std::exchange(hashes_of_young_strings, {})) {
-    for (auto [entry, end] = interned_strings.equal_range(hash); entry != end;) {
-      entry = is_dead(*entry) ? interned_strings.erase(entry) : std::next(entry);
-    }
-  }
-}
 
 bool are_comparable(String& left, String& right) {
   if (left.encoding() == right.encoding() || left.empty() || right.empty()) return true;
@@ -138,8 +112,8 @@ String& interpolate(Values strings) {
   String& result = String::with_capacity(size, strings.empty() ? EncodingId::Utf8 : strings[0].as<String>().encoding());
   for (const Value part : strings) {
     auto& string = part.as<String>();
-    if (result.encoding() == EncodingId::UsAscii && is_ascii_compatible(string.encoding()) && is_ascii_only(result) &&
-        !is_ascii_only(string)) {
+    const bool adopts_encoding = result.encoding() == EncodingId::UsAscii && string.encoding() != EncodingId::UsAscii;
+    if (adopts_encoding && is_ascii_compatible(string.encoding()) && is_ascii_only(result)) {
       result.set_encoding(string.encoding());
     }
     append_string(result, string);
@@ -156,20 +130,6 @@ int compare_strings(String& left, String& right) {
   if (order != 0) return order < 0 ? -1 : 1;
   if (are_comparable(left, right)) return 0;
   return left.encoding() < right.encoding() ? -1 : 1;
-}
-
-String& interned_string(std::string_view text, EncodingId encoding) {
-  if (interned_strings.bucket_count() <= 1) heap::add_weak_cleaner(drop_dead_interned_strings);
-  const uint64_t hash = XXH3_64bits_withSeed(text.data(), text.size(), hash_seed);
-  for (auto [entry, end] = interned_strings.equal_range(hash); entry != end; ++entry) {
-    if (entry->second->view() == text && entry->second->encoding() == encoding) return *entry->second;
-  }
-  String& string = String::make(text, encoding);
-  code_range(string);
-  freeze(string);
-  interned_strings.emplace(hash, &string);
-  hashes_of_young_strings.push_back(hash);
-  return string;
 }
 
 String& symbol_to_string(Symbol symbol) { return String::make(name_of(symbol), encoding_of(symbol)); }

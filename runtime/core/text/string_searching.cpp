@@ -1,4 +1,5 @@
 // Finding substrings and patterns in a String.
+#include <boost/container/small_vector.hpp>
 #include <cstring>
 
 #include "runtime/core/text/regexp.h"
@@ -49,9 +50,14 @@ std::optional<long> byteindex(String& self, Value pattern, std::optional<long> p
   return found < 0 ? std::nullopt : std::optional(found);
 }
 
+bool starts_with_bytes(String& self, String& prefix) {
+  return same_bytes(self.view().substr(0, prefix.byte_count()), prefix.view()) &&
+         is_character_boundary(self, prefix.byte_count());
+}
+
 bool has_prefix(String& self, String& prefix) {
   check_compatible(self, prefix);
-  return self.view().starts_with(prefix.view()) && is_character_boundary(self, prefix.byte_count());
+  return starts_with_bytes(self, prefix);
 }
 
 bool has_suffix(String& self, String& suffix) {
@@ -60,7 +66,9 @@ bool has_suffix(String& self, String& suffix) {
 }
 
 Span without_prefix(String& self, String& prefix) {
-  const long count = has_prefix(self, prefix) ? prefix.byte_count() : 0;
+  const bool may_be_foreign = code_range(prefix) == CodeRange::Broken && is_ascii_compatible(prefix.encoding());
+  if (!may_be_foreign || !is_ascii_compatible(self.encoding())) check_compatible(self, prefix);
+  const long count = starts_with_bytes(self, prefix) ? prefix.byte_count() : 0;
   return {count, self.byte_count() - count};
 }
 
@@ -93,9 +101,11 @@ Value match_operator(String& self, Value pattern) {
   return call(pattern, "=~"_sym, self);
 }
 
-Value match(String& self, Value pattern, std::optional<Value> position, Block block) {
+Value match(String& self, Value pattern, Values more, Block block) {
   Regexp& regexp = to_pattern(pattern);
-  const Value result = position ? call(regexp, "match"_sym, self, *position) : call(regexp, "match"_sym, self);
+  boost::container::small_vector<Value, 2> arguments{Value(self)};
+  for (const Value argument : more) arguments.push_back(argument);
+  const Value result = checked(try_call(regexp, "match"_sym, {Values(arguments.data(), arguments.size())}));
   return block && !result.is_nil() ? block(result) : result;
 }
 

@@ -127,7 +127,11 @@ Value split(String& self, std::optional<Value> pattern, std::optional<int> given
   if (!text.empty()) fields.push(substring_from(text, last));
   while (limit == 0 && !fields.empty() && fields.at(-1).as<String>().empty()) fields.pop();
   if (!block) return fields;
-  for (long index = 0; index < fields.size(); ++index) block(fields[index]);
+  const long size = self.byte_count();
+  for (long index = 0; index < fields.size(); ++index) {
+    block(fields[index]);
+    if (self.byte_count() != size) raise_error(classes.RuntimeError, "string modified");
+  }
   return self;
 }
 

@@ -6,6 +6,22 @@
 #include "runtime/core/text/variants.h"
 
 namespace rvm {
+namespace {
+
+// Some codes between the two ends may not be characters.
+void add_valid_runs(CharacterList& list, CharacterList::Run run, EncodingId encoding) {
+  constexpr uint32_t kLongestChecked = 0x20000;
+  const bool has_gaps = family_of(encoding) > EncodingFamily::SingleByte && !is_unicode(encoding) && run.last >= 0x80;
+  if (!has_gaps || run.last - run.first > kLongestChecked) return list.runs.push_back(run);
+  list.runs.push_back({run.first, run.first});
+  for (uint32_t code = run.first + 1; code <= run.last; ++code) {
+    if (encode_code_point(code, encoding).empty()) continue;
+    if (list.runs.back().last + 1 != code) list.runs.push_back({code, code});
+    list.runs.back().last = code;
+  }
+}
+
+}  // namespace
 
 CharacterList::CharacterList(String& text, bool may_negate) {
   boost::container::small_vector<uint32_t, 32> codes;
@@ -23,7 +39,7 @@ CharacterList::CharacterList(String& text, bool may_negate) {
       if (run.first >= 0x80) raise_error(classes.ArgumentError, "invalid range in string transliteration");
       raise_error(classes.ArgumentError, "invalid range \"{:c}-{:c}\" in string transliteration", run.first, run.last);
     }
-    runs.push_back(run);
+    add_valid_runs(*this, run, text.encoding());
   }
 }
 
@@ -68,6 +84,13 @@ bool CharacterSet::all_contain(uint32_t code) const {
 
 namespace {
 
+bool is_one_ascii_character(String& text) { return text.byte_count() == 1 && is_ascii_only(text); }
+
+// Whether an ASCII byte in it is always a character.
+bool has_plain_ascii(String& text) {
+  return family_of(text.encoding()) <= EncodingFamily::Utf8 && code_range(text) != CodeRange::Broken;
+}
+
 template <class Visitor>
 void each_character(String& string, const Visitor& visit) {
   const std::string_view text = string.view();
@@ -76,7 +99,8 @@ void each_character(String& string, const Visitor& visit) {
     return;
   }
   for (std::string_view rest = text; !rest.empty();) {
-    const Character character = decode_valid_character(rest, string.encoding());
+    const Character character = decode_character(rest, string.encoding());
+    if (!character.valid) raise_invalid_bytes(string.encoding());
     visit(character.code, rest.substr(0, character.length));
     rest.remove_prefix(character.length);
   }
@@ -115,12 +139,23 @@ String* squeezed(String& self, Values selectors) {
   return keep_if(self, [&](uint32_t code) { return std::exchange(previous, code) != code || !set.contains(code); });
 }
 
+// The fixed length of a block lets the compiler use vector instructions.
+long count_byte(std::string_view text, char wanted) {
+  constexpr size_t kBlock = 64;
+  long total = 0;
+  for (; text.size() >= kBlock; text.remove_prefix(kBlock)) {
+    uint8_t found = 0;
+    for (size_t index = 0; index < kBlock; ++index) found += text[index] == wanted ? 1 : 0;
+    total += found;
+  }
+  return total + std::ranges::count(text, wanted);
+}
+
 long count(String& self, Values selectors) {
   if (selectors.empty()) raise_argument_count(0, 1, kUnlimited);
   auto* only = selectors.size() == 1 ? selectors[0].try_as<String>() : nullptr;
-  if (only != nullptr && only->byte_count() == 1 && is_ascii_only(*only) &&
-      family_of(self.encoding()) <= EncodingFamily::Utf8 && code_range(self) != CodeRange::Broken) {
-    return std::ranges::count(self.view(), only->view()[0]);
+  if (only != nullptr && is_one_ascii_character(*only) && has_plain_ascii(self)) {
+    return count_byte(self.view(), only->view()[0]);
   }
   const CharacterSet set(self, selectors);
   long total = 0;
@@ -128,32 +163,67 @@ long count(String& self, Values selectors) {
   return total;
 }
 
-// What a character becomes, or -1.
-long translate(uint32_t code, const CharacterList& from, const CharacterList& to) {
-  const long position = from.last_position_of(code);
-  if ((position >= 0) == from.negated) return -1;
-  return from.negated ? to.runs.back().last : to.at(position);
+// Says what a character becomes, or -1. It remembers the answers for the lowest codes.
+class Translation {
+ public:
+  Translation(const CharacterList& from, const CharacterList& to) : from_(from), to_(to) { known_.fill(0); }
+
+  long operator()(uint32_t code) {
+    if (code >= known_.size()) return look_up(code);
+    if (known_[code] == 0) {
+      known_[code] = 1;
+      answers_[code] = look_up(code);
+    }
+    return answers_[code];
+  }
+
+ private:
+  long look_up(uint32_t code) const {
+    const long position = from_.last_position_of(code);
+    if ((position >= 0) == from_.negated) return -1;
+    return from_.negated ? to_.runs.back().last : to_.at(position);
+  }
+
+  const CharacterList& from_;
+  const CharacterList& to_;
+  std::array<uint8_t, 256> known_;
+  std::array<long, 256> answers_;
+};
+
+void append_character(String& result, uint32_t code) {
+  const auto byte = static_cast<char>(code);
+  if (code < 0x80 && is_ascii_compatible(result.encoding())) return result.append({&byte, 1});
+  result.append(encode_code_point(code, result.encoding()));
 }
 
 String* translated_bytes(String& self, const CharacterList& from, const CharacterList& to) {
-  constexpr int16_t kUnknown = -2;
-  std::array<int16_t, 256> table;
-  table.fill(kUnknown);
+  Translation translation(from, to);
   String& result = String::make(self.view(), self.encoding());
   bool changed = false;
   for (char& byte : std::span(result.writable_bytes(), result.byte_count())) {
-    int16_t& target = table[static_cast<uint8_t>(byte)];
-    if (target == kUnknown) target = static_cast<int16_t>(translate(static_cast<uint8_t>(byte), from, to));
+    const long target = translation(static_cast<uint8_t>(byte));
     changed |= target >= 0;
     byte = target >= 0 ? static_cast<char>(target) : byte;
   }
   return changed ? &result : nullptr;
 }
 
+// The commonest case, which needs no lists.
+String* replaced_byte(String& self, char from, char to) {
+  if (!is_among(from, self.view())) return nullptr;
+  String& result = String::make(self.view(), self.encoding());
+  for (char& byte : std::span(result.writable_bytes(), result.byte_count())) byte = byte == from ? to : byte;
+  result.cache_code_range(self.cached_code_range());
+  return &result;
+}
+
 template <bool kSqueezes>
 String* translated(String& self, String& from_text, String& to_text) {
   if (self.empty()) return nullptr;
   if (to_text.empty()) return deleted(self, {{Value(from_text)}});
+  if (!kSqueezes && is_one_ascii_character(from_text) && is_one_ascii_character(to_text) && has_plain_ascii(self)) {
+    return replaced_byte(self, from_text.view()[0], to_text.view()[0]);
+  }
   const EncodingId first = check_compatible(self, from_text);
   const EncodingId encoding = first == check_compatible(self, to_text) ? first : check_compatible(from_text, to_text);
   if (from_text.empty()) {
@@ -168,11 +238,12 @@ String* translated(String& self, String& from_text, String& to_text) {
   String& result = String::with_capacity(self.byte_count(), encoding);
   long previous = -1;
   const char* copied = self.view().begin();
+  Translation translation(from, to);
   each_character(self, [&](uint32_t code, std::string_view bytes) {
-    const long target = translate(code, from, to);
+    const long target = translation(code);
     if (target >= 0) {
       result.append({std::exchange(copied, bytes.end()), bytes.begin()});
-      if (!kSqueezes || target != previous) result.append(encode_code_point(static_cast<uint32_t>(target), encoding));
+      if (!kSqueezes || target != previous) append_character(result, static_cast<uint32_t>(target));
     }
     previous = target;
   });

@@ -75,9 +75,26 @@ void append_padding(String& result, String& padding, long count) {
   result.append(padding.view().substr(0, skip_characters(padding, 0, count)));
 }
 
+String& padded_with_byte(String& self, long width, char filler, int left_halves) {
+  const long length = character_count(self);
+  const long missing = std::max(width, length) - length;
+  const long size = self.byte_count() + missing;
+  String& result = String::with_capacity(size, self.encoding());
+  result.resize(size);
+  char* bytes = result.writable_bytes();
+  std::fill_n(bytes, size, filler);
+  self.view().copy(bytes + missing * left_halves / 2, self.byte_count());
+  return result;
+}
+
 // `kLeftHalves` is how many halves of the padding go on the left.
 template <int kLeftHalves>
 String& justified(String& self, long width, String* given) {
+  const bool pads_bytes = given == nullptr ? is_ascii_compatible(self.encoding())
+                                           : given->byte_count() == 1 && is_ascii_only(*given) && is_ascii_only(self);
+  if (pads_bytes && width <= String::kMaxLength) {
+    return padded_with_byte(self, width, given == nullptr ? ' ' : given->view()[0], kLeftHalves);
+  }
   String& padding = given != nullptr ? *given : character_string(' ', self.encoding());
   const EncodingId encoding = check_compatible(self, padding);
   if (padding.empty()) raise_error(classes.ArgumentError, "zero width padding");

@@ -1,10 +1,10 @@
 # The methods of Symbol that work on its name.
 class Symbol
-  def [](*selector) = name[*selector]
+  def [](selector, argument = (is_alone = true)) = is_alone ? name[selector] : name[selector, argument]
   alias slice []
   def =~(other) = name =~ other
   def match(*arguments, &block) = name.match(*arguments, &block)
-  def match?(*arguments) = name.match?(*arguments)
+  def match?(pattern, position = 0) = name.match?(pattern, position)
   def upcase(*options) = name.upcase(*options).to_sym
   def downcase(*options) = name.downcase(*options).to_sym
   def capitalize(*options) = name.capitalize(*options).to_sym

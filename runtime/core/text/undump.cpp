@@ -85,9 +85,9 @@ class Undumper {
   }
 
   void read_encoding() {
-    if (has_unicode_) fail("dumped string contained Unicode escape but used force_encoding");
     accept(".dup");
     if (!accept(".force_encoding(\"")) fail_on_form();
+    if (has_unicode_) fail("dumped string contained Unicode escape but used force_encoding");
     const std::string_view name = take(rest_.find('"'));
     if (rest_ != "\")") fail_on_form();
     const std::optional<EncodingId> encoding = find_encoding(name);

@@ -66,12 +66,14 @@ std::string decode_base64(std::string_view text, bool strict) {
 }
 
 std::string decode_uuencoded(std::string_view text) {
+  const size_t most = text.size() * 3 / 4;
   std::string bytes;
   while (!text.empty() && text[0] > ' ' && text[0] < 'a') {
     const std::string_view line = text.substr(0, text.find('\n'));
     SextetDecoder decoder;
     for (const char digit : line.substr(1)) decoder.add(digit - ' ');
-    decoder.bytes.resize((line[0] - ' ') & 0x3f);
+    // A line that is cut short is filled out, but only as far as the text could have reached.
+    decoder.bytes.resize(std::min<size_t>((line[0] - ' ') & 0x3f, most - std::min(most, bytes.size())));
     bytes += decoder.bytes;
     text.remove_prefix(std::min(line.size() + 1, text.size()));
   }
@@ -129,6 +131,7 @@ class Unpacker {
   }
 
   Array& results = Array::make();
+  bool fills_with_nil = true;  // For numbers beyond the end.
 
  private:
   std::string_view rest() const { return source_.view().substr(position_); }
@@ -243,7 +246,8 @@ class Unpacker {
         directive.type == 'w' ? unpack_ber() : unpack_pointer(-1);
       }
     }
-    if (directive.size > 0 && !directive.star) results.resize(results.size() + std::min(count, Array::kMaxLength));
+    if (directive.size > 0 && !directive.star && fills_with_nil)
+      results.resize(results.size() + std::min(count, Array::kMaxLength));
   }
 
   String& source_;
@@ -251,7 +255,8 @@ class Unpacker {
   long position_;
 };
 
-Array& unpack_some(String& self, String& layout, Keywords keywords, long most) {
+Array& unpack_some(String& self, String& layout, Keywords keywords, long most, bool fills_with_nil) {
+  check_ascii_compatible(layout);
   long offset = 0;
   if (keywords.hash != nullptr) {
     keywords.allow_only({"offset"_sym});
@@ -260,6 +265,7 @@ Array& unpack_some(String& self, String& layout, Keywords keywords, long most) {
   if (offset < 0) raise_error(classes.ArgumentError, "offset can't be negative");
   if (offset > self.byte_count()) raise_error(classes.ArgumentError, "offset outside of string");
   Unpacker unpacker(self, offset);
+  unpacker.fills_with_nil = fills_with_nil;
   PackTemplate directives(layout.view(), "unpack");
   while (unpacker.results.size() < most) {
     const std::optional<PackDirective> directive = directives.next();
@@ -270,7 +276,7 @@ Array& unpack_some(String& self, String& layout, Keywords keywords, long most) {
 }
 
 Value unpack(String& self, String& layout, Keywords keywords, Block block) {
-  Array& results = unpack_some(self, layout, keywords, LONG_MAX);
+  Array& results = unpack_some(self, layout, keywords, LONG_MAX, !block);
   if (!block) return results;
   for (long index = 0; index < results.size(); ++index) block(results[index]);
   return Value::nil();
@@ -283,7 +289,9 @@ void define_unpack() {
   string.method("unpack", unpack, Effects::Pure);
   string.method(
       "unpack1",
-      [](String& self, String& layout, Keywords keywords) { return unpack_some(self, layout, keywords, 1).at(0); },
+      [](String& self, String& layout, Keywords keywords) {
+        return unpack_some(self, layout, keywords, 1, true).at(0);
+      },
       Effects::Pure);
 }
 

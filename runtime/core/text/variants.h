@@ -16,6 +16,7 @@ void define_narrowing(ClassBuilder& string, const std::string& name) {
                 [](String& self, Parameters... arguments) -> String* {
                   check_writable(self);
                   const Span part = kPart(self, arguments...);
+                  check_not_frozen(self);  // Converting an argument may have frozen it.
                   if (part.count == self.byte_count()) return nullptr;
                   narrow_string(self, part);
                   return &self;
@@ -37,6 +38,7 @@ void define_rewriting(ClassBuilder& string, const std::string& name) {
                 [](String& self, Parameters... arguments) -> String* {
                   check_writable(self);
                   String* changed = kChanged(self, arguments...);
+                  check_not_frozen(self);
                   if (changed == nullptr) return nullptr;
                   self.replace(*changed);
                   return &self;

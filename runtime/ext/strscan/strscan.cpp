@@ -198,6 +198,7 @@ long set_position(Scanner& self, long position) {
 Scanner& jump(Scanner& self, long position) {
   self.position = position;
   self.matched = false;
+  self.last_regexp = nullptr;
   return self;
 }
 

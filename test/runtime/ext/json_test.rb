@@ -85,3 +85,24 @@ test "a key whose to_s is of a String subclass is written by its to_json" do
   end
   assert_equal '{"KEY":1}', JSON.generate({ shouting.new("key") => 1 })
 end
+
+test "objects with the same names stay apart" do
+  list = JSON.parse('[{"a":1,"b":2},{"a":3,"b":4},{"b":5,"a":6},{"a":7,"a":8},{"a":9,"a":0}]', allow_duplicate_key: true)
+  list[0]["c"] = 0
+  assert_equal [[["a", 3], ["b", 4]], [["b", 5], ["a", 6]], [["a", 8]], [["a", 0]]], list.drop(1).map(&:to_a)
+end
+
+test "numbers with few decimals are read and written exactly" do
+  random = Random.new(1)
+  numbers = Array.new(2000) { (random.rand(10**random.rand(1..16)) - 5) / (10.0**random.rand(0..3)) } + [-0.0, 0.0001]
+  numbers.reject! { |number| number >= 1e15 }
+  assert_equal numbers.inspect.delete(" "), JSON.generate(numbers)
+  assert_equal numbers.inspect, JSON.parse(numbers.inspect).inspect
+end
+
+test "an escape is found at any place in a string" do
+  (0..20).to_a.product(["\"", "\\", "\n", "\0"]) do |place, special|
+    text = "é! #[]#{"x" * 14}".insert(place, special)
+    assert_equal [text], JSON.parse(JSON.generate([text]))
+  end
+end

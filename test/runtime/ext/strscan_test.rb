@@ -37,3 +37,10 @@ test "the String may change under the scanner" do
   text.clear
   assert_equal [nil, nil, ""], [scanner[1], scanner.scan(//), scanner.rest]
 end
+
+test "named_captures has the names of a pattern that failed" do
+  scanner = StringScanner.new("ab")
+  scanner.scan(/(?<x>z)/)
+  assert_equal({ "x" => nil }, scanner.named_captures)
+  assert_equal({}, scanner.reset.named_captures)
+end

@@ -79,6 +79,7 @@ std::unique_ptr<Charset> Charset::open(EncodingId encoding) {
   const Description* description = std::ranges::find(kDescriptions, encoding_name(encoding), &Description::name);
   if (description == std::end(kDescriptions)) return nullptr;
   auto charset = std::make_unique<Charset>();
+  charset->encoding_ = encoding;
   charset->decoder_ = iconv_open("UCS-4BE", description->iconv_name);
   if (charset->decoder_ == reinterpret_cast<iconv_t>(-1)) return nullptr;
   charset->encoder_ = iconv_open(description->iconv_name, "UCS-4BE");
@@ -99,7 +100,10 @@ uint32_t Charset::look_up_code(uint32_t code) {
 uint32_t Charset::look_up_unicode(uint32_t unicode) {
   if (const auto found = corrected_unicode_.find(unicode); found != corrected_unicode_.end()) return found->second;
   const uint32_t code = convert_character(encoder_, unicode, 4);
-  return code != kUndefined && decode(code) == unicode ? code : kUndefined;
+  // The nearest table may also have control characters, or the three-byte codes that CP51932 lacks.
+  const bool is_valid =
+      code <= 0xff ? !encode_code_point(code, encoding_).empty() : encoding_ != kCp51932 || code <= 0xffff;
+  return is_valid && decode(code) == unicode ? code : kUndefined;
 }
 
 }  // namespace rvm::conversion

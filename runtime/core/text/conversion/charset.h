@@ -1,7 +1,8 @@
 // The characters of an older encoding in Unicode, and the reverse, one at a time.
 //
 // The C library's iconv supplies the tables, and corrections.def the places where Ruby's differ. What iconv makes of a
-// Unicode character counts only if it converts back, since iconv also drops characters and writes look-alikes.
+// Unicode character counts only if it is valid and converts back, since iconv also drops characters and writes
+// look-alikes.
 #pragma once
 
 #include <iconv.h>
@@ -48,6 +49,7 @@ class Charset {
   uint32_t look_up_code(uint32_t code);
   uint32_t look_up_unicode(uint32_t unicode);
 
+  EncodingId encoding_ = EncodingId::Binary;
   iconv_t decoder_ = nullptr;
   iconv_t encoder_ = nullptr;
   Corrections corrected_codes_;

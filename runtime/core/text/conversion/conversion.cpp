@@ -57,7 +57,9 @@ void Conversion::open(const Endpoint& from, const Endpoint& to, const Options& o
   description += from.name().empty() || to.name().empty() ? "" : " to ";
   description += to.name();
   if (!description.empty() && !decorators.empty()) description += " with ";
-  for (const std::string_view name : decorators) description.append(name).append(name == decorators.back() ? "" : ",");
+  for (const std::string_view name : decorators) {
+    description.append(name.substr(0, name.find("_escape"))).append(name == decorators.back() ? "" : ",");
+  }
   raise_encoding_error("ConverterNotFoundError"_sym, fmt::format("code converter not found ({})", description));
 }
 

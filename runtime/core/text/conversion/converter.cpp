@@ -176,9 +176,9 @@ Array& error_details(Converter& self) {
     return details;
   }
   const Failure& failure = self.opened().failure;
-  return Array::of(self.result, make_ascii_string(step_name(failure.from)), make_ascii_string(step_name(failure.to)),
-                   String::make(failure.bytes, EncodingId::Binary),
-                   String::make(failure.looked_ahead, EncodingId::Binary));
+  const auto binary = [](std::string_view bytes) { return Value(String::make(bytes, EncodingId::Binary)); };
+  return Array::of(self.result, binary(step_name(failure.from)), binary(step_name(failure.to)), binary(failure.bytes),
+                   binary(failure.looked_ahead));
 }
 
 void insert_output(Converter& self, String& text) {

@@ -53,6 +53,7 @@ String& decorated(String& text, EncodingId encoding, const Options& options) {
 }
 
 String& encoded(String& self, std::optional<Value> target, std::optional<Value> source, Keywords keywords) {
+  if (source && source->is_nil()) source.reset();
   Options options = Options::from(keywords);
   const bool scrubs = (options.flags & kInvalidMask) != 0;
   if (!target) options.flags |= kInvalidReplace | kUndefinedReplace;

@@ -154,6 +154,7 @@ class EscapeWriter : public CharacterStep<EscapeWriter> {
     const Reading reading = encoding_ == kIso2022Jp ? read_stateless(input) : read_character(input, kCp51932);
     if (reading.problem != Problem::None) return reading;
     if (encoding_ != kIso2022Jp && reading.length == 3) return invalid(1);
+    if (is_shift(input[0])) return undefined(1);
     if (encoding_ == kCp50220 && input[0] == kKanaLead && is_half_width_kana(input[1])) {
       widen(input[1], output);
       return reading;

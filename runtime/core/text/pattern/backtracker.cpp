@@ -127,6 +127,12 @@ inline bool Backtracker::run_over(const Instruction& run, int next, int& positio
     end += length;
   }
   const int floor = end;
+  if (count == run.least) {
+    const char* const bytes = text_.data();
+    const auto limit = static_cast<int>(std::min<long>(size(), static_cast<long>(end) + run.most - count));
+    while (end < limit && set.answers[static_cast<uint8_t>(bytes[end])] == ByteTable::kYes) ++end;
+    count += end - floor;
+  }
   for (int length = 0; count >= run.least && count < run.most && (length = member_length(set, end)) > 0; ++count) {
     end += length;
   }
@@ -221,7 +227,8 @@ Backtracker::Outcome Backtracker::attempt(int start) {
         break;
       }
       case Op::Run:
-        if (run_over(instruction, next, position)) continue;
+        succeeded = run_over(instruction, next, position);
+        if (succeeded && fuel_ > 0) continue;
         break;
       case Op::Assert:
         if (holds(instruction, position)) continue;

@@ -17,12 +17,14 @@ int shortest_sum(long left, long right) {
 void bind(Tree& tree, Node& node) {
   const bool is_numbered = node.text.empty();
   const bool calls_whole = node.kind == Kind::Call && node.group == 0;
+  if (node.kind != Kind::Call && (node.groups[0] <= 0 || node.groups[0] >= std::ssize(tree.groups))) {
+    Reader::fail("invalid backref number/name");
+  }
   if (is_numbered && !calls_whole && !tree.names.empty()) {
     Reader::fail("numbered backref/call is not allowed. (use name)");
   }
-  if (node.kind != Kind::Call) {
-    if (node.groups[0] <= 0 || node.groups[0] >= std::ssize(tree.groups)) Reader::fail("invalid backref number/name");
-  } else if (is_numbered) {
+  if (node.kind != Kind::Call) return;
+  if (is_numbered) {
     if (node.group >= std::ssize(tree.groups)) Reader::fail(fmt::format("undefined group <{}> reference", node.group));
   } else {
     const NamedGroup* named = tree.find_name(node.text);

@@ -45,3 +45,22 @@ test "an object with hidden state is saved by _dump_data, or refused" do
   assert_equal "/", Marshal.load(bytes).path
   assert_raises(TypeError, "no _dump_data is defined for class Dir") { Marshal.dump(Dir.new("/")) }
 end
+
+module PrependedInDump; end
+
+test "a module prepended to a singleton class comes back in its place" do
+  object = Object.new
+  object.singleton_class.prepend(PrependedInDump)
+  assert_same PrependedInDump, Marshal.load(Marshal.dump(object)).singleton_class.ancestors.first
+end
+
+class DumpsItself
+  def marshal_dump = dup
+end
+
+test "a dump that would never end is refused" do
+  assert_raises(RuntimeError, "DumpsItself#marshal_dump returned same class instance") { Marshal.dump(DumpsItself.new) }
+  time = Time.utc(2000)
+  time.instance_variable_set(:@self, time)
+  assert_raises(RuntimeError, /recursive/) { Marshal.dump(time) }
+end

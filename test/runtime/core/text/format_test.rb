@@ -29,3 +29,13 @@ test "packing and unpacking are inverses" do
   assert_raises(ArgumentError, "invalid base64") { "YQ=".unpack1("m0") }
   assert_raises(ArgumentError, "too few arguments") { [].pack("C") }
 end
+
+test "a subnormal number in hexadecimal starts with 1" do
+  assert_equal "0x1p-1074", format("%a", 5e-324)
+end
+
+test "unpack yields only what is there" do
+  found = []
+  "a".unpack("C3") { |number| found << number }
+  assert_equal [[97], [97, nil, nil]], [found, "a".unpack("C3")]
+end

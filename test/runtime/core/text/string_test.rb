@@ -122,3 +122,36 @@ test "Symbols" do
   assert_same :ab.to_proc, :ab.to_proc
   assert_raises(EncodingError) { "\xFF".to_sym }
 end
+
+test "a frozen String is deduplicated in place" do
+  text = "made #{rand}".freeze
+  assert_same text, -text
+  assert_same text, -text.dup
+end
+
+test "a title-case letter swaps both of its parts" do
+  assert_equal ["dŽ", "\u1F00\u0399"], ["ǅ".swapcase, "ᾈ".swapcase]
+end
+
+test "succ counts in the letters of the encoding" do
+  assert_equal ["ba", "b0", "\xE0-".b], ["az".succ, "a9".succ, "ß-".encode("ISO-8859-1").succ.b]
+end
+
+test "a range in tr leaves out codes that are not characters" do
+  from, to = %w[ﾏ-ﾓ マ-モ].map { |list| list.encode("Shift_JIS") }
+  assert_equal "マミムメモ", "ﾏﾐﾑﾒﾓ".encode("Shift_JIS").tr(from, to).encode("UTF-8")
+end
+
+test "to_i reads as far as the number goes" do
+  assert_equal [12, 1000, 255, 5, 0, 10**20],
+               ["12px".to_i, "1_000".to_i, "0xff".hex, "0b101".to_i(2), "-".to_i, "1#{"0" * 20}".to_i]
+end
+
+test "setbyte keeps positions right" do
+  text = "é#{"a" * 200}é"
+  assert_equal 202, text.size
+  text.setbyte(100, 98)
+  assert_equal ["b", 202], [text[99], text.size]
+  text.setbyte(0, 98)
+  assert_equal [false, 203], [text.valid_encoding?, text.size]
+end
