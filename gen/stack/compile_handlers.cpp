@@ -102,9 +102,11 @@ void Compiler::compile_rescue_clause(const syntax::Rescue& clause, uint32_t exce
   out_.branch(Opcode::JumpUnless, next_clause);
   out_.bind(matched);
   if (!unit_.options.core) {
+    if (clause.body) set_line(clause.body->span.begin);
     get(exception);
     out_.emit(Primitive::announce_rescue);
     out_.emit(Opcode::Pop);
+    set_line(clause.span.begin);
   }
   if (!clause.target) return;
   get(exception);

@@ -15,6 +15,7 @@ void Compiler::compile_while(const syntax::While& node, Use use) {
                     .on_restart = out_.new_label(),
                     .break_has_value = use == Use::Value};
   regions_.push_back(loop);
+  if (!unit_.options.core) out_.jump(header);  // Carries the statement's line event, which is due only once.
   out_.bind(header);
   if (!node.body_first) branch(node.condition, node.until, finished);
   out_.bind(loop.on_restart);

@@ -136,6 +136,13 @@ void Compiler::compile_interpolation(List parts, Opcode joining) {
   out_.emit(joining, out_.depth() - base);
 }
 
+// As the last element of `[1, **options]` may.
+static bool may_be_no_keywords(const syntax::Node& node) {
+  const auto* hash = syntax::node_cast<syntax::Hash>(&node);
+  const auto is_splat = [](const syntax::Node* element) { return element->is<syntax::DoubleSplat>(); };
+  return hash && hash->keywords && std::ranges::all_of(hash->elements, is_splat);
+}
+
 void Compiler::compile_regexp(const syntax::Regexp& node) {
   const int64_t options = regexp_options(node.flags);
   const auto checked_literal = [&](const syntax::String& source, bool is_part) {
@@ -200,6 +207,11 @@ void Compiler::compile_range(const syntax::Range& node) {
 
 // Plain elements are gathered in runs. The first run is the array, and later runs and splats are appended to it.
 void Compiler::compile_array(List elements) {
+  if (!elements.empty() && may_be_no_keywords(*elements.back())) {
+    compile_array(elements.first(elements.size() - 1));
+    value(elements.back());
+    return out_.emit(Primitive::append_keywords);
+  }
   size_t next = 0;
   for (bool is_first = true; is_first || next < elements.size(); is_first = false) {
     if (!is_first && elements[next]->is<syntax::Splat>()) {

@@ -193,7 +193,7 @@ void Compiler::match_hash(const syntax::HashPattern& pattern, uint32_t subject, 
   match_value(pattern.constant, subject, mismatch);
   require_method(subject, "deconstruct_keys", mismatch);
   get(subject);
-  if (rest || pattern.pairs.empty()) {
+  if (rest || (pattern.pairs.empty() && !splat)) {
     out_.emit(Opcode::PushNil);
   } else {
     std::vector<Node*> keys;
@@ -221,7 +221,7 @@ void Compiler::match_hash(const syntax::HashPattern& pattern, uint32_t subject, 
   if (!is_exact) return;
   get(hash);
   send("empty?", 0);
-  require(mismatch, pattern.pairs.empty() ? "%p is not empty" : "rest of %p is not empty", {hash});
+  require(mismatch, pattern.rest ? "rest of %p is not empty" : "%p is not empty", {hash});
 }
 
 // The clauses of one `case` share a cache, so that the subject is deconstructed once.

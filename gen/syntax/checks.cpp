@@ -1,6 +1,7 @@
 // Errors that depend on what surrounds a node, which is not known while it is parsed: `break while true` is valid.
 #include "gen/syntax/checks.h"
 
+#include <algorithm>
 #include <fmt/core.h>
 
 namespace rvm::syntax {
@@ -13,7 +14,7 @@ struct Context {
   bool in_rescue = false;
   bool in_method = false;
   bool in_class = false;  // Directly, with no block between.
-  bool in_eval = false;   // Outside any method or class that the evaluated text defines.
+  bool in_def = false;    // In a method of this text, perhaps with a singleton class between.
   bool in_defined = false;
   bool is_target = false;
 };
@@ -27,7 +28,10 @@ const Node* void_cause(const Node* node, int depth = 0) {
   if (const auto* parentheses = node_cast<Parentheses>(node)) return void_cause(parentheses->body, depth + 1);
   if (const auto* sequence = node_cast<Sequence>(node)) return void_cause(sequence->statements.back(), depth + 1);
   if (const auto* begin = node_cast<Begin>(node)) {
-    return begin->rescues.empty() ? void_cause(begin->body, depth + 1) : nullptr;
+    if (const Node* cause = void_cause(begin->ensure, depth + 1)) return cause;
+    const auto is_void = [&](const Node* clause) { return void_cause(clause->as<Rescue>().body, depth + 1); };
+    if (!std::ranges::all_of(begin->rescues, is_void)) return nullptr;
+    return void_cause(begin->else_branch ? begin->else_branch : begin->body, depth + 1);
   }
   const auto* conditional = node_cast<If>(node);
   const Node* cause = conditional ? void_cause(conditional->then_branch, depth + 1) : nullptr;
@@ -57,6 +61,7 @@ bool needs_value(const Node& parent, const Node* child) {
     case NodeKind::If: return child == parent.as<If>().condition;
     case NodeKind::While: return child == parent.as<While>().condition;
     case NodeKind::Case: return child == parent.as<Case>().subject;
+    case NodeKind::SingletonClass: return child == parent.as<SingletonClass>().object;
     case NodeKind::CaseIn: return child == parent.as<CaseIn>().subject;
     default: return false;
   }
@@ -64,7 +69,8 @@ bool needs_value(const Node& parent, const Node* child) {
 
 Context context_of(const Node& parent, const Node* child, Context context) {
   const auto enter_body = [&](bool is_method) {
-    context = {.depth = context.depth, .in_method = is_method, .in_class = !is_method};
+    const bool in_def = is_method || context.in_def;
+    context = {.depth = context.depth, .in_method = is_method, .in_class = !in_def, .in_def = in_def};
   };
   ++context.depth;
   context.is_target = false;
@@ -79,9 +85,7 @@ Context context_of(const Node& parent, const Node* child, Context context) {
       if (child == parent.as<Module>().body) enter_body(false);
       break;
     case NodeKind::SingletonClass:
-      if (child != parent.as<SingletonClass>().body) break;
-      enter_body(false);
-      context.in_class = false;
+      if (child == parent.as<SingletonClass>().body) enter_body(false);
       break;
     case NodeKind::Block:
     case NodeKind::AtExit:
@@ -131,7 +135,7 @@ class Checker {
     if ((node.is<Break>() || node.is<Next>() || node.is<Redo>()) && !context.in_loop) {
       const Text spelling = tree_.source.text(node.span);
       const Text keyword = spelling.substr(0, spelling.find_first_not_of("abcdefghijklmnopqrstuvwxyz"));
-      reject(fmt::format("{} {}", context.in_eval ? "Can't escape from eval with" : "Invalid", keyword));
+      reject(fmt::format("Invalid {}", keyword));
     }
     if (node.is<Retry>() && !context.in_rescue) reject("Invalid retry without rescue");
     if (node.is<Yield>() && !context.in_method) reject("Invalid yield");
@@ -145,7 +149,7 @@ class Checker {
 }  // namespace
 
 void check_tree(const Program& program, const ParseOptions& options, Tree& tree) {
-  Checker(tree).check(program, {.in_method = options.inside_method, .in_eval = options.is_eval});
+  Checker(tree).check(program, {.in_method = options.inside_method});
 }
 
 }  // namespace rvm::syntax

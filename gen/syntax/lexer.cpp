@@ -82,6 +82,17 @@ bool combines_with_assignment(TokenKind kind) {
          kind == ShiftRight;
 }
 
+std::string_view describe_backslash(char next) {
+  switch (next) {
+    case ' ': return "escaped space";
+    case '\t': return "escaped horizontal tab";
+    case '\f': return "escaped form feed";
+    case '\r': return "escaped carriage return";
+    case '\v': return "escaped vertical tab";
+    default: return "backslash";
+  }
+}
+
 // `!@` and `~@` are other spellings of `!` and `~`.
 std::string_view canonical_name(std::string_view name) {
   return name == "!@" || name == "~@" ? name.substr(0, 1) : name;
@@ -89,7 +100,10 @@ std::string_view canonical_name(std::string_view name) {
 
 }  // namespace
 
-std::string_view describe(TokenKind kind) { return kDescriptions[static_cast<int>(kind)]; }
+std::string_view describe(TokenKind kind) {
+  if (kind == TokenKind::ShiftLeft) return "<<";
+  return kind == TokenKind::Power ? "**" : kDescriptions[static_cast<int>(kind)];
+}
 
 TokenKind keyword_kind(std::string_view word) {
   const Spelling* keyword = find_keyword(word);
@@ -200,6 +214,8 @@ TokenKind Lexer::read_punctuation(Token& token) {
     token.text = spelling.text;
     token.is_prefix = is_prefix_position(token, spelling.kind == TokenKind::LeftBracket ? 0 : length);
     position_ += length;
+    if (is_one_of(first, "([{")) ++open_brackets_;
+    if (is_one_of(first, ")]}") && open_brackets_ > 0) --open_brackets_;
     state_ = spelling.state;
     if (peek() != '=' || !combines_with_assignment(spelling.kind)) return spelling.kind;
     ++position_;
@@ -207,8 +223,8 @@ TokenKind Lexer::read_punctuation(Token& token) {
     return TokenKind::OperatorAssign;
   }
   ++position_;
-  if (first == '\\') fail(token.span.begin, "unexpected backslash, ignoring it");
-  fail(token.span.begin, fmt::format("Invalid char '0x{:02X}' in expression", static_cast<int>(first)));
+  if (first == '\\') fail(token.span.begin, fmt::format("unexpected {}, ignoring it", describe_backslash(peek())));
+  fail(token.span.begin, fmt::format("Invalid char '\\x{:02X}' in expression", static_cast<int>(first)));
 }
 
 TokenKind Lexer::read_instance_variable() {

@@ -48,6 +48,7 @@ class Lexer {
   void move_to(Offset position) { position_ = position; }
   char peek(Offset ahead = 0) const { return at(position_ + ahead); }
   CharacterSet character_set() const { return character_set_; }
+  bool is_within_brackets() const { return open_brackets_ > 0; }
 
   // lexer_literals.cpp
   LiteralStop read_literal(Quote& quote, LiteralText& text);
@@ -87,6 +88,7 @@ class Lexer {
   void pass_newline();
   void read_magic_comment(Span comment);
   void apply_magic_comment(Span comment, std::string key, std::string_view value);
+  void check_sharing_comment(Span comment, std::string value);
   void read_encoding_comment(Span comment);
   Offset line_end(Offset from) const;
   Offset newline_length(Offset offset) const;
@@ -131,6 +133,7 @@ class Lexer {
   Offset position_ = 0;
   Offset heredocs_end_ = 0;  // Where the next line really starts, if heredocs opened on this one.
   bool seen_token_ = false;
+  int open_brackets_ = 0;
   LiteralText character_;
 };
 

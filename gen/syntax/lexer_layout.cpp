@@ -27,6 +27,10 @@ void Lexer::skip_layout() {
       skips_newlines = true;
       pass_newline();
     } else if (is_space(c)) {
+      if (c == '\r' && peek(1) != '\n') {
+        tree_.diagnostics.warn({position_, position_ + 1},
+                               "encountered \\r in middle of line, treated as a mere space");
+      }
       ++position_;
     } else if (c == '#') {
       skip_comment();
@@ -114,6 +118,7 @@ void Lexer::read_magic_comment(Span comment) {
 void Lexer::apply_magic_comment(Span comment, std::string key, std::string_view value) {
   std::ranges::replace(key, '-', '_');
   if (equals_ignoring_case(key, "warn_indent")) tree_.checks_indentation = equals_ignoring_case(value, "true");
+  if (equals_ignoring_case(key, "shareable_constant_value")) check_sharing_comment(comment, std::string(value));
   if (!equals_ignoring_case(key, "frozen_string_literal") || value.find(' ') != std::string_view::npos) return;
   if (seen_token_) {
     tree_.diagnostics.warn_if_verbose(comment, "'frozen_string_literal' is ignored after any tokens");
@@ -121,6 +126,17 @@ void Lexer::apply_magic_comment(Span comment, std::string key, std::string_view 
     tree_.frozen_string_literal = equals_ignoring_case(value, "true");
   } else {
     tree_.diagnostics.warn_if_verbose(comment, fmt::format("invalid magic comment value for {}: {}", key, value));
+  }
+}
+
+// It only matters to Ractors.
+void Lexer::check_sharing_comment(Span comment, std::string value) {
+  std::ranges::replace(value, '-', '_');
+  constexpr std::string_view kValues[] = {"none", "literal", "experimental_everything", "experimental_copy"};
+  if (!tree_.source.indentation_before(comment.begin)) {
+    tree_.diagnostics.warn_if_verbose(comment, "'shareable_constant_value' is ignored unless in comment-only line");
+  } else if (std::ranges::count(kValues, value) == 0) {
+    tree_.diagnostics.warn_if_verbose(comment, fmt::format("invalid value for shareable_constant_value: {}", value));
   }
 }
 
@@ -158,7 +174,8 @@ Offset Lexer::newline_length(Offset offset) const {
 
 bool Lexer::has_word_at(Offset offset, std::string_view word) const {
   const Offset end = offset + word.size();
-  return text_.substr(offset).starts_with(word) && (end == text_.size() || is_space(at(end)));
+  return text_.substr(offset).starts_with(word) &&
+         (is_space(at(end)) || at(end) == '\0' || is_one_of(at(end), "\x04\x1a"));
 }
 
 }  // namespace rvm::syntax

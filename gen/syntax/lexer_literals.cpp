@@ -72,6 +72,7 @@ void Lexer::enter_heredoc() {
 }
 
 bool Lexer::accept_heredoc_end(std::string_view terminator, bool may_be_indented) {
+  if (at_end()) return false;
   Offset begin = position_;
   while (may_be_indented && is_space(at(begin)) && at(begin) != '\n' && !text_.substr(begin).starts_with(terminator)) {
     ++begin;

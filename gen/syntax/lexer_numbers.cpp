@@ -42,6 +42,10 @@ void Lexer::skip_digits(int base) {
 
 // `r`, `i` or `ri`, unless they begin a word, as in `1if x`.
 void Lexer::skip_number_suffix(bool may_be_rational) {
+  if (peek() == '.' && is_digit(peek(1))) {
+    position_ += 2;
+    fail(position_ - 2, "unexpected fraction part after numeric literal");
+  }
   Offset length = may_be_rational && peek() == 'r' ? 1 : 0;
   if (peek(length) == 'i') ++length;
   if (!is_name_start(peek(length))) position_ += length;

@@ -67,7 +67,8 @@ Node* Parser::parse_targets(Node* first) {
     targets.push_back(make<Splat>(since(star.begin), rest));
   }
   for (const Node* target : targets) {
-    if (target->is<Call>() && target->as<Call>().safe) error(target->span, "&. inside multiple assignment destination");
+    const auto* call = node_cast<Call>(target->is<Splat>() ? target->as<Splat>().value : target);
+    if (call && call->safe) error(target->span, "&. inside multiple assignment destination");
   }
   return make<MultipleTarget>(since(begin), list(targets));
 }

@@ -165,7 +165,7 @@ Node* Parser::parse_block() {
     require(Kind::Pipe, "the block parameters to end with `|`");
     advance(LexState::Begin);
   }
-  return finish_block(opening.span.begin, opening, parameters);
+  return finish_block(opening, parameters);
 }
 
 Node* Parser::parse_lambda() {
@@ -181,11 +181,13 @@ Node* Parser::parse_lambda() {
     parameters = parse_parameters(Kind::LeftBrace);
   }
   if (!at(Kind::Do)) require(Kind::LeftBrace, "a `do` keyword or a `{` to open the lambda block");
-  Node* block = finish_block(begin, advance(LexState::Begin), parameters);
-  return make<Lambda>(block->span, block);
+  const Token opening = advance(LexState::Begin);
+  Node* block = finish_block(opening, parameters);
+  return make<Lambda>(since(begin), block);
 }
 
-Node* Parser::finish_block(Offset begin, const Token& opening, Node* parameters) {
+Node* Parser::finish_block(const Token& opening, Node* parameters) {
+  const Offset begin = opening.span.begin;
   const bool has_braces = opening.kind == Kind::LeftBrace;
   Node* body = has_braces ? parse_statements() : parse_body();
   if (has_braces) {

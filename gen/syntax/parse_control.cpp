@@ -1,4 +1,5 @@
 // Conditionals, loops and jumps.
+#include <algorithm>
 #include <fmt/core.h>
 
 #include "gen/syntax/parser.h"
@@ -7,6 +8,9 @@ namespace rvm::syntax {
 namespace {
 
 bool is_plain_literal(const Node& node) {
+  if (const auto* array = node_cast<Array>(&node)) {
+    return std::ranges::all_of(array->elements, [](const Node* element) { return is_plain_literal(*element); });
+  }
   return node.is<Nil>() || node.is<True>() || node.is<False>() || node.is<Integer>() || node.is<Float>() ||
          node.is<Rational>() || node.is<Imaginary>() || node.is<String>() || node.is<Symbol>();
 }
@@ -142,11 +146,11 @@ Node* Parser::to_condition(Node* node, bool in_flip_flop) {
   } else if (operand->is<Integer>() && in_flip_flop) {
     if (!is_one_liner) diagnostics.warn(span, "integer literal in flip-flop");
     operand = make_call(span.begin, operand, "==", {make<GlobalVariable>(span, "$.")});
-  } else if (operand->is<String>() || operand->is<InterpolatedString>()) {
+  } else if (operand->is<String>() || operand->is<InterpolatedString>() || operand->is<SourceFile>()) {
     diagnostics.warn(span, fmt::format("string literal in {}", place));
-  } else if (operand->is<Symbol>()) {
+  } else if (operand->is<Symbol>() || operand->is<InterpolatedSymbol>()) {
     diagnostics.warn_if_verbose(span, fmt::format("symbol literal in {}", place));
-  } else if (operand->is<Integer>() || operand->is<Float>()) {
+  } else if (operand->kind >= NodeKind::SourceEncoding && operand->kind <= NodeKind::Imaginary) {
     diagnostics.warn_if_verbose(span, fmt::format("literal in {}", place));
   } else if (operand->is<Assign>() && is_plain_literal(*operand->as<Assign>().value)) {
     diagnostics.warn(span, "found '= literal' in conditional, should be ==");

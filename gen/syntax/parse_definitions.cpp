@@ -5,6 +5,8 @@ namespace rvm::syntax {
 namespace {
 
 bool is_literal(const Node& node) {
+  if (const auto* group = node_cast<Parentheses>(&node)) return group->body && is_literal(*group->body);
+  if (const auto* sequence = node_cast<Sequence>(&node)) return is_literal(*sequence->statements.back());
   return (node.kind >= NodeKind::SourceFile && node.kind <= NodeKind::Array) || node.is<Lambda>();
 }
 
@@ -43,8 +45,7 @@ Token Parser::parse_def_name(Node*& singleton) {
   };
   if (at(Kind::LeftParen)) {
     singleton = parse_parentheses();
-    if (is_literal(*without_parentheses(singleton)))
-      error(singleton->span, "cannot define singleton method for literals");
+    if (is_literal(*singleton)) error(singleton->span, "cannot define singleton method for literals");
   } else if (at(Kind::InstanceVariable) || at(Kind::ClassVariable) || at(Kind::GlobalVariable)) {
     singleton = parse_sigil_variable();
   } else {
@@ -52,6 +53,7 @@ Token Parser::parse_def_name(Node*& singleton) {
     if (!at(Kind::Dot) && !at(Kind::Scope)) return word;
     singleton = word.kind == Kind::Constant ? make<Constant>(word.span, word.text)
                                             : keyword_value(keyword_kind(word.text), word.span);
+    if (singleton && is_literal(*singleton)) error(word.span, "cannot define singleton method for literals");
     if (!singleton) singleton = read_local(word.span, word.text);
     if (!singleton)
       singleton =

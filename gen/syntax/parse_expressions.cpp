@@ -101,6 +101,7 @@ Node* Parser::parse_operators(Node* left, Precedence lowest) {
     } else if (level == Precedence::Range) {
       left = parse_range(left);
     } else {
+      warn_if_spaced_as_prefix(*left);
       const Token operation = advance();
       if (!at_operand()) fail_unexpected("an expression after the operator");
       left = make_operation(left, operation, parse_binary(level == Precedence::Power ? level : tighter_than(level)));
@@ -111,6 +112,23 @@ Node* Parser::parse_operators(Node* left, Precedence lowest) {
     }
   }
   return left;
+}
+
+// `size -1` subtracts if `size` is a variable, and passes an argument if it is a method.
+void Parser::warn_if_spaced_as_prefix(const Node& left) {
+  const bool is_variable_or_literal = left.is<LocalVariable>() || left.is<Integer>() || left.is<Symbol>();
+  if (!is_variable_or_literal || !token_.space_before || is_space(lexer_.peek())) return;
+  std::string_view reading;
+  if (at(Kind::Power) || at(Kind::Star) || at(Kind::Ampersand)) reading = "argument prefix";
+  if (at(Kind::Plus) || at(Kind::Minus)) reading = "unary operator";
+  if (at(Kind::ShiftLeft)) reading = "here document";
+  if (at(Kind::Slash)) reading = "regexp literal";
+  if (at(Kind::Percent)) reading = "string literal";
+  if (reading.empty()) return;
+  tree_.diagnostics.warn_if_verbose(
+      token_.span,
+      fmt::format("'{}' after local variable or literal is interpreted as binary operator even though it seems like {}",
+                  token_.text, reading));
 }
 
 Node* Parser::parse_conditional(Node* condition) {
@@ -128,6 +146,9 @@ Node* Parser::parse_conditional(Node* condition) {
 }
 
 Node* Parser::parse_range(Node* left) {
+  if (at(Kind::Dot3) && lexer_.peek() == '\n' && !lexer_.is_within_brackets()) {
+    tree_.diagnostics.warn(token_.span, "... at EOL, should be parenthesized?");
+  }
   const Token dots = advance();
   Node* right = !left || at_operand() ? parse_binary(tighter_than(Precedence::Range)) : nullptr;
   return make<Range>(since(left ? left->span.begin : dots.span.begin), left, right, dots.kind == Kind::Dot3);
@@ -202,7 +223,7 @@ Node* Parser::make_not(Offset begin, Node* operand) {
 
 // `/(?<name>.)/ =~ text` assigns a local for each group that is named like one.
 Node* Parser::bind_named_captures(Call* match) {
-  const auto* regexp = node_cast<Regexp>(without_parentheses(match->receiver));
+  const auto* regexp = node_cast<Regexp>(match->receiver);
   if (!regexp || !regexp->source->is<String>()) return match;
   Nodes targets;
   NameSet seen;

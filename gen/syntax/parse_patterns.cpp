@@ -142,6 +142,9 @@ Node* Parser::parse_enclosed_pattern(Node* constant) {
   const bool has_braces = opening.kind == Kind::LeftBrace;
   Node* pattern =
       has_braces ? parse_hash_pattern(nullptr, begin, nullptr, true) : parse_pattern_list(constant, begin, true);
+  if (!has_braces && !constant && pattern->is<HashPattern>()) {
+    error(pattern->span, "unexpected implicit hash in pattern; use '{' to delineate");
+  }
   skip_newlines();
   if (has_braces) {
     expect(Kind::RightBrace, "a `}` to close the pattern expression");

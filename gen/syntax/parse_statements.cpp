@@ -115,7 +115,7 @@ Node* Parser::parse_begin() {
 Node* Parser::parse_program_hook() {
   const Token keyword = advance();
   const bool runs_first = keyword.kind == Kind::ProgramBegin;
-  if (runs_first && statement_nesting_ > 1) error(keyword.span, "BEGIN blocks allowed only at toplevel");
+  if (runs_first && statement_nesting_ > 1) error(keyword.span, "BEGIN is permitted only at toplevel");
   if (!runs_first && scopes_.inside_method()) tree_.diagnostics.warn(keyword.span, "END in method; use at_exit");
   expect(Kind::LeftBrace, fmt::format("a `{{` after `{}`", keyword.text));
   if (runs_first) --statement_nesting_;

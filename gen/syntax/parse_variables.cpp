@@ -65,14 +65,18 @@ Node* Parser::read_anonymous_parameter(Span span, Text name) {
   const bool method_has_it = scopes_.home().variables.contains(name);
   if (owner && owner->kind == ScopeKind::Block && method_has_it) {
     error(span, fmt::format("anonymous {} parameter is also used within block", what));
-  } else if (!owner || owner->kind == ScopeKind::Block || (owner->forwards_arguments && name != "&")) {
+  } else if (!owner || owner->kind == ScopeKind::Block || owner->forwards_arguments) {
     error(span, fmt::format("unexpected `{}`; no anonymous {} parameter", name, what));
   }
   return make<LocalVariable>(span, name);
 }
 
 Node* Parser::declare_local(Span span, Text name) {
-  reject_numbered_parameter(span, name);
+  if (const int number = parameter_number(name); number > 0 && number <= scopes_.current().numbered_parameters) {
+    error(span, fmt::format("Can't assign to numbered parameter {}", name));
+  } else {
+    reject_numbered_parameter(span, name);
+  }
   if (Scope* owner = scopes_.owner_of(name)) {
     owner->variables[name].reassigned = true;
   } else {

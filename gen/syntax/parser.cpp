@@ -133,7 +133,8 @@ bool Parser::skip_terminators() {
 
 void Parser::fail_unexpected(std::string_view expectation) {
   const Span span = at(Kind::EndOfInput) ? Span{previous_end_, previous_end_} : token_.span;
-  tree_.diagnostics.fail(span, fmt::format("unexpected {}; expected {}", describe(token_.kind), expectation));
+  tree_.diagnostics.fail(span, fmt::format("unexpected {}{}; expected {}", describe(token_.kind),
+                                           at(Kind::Rescue) ? " modifier" : "", expectation));
 }
 
 List Parser::list(std::initializer_list<Node*> nodes) { return list(Nodes(nodes)); }

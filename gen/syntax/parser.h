@@ -124,6 +124,7 @@ class Parser {
   Node* parse_argument(Allow allow = Allow::Argument);
   Node* parse_binary(Precedence lowest, Allow allow = Allow::Argument);
   Node* parse_operators(Node* left, Precedence lowest);
+  void warn_if_spaced_as_prefix(const Node& left);
   Node* parse_conditional(Node* condition);
   Node* parse_range(Node* left);
   Node* parse_unary(Allow allow);
@@ -156,7 +157,7 @@ class Parser {
   void parse_attached_block(Arguments& arguments, CallStyle style);
   Node* parse_block();
   Node* parse_lambda();
-  Node* finish_block(Offset begin, const Token& opening, Node* parameters);
+  Node* finish_block(const Token& opening, Node* parameters);
   bool at_call_parenthesis() const;
   bool at_command_argument(Allow allow) const;
   bool at_block() const;

@@ -43,13 +43,19 @@ std::string_view useless_value(const Node& node) {
   }
 }
 
+void warn_if_useless(const Node& statement, Diagnostics& diagnostics) {
+  const std::string_view what = useless_value(statement);
+  if (what.empty()) return;
+  diagnostics.warn_if_verbose(statement.span, fmt::format("possibly useless use of {} in void context", what));
+}
+
 void warn_about_statements(List statements, Diagnostics& diagnostics) {
   for (size_t index = 0; index + 1 < statements.size(); ++index) {
     const Node& statement = *statements[index];
     if (statement.kind >= NodeKind::Break && statement.kind <= NodeKind::Retry) {
       diagnostics.warn_if_verbose(statements[index + 1]->span, "statement not reached");
-    } else if (const std::string_view what = useless_value(statement); !what.empty()) {
-      diagnostics.warn_if_verbose(statement.span, fmt::format("possibly useless use of {} in void context", what));
+    } else {
+      warn_if_useless(statement, diagnostics);
     }
   }
 }
@@ -57,6 +63,10 @@ void warn_about_statements(List statements, Diagnostics& diagnostics) {
 // A literal as `inspect` shows it, or nothing for any other node.
 std::string literal_key(const Node& node, const Source& source) {
   if (node.is<Symbol>()) return fmt::format(":{}", node.as<Symbol>().name);
+  if (node.is<SourceFile>()) return quoted(source.file());
+  if (const auto* integer = node_cast<Integer>(&node); integer && integer->base == 10) {
+    return fmt::format("{}{}", integer->negative ? "-" : "", integer->digits);
+  }
   if (node.is<String>()) return quoted(node.as<String>().bytes);
   const bool is_literal =
       (node.kind >= NodeKind::Integer && node.kind <= NodeKind::Imaginary) || node.kind <= NodeKind::False;
@@ -108,6 +118,10 @@ void warn_about(const Node& node, Tree& tree) {
     tree.diagnostics.warn_if_verbose(node.span, fmt::format("comparison '{}' after comparison", node.as<Call>().name));
   }
   if (node.is<Sequence>()) warn_about_statements(node.as<Sequence>().statements, tree.diagnostics);
+  if (const auto* begin = node_cast<Begin>(&node); begin && begin->ensure) {
+    const auto* sequence = node_cast<Sequence>(begin->ensure);
+    warn_if_useless(sequence ? *sequence->statements.back() : *begin->ensure, tree.diagnostics);
+  }
   if (node.is<Case>()) warn_about_clauses(node.as<Case>(), tree);
   if (node.is<Hash>()) {
     SeenLiterals seen;

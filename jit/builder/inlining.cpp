@@ -5,6 +5,7 @@
 
 #include "jit/builder/translator.h"
 #include "runtime/interp/env.h"
+#include "runtime/interp/site_calls.h"
 
 namespace rvm::jit {
 namespace {
@@ -112,7 +113,11 @@ BlockSource Translator::home_block() {
 void Translator::translate_yield(CallSite& site) {
   const BlockSource block = home_block();
   Call call{nullptr, get_all(site.operands, site.operand_count), site.keywords, {.value = nil()}};
-  const bool is_direct = !site.has(stack::kCallKeywordSplat | stack::kCallBlockArgument) &&
+  const bool is_yield = is_plain_yield(site);
+  if (is_yield && site.has(stack::kCallBlockParameter)) {
+    assume({Assumption::Kind::Method, "call"_sym.id}, [&site] { return is_plain_yield(site); });
+  }
+  const bool is_direct = is_yield && !site.has(stack::kCallKeywordSplat | stack::kCallBlockArgument) &&
                          (!site.has(stack::kCallSplat) || expand_splat(*this, call));
   if (is_direct && block.code != nullptr && inline_block(block, call)) return;
   if (is_direct && block.owner == nullptr && block.value->is_constant() && block.value->is(type::kSymbol) &&

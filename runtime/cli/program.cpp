@@ -1,4 +1,4 @@
-#include "runtime/cli/program.h"
+#include "gen/syntax/parse.h"
 
 #include <unistd.h>
 
@@ -46,15 +46,15 @@ std::string read_standard_input() {
   std::string text;
   for (char byte = 0; read(STDIN_FILENO, &byte, 1) == 1;) {
     text += byte;
-    if (byte == '\n' && (text.ends_with("\n__END__\n") || text.ends_with("\n__END__\r\n") || text == "__END__\n"))
-      break;
+    const bool may_end = byte == '\n' && (text.ends_with("__END__\n") || text.ends_with("__END__\r\n"));
+    if (may_end && syntax::parse(text)->data_offset) break;  // Within a string, it is only text.
   }
   return text;
 }
 
 MainSource read_main_source(const Options& options) {
   if (options.inline_code) return {"-e", *options.inline_code};
-  if (!options.script || *options.script == "-") return {"-", read_standard_input()};
+  if (!options.script || options.script->empty() || *options.script == "-") return {"-", read_standard_input()};
   std::string path = *options.script;
   if (options.search_path)
     path = call(internal_module("Switches"_sym), "search"_sym, String::make(path)).as<String>().view();

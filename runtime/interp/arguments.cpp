@@ -78,7 +78,7 @@ class Binder {
   }
 
   void spread() {
-    if (positional_.size() != 1 || has_keywords() || !spreads_lone_array(list_)) return;
+    if (positional_.size() != 1 || has_keywords() || passed_.had_empty_keywords || !spreads_lone_array(list_)) return;
     if (const Array* array = try_to_array(positional_[0])) positional_ = array->values();
   }
 

@@ -14,6 +14,7 @@ struct Passed : Arguments {
 
   std::span<const Symbol> keyword_names;
   const Value* keyword_values = nullptr;  // Right after `values`.
+  bool had_empty_keywords = false;        // `**{}` is not passed, but keeps a block from taking an Array apart.
 };
 
 // The same arguments with those keywords as a Hash. It takes the place of the first keyword's value.

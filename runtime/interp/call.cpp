@@ -17,6 +17,10 @@ Value ask(Value receiver, Symbol question, Symbol name, bool include_private) {
   if (method == nullptr || method->builtin) return Value::unset();
   const Value arguments[] = {name, Value::boolean(include_private)};
   if (method->code != nullptr) method->code->body();
+  if (question == "respond_to?"_sym && method->code != nullptr && method->code->simple_arity > 2) {
+    raise_error(classes.ArgumentError, "respond_to? must accept 1 or 2 arguments (requires {})",
+                method->code->simple_arity);
+  }
   const bool takes_one = (method->code != nullptr && method->code->simple_arity == 1) ||
                          (question == "respond_to?"_sym && !include_private);
   return Value::boolean(checked(try_invoke(*method, receiver, {Values(arguments, takes_one ? 1 : 2)})).truthy());

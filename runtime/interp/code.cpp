@@ -11,6 +11,8 @@
 namespace rvm {
 namespace {
 
+uint64_t codes_made = 0;
+
 // "Foo#" or "Foo.", or nothing if the owner has no lasting name.
 std::string qualifier_of(const Method& method) {
   Module* owner = method.original_owner != nullptr ? method.original_owner : method.owner;
@@ -47,7 +49,8 @@ Code::Code(Script& script, const stack::Code* source, const stack::Child* lazy_s
       source_(source),
       lazy_source_(lazy_source),
       scope_(&scope),
-      parent_(parent) {}
+      parent_(parent),
+      origin_(++codes_made) {}
 
 Code::~Code() = default;
 
@@ -83,6 +86,7 @@ Code& Code::copy() const { return copy_in(*scope_); }
 Code& Code::copy_in(Scope& scope) const {
   Code& result = make_internal<Code>(*script_, source_, lazy_source_, scope, parent_);
   result.definee = definee;
+  result.origin_ = origin_;
   return result;
 }
 

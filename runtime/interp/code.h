@@ -78,8 +78,9 @@ class Code : public Native {
   // The method that this code, or the code around it, is the body of. Null outside any.
   Method* method() const;
   void set_method(Method& method);
-  Code& copy() const;                                     // With fresh caches and no method.
-  Code& copy_in(Scope& scope) const;                      // The same, in another scope.
+  Code& copy() const;                 // With fresh caches and no method.
+  Code& copy_in(Scope& scope) const;  // The same, in another scope.
+  bool is_copy_of(const Code& other) const { return origin_ == other.origin_; }
   Code& block(uint32_t child);                            // The same each time.
   Code& instantiate(uint32_t child, Scope& scope) const;  // A new method or class body each time.
 
@@ -113,6 +114,7 @@ class Code : public Native {
   Scope* scope_;
   Code* parent_;
   Method* method_ = nullptr;
+  uint64_t origin_;  // Shared with its copies, but not with the code of another run of the same `def`.
   std::unique_ptr<Body> body_;
 };
 

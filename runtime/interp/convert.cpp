@@ -4,6 +4,7 @@
 
 #include "runtime/heap/floats.h"
 #include "runtime/interp/call.h"
+#include "runtime/interp/semantics.h"
 #include "runtime/object/array.h"
 #include "runtime/object/bignum.h"
 #include "runtime/object/hash.h"
@@ -91,7 +92,7 @@ Symbol to_symbol(Value value) {
   if (value.is_symbol()) return value.as_symbol();
   String* name = try_to_string(value);
   if (name == nullptr) raise_error(classes.TypeError, "{} is not a symbol nor a string", inspect(value));
-  return intern_weakly(name->view(), name->encoding());
+  return string_to_symbol(*name);
 }
 
 String& to_string(Value value) {
@@ -117,7 +118,7 @@ String& stringify(Value value) {
 }
 
 String& default_to_s(Value value) {
-  return String::make(fmt::format("#<{}:{:#018x}>", class_name_of(value), value.bits()));
+  return String::make(fmt::format("#<{}:{:#018x}>", module_name(real_class_of(value)), value.bits()));
 }
 
 }  // namespace rvm

@@ -55,7 +55,8 @@ const void* dispatch_table[kOpcodeCount];
 trace:
   trace_instruction(state.saved());
   proceed(state);
-  goto* kLabels[static_cast<size_t>(state.pc->opcode)];
+  // The specialised forms call no method, and so would make no events.
+  goto* kLabels[static_cast<size_t>(state.frame->env.code().is_core() ? state.pc->opcode : state.pc->origin())];
 }
 
 Value run(bool unwinding) {

@@ -57,6 +57,16 @@ Value begin_construction(Module& klass, const Passed& passed) {
   return result.is_unwind() ? result : object;
 }
 
+// Attributes and `new` get a frame only while they are traced.
+Value begin_frameless(Method& method, Value self, const Passed& passed) {
+  if (method.kind == MethodKind::New) return begin_construction(self.as<Module>(), passed);
+  check_count(passed, method.kind == MethodKind::Writer ? 1 : 0);
+  if (method.kind == MethodKind::Reader) return get_ivar(self, method.ivar);
+  const Value value = with_keyword_hash(passed).values[0];
+  set_ivar(self, method.ivar, value);
+  return value;
+}
+
 // A method that needs its caller's variables cannot be called from compiled code that keeps them in registers.
 bool caller_lacks_env() {
   const RvmLink* caller = rvm_machine.frame;
@@ -75,6 +85,14 @@ inline Frame& push_checked_frame(Code& code, Value self, Env* outer, Block block
   Frame& frame = push_frame(code, self, outer, block, flags);
   frame.site = 0;
   return frame;
+}
+
+// What was entered is also left, even if the hook raises.
+Value trace_entering() {
+  if (!protect([] { return trace_hook(TraceEvent::Enter, Value::nil()), Value::nil(); }).is_unwind()) return {};
+  const Unwind unwind = pending_unwind;
+  if (trace_hook != nullptr) trace_hook(TraceEvent::Leave, Value::nil());
+  return begin_unwind(unwind);
 }
 
 Value run_compiled_instead(Frame& frame) {
@@ -155,7 +173,10 @@ Value unwind_from_exception() {
 
 Value invoke_traced(Method& method, Value self, const Arguments& arguments) {
   trace_hook(TraceEvent::Enter, Value::nil());
-  const Value result = protect([&] { return method.native(self, arguments); });
+  const Value result = protect([&] {
+    if (method.kind == MethodKind::Native) return method.native(self, arguments);
+    return finish(begin_frameless(method, self, arguments));
+  });
   const Unwind unwind = pending_unwind;
   if (trace_hook != nullptr) trace_hook(TraceEvent::Leave, result.is_unwind() ? Value::nil() : result);
   return result.is_unwind() ? begin_unwind(unwind) : result;
@@ -203,8 +224,7 @@ Value begin_frame(Frame& frame) {
   if (rvm_machine.polls != 0) {
     const Value polled = protect([&] {
       poll_in(code);
-      if (trace_hook != nullptr) trace_hook(TraceEvent::Enter, Value::nil());
-      return Value::nil();
+      return trace_hook != nullptr ? trace_entering() : Value::nil();
     });
     if (polled.is_unwind()) {
       pop_frame(frame);
@@ -221,7 +241,7 @@ Value begin_frame(Frame& frame) {
 
 Value begin_code(Code& code, Value self, Env* outer, const Passed& passed, unsigned flags, BindingRules rules) {
   code.body();
-  if (!passed.keyword_names.empty() || rules.opens_definitions) {
+  if (!passed.keyword_names.empty() || rules.opens_definitions || (passed.had_empty_keywords && !rules.strict)) {
     return bind_and_begin(code, self, outer, passed, flags, rules);
   }
   const Block block = outer == nullptr ? passed.block : Block();
@@ -243,18 +263,15 @@ Value begin_method(Method& method, Value self, const Passed& passed) {
         return begin_unwind({.reason = Unwind::Reason::Defer, .value = {}, .tag = {}});
       }
       return invoke_native(method, self, passed.keyword_names.empty() ? Arguments(passed) : with_keyword_hash(passed));
-    case MethodKind::Reader: check_count(passed, 0); return get_ivar(self, method.ivar);
-    case MethodKind::Writer: {
-      check_count(passed, 1);
-      const Value value = with_keyword_hash(passed).values[0];
-      set_ivar(self, method.ivar, value);
-      return value;
-    }
+    case MethodKind::Reader:
+    case MethodKind::Writer:
+    case MethodKind::New:
+      if (trace_hook != nullptr) return invoke_native(method, self, with_keyword_hash(passed));
+      return begin_frameless(method, self, passed);
     case MethodKind::Closure:
       if (method.code == nullptr) return begin_proc(*method.proc, passed);
       return begin_code(*method.code, self, method.proc->env, passed, RVM_ENV_LAMBDA,
                         {true, method.ruby2_keywords || method.proc->ruby2_keywords});
-    case MethodKind::New: return begin_construction(self.as<Module>(), passed);
     case MethodKind::Send:
       if (passed.values.empty()) raise_error(classes.ArgumentError, "no method name given");
       check_stack_depth();
@@ -294,7 +311,7 @@ Value begin_missing(Value receiver, Symbol name, MissingReason reason, const Pas
   if (handler == nullptr) raise_error(classes.NoMethodError, "undefined method '{}'", name_of(name));
   Arguments arguments = with_keyword_hash(passed);
   Array& all = Array::make(static_cast<long>(arguments.values.size()) + 1);
-  all.push(name);
+  if (name != "method_missing"_sym) all.push(name);
   all.append(arguments.values);
   arguments.values = all.values();
   missing_reason = reason;

@@ -40,7 +40,7 @@ void define_singleton_method_on(Value object, Symbol name, Code& body);
 // The method that the refinements active in `scope` put in place of ordinary lookup, or null.
 Method* find_refined_method(Scope& scope, Module& klass, Symbol name);
 
-enum class MissingReason : uint8_t { Method, Variable, Private, Protected, Super };
+enum class MissingReason : uint8_t { Method, Function, Variable, Private, Protected, Super };
 extern MissingReason missing_reason;  // The interpreter sets this before it calls method_missing.
 
 // `reason` is "break", "return" or "noreason".
@@ -55,6 +55,7 @@ Value make_regexp_literal(String& source, long options);
 EncodingId encoding_named(std::string_view name);
 Value encoding_object(EncodingId encoding);
 String& interned_string(std::string_view text, EncodingId encoding);  // Frozen, and the same for equal text.
+Symbol string_to_symbol(String& string);                              // Raises EncodingError if it is broken.
 String& interpolate(Values strings);
 
 }  // namespace rvm

@@ -36,6 +36,7 @@ class SplattedArguments {
       Hash* last = values[count - 1].try_as<Hash>();
       if (last != nullptr && last->ruby2_keywords) hash = &values[--count].as<Hash>();
     }
+    passed.had_empty_keywords = hash != nullptr && hash->empty();
     if (hash != nullptr && !hash->empty()) {
       Hash& copy = hash->copy();
       copy.ruby2_keywords = false;
@@ -76,7 +77,7 @@ void prepare_super(CallSite& site, Value self) {
   }
   if (current->owner->is_class() && !is_kind_of(self, *current->owner)) {
     raise_error(classes.TypeError, "self has wrong type to call super in this context: {} (expected {})",
-                class_name_of(self), module_name(*current->owner));
+                class_name_of(self), shown_name_of(*current->owner));
   }
   site.name = current->original_name;
 }
@@ -84,7 +85,8 @@ void prepare_super(CallSite& site, Value self) {
 MissingReason why_missing(const CallSite& site, Value receiver) {
   if (site.is_super) return MissingReason::Super;
   if (find_method_for(site, class_of(receiver)) != nullptr) return MissingReason::Private;
-  return site.has(stack::kCallVariable) ? MissingReason::Variable : MissingReason::Method;
+  if (site.has(stack::kCallVariable)) return MissingReason::Variable;
+  return site.has(stack::kCallFunction) ? MissingReason::Function : MissingReason::Method;
 }
 
 bool is_cached(CallSite& site, ShapeId shape) {
@@ -122,7 +124,7 @@ Method* find_refined_send(const CallSite& site, Value receiver, const Passed& pa
   return with_arguments(site, operands, block, [&](const Passed& passed) {
     if (method == nullptr) return begin_missing(receiver, site.name, why_missing(site, receiver), passed);
     if (method->visibility == Visibility::Protected && !site.has(stack::kCallFunction) &&
-        !is_kind_of(caller_self, *method->owner)) {
+        !is_kind_of(caller_self, class_defining(*method))) {
       return begin_missing(receiver, site.name, MissingReason::Protected, passed);
     }
     if (Method* refined = method->kind == MethodKind::Send ? find_refined_send(site, receiver, passed) : nullptr) {
@@ -160,10 +162,19 @@ Value begin_site_call(CallSite& site, Value caller_self, Value receiver, Value* 
   return begin_any_call(site, caller_self, receiver, operands, block);
 }
 
+bool is_plain_yield(const CallSite& site) {
+  if (!site.has(stack::kCallBlockParameter) || site.owner->is_core()) return true;
+  const Method* method = find_method_from(*site.owner, *classes.Proc, "call"_sym);
+  return method != nullptr && method->kind == MethodKind::ProcCall;
+}
+
 Value begin_site_yield(CallSite& site, Block block, Value* operands) {
   return with_arguments(site, operands, Block(), [&](const Passed& passed) {
     if (!block && site.has(stack::kCallBlockParameter)) return begin_send(Value::nil(), "call"_sym, passed);
-    return begin_block(block, passed);
+    if (is_plain_yield(site)) return begin_block(block, passed);
+    Method* method = find_method_from(*site.owner, *classes.Proc, "call"_sym);
+    return method != nullptr ? begin_method(*method, block.to_proc(), passed)
+                             : begin_send(block.to_proc(), "call"_sym, passed);
   });
 }
 

@@ -8,6 +8,8 @@ namespace rvm {
 
 // `operands` are the values of the site's operands, and may be overwritten. `block` is the literal or forwarded block.
 Value begin_site_call(CallSite& site, Value caller_self, Value receiver, Value* operands, Block block);
+// False for `block.call` once a program has replaced or refined Proc#call.
+bool is_plain_yield(const CallSite& site);
 Value begin_site_yield(CallSite& site, Block block, Value* operands);
 
 // The block that the value after `&` stands for. May run Ruby code.

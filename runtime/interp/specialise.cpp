@@ -182,7 +182,8 @@ Value call_slowly(Frame& frame) {
 Value yield_slowly(Frame& frame) {
   Insn& insn = *frame.instruction();
   CallSite& site = *insn.as<format::Apply>().site;
-  if (site.is_positional()) insn.opcode = Opcode::YieldPositional;
+  if (site.has(stack::kCallBlockParameter)) site.depend_on("call"_sym);
+  if (site.is_positional() && is_plain_yield(site)) insn.opcode = Opcode::YieldPositional;
   Value* operands = gather(frame, site, __builtin_alloca(site.operand_count * sizeof(Value)));
   return begin_site_yield(site, frame.env.home().block(), operands);
 }

@@ -79,7 +79,8 @@ bool is_target(const Frame& frame, Reason reason) {
 
 void trace_leaving(const Frame& frame) {
   const Unwind unwind = pending_unwind;
-  const Value result = is_target(frame, Reason::Return) ? unwind.value : Value::nil();
+  const bool is_breaking = unwind.reason == Reason::Break && unwind.tag == Value(frame.env.code());
+  const Value result = is_breaking || is_target(frame, Reason::Return) ? unwind.value : Value::nil();
   if (!protect([&] { return trace_hook(TraceEvent::Leave, result), result; }).is_unwind()) pending_unwind = unwind;
 }
 

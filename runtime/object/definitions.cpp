@@ -8,11 +8,12 @@
 #include "runtime/interp/convert.h"
 #include "runtime/interp/jit_interface.h"
 #include "runtime/interp/semantics.h"
+#include "runtime/interp/tracing.h"
 #include "runtime/object/blocks.h"
 #include "runtime/object/module_details.h"
 #include "runtime/object/name_error.h"
+#include "runtime/object/redefinition_warnings.h"
 #include "runtime/object/string.h"
-#include "runtime/object/warnings.h"
 
 namespace rvm {
 namespace {
@@ -33,42 +34,9 @@ bool is_always_private(Symbol name) {
          name == "initialize_dup"_sym || name == "respond_to_missing?"_sym;
 }
 
-bool is_essential(Symbol name) {
-  return name == "object_id"_sym || name == "__id__"_sym || name == "__send__"_sym || name == "initialize"_sym;
-}
-
-void warn_if_essential(const char* action, Symbol name) {
-  if (!is_essential(name) || current_activation().code->is_core()) return;
-  warn(fmt::format("{} '{}' may cause serious problems", action, name_of(name)));
-}
-
 void announce(Module& module, Symbol name, Symbol hook, Symbol singleton_hook) {
   if (module.is_singleton()) return call_hook(module.attached, singleton_hook, name);
   call_hook(module, hook, name);
-}
-
-void warn_of_redefinition(Module& module, const Method& method) {
-  Method** entry = module.methods.find(method.name);
-  if (entry != nullptr && is_verbose()) {
-    const Method& old = **entry;
-    const auto shares_body = [&](const auto& other) {
-      return other.value != &old && other.value->original_name == old.original_name;
-    };
-    if (old.kind != MethodKind::Undefined && old.kind != MethodKind::Inherited && old.original_owner == nullptr &&
-        std::none_of(module.methods.begin(), module.methods.end(), shares_body)) {
-      warn(fmt::format("method redefined; discarding old {}", name_of(method.name)));
-      if (old.code != nullptr && !old.code->is_core()) {
-        warn_at(old.code->script().path, old.code->source().first_line,
-                fmt::format("previous definition of {} was here", name_of(old.original_name)));
-      }
-    }
-  }
-  if (is_essential(method.name) && method.name != "initialize"_sym && method.kind == MethodKind::Ruby) {
-    const Method* inherited = search_method(module, method.name);
-    if (inherited != nullptr && inherited->builtin) {
-      warn(fmt::format("redefining '{}' may cause serious problems", name_of(method.name)));
-    }
-  }
 }
 
 Method& ruby_method(Module& owner, Symbol name, Code& body) {
@@ -127,8 +95,8 @@ void set_default_visibility(Env& env, DefaultVisibility visibility) {
   if (!opens_definitions(opener)) {
     if (opener.code().source().kind == stack::CodeKind::Method) {
       constexpr const char* kNames[] = {"public", "protected", "private", "module_function"};
-      return warn_verbose(fmt::format("calling {} without arguments inside a method may not have the intended effect",
-                                      kNames[static_cast<size_t>(visibility)]));
+      return warn(fmt::format("calling {} without arguments inside a method may not have the intended effect",
+                              kNames[static_cast<size_t>(visibility)]));
     }
     opener.extras().definee = &definee_of(opener);
     opener.extras().opens_definitions = true;
@@ -148,14 +116,15 @@ void check_modifiable(Module& module) {
 
 void call_hook(Value receiver, Symbol hook, Value argument) {
   const Method* method = search_method(class_of(receiver), hook);
-  if (method == nullptr || !method->builtin || method->kind != MethodKind::Native) call(receiver, hook, argument);
+  const bool does_nothing = method != nullptr && method->builtin && method->kind == MethodKind::Native;
+  if (!does_nothing || trace_hook != nullptr) call(receiver, hook, argument);
 }
 
 void install_method(Method& method) {
   Module& module = *method.owner;
   check_modifiable(module);
   if (is_always_private(method.name) && !module.is_singleton()) method.visibility = Visibility::Private;
-  if (!method.builtin) warn_of_redefinition(module, method);
+  if (!method.builtin) warn_of_definition(method);
   add_method(module, method);
   announce(module, method.name, "method_added"_sym, "singleton_method_added"_sym);
 }
@@ -190,13 +159,14 @@ void alias_method(Module& module, Symbol name, Symbol existing) {
   Method& alias = copy_method(original, name, module);
   if (alias.original_owner == nullptr) alias.original_owner = original.owner;
   if (is_always_private(name) && !module.is_singleton()) alias.visibility = Visibility::Private;
+  warn_of_definition(alias);
   add_method(module, alias);
   announce(module, name, "method_added"_sym, "singleton_method_added"_sym);
 }
 
 void undefine_method(Module& module, Symbol name) {
   check_modifiable(module);
-  warn_if_essential("undefining", name);
+  warn_of_removal("undefining", module, name);
   if (search_method(module, name) == nullptr && module.details->refined == nullptr) {
     auto* attached = module.attached.try_as<Module>();
     raise_undefined_in(attached != nullptr ? *attached : module, name);
@@ -207,7 +177,7 @@ void undefine_method(Module& module, Symbol name) {
 
 void remove_method(Module& module, Symbol name) {
   check_modifiable(module);
-  warn_if_essential("removing", name);
+  warn_of_removal("removing", module, name);
   Method** entry = module.methods.find(name);
   if (entry == nullptr || (*entry)->kind == MethodKind::Undefined) {
     raise_name_error(module, name, fmt::format("method '{}' not defined in {}", name_of(name), module_name(module)));

@@ -22,8 +22,11 @@ namespace {
 // A class may supply its own backtrace.
 bool has_backtrace(Value exception) {
   if (get_ivar(exception, "@__frames"_sym).truthy() || get_ivar(exception, "@__backtrace"_sym).truthy()) return true;
-  if (has_builtin_method(exception, "backtrace"_sym)) return false;
+  static bool is_asking = false;  // An error in that method has the same method.
+  const Method* method = find_method(class_of(exception), "backtrace"_sym);
+  if (method == nullptr || method->builtin || std::exchange(is_asking, true)) return false;
   const Value own = try_call(exception, "backtrace"_sym, {});
+  is_asking = false;
   return own.truthy() && !own.is_unwind();
 }
 
@@ -38,7 +41,9 @@ bool is_among_causes(Value exception, Value first) {
 void attach_backtrace(Value exception) {
   set_ivar(exception, "@__frames"_sym, capture_backtrace());
   const Method* setter = find_method(class_of(exception), "set_backtrace"_sym);
-  if (setter != nullptr && !setter->builtin) call(exception, "set_backtrace"_sym, call(exception, "backtrace"_sym));
+  if (setter == nullptr || setter->builtin) return;
+  check_stack_depth();
+  call(exception, "set_backtrace"_sym, call(exception, "backtrace"_sym));
 }
 
 void report_if_debugging(Value exception) {

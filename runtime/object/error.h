@@ -40,7 +40,7 @@ constexpr int kUnlimited = -1;
 std::string inspect(Value value);
 
 // Through Warning.warn, with the caller's file and line in front.
-void warn(std::string_view message);
+void warn(std::string_view message, Symbol category = {});
 void warn_verbose(std::string_view message);
 void warn_deprecated(std::string_view message);
 

@@ -11,6 +11,7 @@ namespace {
 struct Global : GlobalCell {
   Global* original = nullptr;  // Of an alias.
   Array* tracers = nullptr;
+  bool is_tracing = false;  // A tracer's own assignments are not traced.
   void (*untraced_setter)(GlobalCell&, Value) = nullptr;
 };
 
@@ -32,7 +33,13 @@ void store(GlobalCell& cell, void (*setter)(GlobalCell&, Value), Value value) {
 void store_and_trace(GlobalCell& cell, Value value) {
   store(cell, as_global(cell).untraced_setter, value);
   const Array& tracers = Array::from(as_global(cell).tracers->values());
-  for (long index = 0; index < tracers.size(); ++index) call(tracers[index], "call"_sym, value);
+  if (std::exchange(as_global(cell).is_tracing, true)) return;
+  const Value outcome = protect([&] {
+    for (long index = 0; index < tracers.size(); ++index) call(tracers[index], "call"_sym, value);
+    return Value::nil();
+  });
+  as_global(cell).is_tracing = false;
+  checked(outcome);
 }
 
 void store_through_alias(GlobalCell& cell, Value value) {

@@ -19,6 +19,7 @@ runtime_sources += files(
   'hash.cpp',
   'hash_keys.cpp',
   'range.cpp',
+  'redefinition_warnings.cpp',
   'shape.cpp',
   'shape_table.cpp',
   'string.cpp',

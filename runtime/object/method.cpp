@@ -239,6 +239,11 @@ Method* find_refined_method(Scope& scope, Module& klass, Symbol name) {
   return nullptr;
 }
 
+Module& class_defining(const Method& method) {
+  Module* refined = method.owner->details->refined;
+  return refined != nullptr ? *refined : *method.owner;
+}
+
 void add_method(Module& module, Method& method) {
   if (!method.builtin) keep_if_needed(module, method.name);
   module.methods[method.name] = &method;

@@ -24,6 +24,15 @@ Module& attach_singleton_class(HeapObject& object, Module& superclass) {
   return singleton;
 }
 
+// A program may have taken the name that a built-in library wants.
+Module* find_to_extend(Module& outer, std::string_view name, Module::Role role) {
+  const Value existing = find_own_constant(outer, intern(name));
+  if (existing.is_unset()) return nullptr;
+  if (existing.is<Module>() && existing.as<Module>().role == role) return &existing.as<Module>();
+  raise_error(classes.TypeError, "{} is not a {} ({})", name, role == Module::Role::Class ? "class" : "module",
+              class_name_of(existing));
+}
+
 void set_name(Module& module, std::string_view text, EncodingId encoding) {
   const bool is_ascii = std::ranges::all_of(text, [](char byte) { return byte >= 0; });
   String& name = String::make(text, is_ascii ? EncodingId::UsAscii : encoding);
@@ -105,7 +114,10 @@ void set_superclass(Module& klass, Module& superclass) {
 Module& make_module() { return make<Module>(*classes.Module, Module::Role::Module, nullptr); }
 
 Module& define_class(Module& outer, std::string_view name, Module& superclass) {
-  if (auto* existing = find_own_constant(outer, intern(name)).try_as<Module>()) return *existing;
+  if (Module* existing = find_to_extend(outer, name, Module::Role::Class)) {
+    if (existing->superclass == &superclass) return *existing;
+    raise_error(classes.TypeError, "superclass mismatch for class {}", name);
+  }
   Module& klass = make_class(superclass);
   heap::pin(klass);
   define_constant(outer, name, klass);
@@ -113,7 +125,7 @@ Module& define_class(Module& outer, std::string_view name, Module& superclass) {
 }
 
 Module& define_module(Module& outer, std::string_view name) {
-  if (auto* existing = find_own_constant(outer, intern(name)).try_as<Module>()) return *existing;
+  if (Module* existing = find_to_extend(outer, name, Module::Role::Module)) return *existing;
   Module& module = make_module();
   heap::pin(module);
   define_constant(outer, name, module);
@@ -167,9 +179,14 @@ std::string module_name(Module& module) {
   if (details.refined != nullptr) {
     return fmt::format("#<refinement:{}@{}>", module_name(*details.refined), module_name(*details.refiner));
   }
-  return fmt::format("#<{}:{:#018x}>", class_name_of(module), Value(module).bits());
+  return fmt::format("#<{}:{:#018x}>", module_name(real_class_of(module)), Value(module).bits());
 }
 
-std::string class_name_of(Value object) { return module_name(real_class_of(object)); }
+std::string shown_name_of(Module& module) {
+  const Method* own = search_method(class_of(module), "to_s"_sym);
+  return own == nullptr || own->builtin ? module_name(module) : std::string(stringify(module).view());
+}
+
+std::string class_name_of(Value object) { return shown_name_of(real_class_of(object)); }
 
 }  // namespace rvm

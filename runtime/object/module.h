@@ -59,6 +59,8 @@ bool inherits(const Module& module, const Module& ancestor);
 bool is_kind_of(Value object, const Module& module);
 
 std::string module_name(Module& module);  // As Module#to_s has it; runs no Ruby code.
+// For messages. These call a `to_s` that the module has been given.
+std::string shown_name_of(Module& module);
 std::string class_name_of(Value object);
 
 // Lookup runs no Ruby code. It gives null for a missing or undefined method, and never one of kind Inherited: that
@@ -71,6 +73,7 @@ Method* find_unstubbed_method(Module& klass, Symbol name);
 // Null unless Kernel's function is the nearest built-in method of this name.
 Method* find_shadowed_function(Module& klass, Symbol name);
 Method* find_super_method(Module& receiver_class, const Method& current);
+Module& class_defining(const Method& method);     // Its owner, or what that refines.
 void add_method(Module& module, Method& method);  // Under its name; calls no hooks.
 
 Value find_own_constant(Module& module, Symbol name);  // Unset if there is none. Loads nothing.

@@ -31,6 +31,7 @@ const char* missing_format(MissingReason reason) {
     case MissingReason::Private: return "private method '{}' called for {}";
     case MissingReason::Protected: return "protected method '{}' called for {}";
     case MissingReason::Super: return "super: no superclass method '{}' for {}";
+    case MissingReason::Function:
     case MissingReason::Method: break;
   }
   return "undefined method '{}' for {}";
@@ -45,7 +46,10 @@ MissingReason missing_reason = MissingReason::Method;
 std::string displayed_name(Module& module) {
   for (const Symbol question : {"name"_sym, "inspect"_sym}) {
     const Method* method = find_method(class_of(module), question);
-    if (method == nullptr || method->builtin) break;
+    if (method == nullptr || method->builtin) {
+      if (module.details->name != nullptr) break;
+      continue;
+    }
     const Value answer = try_call(module, question, {});
     if (answer.is<String>()) return std::string(answer.as<String>().view());
   }
@@ -53,7 +57,14 @@ std::string displayed_name(Module& module) {
 }
 
 Value make_name_error(Module* klass, Value receiver, Value name, std::string_view message) {
-  const Value error = make_exception(klass, message);
+  const Value error = allocate_object(*klass);
+  // The message quotes the name, and its other words are ASCII.
+  EncodingId encoding = EncodingId::Utf8;
+  if (name.is_symbol()) encoding = encoding_of(name.as_symbol());
+  if (name.is<String>()) encoding = name.as<String>().encoding();
+  const bool is_ascii = std::ranges::all_of(message, [](char byte) { return byte > 0; });
+  const bool is_foreign = !is_ascii && encoding > EncodingId::UsAscii;
+  set_ivar(error, "@__message"_sym, String::make(message, is_foreign ? encoding : EncodingId::Utf8));
   set_ivar(error, "@__name"_sym, name);
   set_ivar(error, "@__receiver"_sym, receiver);
   return error;
@@ -76,6 +87,7 @@ Value make_missing_method_error(Value receiver, Symbol name, Values arguments, M
   if (reason == MissingReason::Variable) return make_name_error(classes.NameError, receiver, name, message);
   const Value error = make_name_error(classes.NoMethodError, receiver, name, message);
   set_ivar(error, "@__args"_sym, kept);
+  set_ivar(error, "@__private_call"_sym, Value::boolean(reason == MissingReason::Function));
   return error;
 }
 

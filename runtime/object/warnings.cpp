@@ -17,12 +17,6 @@ Value verbosity() {
   return cell.value;
 }
 
-void warn_at_caller(std::string_view message, Symbol category) {
-  const Activation caller = caller_activation();
-  if (caller.code == nullptr) return warn_at("rvm", 0, message, category);
-  warn_at(caller.code->script().path, caller.code->line_at(caller.instruction), message, category);
-}
-
 }  // namespace
 
 bool is_verbose() { return verbosity().truthy(); }
@@ -61,14 +55,18 @@ void warn_of_chilled_string(Value string) {
   warn_deprecated(message);
 }
 
-void warn(std::string_view message) { warn_at_caller(message, {}); }
+void warn(std::string_view message, Symbol category) {
+  const Activation caller = caller_activation();
+  if (caller.code == nullptr) return warn_at("rvm", 0, message, category);
+  warn_at(caller.code->script().path, caller.code->line_at(caller.instruction), message, category);
+}
 
 void warn_verbose(std::string_view message) {
   if (is_verbose()) warn(message);
 }
 
 void warn_deprecated(std::string_view message) {
-  if (warning_category("deprecated"_sym)) warn_at_caller(message, "deprecated"_sym);
+  if (warning_category("deprecated"_sym)) warn(message, "deprecated"_sym);
 }
 
 }  // namespace rvm

@@ -45,3 +45,7 @@ test "-c runs nothing" do
   assert_equal "Syntax OK\n", output_of("-c", script: "exit 3")
   assert_equal 1, rvm("-c", script: "def").status.exitstatus
 end
+
+test "a script on standard input may have __END__ within a string" do
+  assert_equal "a\n__END__\nrest\n", output_of(stdin: "print 'a\n__END__\n', DATA.read\n__END__\nrest\n")
+end

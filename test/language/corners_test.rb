@@ -94,3 +94,44 @@ test "rare spellings" do
   assert_equal [:twin],
                Class.new { class_eval("def one; end; alias %s[twin] %s[one]; undef %s(one)") }.instance_methods(false)
 end
+
+test "empty keywords add nothing to an Array, and keep a block from taking one apart" do
+  none = {}
+  assert_equal [[], [1], [1, { a: 1 }]], [[**none], [1, **none], [1, **none, **{ a: 1 }]]
+  giver = Object.new
+  def giver.give(keywords) = yield([1, 2], **keywords)
+  assert_equal [[1, 2], nil], giver.give(none) { |first, second| [first, second] }
+end
+
+test "a lambda is placed at its opening brace" do
+  assert_equal 2, eval("->(a,\nb) {\n}", nil, "text", 1).source_location[1]
+end
+
+test "a tracer of a global variable may assign to it" do
+  trace_var(:$doubled) { $doubled *= 2 }
+  $doubled = 4
+  assert_equal 8, $doubled
+ensure
+  untrace_var(:$doubled)
+end
+
+test "a curried Proc passes on the block of its last call" do
+  assert_equal 30, ->(a, b, &block) { block.call(a + b) }.curry[1].call(2) { _1 * 10 }
+end
+
+{
+  "class << self; return; end" => "Invalid return",
+  "x = begin; ensure return; end" => "void value",
+  "def f(...) = g(&)" => "no anonymous block parameter",
+  "*a&.b = 1" => "multiple assignment destination",
+  "proc { _1; _1 = 2 }" => "Can't assign to numbered parameter",
+  "def (1; 2).f; end" => "singleton method for literals",
+  "case 1; in [a:]; end" => "implicit hash",
+  "0x1.5" => "unexpected fraction",
+  "x = \\ 1" => "escaped space",
+  "<<``\n" => "unterminated heredoc"
+}.each do |source, problem|
+  test "#{source.inspect} is refused" do
+    assert_raises(SyntaxError, Regexp.new(problem)) { eval(source) }
+  end
+end

@@ -40,13 +40,17 @@ Value receive() {
   return begin_unwind({Unwind::Reason::Kill, {}, {}});
 }
 
+void announce_switch() {
+  const Message received = message;
+  announce_event("fiber_switch"_sym, Value::nil());
+  message = received;
+}
+
 Value send(Fiber& target, const Message& sent) {
   if (current_fiber().state == State::Running) current_fiber().state = State::Suspended;
   message = sent;
   switch_to(target);
-  const Message received = message;
-  announce_event("fiber_switch"_sym, Value::nil());
-  message = received;
+  announce_switch();
   return receive();
 }
 
@@ -64,6 +68,7 @@ Fiber& return_target(Fiber& fiber) {
 void run_fiber() {
   Fiber& fiber = current_fiber();
   const Value result = protect([&] {
+    announce_switch();
     if (message.type != Message::Type::Result) return receive();
     const Arguments& given = *message.arguments;
     return try_yield(Block(fiber.body), {Array::from(given.values).values(), given.has_keywords});

@@ -147,7 +147,7 @@ class TracePoint
     case event
     when :call, :c_call, :return, :c_return then "#<TracePoint:#{event} '#{method_id}' #{path}:#{lineno}>"
     when :thread_begin, :thread_end then "#<TracePoint:#{event} #{Thread.current.inspect}>"
-    else "#<TracePoint:#{event} #{path}:#{lineno}>"
+    else "#<TracePoint:#{event} #{path}:#{lineno}#{" in '#{method_id}'" if event == :line && method_id}>"
     end
   end
 end

@@ -62,6 +62,14 @@ bool is_body_of_defined_method(const Code& code) {
   return code.method() != nullptr && code.method()->code == &code && code.source().kind == stack::CodeKind::Block;
 }
 
+// Directly or through native methods. What core code calls is its own affair.
+bool is_called_by_program(ActivationWalker walker) {
+  while (walker.next()) {
+    if (walker->code != nullptr) return !walker->code->is_core();
+  }
+  return false;
+}
+
 void on_event(TraceEvent kind, Value result) {
   if (tracing_fiber == running_fiber) return;
   ActivationWalker walker;
@@ -69,8 +77,7 @@ void on_event(TraceEvent kind, Value result) {
   Event event = {"line"_sym, *walker, caller_activation(), self_of_innermost(*walker), result};
   if (kind == TraceEvent::Line) return event.is_native() ? void() : dispatch(event);
   const bool enters = kind == TraceEvent::Enter;
-  const bool called_by_program = walker.next() && walker->code != nullptr && !walker->code->is_core();
-  event.name = name_of_event(enters, event.subject, called_by_program);
+  event.name = name_of_event(enters, event.subject, is_called_by_program(walker));
   if (!event.name) return;
   if (enters && !event.is_native()) event.place.instruction = nullptr;
   const bool is_also_method = !event.is_native() && is_body_of_defined_method(*event.subject.code);
@@ -138,6 +145,12 @@ bool any_code(const stack::Code& code, const Test& test) {
 }
 
 bool event_is_within(Value target) {
+  // Several methods may have been defined by one block.
+  const auto* object = target.try_as<MethodObject>();
+  if (object != nullptr && !event().is_native() && is_body_of_defined_method(*event().subject.code) &&
+      &event().subject.code->source() == source_of(target)) {
+    return event().method()->original_name == object->method->original_name;
+  }
   return !event().is_native() &&
          any_code(*source_of(target), [](const stack::Code& code) { return &code == &event().subject.code->source(); });
 }
@@ -170,6 +183,8 @@ Value allow_reentry(Proc& action) {
 
 void announce_event(Symbol name, Value subject) {
   if (tracing_fiber == running_fiber || wanted_events.is_nil()) return;
+  if (name == "thread_begin"_sym || name == "thread_end"_sym)
+    return dispatch({name, {}, {}, current_thread(), subject});
   const Activation place = caller_activation();
   dispatch({name, place, place, place.env != nullptr ? place.env->self() : Value::nil(), subject});
 }

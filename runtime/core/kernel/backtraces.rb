@@ -10,6 +10,15 @@ module RVM
         slice(deepest ? Primitive.caller_locations(deepest) : Primitive.caller_locations, start, length)
       end
 
+      # An exception's class may have a `backtrace` of its own.
+      def of_error(error)
+        lines = error.backtrace
+        return [lines] if Primitive.string?(lines)
+        return lines if lines.nil? || (Primitive.array?(lines) && lines.all?(String))
+
+        raise TypeError, "backtrace must be an Array of String or an Array of Thread::Backtrace::Location"
+      end
+
       def slice(locations, start, length)
         return locations[start] if Primitive.range?(start) && length.nil?
 
@@ -18,7 +27,7 @@ module RVM
         raise ArgumentError, "negative level (#{start})" if start < 0
         raise ArgumentError, "negative size (#{length})" if length < 0
 
-        locations[start, length]
+        length == 0 ? [] : locations[start, length]
       end
     end
   end

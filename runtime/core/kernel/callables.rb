@@ -16,11 +16,14 @@ module RVM
       end
 
       def curry(callable, arity, given)
-        step = lambda do |*arguments|
+        step = lambda do |*arguments, &block|
           all = given + arguments
-          all.size >= arity ? callable.call(*all) : curry(callable, arity, all)
+          next callable.call(*all, &block) if all.size >= arity
+
+          Primitive.warn("given block not used") if block
+          curry(callable, arity, all)
         end
-        callable.lambda? ? step : proc { |*arguments| step.call(*arguments) }
+        callable.lambda? ? step : proc { |*arguments, &block| step.call(*arguments, &block) }
       end
 
       def check_arity(callable, count)

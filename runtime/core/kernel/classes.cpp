@@ -24,7 +24,9 @@ Value initialize_module(Module& self, Block block) {
 }
 
 Value initialize_class(Module& self, std::optional<Value> given, Block block) {
-  if (self.details->initialised) raise_error(classes.TypeError, "already initialized class");
+  if (self.details->initialised || self.superclass != nullptr) {
+    raise_error(classes.TypeError, "already initialized class");
+  }
   Module& superclass = given ? expect_superclass(*given) : *classes.Object;
   set_superclass(self, superclass);
   call_hook(superclass, "inherited"_sym, self);

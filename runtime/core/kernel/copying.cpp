@@ -23,6 +23,11 @@ Value allocate_copy(Value original) {
   } else {
     copy = allocate_instance(klass);
   }
+  // So that the class methods that it inherits, such as `initialize_dup`, take part in the copying.
+  if (const auto* module = original.try_as<Module>(); module && module->superclass && !module->is_singleton()) {
+    set_superclass(copy.as<Module>(), *module->superclass);
+    copy.as<Module>().details->initialised = false;
+  }
   copy_ivars(copy, original);
   copy_finalizers(copy, original);
   return copy;
@@ -33,6 +38,7 @@ void copy_singleton_class(Value copy, Value original) {
   if (singleton == nullptr) return;
   copy_module(singleton_class(copy), *singleton);
   copy_ivars(singleton_class(copy), singleton);
+  copy_singleton_class(singleton_class(copy), singleton);
 }
 
 bool is_kernels_own(Value object, Symbol name) {
@@ -64,7 +70,7 @@ Value clone_object(Value self, Keywords keywords) {
     return self;
   }
   const Value copy = allocate_copy(self);
-  if (!self.is<Module>()) copy_singleton_class(copy, self);
+  copy_singleton_class(copy, self);
   const Value arguments[] = {self, keywords.hash};
   checked(try_call(copy, "initialize_clone"_sym, {Values(arguments, frozen.is_nil() ? 1 : 2), !frozen.is_nil()}));
   if (frozen.is_nil() ? is_frozen(self) : frozen.is_true()) freeze(copy);
@@ -92,8 +98,11 @@ Value initialize_module_copy(Module& self, Module& original) {
     if (&original == classes.BasicObject) raise_error(classes.TypeError, "can't copy the root class");
     if (self.details->initialised) raise_error(classes.TypeError, "already initialized class");
     if (original.is_singleton()) raise_error(classes.TypeError, "can't copy singleton class");
-    if (original.superclass != nullptr) set_superclass(self, *original.superclass);
+    if (self.superclass == nullptr && original.superclass != nullptr) set_superclass(self, *original.superclass);
+    self.details->initialised = self.superclass != nullptr;
     self.allocator = original.allocator;
+  } else if (self.details->has_dependents) {
+    raise_error(classes.TypeError, "already initialized module");
   }
   copy_module(self, original);
   copy_singleton_class(self, original);

@@ -53,7 +53,7 @@ module RVM
     end
 
     def render(error)
-      chain = [error]
+      chain = [@error = error]
       chain << error while (error = error.cause) && chain.none? { |seen| Primitive.same?(seen, error) }
       parts = chain.map { |link| section(link) }
       return parts.join unless @bottom
@@ -64,7 +64,7 @@ module RVM
     private
 
     def section(error)
-      backtrace = error.backtrace || []
+      backtrace = Backtraces.of_error(error) || []
       head = "#{backtrace[0] || place_of_report}: #{message_of(error)}"
       head += "\n" unless head.end_with?("\n")
       callers = caller_lines(error, backtrace.drop(1))
@@ -77,9 +77,16 @@ module RVM
     end
 
     def message_of(error)
-      detailed = error.detailed_message(highlight: @highlight, **@options) if error.respond_to?(:detailed_message)
+      detailed = detailed_message_of(error)
       name = Primitive.module_name(Primitive.class_of(error))
       Primitive.try_to_str(detailed) || (@highlight ? "#{UNDERLINE}#{name}#{RESET}" : name)
+    end
+
+    # A cause whose message cannot be had must not hide the error that it led to.
+    def detailed_message_of(error)
+      error.detailed_message(highlight: @highlight, **@options) if error.respond_to?(:detailed_message)
+    rescue StandardError
+      raise if Primitive.same?(error, @error)
     end
 
     def caller_lines(error, callers)

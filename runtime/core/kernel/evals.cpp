@@ -45,7 +45,10 @@ Value eval_in(Binding& binding, String& text, std::optional<Value> path, std::op
   Env& outer = binding.env();
   Env& env = prepare_eval({text, path, line}, outer, outer.code().scope(), outer.self());
   if (!env.code().source().locals.empty()) binding.extend(env);
-  return run_eval(env);
+  const Value result = run_eval(env);
+  const bool activated_refinements = &env.code().scope() != &outer.code().scope();
+  if (activated_refinements && &binding.env() == &outer) binding.extend(env);
+  return result;
 }
 
 Value eval(Value self, String& text, std::optional<Value> binding, std::optional<Value> path,

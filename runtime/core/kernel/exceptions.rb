@@ -71,7 +71,11 @@ class Exception
   def ==(other)
     return true if Primitive.same?(self, other)
 
-    other = other.exception if !Primitive.kind_of?(other, Exception) && Primitive.responds_to?(other, :exception)
+    begin
+      other = other.exception if !Primitive.kind_of?(other, Exception) && Primitive.responds_to?(other, :exception)
+    rescue StandardError
+      return false
+    end
     Primitive.class_of(self) == Primitive.class_of(other) && message == other.message && backtrace == other.backtrace
   end
 

@@ -19,6 +19,11 @@ Array& append_splat(Array& array, Value value) {
   return array;
 }
 
+Array& append_keywords(Array& array, Hash& keywords) {
+  if (!keywords.empty()) array.push(keywords);
+  return array;
+}
+
 Hash& keyword_splat(Value value) { return value.is_nil() ? Hash::make() : to_hash(value); }
 
 Hash& merge_splat(Hash& hash, Value value) {
@@ -101,6 +106,7 @@ void raise_no_matching_pattern(Value subject, Value reason) {
 void define_expression_primitives() {
   define_primitive("splat", splat);
   define_primitive("append_splat", append_splat);
+  define_primitive("append_keywords", append_keywords);
   define_primitive("keyword_splat", keyword_splat);
   define_primitive("merge_splat", merge_splat);
   define_primitive("splat_middle", splat_middle, Effects::Pure);

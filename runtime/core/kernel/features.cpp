@@ -43,11 +43,19 @@ bool is_loadable(String& path) {
   return stat(text.c_str(), &status) == 0 && !S_ISDIR(status.st_mode) && access(text.c_str(), R_OK) == 0;
 }
 
+bool is_pipe(const std::string& path) {
+  struct stat status = {};
+  return stat(path.c_str(), &status) == 0 && S_ISFIFO(status.st_mode);
+}
+
+// Through File, which lets other threads run while it waits.
+std::string read_pipe(String& path) { return std::string(to_string(call(classes.File, "binread"_sym, path)).view()); }
+
 // `wrapper` is a module or nil.
 Value load_file(String& name, Value wrapper, Value self) {
   stack::CompileOptions options;
   options.path = name.view();
-  const std::optional<std::string> source = read_source_file(options.path);
+  const std::optional<std::string> source = is_pipe(options.path) ? read_pipe(name) : read_source_file(options.path);
   if (!source) raise_error(classes.LoadError, "{} -- {}", std::strerror(errno), options.path);
   Script& script = compile_script(*source, options);
   script.required = true;

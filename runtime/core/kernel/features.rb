@@ -31,7 +31,7 @@ module RVM
       end
 
       def require(name)
-        return false if LoadLists.satisfied?(name)
+        return false if LoadLists.satisfied?(name) || name.start_with?("enc/") # Every encoding is built in.
 
         Preloaded.start_owner_of(name)
 
@@ -52,6 +52,8 @@ module RVM
           next false if LoadLists.listed?(path)
 
           run(path)
+          raise "$LOADED_FEATURES is frozen; cannot append feature" if LoadLists.features.frozen?
+
           LoadLists.features << path
           true
         end
@@ -130,10 +132,15 @@ module RVM
         ADAPTERS.each { |ending, name| Primitive.load_builtin_feature("adapters/#{name}") if path.end_with?(ending) }
       end
 
+      def warn_of_circle(path)
+        callers = Primitive.caller_locations.reverse.map { |place| "\n\tfrom #{place}" }
+        Primitive.warn("loading in progress, circular require considered harmful - #{path}#{callers.join}")
+      end
+
       def exclusively(path)
         while (loader = @loading[path])&.alive?
           if Primitive.same?(loader, Primitive.current_thread)
-            Primitive.warn("loading in progress, circular require considered harmful - #{path}") if $VERBOSE
+            warn_of_circle(path) if $VERBOSE
             return false
           end
           Primitive.sleep_for(0.001)

@@ -53,7 +53,7 @@ Value invoke(const MethodObject& object, Value receiver, const Arguments& argume
 Module& owner_of(MethodObject& self) { return self.method != nullptr ? *self.method->owner : *self.klass; }
 
 void check_bindable(MethodObject& self, Value receiver) {
-  Module& owner = owner_of(self);
+  Module& owner = self.method != nullptr ? class_defining(*self.method) : *self.klass;
   if (!owner.is_class() || is_kind_of(receiver, owner)) return;
   if (owner.is_singleton()) raise_error(classes.TypeError, "singleton method called for a different object");
   raise_error(classes.TypeError, "bind argument must be an instance of {}", module_name(owner));
@@ -93,8 +93,8 @@ Module& definer_of(MethodObject& self) {
 
 bool methods_equal(MethodObject& self, Value value) {
   auto* other = value.try_as<MethodObject>();
-  return other != nullptr && self.receiver == other->receiver && definition_of(self) == definition_of(*other) &&
-         &definer_of(self) == &definer_of(*other);
+  return other != nullptr && &class_of(self) == &class_of(value) && self.receiver == other->receiver &&
+         definition_of(self) == definition_of(*other) && &definer_of(self) == &definer_of(*other);
 }
 
 void define_shared(ClassBuilder builder) {

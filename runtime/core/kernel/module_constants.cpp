@@ -97,6 +97,10 @@ Value remove_const(Module& self, Symbol name) {
 
 template <bool Constant::*kFlag, bool kValue>
 Value flag_constants(Module& self, Values names) {
+  if (names.empty()) {
+    const char* kind = kFlag == &Constant::deprecated ? "deprecate" : (kValue ? "private" : "public");
+    warn_verbose(fmt::format("{}_constant with no argument is just ignored", kind));
+  }
   for (const Value name : names) {
     const Symbol symbol = to_symbol(name);
     own_constant(self, symbol).*kFlag = kValue;

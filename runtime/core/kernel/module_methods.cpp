@@ -157,14 +157,20 @@ Module& top_level_module() {
   return *classes.Object;
 }
 
+template <Visibility kVisibility>
+Value set_top_level_visibility(Value, Values names) {
+  Module& module = top_level_module();
+  if (&module != classes.Object) {
+    warn_verbose(fmt::format("main.{} in the wrapped load is effective only in the wrapper module",
+                             kVisibility == Visibility::Public ? "public" : "private"));
+  }
+  return set_visibility<kVisibility>(module, names);
+}
+
 void define_main_methods() {
   ClassBuilder main(singleton_class(main_object()));
-  main.private_method(
-      "public", [](Value, Values names) { return set_visibility<Visibility::Public>(*classes.Object, names); },
-      Effects::CallerFrame);
-  main.private_method(
-      "private", [](Value, Values names) { return set_visibility<Visibility::Private>(*classes.Object, names); },
-      Effects::CallerFrame);
+  main.private_method("public", set_top_level_visibility<Visibility::Public>, Effects::CallerFrame);
+  main.private_method("private", set_top_level_visibility<Visibility::Private>, Effects::CallerFrame);
   main.private_method("include", [](Value, const Arguments& arguments) {
     return try_call(top_level_module(), "include"_sym, arguments);
   });
@@ -186,8 +192,10 @@ void define_module_methods() {
   module.method("private_class_method", set_class_method_visibility<Visibility::Private>);
   module.method("remove_method", for_each_name<remove_method>);
   module.method("undef_method", for_each_name<undefine_method>);
-  module.private_method("ruby2_keywords",
-                        [](Module& self, Values names) { for_each_name<mark_ruby2_keywords>(self, names); });
+  module.private_method("ruby2_keywords", [](Module& self, Values names) {
+    if (names.empty()) raise_argument_count(0, 1, kUnlimited);
+    for_each_name<mark_ruby2_keywords>(self, names);
+  });
   module.method("alias_method", [](Module& self, Symbol name, Symbol existing) {
     alias_method(self, name, existing);
     return name;

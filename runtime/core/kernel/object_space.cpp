@@ -46,7 +46,7 @@ void mark_finalizers(Tracer& tracer) {
 void run_all_finalizers() {
   while (!finalizers.empty() || !due.empty()) {
     for (const auto& entry : std::exchange(finalizers, {})) due.push_back(entry.second);
-    run_due_finalizers();
+    protect([] { return run_due_finalizers(), Value::nil(); });
   }
 }
 
@@ -95,12 +95,15 @@ Array& live_objects(Module& type) {
 void run_due_finalizers() {
   static bool running = false;
   if (std::exchange(running, true)) return;
-  while (!due.empty()) {
+  Value outcome;
+  while (!due.empty() && !outcome.is_unwind()) {
     Array* record = due.back();
     due.pop_back();
-    protect([&] { return call(internal_module("Finalizers"_sym), "run"_sym, record); });
+    outcome = protect([&] { return call(internal_module("Finalizers"_sym), "run"_sym, record); });
   }
   running = false;
+  if (!due.empty()) request_poll(Poll::Finalise);
+  checked(outcome);
 }
 
 void copy_finalizers(Value copy, Value original) {

@@ -2,12 +2,15 @@
 
 module RVM
   module Finalizers
+    # An interrupt waits, or it would pass for the finalizer's own error and be lost.
     def self.run(record)
       id, *finalizers = record
-      finalizers.each do |finalizer|
-        finalizer.call(id)
-      rescue Exception => e # rubocop:disable Lint/RescueException
-        warn "warning: Exception in finalizer #{finalizer.inspect}", e.full_message
+      Thread.handle_interrupt(Object => :never) do
+        finalizers.each do |finalizer|
+          finalizer.__send__(:call, id)
+        rescue Exception => e # rubocop:disable Lint/RescueException
+          warn "warning: Exception in finalizer #{finalizer.inspect}", e.full_message
+        end
       end
     end
 

@@ -24,6 +24,11 @@ std::unordered_map<const HeapObject*, long>& object_ids() {
 }
 
 Value object_with_id(long id) {
+  if (const Value immediate = Value::from_bits(id); immediate.is_symbol()) {
+    const Symbol symbol = immediate.as_symbol();
+    if (immediate == Value(symbol) && symbol.id <= symbol_count() && is_in_use(symbol)) return symbol;
+    raise_error(classes.RangeError, "{} is not a symbol id value", id);
+  }
   for (const auto& [object, known] : object_ids()) {
     if (known == id) return object;
   }
@@ -56,7 +61,11 @@ Value public_send(Value self, const Arguments& arguments) {
   const Symbol name = to_symbol(arguments.values[0]);
   const Arguments rest = {arguments.values.subspan(1), arguments.has_keywords, arguments.block};
   Method* refined = find_method_refined_for_caller(class_of(self), name);
-  return refined != nullptr ? try_invoke(*refined, self, rest) : try_call_public(self, name, rest);
+  if (refined == nullptr) return try_call_public(self, name, rest);
+  if (refined->visibility == Visibility::Public) return try_invoke(*refined, self, rest);
+  const bool is_private = refined->visibility == Visibility::Private;
+  return begin_raise(make_missing_method_error(self, name, rest.values,
+                                               is_private ? MissingReason::Private : MissingReason::Protected));
 }
 
 Array& instance_variables(Value self) {

@@ -1,4 +1,6 @@
 // Making and describing Procs. The interpreter calls them.
+#include <algorithm>
+
 #include "runtime/core/kernel/binding.h"
 #include "runtime/core/kernel/callables.h"
 #include "runtime/core/kernel/kernel.h"
@@ -42,14 +44,15 @@ bool procs_equal(Proc& self, Value other) {
   return self.code == proc->code && self.env == proc->env && self.target == proc->target && self.lambda == proc->lambda;
 }
 
-std::string describe_proc(Proc& self) {
-  std::string text(default_to_s(self).view());
-  text.pop_back();
+String& describe_proc(Proc& self) {
+  std::string text = fmt::format("#<{}:{:#018x}", class_name_of(self), Value(self).bits());
   if (self.target.is_symbol()) text += fmt::format("(&{})", inspect(self.target));
   if (const Value location = location_of(self); self.code != nullptr && !location.is_nil()) {
     text += fmt::format(" {}:{}", location.as<Array>()[0].as<String>().view(), location.as<Array>()[1].as_fixnum());
   }
-  return text + (self.lambda ? " (lambda)>" : ">");
+  text += self.lambda ? " (lambda)>" : ">";
+  const bool is_ascii = std::ranges::all_of(text, [](char byte) { return byte >= 0; });
+  return String::make(text, is_ascii ? EncodingId::Binary : EncodingId::Utf8);
 }
 
 Array& parameters(Proc& self, Keywords keywords) {
@@ -117,7 +120,7 @@ void define_procs() {
     return combine_hashes(hash_identity(self.code != nullptr ? Value(self.code) : self.target),
                           hash_identity(self.env));
   });
-  proc.method("to_s", [](Proc& self) -> String& { return String::make(describe_proc(self), EncodingId::Binary); });
+  proc.method("to_s", describe_proc);
   proc.alias("inspect", "to_s");
 }
 

@@ -13,7 +13,7 @@ void set_last_match_checked(GlobalCell&, Value match) {
 
 Value error_backtrace(GlobalCell&) {
   const Value error = current_exception();
-  return error.is_nil() ? error : call(error, "backtrace"_sym);
+  return error.is_nil() ? error : call(internal_module("Backtraces"_sym), "of_error"_sym, error);
 }
 
 void set_error_backtrace(GlobalCell&, Value backtrace) {

@@ -29,7 +29,7 @@ module RVM
     class << self
       # A program's own Warning.warn need not take a category.
       def deliver(message, category)
-        arity = Warning.singleton_class.instance_method(:warn).arity
+        arity = Warning.singleton_class.instance_method(:warn).arity if Primitive.responds_to?(Warning, :warn)
         arity == 1 ? Warning.warn(message) : Warning.warn(message, category: category)
       end
 

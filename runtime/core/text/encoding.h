@@ -88,7 +88,6 @@ long character_count(String& string);
 String& make_ascii_string(std::string_view text);  // In US-ASCII, for text known to be so.
 String& make_external_string(std::string_view text);
 String& symbol_to_string(Symbol symbol);  // A new String.
-Symbol string_to_symbol(String& string);  // Raises EncodingError if it is broken.
 
 // Raises FrozenError for a frozen String, and warns about a chilled one.
 void unchill(String& string);

@@ -32,3 +32,24 @@ test "a thread's trace functions see only that thread" do
   thread.set_trace_func(nil)
   assert_equal %i[first second], calls.sort
 end
+
+test "attributes, operators and new are native calls, also once they are warm" do
+  box = Class.new { attr_accessor :item }
+  work = -> { box.new.then { |made| made.item = 1 + 2 } }
+  3.times { work.call }
+  names = []
+  TracePoint.new(:c_call) { |point| names << point.method_id }.enable(&work)
+  assert_equal %i[new initialize then + item=], names
+end
+
+test "a loop's line is reported once, and a thread's events have the thread as self" do
+  lines = []
+  count = 3
+  TracePoint.new(:line) { |point| lines << point.lineno }.enable do
+    count -= 1 while count > 0
+  end
+  assert_equal [__LINE__ - 2], lines
+  selves = []
+  thread = TracePoint.new(:thread_begin, :thread_end) { selves << _1.self }.enable(target_thread: nil) { Thread.new {}.join }
+  assert_equal [thread, thread], selves
+end

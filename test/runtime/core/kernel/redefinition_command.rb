@@ -25,3 +25,56 @@ test "replacing methods of Array, Hash and String changes nothing in the core li
     p Point.new(1), [1].map, Thread.new { 1 }.value
   RUBY
 end
+
+test "a replaced Proc#call is reached through a block parameter" do
+  script = <<~RUBY
+    def run(&block) = block.call
+    9.times { run { 1 } }
+    Proc.prepend(Module.new { def call = super + 1 })
+    p(run { 1 })
+  RUBY
+  [[], %w[-j:wait -j:threshold=2 -j:no-store]].each { |flags| assert_equal "2\n", rvm(*flags, script: script).stdout }
+end
+
+test "an exception is raised although its backtrace method is broken" do
+  ["undef backtrace", "def backtrace(extra) = extra", "def backtrace = raise"].each do |change|
+    script = "class Exception; #{change}; end; begin; raise 'boom'; rescue => e; puts e.message; end"
+    assert_equal "boom\n", rvm(script: script).stdout
+  end
+end
+
+test "replacing methods is warned of" do
+  assert_equal <<~TEXT, rvm("-w", "-W:performance", script: <<~RUBY).stderr
+    script.rb:1: warning: Redefining 'Float#%' disables interpreter and JIT optimizations
+    script.rb:3: warning: method redefined; discarding old one
+    script.rb:2: warning: previous definition of one was here
+    script.rb:4: warning: redefining 'object_id' may cause serious problems
+  TEXT
+    class Float; undef %; end
+    class Pair; def one = 1; def two = 2
+      alias one two
+      attr_reader :object_id
+    end
+    module Tools; module_function; def tool = 1; module_function :tool; end
+  RUBY
+end
+
+test "a built-in library does not take over a constant of the program" do
+  assert_match(/Zlib is not a module \(Integer\) \(TypeError\)/, rvm(script: "Zlib = 1; require 'zlib'").stderr)
+end
+
+test "an interrupt that arrives during a finalizer is not lost" do
+  assert_equal "stop\n", rvm(script: <<~RUBY).stdout
+    started = Queue.new
+    finalizer = proc { started << 1; sleep 0.05 }
+    Thread.new { started.pop; Thread.main.raise("stop") }
+    begin
+      20.times { ObjectSpace.define_finalizer(Object.new, finalizer) }
+      GC.start
+      sleep 10
+    rescue RuntimeError => e
+      puts e.message
+    end
+    exit!($stdout.flush && true)
+  RUBY
+end

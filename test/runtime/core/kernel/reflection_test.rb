@@ -112,3 +112,22 @@ test "a frozen object refuses new methods, under the name of its class" do
   assert_raises(FrozenError, "can't modify frozen Array: [1]") { [1].freeze.define_singleton_method(:a) { 1 } }
   assert_raises(FrozenError, /\Acan't modify frozen Class: /) { Class.new.freeze.const_set(:A, 1) }
 end
+
+test "a copy of a class has its ancestors before its own methods copy it" do
+  seen = nil
+  parent = Class.new { define_singleton_method(:initialize_dup) { |other| (seen = superclass) && super(other) } }
+  assert_equal [parent, parent], [Class.new(parent).dup.superclass, seen]
+end
+
+test "messages name a class as its to_s does" do
+  labelled = Class.new { def self.to_s = "Label" }
+  assert_raises(FrozenError, /can't modify frozen Label/) { labelled.new.freeze.instance_variable_set(:@a, 1) }
+end
+
+test "a NoMethodError knows whether the call had a receiver" do
+  assert_equal [true, false], [-> { absent(1) }, -> { 1.absent }].map { assert_raises(NoMethodError, &_1).private_call? }
+end
+
+test "a name of broken text is refused" do
+  assert_raises(EncodingError) { respond_to?("\xFF") }
+end
