@@ -3,9 +3,9 @@
 // The first `inline_capacity` variables follow the object. The rest are in an Array, which a String or an Array, having
 // no field to spare, finds through a side table.
 #include <algorithm>
-#include <unordered_map>
 
 #include "runtime/heap/collector.h"
+#include "runtime/heap/side_table.h"
 #include "runtime/interp/env.h"
 #include "runtime/object/array.h"
 #include "runtime/object/hash.h"
@@ -16,11 +16,10 @@
 namespace rvm {
 namespace {
 
-std::unordered_map<const HeapObject*, Array*>& side_table() {
+SideTable<Array*>& side_table() {
   static auto* table = [] {
-    heap::add_weak_cleaner(
-        [] { std::erase_if(side_table(), [](auto entry) { return !heap::is_marked(entry.first); }); });
-    return new std::unordered_map<const HeapObject*, Array*>;
+    heap::add_weak_cleaner([] { side_table().sweep(); });
+    return new SideTable<Array*>;
   }();
   return *table;
 }
@@ -29,7 +28,7 @@ Object& as_object(HeapObject& object) { return static_cast<Object&>(object); }
 
 Array* overflow_of(HeapObject& object) {
   if (object.kind() >= Kind::Object) return reinterpret_cast<Array*>(as_object(object).overflow);
-  return (object.header.gc & RVM_GC_LISTED) != 0 ? side_table().at(&object) : nullptr;
+  return (object.header.gc & RVM_GC_LISTED) != 0 ? *side_table().find(&object) : nullptr;
 }
 
 Array& ensure_overflow(HeapObject& object) {

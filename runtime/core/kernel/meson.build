@@ -22,6 +22,7 @@ runtime_sources += files(
   'scripts.cpp',
   'signatures.cpp',
   'special_globals.cpp',
+  'weak_maps.cpp',
 )
 boot_ruby_sources += files(
   'objects.rb',

@@ -1,51 +1,39 @@
-// What ObjectSpace, the weak maps and finalizers need from the collector.
+// What ObjectSpace needs from the collector: finalizers, and walking the heap.
 #include "runtime/core/kernel/object_space.h"
 
 #include <algorithm>
-#include <unordered_map>
 
 #include "runtime/core/kernel/kernel.h"
+#include "runtime/heap/side_table.h"
 #include "runtime/interp/execution.h"
 #include "runtime/interp/jit_interface.h"
 
 namespace rvm {
 namespace {
 
-// Holds a value without keeping it alive.
-struct WeakBox : Native {
-  static constexpr bool kHasBarriers = true;
-
-  Value content;  // Unset once it has died.
-};
-
-std::vector<WeakBox*>& boxes = *new std::vector<WeakBox*>;
-
 // For each object, an Array of its id and then its finalizers. Those of dead objects wait in `due`.
-auto& finalizers = *new std::unordered_map<HeapObject*, Array*>;
+auto& finalizers = *new SideTable<Array*>;
 std::vector<Array*>& due = *new std::vector<Array*>;
 
-bool is_dead(Value value) { return value.is_heap() && !heap::is_marked(value); }
+std::vector<Array*>& new_records = *new std::vector<Array*>;  // All others have survived a collection.
 
 void clean_up() {
-  std::erase_if(boxes, [](WeakBox* box) {
-    if (!is_dead(box) && is_dead(box->content)) box->content = Value::unset();
-    return is_dead(box) || box->content.is_unset();
-  });
-  std::erase_if(finalizers, [](const auto& entry) {
-    if (is_dead(entry.first)) due.push_back(entry.second);
-    return is_dead(entry.first);
-  });
+  finalizers.sweep([](Array* record) { due.push_back(record); });
+  new_records.clear();
   if (!due.empty()) request_poll(Poll::Finalise);
 }
 
 void mark_finalizers(Tracer& tracer) {
-  for (const auto& entry : finalizers) tracer.mark(entry.second);
+  if (heap::is_major_collection()) {
+    for (const auto& entry : finalizers.entries) tracer.mark(entry.second);
+  }
+  for (Array* record : new_records) tracer.mark(record);
   for (Array* record : due) tracer.mark(record);
 }
 
 void run_all_finalizers() {
-  while (!finalizers.empty() || !due.empty()) {
-    for (const auto& entry : std::exchange(finalizers, {})) due.push_back(entry.second);
+  while (!finalizers.entries.empty() || !due.empty()) {
+    for (const auto& entry : std::exchange(finalizers.entries, {})) due.push_back(entry.second);
     protect([] { return run_due_finalizers(), Value::nil(); });
   }
 }
@@ -53,16 +41,8 @@ void run_all_finalizers() {
 Array& finalizer_record(Value object) {
   note_visible_lifetime();
   Array*& record = finalizers[object.heap()];
-  if (record == nullptr) record = &Array::make();
+  if (record == nullptr) record = new_records.emplace_back(&Array::make());
   return *record;
-}
-
-WeakBox& make_weak_box(Value content) {
-  note_visible_lifetime();
-  auto& box = make<WeakBox>(*classes.BasicObject);
-  box.content = content.is_symbol() ? make_permanent(content.as_symbol()) : content;
-  if (content.is_heap()) boxes.push_back(&box);
-  return box;
 }
 
 Array& live_objects(Module& type) {
@@ -80,7 +60,7 @@ Array& live_objects(Module& type) {
   if (active_jit != nullptr) active_jit->heap_will_be_walked();
   const auto visit = [](HeapObject& object, void* context) {
     auto& state = *static_cast<Search*>(context);
-    if (!heap::is_marked(object) || shape_of(object).klass == nullptr || Value(object).is<WeakBox>()) return;
+    if (!heap::is_marked(object) || shape_of(object).klass == nullptr) return;
     // Arrays are also the runtime's own containers, which hold things that no program may see.
     const auto is_internal = [](Value value) { return value.is_unset() || shape_of(value).klass == nullptr; };
     if (Value(object).is<Array>() && std::ranges::any_of(Value(object).as<Array>().values(), is_internal)) return;
@@ -107,22 +87,21 @@ void run_due_finalizers() {
 }
 
 void copy_finalizers(Value copy, Value original) {
-  if (finalizers.empty() || !finalizers.contains(original.heap())) return;
-  Array& record = Array::from(finalizers[original.heap()]->values());
+  Array** originals = finalizers.entries.empty() ? nullptr : finalizers.find(original.heap());
+  if (originals == nullptr) return;
+  const Values contents = (*originals)->values();
+  Array& record = finalizer_record(copy);
+  record.append(contents);
   record.set(0, object_id(copy));
-  finalizers[copy.heap()] = &record;
 }
 
 void define_object_space() {
   heap::add_weak_cleaner(clean_up);
   heap::add_roots(mark_finalizers);
   set_poll_handler(Poll::Finalise, run_due_finalizers);
-  define_primitive("weak_box", make_weak_box);
-  define_primitive("weak_box_alive?", [](WeakBox& box) { return !box.content.is_unset(); });
-  define_primitive("weak_box_content",
-                   [](WeakBox& box) { return box.content.is_unset() ? Value::nil() : box.content; });
+  define_primitive("define_weak_maps", define_weak_maps);
   define_primitive("finalizer_record", finalizer_record);
-  define_primitive("forget_finalizers", [](Value object) { finalizers.erase(object.heap()); });
+  define_primitive("forget_finalizers", [](Value object) { finalizers.entries.erase(object.heap()); });
   define_primitive("run_all_finalizers", run_all_finalizers);
   define_primitive("live_objects", live_objects);
 }

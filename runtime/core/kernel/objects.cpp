@@ -1,9 +1,8 @@
 // What every object can do: identity, type tests, instance variables, and asking what it responds to.
-#include <unordered_map>
-
 #include "runtime/core/kernel/classes.h"
 #include "runtime/core/kernel/kernel.h"
 #include "runtime/core/text/encoding.h"
+#include "runtime/heap/side_table.h"
 #include "runtime/interp/lookup.h"
 #include "runtime/interp/semantics.h"
 #include "runtime/object/hash.h"
@@ -14,11 +13,10 @@ namespace rvm {
 namespace {
 
 // Addresses are used again, so ids are counted.
-std::unordered_map<const HeapObject*, long>& object_ids() {
+SideTable<long>& object_ids() {
   static auto* ids = [] {
-    heap::add_weak_cleaner(
-        [] { std::erase_if(object_ids(), [](auto entry) { return !heap::is_marked(entry.first); }); });
-    return new std::unordered_map<const HeapObject*, long>;
+    heap::add_weak_cleaner([] { object_ids().sweep(); });
+    return new SideTable<long>;
   }();
   return *ids;
 }
@@ -29,7 +27,7 @@ Value object_with_id(long id) {
     if (immediate == Value(symbol) && symbol.id <= symbol_count() && is_in_use(symbol)) return symbol;
     raise_error(classes.RangeError, "{} is not a symbol id value", id);
   }
-  for (const auto& [object, known] : object_ids()) {
+  for (const auto& [object, known] : object_ids().entries) {
     if (known == id) return object;
   }
   raise_error(classes.RangeError, "{} is recycled object", id);
@@ -145,9 +143,8 @@ Value object_id(Value object) {
   if (object.is_symbol()) make_permanent(object.as_symbol());  // Or another would get its id.
   if (!object.is_heap()) return Value::integer(static_cast<long>(object.bits()));
   if (object.is_float()) return make_big_integer(fmt::format("1{:016x}2", rvm_bits(object.as_float())), 16);
-  long& id = object_ids()[object.heap()];
-  if (id == 0) id = last_id += 8;
-  return Value::fixnum(id);
+  if (const long* id = object_ids().find(object.heap())) return Value::fixnum(*id);
+  return Value::fixnum(object_ids()[object.heap()] = last_id += 8);
 }
 
 void define_objects() {

@@ -4,10 +4,21 @@ test "weak maps forget what has died and keep what has not" do
   kept = Object.new
   maps = [ObjectSpace::WeakMap.new, ObjectSpace::WeakKeyMap.new]
   maps.each { |map| map[kept] = 1 }
-  500.times { maps[0][Object.new] = Object.new }
+  500.times { maps.each { |map| map[Object.new] = Object.new } }
   2.times { GC.start }
   assert_equal [1, 1], (maps.map { |map| map[kept] })
   assert maps[0].keys.size < 100
+  assert maps[1].inspect[/size=(\d+)/, 1].to_i < 100
+end
+
+test "a WeakKeyMap finds equal keys and holds its values" do
+  map = ObjectSpace::WeakKeyMap.new
+  key = +"key"
+  map[key] = %w[kept value].join(" ")
+  GC.start
+  assert_same key, map.getkey("key")
+  assert_equal ["kept value", nil, :absent], [map.delete("key"), map[key], map.delete(key) { :absent }]
+  assert_raises(ArgumentError) { map[1] = 1 }
 end
 
 test "finalizers run after a collection" do
