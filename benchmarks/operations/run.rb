@@ -36,6 +36,13 @@ def operation(name, size: 1000)
   puts [name, *measure(yield size), *measure(yield size * 10)].join("\t")
 end
 
+# Several operations on one kind of input, which `prepare` makes from a size. Each is a lambda that takes the input.
+def operations(prefix, prepare, works, size: 1000)
+  works.each do |name, work|
+    operation(prefix + name, size: size) { |count| prepare.call(count).then { |input| -> { work.call(input) } } }
+  end
+end
+
 def numbers(count) = Random.new(1).then { |random| Array.new(count) { random.rand(count * 10) } }
 def words(count) = numbers(count).map { |number| (number * 7919 + 50_000).to_s(26).tr("0-9", "q-z") }
 def prose(count) = words(count).each_slice(10).map { |line| "#{line.join(" ")}\n" }.join

@@ -26,7 +26,9 @@ std::unique_ptr<Tree> parse(std::string_view text, const ParseOptions& options) 
 Parser::Parser(Tree& tree, const ParseOptions& options) : tree_(tree), options_(options), lexer_(tree, scopes_) {
   scopes_.push(ScopeKind::Outer);
   if (options.is_eval) tree_.checks_indentation = false;
-  for (const std::string& name : options.outer_locals) scopes_.add(name, {});
+  for (const std::string& name : options.outer_locals) {
+    if (parameter_number(name) == 0) scopes_.add(name, {});
+  }
   scopes_.push(ScopeKind::Program);
 }
 

@@ -83,7 +83,9 @@ module RVM
 
         point = TracePoint.new(*FUNCTION_EVENTS) do
           event = point.event.to_s.tr("_", "-")
-          function.call(event, point.path, point.lineno, point.method_id, point.binding, point.defined_class)
+          owner = point.defined_class
+          owner = owner.attached_object if owner&.singleton_class?
+          function.call(event, point.path, point.lineno, point.method_id, point.binding, owner)
         end
         (@function_points[thread] ||= []) << point
         point.enable(target_thread: thread)

@@ -34,7 +34,7 @@ Value initialize_class(Module& self, std::optional<Value> given, Block block) {
 }
 
 Module* superclass_of(Module& self) {
-  if (!self.details->initialised) raise_error(classes.TypeError, "uninitialized class");
+  if (!self.details->initialised && self.superclass == nullptr) raise_error(classes.TypeError, "uninitialized class");
   return self.superclass;
 }
 

@@ -37,7 +37,10 @@ module Kernel
     return "#{plain.chop} ...>" unless Primitive.begin_visit(:inspect, self)
 
     begin
-      fields = names.map { |name| "#{name}=#{Primitive.inspect(Primitive.instance_variable_get(self, name))}" }
+      fields = names.map do |name|
+        label = name.name.ascii_only? ? name : name.name.encode(Encoding::UTF_8, invalid: :replace, undef: :replace)
+        "#{label}=#{Primitive.inspect(Primitive.instance_variable_get(self, name))}"
+      end
       "#{plain.chop} #{fields.join(", ")}>"
     ensure
       Primitive.end_visit(:inspect, self)
