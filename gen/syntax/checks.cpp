@@ -1,8 +1,8 @@
 // Errors that depend on what surrounds a node, which is not known while it is parsed: `break while true` is valid.
 #include "gen/syntax/checks.h"
 
-#include <algorithm>
 #include <fmt/core.h>
+#include <algorithm>
 
 namespace rvm::syntax {
 namespace {

@@ -1,6 +1,6 @@
 // Conditionals, loops and jumps.
-#include <algorithm>
 #include <fmt/core.h>
+#include <algorithm>
 
 #include "gen/syntax/parser.h"
 

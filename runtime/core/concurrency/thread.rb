@@ -126,7 +126,7 @@ class Thread
     def each_caller_location(start = 1, length = nil, **nil)
       Kernel.raise LocalJumpError, "no block given" unless block_given?
 
-      RVM::Backtraces.of_caller(start, length)&.each { |location| yield location }
+      Primitive.caller_locations(start, length)&.each { |location| yield location }
       nil
     end
   end

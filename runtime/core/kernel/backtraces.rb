@@ -1,14 +1,9 @@
-# Kernel#caller, and choosing a part of a backtrace.
+# Checking a backtrace, and choosing a part of one.
 
 module RVM
   module Backtraces
     class << self
       attr_accessor :limit
-
-      def of_caller(start, length)
-        deepest = start + length + 1 if Primitive.fixnum?(start) && Primitive.fixnum?(length)
-        slice(deepest ? Primitive.caller_locations(deepest) : Primitive.caller_locations, start, length)
-      end
 
       # An exception's class may have a `backtrace` of its own.
       def of_error(error)
@@ -35,11 +30,4 @@ end
 
 class Thread::Backtrace
   def self.limit = RVM::Backtraces.limit || -1
-end
-
-module Kernel
-  module_function
-
-  def caller(start = 1, length = nil) = RVM::Backtraces.of_caller(start, length)&.map(&:to_s)
-  def caller_locations(start = 1, length = nil) = RVM::Backtraces.of_caller(start, length)
 end

@@ -10,7 +10,7 @@ module RVM
     OVERFLOW_TAIL = 4
 
     def self.check_highlight(highlight)
-      return if [true, false, nil].include?(highlight)
+      return if !highlight || Primitive.same?(highlight, true)
 
       raise ArgumentError, "expected true or false as highlight: #{highlight.inspect}"
     end
@@ -33,8 +33,10 @@ module RVM
         text = klass == RuntimeError ? "unhandled exception" : Primitive.module_name(klass)
         return highlight ? "#{UNDERLINE}#{text}#{RESET}" : text
       end
-      first, newline, rest = message.partition("\n")
       name = klass.name
+      return "#{message} (#{name})" if name && !highlight && !message.include?("\n")
+
+      first, newline, rest = message.partition("\n")
       return "#{first}#{" (#{name})" if name}#{newline unless rest.empty? && name}#{rest}" unless highlight
 
       rest = rest.split("\n", -1).map { |line| line.empty? ? line : "#{BOLD}#{line}#{RESET}" }.join("\n")
@@ -72,7 +74,7 @@ module RVM
     end
 
     def place_of_report
-      place = Primitive.caller_locations(1)[0]
+      place = Primitive.caller_locations(0, 1)[0]
       place ? "#{place.path}:#{place.lineno}:in 'full_message'" : $PROGRAM_NAME
     end
 
@@ -89,11 +91,13 @@ module RVM
       raise if Primitive.same?(error, @error)
     end
 
-    def caller_lines(error, callers)
+    def numbered(callers)
       width = callers.size.to_s.size
-      lines = callers.each_with_index.map do |line, index|
-        "\t#{"#{(index + 1).to_s.rjust(width)}: " if @bottom}from #{line}\n"
-      end
+      callers.each_with_index.map { |line, index| "\t#{(index + 1).to_s.rjust(width)}: from #{line}\n" }
+    end
+
+    def caller_lines(error, callers)
+      lines = @bottom ? numbered(callers) : callers.map { |line| "\tfrom #{line}\n" }
       head, tail = SystemStackError === error ? [OVERFLOW_HEAD, OVERFLOW_TAIL] : [Backtraces.limit, 0]
       skipped = head ? lines.size - head - tail : 0
       lines[head, skipped] = ["\t ... #{skipped} levels...\n"] if skipped > 1

@@ -1,11 +1,14 @@
 // Kernel#raise, and backtraces as Ruby objects. The methods of the exception classes are in exceptions.rb.
 #include "runtime/core/kernel/exceptions.h"
 
+#include <algorithm>
+
 #include "runtime/core/kernel/kernel.h"
 #include "runtime/object/backtrace.h"
 #include "runtime/object/hash.h"
 #include "runtime/object/name_error.h"
 #include "runtime/object/raising.h"
+#include "runtime/object/range.h"
 
 namespace rvm {
 namespace {
@@ -39,11 +42,36 @@ Array& backtrace_locations(Array& captured) {
 }
 
 // From the innermost frame of the program's own. It has at least `limit` of them, if there are so many.
-Array& caller_locations(std::optional<long> limit) {
-  Array& locations = backtrace_locations(capture_backtrace(rvm_machine.frame, limit.value_or(Value::kMaxFixnum)));
-  const auto is_core = [](Value subject) { return !subject.is<Code>() || subject.as<Code>().is_core(); };
-  while (!locations.empty() && is_core(locations[0].as<Location>().frame.subject)) locations.drop_front(1);
-  return locations;
+std::vector<BacktraceFrame> caller_frames(long limit) {
+  std::vector<BacktraceFrame> frames = resolve_backtrace(capture_backtrace(rvm_machine.frame, limit));
+  const auto is_programs = [](const BacktraceFrame& frame) { return frame.subject.is<Code>(); };
+  frames.erase(frames.begin(), std::ranges::find_if(frames, is_programs));
+  return frames;
+}
+
+Value as_line(const BacktraceFrame& frame) { return String::make(frame.text()); }
+Value as_location(const BacktraceFrame& frame) { return make<Location>(*location_class, frame); }
+
+// Kernel#caller and caller_locations.
+template <Value (*kDescribe)(const BacktraceFrame&)>
+Value describe_callers(std::optional<Value> first, std::optional<Value> count) {
+  const bool has_count = count && !count->is_nil();
+  if (first && first->is<Range>() && !has_count) {
+    return call(describe_callers<kDescribe>(Value::fixnum(0), {}), "[]"_sym, *first);
+  }
+  const long start = first ? to_long(*first) : 1;
+  const long length = has_count ? std::min<long>(to_long(*count), INT32_MAX) : INT32_MAX;
+  if (start < 0) raise_error(classes.ArgumentError, "negative level ({})", start);
+  if (length < 0) raise_error(classes.ArgumentError, "negative size ({})", length);
+
+  Array& described = Array::make();
+  if (length == 0) return described;
+  const std::vector<BacktraceFrame> frames = caller_frames(std::min<long>(start, INT32_MAX) + length);
+  if (start > std::ssize(frames)) return Value::nil();
+  for (long index = start; index < std::min(std::ssize(frames), start + length); ++index) {
+    described.push(kDescribe(frames[index]));
+  }
+  return described;
 }
 
 String* absolute_path(Location& self) {
@@ -107,7 +135,9 @@ void define_exceptions() {
   define_locations();
   define_primitive("backtrace_lines", backtrace_lines);
   define_primitive("backtrace_locations", backtrace_locations);
-  define_primitive("caller_locations", caller_locations);
+  define_primitive("caller_locations", describe_callers<as_location>);
+  kernel.module_function("caller", describe_callers<as_line>);
+  kernel.module_function("caller_locations", describe_callers<as_location>);
   define_primitive("variables_where_raised", variables_where_raised);
 }
 

@@ -21,7 +21,12 @@ class Exception
     copy
   end
 
-  def to_s = Primitive.same?(@__message, nil) ? Primitive.module_name(Primitive.class_of(self)) : String(@__message)
+  def to_s
+    return @__message if Primitive.string?(@__message)
+
+    Primitive.same?(@__message, nil) ? Primitive.module_name(Primitive.class_of(self)) : String(@__message)
+  end
+
   def message = to_s.to_s
   def cause = @__cause
 

@@ -133,7 +133,7 @@ module RVM
       end
 
       def warn_of_circle(path)
-        callers = Primitive.caller_locations.reverse.map { |place| "\n\tfrom #{place}" }
+        callers = Primitive.caller_locations(0).reverse.map { |place| "\n\tfrom #{place}" }
         Primitive.warn("loading in progress, circular require considered harmful - #{path}#{callers.join}")
       end
 

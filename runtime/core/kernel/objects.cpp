@@ -79,18 +79,22 @@ void check_ivars_writable(Value self) {
   if (auto* string = self.try_as<String>()) check_writable(*string);
 }
 
-Value instance_variable_get(Value self, Value name) {
-  return get_ivar(self, stored_ivar_name(expect_name(name, self, "@")));
+// A name that the object has as a variable needs no checking.
+Symbol expect_ivar_name(Value self, Value name) {
+  if (name.is_symbol() && shape_of(self).index_of(name.as_symbol()) < Shape::kAskTable) {
+    const std::string_view text = name_of(name.as_symbol());
+    if (text[0] == '@' && text[1] != '_' && text[1] != '@') return name.as_symbol();
+  }
+  return stored_ivar_name(expect_name(name, self, "@"));
 }
 
-bool has_instance_variable(Value self, Value name) {
-  return !find_ivar(self, stored_ivar_name(expect_name(name, self, "@"))).is_unset();
-}
+Value instance_variable_get(Value self, Value name) { return get_ivar(self, expect_ivar_name(self, name)); }
+bool has_instance_variable(Value self, Value name) { return !find_ivar(self, expect_ivar_name(self, name)).is_unset(); }
 
 Value instance_variable_set(Value self, Value name, Value value) {
-  const Symbol symbol = expect_name(name, self, "@");
+  const Symbol symbol = expect_ivar_name(self, name);
   check_ivars_writable(self);
-  set_ivar(self, stored_ivar_name(symbol), value);
+  set_ivar(self, symbol, value);
   return value;
 }
 

@@ -2,7 +2,6 @@
 
 module RVM
   module Preloaded
-    CORRECTABLE_ERRORS = [NameError, KeyError, LoadError, NoMatchingPatternKeyError].freeze
     STARTERS = { "rubygems/" => "rubygems/start", "did_you_mean/" => "did_you_mean" }.freeze
 
     class << self
@@ -39,9 +38,13 @@ module RVM
         end
       end
 
+      def correctable?(error)
+        NameError === error || KeyError === error || LoadError === error || NoMatchingPatternKeyError === error
+      end
+
       # True if this is the first error that did_you_mean may have something to say about.
       def start_suggestions_for(error)
-        return false unless @suggestions_pending && CORRECTABLE_ERRORS.any? { |type| type === error }
+        return false unless @suggestions_pending && correctable?(error)
 
         @suggestions_pending = false
         Features.pending?("did_you_mean") && Features.require("did_you_mean")

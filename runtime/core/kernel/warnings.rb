@@ -49,7 +49,7 @@ module RVM
         level = Primitive.to_long(level)
         raise ArgumentError, "negative level for uplevel option" if level < 0
 
-        place = Primitive.caller_locations.drop(level).find { |location| !location.path&.start_with?("<internal:") }
+        place = Primitive.caller_locations(0).drop(level).find { |location| !location.path&.start_with?("<internal:") }
         place ? "#{place.path}:#{place.lineno}: warning: " : "warning: "
       end
     end

@@ -8,6 +8,7 @@
 #include "runtime/core/marshal/format.h"
 #include "runtime/core/numeric/number_text.h"
 #include "runtime/core/text/regexp.h"
+#include "runtime/interp/semantics.h"
 #include "runtime/object/bignum.h"
 #include "runtime/object/ivar_names.h"
 #include "runtime/object/module_details.h"
