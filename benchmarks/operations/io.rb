@@ -20,12 +20,6 @@ def reading(name, mode = "r", &work)
   end
 end
 
-def count_until_nil
-  count = 0
-  count += 1 while yield
-  count
-end
-
 writing("IO#puts") { |file, word| file.puts(word) }
 writing("IO#print") { |file, word| file.print(word, 1) }
 writing("IO#printf") { |file, word| file.printf("%s %d\n", word, 1) }
@@ -45,12 +39,12 @@ reading("IO#gets(separator)") { |file| count_until_nil { file.gets("a", chomp: t
 reading("IO#gets, converting", "r:ISO-8859-1:UTF-8") { |file| count_until_nil { file.gets } }
 reading("IO#getc") { |file| count_until_nil { file.getc } }
 reading("IO#getbyte") { |file| count_until_nil { file.getbyte } }
-reading("IO#each_line") { |file| file.each_line.count }
-reading("IO#each_char") { |file| file.each_char.count }
-reading("IO#each_byte") { |file| file.each_byte.sum }
+reading("IO#each_line") { |file| count_yields(file, :each_line) }
+reading("IO#each_char") { |file| count_yields(file, :each_char) }
+reading("IO#each_byte") { |file| count_yields(file, :each_byte) }
 reading("IO#pread") { |file| Array.new(file.size / 64) { |index| file.pread(8, index) } }
 reading("IO#seek") { |file| Array.new(file.size / 64) { |index| file.seek(index) + file.pos } }
-reading("IO.foreach") { File.foreach(SCRATCH).sum(&:size) }
+reading("IO.foreach") { count_yields(File, :foreach, SCRATCH) }
 reading("IO.readlines") { File.readlines(SCRATCH, chomp: true) }
 reading("IO.read") { File.read(SCRATCH) }
 reading("IO.copy_stream") { |file| IO.copy_stream(file, File::NULL) }

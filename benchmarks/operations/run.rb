@@ -63,4 +63,16 @@ def operation_on_prose(name, accented: false)
   end
 end
 
+def count_until_nil
+  count = 0
+  count += 1 while yield
+  count
+end
+
+def count_yields(receiver, name, *arguments)
+  count = 0
+  receiver.public_send(name, *arguments) { count += 1 }
+  count
+end
+
 require_relative SUBJECT

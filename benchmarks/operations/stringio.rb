@@ -15,12 +15,6 @@ def reading(name, &work)
   end
 end
 
-def count_until_nil
-  count = 0
-  count += 1 while yield
-  count
-end
-
 operation("StringIO.new") { |size| -> { Array.new(size) { StringIO.new("text", "r").size } } }
 writing("StringIO#write") { |io, word| io.write(word) }
 writing("StringIO#<<") { |io, word| io << word }
@@ -34,6 +28,6 @@ reading("StringIO#getc") { |io| count_until_nil { io.getc } }
 reading("StringIO#getbyte") { |io| count_until_nil { io.getbyte } }
 reading("StringIO#ungetc") { |io| count_until_nil { io.ungetc(io.getc) || io.gets } }
 reading("StringIO#seek") { |io| Array.new(io.size / 8) { |index| io.seek(index) + io.pos } }
-reading("StringIO#each_line") { |io| io.each_line.count }
-reading("StringIO#each_char") { |io| io.each_char.count }
+reading("StringIO#each_line") { |io| count_yields(io, :each_line) }
+reading("StringIO#each_char") { |io| count_yields(io, :each_char) }
 reading("StringIO#readlines") { |io| io.readlines(chomp: true) }

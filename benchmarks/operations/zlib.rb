@@ -32,5 +32,5 @@ with_text("Zlib::GzipWriter#puts") do |text|
 end
 
 unzipping("Zlib::GzipReader#read", &:read)
-unzipping("Zlib::GzipReader#each_line") { |file| file.each_line.count }
-unzipping("Zlib::GzipReader#each_byte") { |file| file.each_byte.sum }
+unzipping("Zlib::GzipReader#each_line") { |file| count_yields(file, :each_line) }
+unzipping("Zlib::GzipReader#each_byte") { |file| count_yields(file, :each_byte) }

@@ -35,7 +35,7 @@ void Fiber::trace(Tracer& tracer) {
   tracer.mark(resumer);
   tracer.mark(resumed);
   tracer.mark(body);
-  tracer.mark(specials);
+  tracer.mark({{specials, locals, storage}});
   if (this != running_fiber && top_frame() != nullptr) stacks->trace(tracer);
 }
 

@@ -151,12 +151,18 @@ Value kill_fiber(Fiber& self) {
   return interrupt(self, {Message::Type::Kill}).is_unwind() ? Value::unwind() : Value(self);
 }
 
-void initialise(Fiber& fiber, Proc& body, bool blocking) {
+void initialise(Fiber& fiber, Keywords keywords, Block block) {
+  keywords.allow_only({"blocking"_sym, "storage"_sym});
+  if (!block) raise_error(classes.ArgumentError, "tried to create Proc object without a block");
+  const Value blocking = keywords.get("blocking"_sym);
+  const Value given = keywords.get("storage"_sym);
+  const Value storage = given.is_unset() || given.is_true() ? inherited_storage() : checked_storage(given);
   if (fiber.state != State::Uninitialised) raise_error(classes.FiberError, "cannot initialize twice");
   fiber.state = State::Created;
   fiber.thread = &current_thread();
-  fiber.body = body;
-  fiber.blocking = blocking;
+  fiber.body = block.to_proc();
+  fiber.blocking = !blocking.is_unset() && blocking.truthy();
+  fiber.storage.set(fiber, storage);
   fiber.write_barrier_for_all();
 }
 
@@ -182,6 +188,7 @@ void define_fibers() {
   fiber.allocator([](Module& klass) -> Value { return make<Fiber>(klass); });
   fiber.method("resume", [](Fiber& self, const Arguments& arguments) { return resume(self, carrying(arguments)); });
   fiber.method("transfer", [](Fiber& self, const Arguments& arguments) { return transfer(self, carrying(arguments)); });
+  fiber.private_method("initialize", initialise);
   fiber.method("raise", raise_in);
   fiber.method("kill", kill_fiber);
   fiber.method("alive?", [](Fiber& self) { return self.state != State::Terminated; });
@@ -189,7 +196,6 @@ void define_fibers() {
   fiber.singleton_function("yield", yield_to_resumer);
   fiber.singleton_function("current", current_fiber);
   define_primitive("current_fiber", current_fiber);
-  define_primitive("fiber_initialise", initialise);
   define_primitive("fiber_status", status);
   define_primitive("fiber_body", [](Fiber& self) { return self.body; });
   define_primitive("fiber_set_blocking", [](Fiber& self, bool blocking) { self.blocking = blocking; });

@@ -38,6 +38,8 @@ class Fiber : public Native {
   Fiber* resumed = nullptr;  // The fiber that it is waiting for.
   Value body;
   Value specials;  // Its FiberSpecials::extras, while it is not running.
+  Field locals;    // These two are nil or a Hash: Thread#[] and Fiber[].
+  Field storage;
   CatchFrame* catches = nullptr;
 
   ExecutionStacks own_stacks;
@@ -57,6 +59,10 @@ void make_running_fiber_root();
 
 // For native code that recurses without checking, within a bound that only the main fiber has room for.
 void run_on_large_stack(const std::function<void()>& action);
+
+// Storage for a new fiber: a copy of the running one's, or of what a program gives.
+Value inherited_storage();
+Value checked_storage(Value given);
 
 void define_fibers();
 

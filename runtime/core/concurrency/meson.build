@@ -3,6 +3,7 @@ runtime_sources += files(
   'context.cpp',
   'descriptor_waits.cpp',
   'fiber.cpp',
+  'locals.cpp',
   'monitor.cpp',
   'mutex.cpp',
   'pending_waits.cpp',
@@ -12,6 +13,8 @@ runtime_sources += files(
   'sleeping.cpp',
   'stacks.cpp',
   'thread.cpp',
+  'thread_group.cpp',
+  'thread_settings.cpp',
   'tracing.cpp',
   'waiters.cpp',
 )
@@ -19,7 +22,6 @@ boot_ruby_sources += files(
   'fiber.rb',
   'mutex.rb',
   'thread.rb',
-  'thread_group.rb',
 )
 on_demand_ruby_sources += files(
   'fiber_scheduler.rb',

@@ -54,8 +54,7 @@ void update_slice_timer() {
 }
 
 void break_any_deadlock() {
-  if (stuck_count < threads.size() || has_pending_signals()) return;
-  if (get_ivar(internal_module("Threads"_sym), "@ignore_deadlock"_sym).truthy()) return;
+  if (stuck_count < threads.size() || has_pending_signals() || thread_settings.ignores_deadlock) return;
   main_thread().wait.is_cancelled = true;
   make_runnable(main_thread());
 }
@@ -138,6 +137,10 @@ void pass() {
     run_next();
   }
   take_interrupts(false);
+}
+
+void give_way() {
+  if (!run_queue.empty()) park({0});
 }
 
 void park(const Wait& wait) {

@@ -6,10 +6,11 @@ module RVM
                TTIN TTOU URG XCPU XFSZ VTALRM PROF WINCH IO PWR SYS].freeze
     NUMBERS = NAMES.each_with_index.to_h.except("STKFLT").update("IOT" => 6, "CLD" => 17, "POLL" => 29).freeze
     INITIAL_HANDLERS = { catch: "DEFAULT", ignore: "IGNORE", system: "SYSTEM_DEFAULT", discard: nil }.freeze
+    HANDLER_ALIASES = { "" => "IGNORE", "SIG_IGN" => "IGNORE", "SIG_DFL" => "DEFAULT" }.freeze
     LAST = 64
-    RESERVED = %w[ILL BUS FPE SEGV VTALRM].freeze
-    # By default these raise an exception in the main thread.
-    RAISING = %w[HUP INT QUIT USR1 USR2 ALRM TERM].freeze
+    RESERVED = NUMBERS.values_at("ILL", "BUS", "FPE", "SEGV", "VTALRM").freeze
+    # Those that are caught raise an exception in the main thread.
+    DEFAULTS = %w[HUP INT QUIT USR1 USR2 ALRM TERM].to_h { |name| [name, :catch] }.update("PIPE" => :discard).freeze
 
     @handlers = {}
 
@@ -24,8 +25,8 @@ module RVM
         raise ArgumentError, "bad signal type #{signal.class}" unless name
         raise ArgumentError, "negative signal name: #{name}" if name.start_with?("-")
 
-        name = name.delete_prefix("SIG")
-        NUMBERS.fetch(name) { raise ArgumentError, "unsupported signal 'SIG#{name}'" }
+        NUMBERS[name] || NUMBERS[name.delete_prefix("SIG")] or
+          raise ArgumentError, "unsupported signal 'SIG#{name.delete_prefix("SIG")}'"
       end
 
       # An exception for the main thread to raise, something to call with the number, or nil.
@@ -49,7 +50,7 @@ module RVM
 
       def trap(number, handler)
         name = NAMES[number]
-        raise ArgumentError, "can't trap reserved signal: SIG#{name}" if RESERVED.include?(name)
+        raise ArgumentError, "can't trap reserved signal: SIG#{name}" if RESERVED.include?(number)
 
         handler = normalise(handler)
         before = number == 0 ? :discard : Primitive.set_signal_disposition(number, disposition(name, handler))
@@ -67,14 +68,14 @@ module RVM
         handler = handler.name if Primitive.symbol?(handler)
         return handler unless Primitive.string?(handler)
 
-        { "" => "IGNORE", "SIG_IGN" => "IGNORE", "SIG_DFL" => "DEFAULT" }.fetch(handler, handler)
+        HANDLER_ALIASES.fetch(handler, handler)
       end
 
       def disposition(name, handler)
         case handler
         when nil, "IGNORE" then :ignore
         when "SYSTEM_DEFAULT" then :system
-        when "DEFAULT" then RAISING.include?(name) ? :catch : { "PIPE" => :discard }.fetch(name, :system)
+        when "DEFAULT" then DEFAULTS[name] || :system
         else :catch
         end
       end

@@ -40,18 +40,44 @@ void run_thread() {
   end_current_thread();
 }
 
-void start(Thread& thread, Proc& body) {
+Thread& start(Thread& thread, const Arguments& arguments) {
+  if (!arguments.block) raise_error(classes.ThreadError, "must be called with a block");
+  if (is_frozen(current_thread().group))
+    raise_error(classes.ThreadError, "can't start a new thread (frozen thread group)");
   if (thread.state != State::Unstarted) raise_error(classes.ThreadError, "already initialized thread");
   if (main_thread().finished) raise_error(classes.ThreadError, "can't alloc thread");
   prepare_for_several_waits();
   thread.priority = current_thread().priority;
   thread.root->prepare(StackSize::Thread, run_thread, classes.ThreadError);
-  thread.root->write_barrier(thread.root->body = body);
+  thread.root->write_barrier(thread.root->body = arguments.block.to_proc());
+  thread.root->storage.set(*thread.root, inherited_storage());
+  thread.reports_failure = thread_settings.reports_failure;
+  thread.group.set(thread, current_thread().group);
+  thread.arguments.set(thread, Array::of(Array::from(arguments.values), Value::boolean(arguments.has_keywords)));
   thread.masks->replace(*current_thread().masks);
   schedule_new(thread);
+  return thread;
 }
 
-bool join(Thread& thread, Value limit) {
+Thread& start_unconstructed(Module& klass, const Arguments& arguments) {
+  if (!arguments.block) raise_error(classes.ArgumentError, "tried to create Proc object without a block");
+  return start(allocate_thread(klass), arguments);
+}
+
+Thread& construct(Module& klass, const Arguments& arguments) {
+  Thread& thread = allocate_thread(klass);
+  checked(try_call(thread, "initialize"_sym, arguments));
+  if (thread.state != State::Unstarted) return thread;
+  raise_error(classes.ThreadError, "uninitialized thread - check '{}#initialize'", module_name(klass));
+}
+
+Value call_body(Thread& thread) {
+  auto& given = thread.arguments.get().as<Array>();
+  thread.arguments.set(thread, Value::nil());
+  return try_yield(Block(thread.root->body), {given[0].as<Array>().values(), given[1].truthy()});
+}
+
+bool wait_for_end(Thread& thread, Value limit) {
   const double deadline = deadline_for_timeout(limit);
   if (&thread == &current_thread()) raise_error(classes.ThreadError, "Target thread must not be current thread");
   if (&thread == &main_thread()) raise_error(classes.ThreadError, "Target thread must not be main thread");
@@ -60,6 +86,30 @@ bool join(Thread& thread, Value limit) {
     if (monotonic_time() >= deadline) break;
   }
   return thread.is_over();
+}
+
+Value join(Thread& self, std::optional<Value> given) {
+  Value limit = given.value_or(Value::nil());
+  if (!limit.is_nil() && !is_kind_of(limit, *classes.Numeric)) {
+    if (limit.is<String>() || !responds_to(limit, "to_f"_sym)) {
+      raise_error(classes.TypeError, "timeout must be non-negative Float or Integer, not {}", class_name_of(limit));
+    }
+    limit = call(limit, "to_f"_sym);
+  }
+  if (!wait_for_end(self, limit)) return Value::nil();
+  return self.error.get().is_nil() ? Value(self) : begin_raise(self.error);
+}
+
+void push_mask(Hash& given) {
+  Hash& mask = Hash::make();
+  mask.compare_by_identity();
+  for (const auto [type, timing, code] : given) {
+    if (timing != Value("immediate"_sym) && timing != Value("on_blocking"_sym) && timing != Value("never"_sym)) {
+      raise_error(classes.ArgumentError, "unknown mask signature");
+    }
+    mask.store(type, timing);
+  }
+  current_thread().masks->push(mask);
 }
 
 // :immediate, :on_blocking or :never. Being killed counts as an Integer, so that only a mask for Object holds it back.
@@ -99,28 +149,15 @@ std::string_view status(Thread& self) {
   return self.killed ? "aborting" : "run";
 }
 
+Value public_status(Thread& self) {
+  if (self.is_over()) return self.error.get().is_nil() ? Value::boolean(false) : Value::nil();
+  return String::make(self.state == State::Waiting ? "sleep" : status(self));
+}
+
 Value wakeup(Thread& self) {
   if (self.state == State::Dead) raise_error(classes.ThreadError, "killed thread");
   wake(self);
   return self;
-}
-
-// Thread#[] and #[]=, whose table belongs to the thread's current fiber.
-Value get_local(Thread& self, Symbol key) {
-  auto* locals = get_ivar(self.fiber, "@__locals"_sym).try_as<Hash>();
-  return locals != nullptr ? locals->get(key) : Value::nil();
-}
-
-Value set_local(Thread& self, Symbol key, Value value) {
-  if (is_frozen(self)) raise_error(classes.FrozenError, "can't modify frozen thread locals");
-  Value locals = get_ivar(self.fiber, "@__locals"_sym);
-  if (locals.is_nil()) set_ivar_even_if_frozen(self.fiber, "@__locals"_sym, locals = Hash::make());
-  if (value.is_nil()) {
-    locals.as<Hash>().erase(key);
-  } else {
-    locals.as<Hash>().store(key, value);
-  }
-  return value;
 }
 
 Array& list_threads() {
@@ -142,20 +179,16 @@ void stop_other_threads() {
   while (living_threads().size() > 1) {
     for (Thread* thread : living_threads()) kill_thread(*thread);
     Thread& last = *living_threads().back();
-    if (protect([&] { return Value::boolean(join(last, Value::nil())); }).is_unwind()) break;
+    if (protect([&] { return Value::boolean(wait_for_end(last, Value::nil())); }).is_unwind()) break;
   }
   current_thread().finished = false;
-}
-
-int set_priority(Thread& self, int priority) {
-  constexpr int kHighest = 3;
-  return self.priority = static_cast<int8_t>(std::clamp(priority, -kHighest, kHighest));
 }
 
 }  // namespace
 
 void Thread::trace(Tracer& tracer) {
   tracer.mark({{root, fiber, interrupts, masks, mutexes, fiber_scheduler}});
+  tracer.mark({{arguments, value, error, name, group, variables, child_status}});
   joiners.trace(tracer);
 }
 
@@ -205,24 +238,31 @@ void define_threads() {
   thread.singleton_function("stop", stop_current_thread);
   thread.singleton_function("kill", kill_thread);
   thread.method("raise", raise_in);
-  thread.method("priority", [](Thread& self) { return self.priority; });
-  thread.method("priority=", set_priority);
+  thread.singleton().method("new", construct);
+  thread.singleton().method("start", start_unconstructed);
+  thread.singleton().alias("fork", "start");
+  thread.private_method("initialize", start);
+  thread.method("join", join);
+  thread.method("value", [](Thread& self) { return join(self, {}).is_unwind() ? Value::unwind() : self.value.get(); });
+  thread.method("status", public_status);
   thread.method("kill", kill_thread);
   thread.alias("terminate", "kill");
   thread.alias("exit", "kill");
   thread.method("wakeup", wakeup);
-  thread.method("[]", get_local);
-  thread.method("[]=", set_local);
   thread.method("alive?", [](Thread& self) { return !self.is_over(); });
   thread.method("stop?", [](Thread& self) { return self.is_over() || self.state == State::Waiting; });
   define_primitive("current_thread", current_thread);
-  define_primitive("thread_allocate", allocate_thread);
-  define_primitive("thread_start", start);
-  define_primitive("thread_join", join);
+  define_primitive("thread_call_body", call_body);
+  define_primitive("thread_set_value", [](Thread& self, Value value) { self.value.set(self, value); });
+  define_primitive("thread_set_error", [](Thread& self, Value error) { self.error.set(self, error); });
   define_primitive("thread_status", status);
   define_primitive("thread_fiber", [](Thread& self) { return self.fiber; });
   define_primitive("thread_body", [](Thread& self) { return self.root->body; });
-  define_primitive("thread_masks", [](Thread& self) { return self.masks; });
+  define_primitive("push_interrupt_mask", push_mask);
+  define_primitive("pop_interrupt_mask", [] {
+    if (!current_thread().masks->empty()) current_thread().masks->pop();
+    take_interrupts(false);
+  });
   define_primitive("thread_interrupts", [](Thread& self) { return self.interrupts; });
   define_primitive("take_interrupts", [] { take_interrupts(false); });
   define_primitive("stop_other_threads", stop_other_threads);
@@ -230,7 +270,10 @@ void define_threads() {
 
 void define_concurrency_area() {
   define_threads();
+  define_thread_settings();
+  define_thread_groups();
   define_fibers();
+  define_locals();
   define_waiters();
   define_sleeping();
   define_mutexes();

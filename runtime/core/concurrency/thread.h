@@ -34,6 +34,8 @@ class Thread : public Native {
   bool killed = false;    // It is unwinding for good.
   bool finished = false;  // It can be joined, and has only its joiners left to tell.
   bool woken = false;     // Its wait was ended on purpose, not by a signal or a masked interrupt.
+  bool reports_failure = true;
+  bool aborts_on_failure = false;
   int8_t priority = 0;
   Wait wait;
   Fiber* root = nullptr;
@@ -43,7 +45,21 @@ class Thread : public Native {
   WaitList joiners;
   Value fiber_scheduler;
   Array* mutexes = nullptr;  // Those that it holds.
+  Field arguments;           // For its block, until that is called.
+  Field value;
+  Field error;
+  Field name;
+  Field group;
+  Field variables;     // Nil or a Hash.
+  Field child_status;  // $?
 };
+
+struct ThreadSettings {
+  bool reports_failure = true;  // For new threads.
+  bool aborts_on_failure = false;
+  bool ignores_deadlock = false;
+};
+extern ThreadSettings thread_settings;
 
 inline Thread& current_thread() { return *current_fiber().thread; }
 Thread& main_thread();
@@ -55,6 +71,8 @@ void park(const Wait& wait);
 bool sleep_until_woken(const Wait& wait);
 void wake(Thread& thread);
 void pass();
+// Lets any other thread that can run do so, while this one counts as waiting.
+void give_way();
 // Counts a time slice. A thread gets twice as many for each step of priority that it has over the next.
 bool has_had_its_turn();
 
@@ -83,6 +101,9 @@ bool is_handling_signal();
 void announce_event(Symbol name, Value subject);
 
 void define_threads();
+void define_thread_settings();
+void define_thread_groups();
+void define_locals();
 void define_sleeping();
 void define_mutexes();
 void define_monitor();

@@ -3,28 +3,12 @@
 module RVM
   module Threads
     class << self
-      attr_accessor :report_on_exception, :abort_on_exception, :ignore_deadlock
-
-      def start(thread, arguments, body)
-        raise ThreadError, "must be called with a block" unless body
-
-        group = Primitive.current_thread.group
-        raise ThreadError, "can't start a new thread (frozen thread group)" if group.frozen?
-
-        Primitive.thread_start(thread, body)
-        Primitive.set_ivar(thread, :@__arguments, arguments)
-        Primitive.set_ivar(thread, :@__group, group)
-        Primitive.set_ivar(Primitive.thread_fiber(thread), :@__storage, FiberStorage.copy_of_current)
-        Primitive.set_ivar(thread, :@__quiet, !@report_on_exception)
-        thread
-      end
-
       def run(thread)
         Primitive.trace_announce(:thread_begin, nil)
         Primitive.take_interrupts
-        value = Primitive.thread_body(thread).call(*Primitive.get_ivar(thread, :@__arguments))
+        value = Primitive.thread_call_body(thread)
         FiberScheduling.close if Primitive.fiber_scheduler
-        Primitive.set_ivar(thread, :@__value, value)
+        Primitive.thread_set_value(thread, value)
       rescue Exception => e # rubocop:disable Lint/RescueException
         raise if Primitive.same?(thread, Thread.main)
 
@@ -34,20 +18,14 @@ module RVM
       end
 
       def fail_with(thread, error)
-        Primitive.set_ivar(thread, :@__error, error)
+        Primitive.thread_set_error(thread, error)
         exits = SystemExit === error
         if thread.report_on_exception && !exits
           heading = "#{thread.inspect} terminated with exception (report_on_exception is true):\n"
           $stderr.write(heading, error.full_message)
         end
-        Thread.main.raise(error) if exits || @abort_on_exception || thread.abort_on_exception || $DEBUG
+        Thread.main.raise(error) if exits || Thread.abort_on_exception || thread.abort_on_exception || $DEBUG
       end
-
-      def table(owner, name)
-        Primitive.get_ivar(owner, name) || {}.tap { |table| Primitive.set_ivar(owner, name, table) }
-      end
-
-      def locals(thread) = table(Primitive.thread_fiber(thread), :@__locals)
 
       def deadlock_error
         threads = Thread.list
@@ -62,62 +40,27 @@ module RVM
       end
 
       def describe(thread, status)
-        title = [Primitive.default_to_s(thread).chop, Primitive.get_ivar(thread, :@__name)].compact.join("@")
+        title = [Primitive.default_to_s(thread).chop, Primitive.thread_name(thread)].compact.join("@")
         place = Primitive.thread_body(thread)&.source_location&.join(":")
         text = "#{[title, place, status].compact.join(" ")}>"
         text.ascii_only? ? text.b : text
       end
     end
-    @report_on_exception = true
-    @abort_on_exception = @ignore_deadlock = false
   end
 end
 
 class Thread
   class << self
-    def new(...)
-      thread = Primitive.thread_allocate(self)
-      thread.__send__(:initialize, ...)
-      Kernel.raise ThreadError, "uninitialized thread - check '#{self}#initialize'" unless Primitive.thread_body(thread)
-      thread
-    end
-
-    def start(*arguments, &body)
-      Kernel.raise ArgumentError, "tried to create Proc object without a block" unless body
-      RVM::Threads.start(Primitive.thread_allocate(self), arguments, body)
-    end
-    ruby2_keywords :start
-    alias fork start
-
     def exit = Primitive.current_thread.kill
-
-    def report_on_exception = RVM::Threads.report_on_exception
-    def abort_on_exception = RVM::Threads.abort_on_exception
-    def ignore_deadlock = RVM::Threads.ignore_deadlock
-
-    def report_on_exception=(flag)
-      RVM::Threads.report_on_exception = flag ? true : false
-    end
-
-    def abort_on_exception=(flag)
-      RVM::Threads.abort_on_exception = flag ? true : false
-    end
-
-    def ignore_deadlock=(flag)
-      RVM::Threads.ignore_deadlock = flag ? true : false
-    end
 
     def handle_interrupt(mask)
       Kernel.raise ArgumentError, "block is needed." unless block_given?
-      mask = {}.compare_by_identity.update(mask)
-      Kernel.raise ArgumentError, "unknown mask signature" unless (mask.values - %i[immediate on_blocking never]).empty?
-      masks = Primitive.thread_masks(Primitive.current_thread) << mask
+      Primitive.push_interrupt_mask(mask)
       begin
         Primitive.take_interrupts
         yield
       ensure
-        masks.pop
-        Primitive.take_interrupts
+        Primitive.pop_interrupt_mask
       end
     end
 
@@ -131,44 +74,11 @@ class Thread
     end
   end
 
-  def initialize(*arguments, &body)
-    RVM::Threads.start(self, arguments, body)
-  end
-  ruby2_keywords :initialize
-
-  def join(limit = nil)
-    unless limit.nil? || Numeric === limit
-      if Primitive.string?(limit) || !Primitive.responds_to?(limit, :to_f)
-        Kernel.raise TypeError, "timeout must be non-negative Float or Integer, not #{Primitive.class_of(limit)}"
-      end
-      limit = limit.to_f
-    end
-    return unless Primitive.thread_join(self, limit)
-
-    Kernel.raise @__error if @__error
-    self
-  end
-
-  def value
-    join
-    @__value
-  end
-
   def run
     wakeup
     Thread.pass
     self
   end
-
-  def status
-    status = Primitive.thread_status(self)
-    return @__error ? nil : false if status == "dead"
-
-    status.delete_suffix("_forever")
-  end
-
-  def key?(key) = RVM::Threads.locals(self).key?(Primitive.to_symbol(key))
-  def keys = RVM::Threads.locals(self).keys
 
   def fetch(key, default = (no_default = true))
     Primitive.warn("block supersedes default value argument") if block_given? && !no_default
@@ -178,43 +88,7 @@ class Thread
     no_default ? Kernel.raise(KeyError.new("key not found: #{key.inspect}", receiver: self, key: key)) : default
   end
 
-  def thread_variable_get(key) = RVM::Threads.table(self, :@__variables)[Primitive.to_symbol(key)]
-  def thread_variable?(key) = RVM::Threads.table(self, :@__variables).key?(Primitive.to_symbol(key))
-  def thread_variables = @__variables ? @__variables.keys : []
-
-  def thread_variable_set(key, value)
-    key = Primitive.to_symbol(key)
-    Kernel.raise FrozenError.new("can't modify frozen thread locals", receiver: self) if frozen?
-
-    variables = RVM::Threads.table(self, :@__variables)
-    Primitive.same?(value, nil) ? variables.delete(key) : variables[key] = value
-    value
-  end
-
-  def group = @__group || ThreadGroup::Default
-  def name = @__name
-  def report_on_exception = !@__quiet
-  def abort_on_exception = @__aborts || false
   def native_thread_id = (Process.pid if alive?)
-
-  def name=(name)
-    unless name.nil?
-      name = Primitive.to_str(name).dup.freeze
-      encoding = name.encoding
-      Kernel.raise ArgumentError, "ASCII incompatible encoding (#{encoding})" unless encoding.ascii_compatible?
-      Kernel.raise ArgumentError, "string contains null byte" if name.include?("\0")
-    end
-    @__name = name
-  end
-
-  def report_on_exception=(flag)
-    @__quiet = !flag
-  end
-
-  def abort_on_exception=(flag)
-    @__aborts = flag ? true : false
-  end
-
   def add_trace_func(function) = RVM::Tracing.add_function(function, self)
   def set_trace_func(function) = RVM::Tracing.set_function(function, self)
 

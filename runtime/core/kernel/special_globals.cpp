@@ -25,6 +25,8 @@ void set_error_backtrace(GlobalCell&, Value backtrace) {
 void set_program_name(GlobalCell& cell, Value name) {
   const bool is_renaming = !cell.value.is_nil();
   cell.value = to_string(name).copy();
+  freeze(cell.value);
+  if (!is_renaming) call(internal_module("Processes"_sym), "script_name="_sym, cell.value);
   if (is_renaming) call(get_constant(*classes.Object, "Process"_sym), "setproctitle"_sym, cell.value);
 }
 

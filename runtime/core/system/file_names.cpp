@@ -62,7 +62,14 @@ String& directory_name(Value given, std::optional<int> levels) {
   return String::make(result.empty() ? "." : result, path.encoding());
 }
 
-String& join(Values parts);
+void append_part(String& path, String& part) {
+  if (part.view().starts_with('/')) {
+    path.resize(std::ssize(without_final_slashes(path.view())));
+  } else if (!path.view().ends_with('/')) {
+    path.append("/");
+  }
+  append_string(path, part);
+}
 
 String& part_to_join(Value part) {
   auto* list = part.try_as<Array>();
@@ -75,21 +82,16 @@ String& part_to_join(Value part) {
   }
   const RecursionGuard guard("join"_sym, part);
   if (guard.recursive()) raise_error(classes.ArgumentError, "recursive array");
-  return join(Array::from(list->values()).values());
+  if (list->empty()) return make_ascii_string("");
+  String& result = part_to_join((*list)[0]).copy();
+  for (long index = 1; index < list->size(); ++index) append_part(result, part_to_join((*list)[index]));
+  return result;
 }
 
 String& join(Values parts) {
   if (parts.empty()) return make_ascii_string("");
   String& result = part_to_join(parts[0]).copy();
-  for (const Value given : parts.subspan(1)) {
-    String& part = part_to_join(given);
-    if (part.view().starts_with('/')) {
-      result.resize(std::ssize(without_final_slashes(result.view())));
-    } else if (!result.view().ends_with('/')) {
-      result.append("/");
-    }
-    append_string(result, part);
-  }
+  for (const Value part : parts.subspan(1)) append_part(result, part_to_join(part));
   return result;
 }
 
@@ -127,6 +129,7 @@ String& absolute_path(Value given, std::optional<Value> directory) {
     base = home_directory(std::string(user));
     if (!base.starts_with('/')) raise_error(classes.ArgumentError, "non-absolute home");
     rest.remove_prefix(1 + user.size());
+    if (path.encoding() == EncodingId::UsAscii) path.set_encoding(default_external_encoding());
   } else if (!text.starts_with('/')) {
     String& start = directory && !directory->is_nil() ? absolute_path<kExpandsHome>(*directory, std::nullopt)
                                                       : make_external_string(current_directory());
@@ -154,6 +157,7 @@ std::string resolve_links(const Path& whole, bool may_be_missing) {
     const long length = readlink((base + name).c_str(), target, sizeof target);
     if (length < 0) return base + name;
     path = (target[0] == '/' ? "" : base) + std::string(target, length);
+    if (access(path.c_str(), F_OK) < 0 && access((base + name).c_str(), F_OK) == 0) return base + name;
   }
   raise_path_error(ELOOP, operation, whole.text(), whole.encoding());
 }
@@ -176,8 +180,19 @@ String& real_path(Value given, std::optional<Value> directory) {
   String& found = String::make(resolved ? resolved.get() : resolve_links(whole, kMayBeMissing), whole.encoding());
   String* converted = found.encoding() != path.encoding() ? try_transcode(found, path.encoding()) : nullptr;
   String& result = converted != nullptr ? *converted : found;
+  if (!kMayBeMissing) result.set_encoding(path.encoding());
   if (code_range(result) == CodeRange::Broken) result.set_encoding(EncodingId::Binary);
   return result;
+}
+
+// A slash comes before any other byte, so that a folder's files follow it directly.
+int compare_paths(String& left, String& right) {
+  const auto rank = [](char byte) { return byte == '/' ? 0 : static_cast<uint8_t>(byte); };
+  const std::string_view first = left.view();
+  const std::string_view second = right.view();
+  const auto [ours, theirs] = std::ranges::mismatch(first, second);
+  if (ours == first.end()) return theirs == second.end() ? 0 : -1;
+  return theirs == second.end() || rank(*ours) > rank(*theirs) ? 1 : -1;
 }
 
 }  // namespace
@@ -224,6 +239,7 @@ void define_file_names() {
   file.singleton_function("realdirpath", real_path<true>);
   file.singleton_function("path", [](Value path) -> String& { return to_path(path).copy(); });
   define_primitive("to_path", to_path);
+  define_primitive("compare_paths", compare_paths);
   define_primitive("home_directory", [](String& user) -> String& {
     return make_external_string(home_directory(std::string(user.view())));
   });

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <vector>
 
+#include "runtime/core/concurrency/thread.h"
 #include "runtime/core/kernel/kernel.h"
 #include "runtime/core/system/system.h"
 
@@ -70,6 +71,7 @@ Value select_streams(Values arguments) {
   if (arguments.empty() || arguments.size() > 4) raise_argument_count(arguments.size(), 1, 4);
   const Value limit = arguments.size() == 4 ? arguments[3] : Value::nil();
   const Timeout timeout = limit.is_float() && limit.as_float() == kNever ? Timeout() : to_interval(limit);
+  give_way();
   Selection selection;
   for (size_t index = 0; index < std::min(arguments.size(), std::size(kEvents)); ++index) {
     selection.add(arguments[index], kEvents[index]);

@@ -24,34 +24,57 @@ long expected_size(IO& io) {
   return std::max(status.st_size - lseek(io.descriptor, 0, SEEK_CUR), 0L) + 1;
 }
 
-void take_buffered(IO& io, String& target, long most) {
-  const std::string_view bytes = io.input.view().substr(0, most);
-  target.append(bytes);
-  io.input.consume(bytes.size());
-}
+// The String that a read fills. A buffer that the caller gave keeps its encoding, and its old contents until there are
+// new ones.
+class Filling {
+ public:
+  Filling(IO& io, String* buffer)
+      : io_(io), string_(buffer != nullptr ? *buffer : String::with_capacity(0, EncodingId::Binary)) {}
 
-// A String is not given more room than it needs, unless the read is a long one.
-bool read_more(IO& io, String& target, long most, const char* operation) {
-  if (most > static_cast<long>(kLongestShortRead)) return io.read_into(target, most, operation) > 0;
-  const std::string_view bytes = io.read_some(most, operation, &target);
-  target.append(bytes);
-  return !bytes.empty();
-}
+  long size() const { return is_stale_ ? 0 : string_.byte_count(); }
+  String& result() {
+    if (std::exchange(is_stale_, false)) string_.resize(0);
+    return string_;
+  }
+
+  bool take_buffered(long most) {
+    const std::string_view bytes = io_.input.view().substr(0, most);
+    if (bytes.empty()) return false;
+    result().append(bytes);
+    io_.input.consume(bytes.size());
+    return true;
+  }
+
+  // A String is not given more room than it needs, unless the read is a long one.
+  bool read_more(long most, const char* operation) {
+    if (most > static_cast<long>(kLongestShortRead)) return io_.read_into(result(), most, operation) > 0;
+    const std::string_view bytes = io_.read_some(most, operation, &string_);
+    result().append(bytes);
+    return !bytes.empty();
+  }
+
+ private:
+  IO& io_;
+  String& string_;
+  bool is_stale_ = true;
+};
 
 // Reads no further than it has to, since another process may be meant to get the rest.
-void read_up_to(IO& io, String& target, long wanted) {
+String& read_up_to(IO& io, String* buffer, long wanted) {
   constexpr auto kShort = static_cast<long>(kLongestShortRead);
-  take_buffered(io, target, wanted);
-  long expected = wanted - target.byte_count() > kShort ? expected_size(io) : 0;
+  Filling target(io, buffer);
+  target.take_buffered(wanted);
+  long expected = wanted - target.size() > kShort ? expected_size(io) : 0;
   const Value result = protect([&] {
-    for (long missing = 0; (missing = wanted - target.byte_count()) > 0; expected = 0) {
-      if (!read_more(io, target, std::min(missing, std::max(expected, kShort)), "io_fread")) break;
+    for (long missing = 0; (missing = wanted - target.size()) > 0; expected = 0) {
+      if (!target.read_more(std::min(missing, std::max(expected, kShort)), "io_fread")) break;
     }
     return Value::nil();
   });
   // The next read gets what an interrupted one had collected.
-  if (result.is_unwind() && io.descriptor >= 0 && !target.empty()) io.input.prepend(target.view());
+  if (result.is_unwind() && io.descriptor >= 0 && target.size() > 0) io.input.prepend(target.result().view());
   checked(result);
+  return target.result();
 }
 
 String* output_buffer(OptionalValue buffer) {
@@ -61,7 +84,6 @@ String* output_buffer(OptionalValue buffer) {
   return &string;
 }
 
-// A buffer that the caller gave keeps its encoding.
 String& emptied(String* buffer) {
   if (buffer == nullptr) return String::with_capacity(0, EncodingId::Binary);
   buffer->resize(0);
@@ -75,28 +97,26 @@ long checked_length(long length) {
 
 String& read_all(IO& io, String* buffer) {
   TextInput text(io);
-  String& result = emptied(buffer);
-  if (io.coding().decodes()) {
-    while (text.fill(TextInput::Step::Everything)) continue;
-    check_writable(result);
-    result.replace(text.take(text.queue.size()));
-  } else {
-    read_up_to(io, result, LONG_MAX);
+  if (!io.coding().decodes()) {
+    String& result = read_up_to(io, buffer, LONG_MAX);
+    result.set_encoding(text.encoding);
+    return result;
   }
-  result.set_encoding(text.encoding);
-  return result;
+  while (text.fill(TextInput::Step::Everything)) continue;
+  if (buffer == nullptr) return text.take(text.queue.size());
+  check_writable(*buffer);
+  buffer->replace(text.take(text.queue.size()));
+  return *buffer;
 }
 
 String& read_partial(IO& self, long length, String* buffer, const char* operation) {
-  String& result = emptied(buffer);
-  if (length == 0) return result;
-  take_buffered(self, result, length);
-  if (!result.empty()) return result;
+  Filling target(self, buffer);
+  if (length == 0 || target.take_buffered(length)) return target.result();
   const long most = length > static_cast<long>(kLongestShortRead) && buffer == nullptr
                         ? std::min(length, std::max<long>(expected_size(self), kLongestShortRead * 4))
                         : length;
-  if (!read_more(self, result, std::min(most, kLongestRead), operation)) raise_end_of_file();
-  return result;
+  if (!target.read_more(std::min(most, kLongestRead), operation)) raise_end_of_file();
+  return target.result();
 }
 
 String& readpartial(IO& self, long length, OptionalValue buffer) {
@@ -192,9 +212,7 @@ String* read_stream(IO& self, OptionalValue length, OptionalValue buffer) {
   if (!length || length->is_nil()) return &read_all(self, output_buffer(buffer));
   const long wanted = checked_length(to_long(*length));
   String* target = output_buffer(buffer);
-  self.for_reading_bytes();
-  String& bytes = emptied(target);
-  read_up_to(self, bytes, wanted);
+  String& bytes = read_up_to(self.for_reading_bytes(), target, wanted);
   return bytes.empty() && wanted > 0 ? nullptr : &bytes;
 }
 

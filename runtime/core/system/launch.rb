@@ -217,14 +217,14 @@ module RVM
     def with_redirections(pipes)
       opened = []
       check_distinct(pipes.keys + @redirections.flat_map(&:first))
-      @plan[:path] = locate(@plan[:program])
-      @plan[:script_arguments] = ["sh", @plan[:path], *@plan[:arguments].drop(1)]
       @plan[:redirections] = pipes.map { |target, source| [target, source, false] }
       @plan[:redirections] += @redirections.flat_map do |targets, source|
         of_child = Primitive.array?(source) && source[0] == :child
         descriptor = of_child ? descriptor_of(source[1]) : source_descriptor(source, opened)
         targets.map { |target| [target, descriptor, of_child] }
       end
+      @plan[:path] = locate(@plan[:program])
+      @plan[:script_arguments] = ["sh", @plan[:path], *@plan[:arguments].drop(1)]
       yield
     ensure
       opened.each { |descriptor| Primitive.close_descriptor(descriptor) }

@@ -20,10 +20,10 @@ class Pathname
   alias to_path to_s
   def inspect = "#<Pathname:#{@path}>"
   def hash = @path.hash
-  def ==(other) = Pathname === other && other.to_s == @path
+  def ==(other) = Pathname === other && other.path == @path
   alias === ==
   alias eql? ==
-  def <=>(other) = Pathname === other ? @path.tr("/", "\0") <=> other.to_s.tr("/", "\0") : nil
+  def <=>(other) = Pathname === other ? Primitive.compare_paths(@path, other.path) : nil
 
   def absolute? = @path.start_with?("/")
   def relative? = !absolute?

@@ -13,13 +13,21 @@ class Pathname
     end
   end
 
-  %i[atime binread binwrite birthtime blockdev? chardev? ctime directory? executable? executable_real? exist? file?
-     ftype grpowned? lstat mtime open owned? pipe? read readable? readable_real? readlines rename setgid? setuid? size
-     size? socket? stat sticky? symlink? sysopen truncate world_readable? world_writable? writable? writable_real? write
-     zero?].each do |name|
-    define_method(name) { |*arguments, **options, &block| File.__send__(name, @path, *arguments, **options, &block) }
+  %i[atime birthtime blockdev? chardev? ctime directory? executable? executable_real? exist? file? ftype grpowned? lstat
+     mtime owned? pipe? readable? readable_real? setgid? setuid? size size? socket? stat sticky? symlink?
+     world_readable? world_writable? writable? writable_real? zero?].each do |name|
+    define_method(name) { File.__send__(name, @path) }
   end
 
+  def open(...) = File.open(@path, ...)
+  def sysopen(...) = File.sysopen(@path, ...)
+  def read(...) = File.read(@path, ...)
+  def binread(...) = File.binread(@path, ...)
+  def readlines(...) = File.readlines(@path, ...)
+  def write(...) = File.write(@path, ...)
+  def binwrite(...) = File.binwrite(@path, ...)
+  def rename(target) = File.rename(@path, target)
+  def truncate(length) = File.truncate(@path, length)
   def each_line(...) = File.foreach(@path, ...)
   def chmod(mode) = File.chmod(mode, @path)
   def lchmod(mode) = File.lchmod(mode, @path)

@@ -90,10 +90,8 @@ end
 module RVM
   module Processes
     class << self
-      attr_accessor :group_limit
-      attr_writer :script_name
+      attr_accessor :group_limit, :script_name
 
-      def script_name = @script_name ||= $0.dup.freeze
       def reap(child, waits) = Primitive.set_child_status(Process::Status.wait(child, waits ? 0 : Process::WNOHANG))
       def resource(given) = named(given, "RLIMIT_", "name")
       def limit(given) = named(given, "RLIM_", "value")

@@ -7,7 +7,7 @@
 #include <csignal>
 #include <ctime>
 
-#include "runtime/core/concurrency/scheduler.h"
+#include "runtime/core/concurrency/thread.h"
 #include "runtime/core/system/named_constants.h"
 #include "runtime/core/system/open_streams.h"
 #include "runtime/core/system/system.h"
@@ -84,6 +84,8 @@ Array& processor_times() {
   return times;
 }
 
+pid_t own_id = getpid();
+
 // Output that is still buffered is written by the parent, or else by the child alone.
 long fork_process(bool parent_goes_on) {
   flush_before_child();
@@ -96,6 +98,7 @@ long fork_process(bool parent_goes_on) {
   const pid_t child = fork();
   const int error = errno;
   if (active_jit != nullptr) active_jit->after_fork(child == 0);
+  if (child == 0) own_id = getpid();
   if (child == 0) after_fork();
   if (child == 0 && parent_goes_on) forget_inherited_output();
   pthread_sigmask(SIG_SETMASK, &previous, nullptr);
@@ -191,7 +194,7 @@ void define_process_calls() {
   define_process_constants(process);
   process.module_function("clock_gettime", clock_time);
   process.module_function("clock_getres", clock_resolution);
-  process.module_function("pid", [] { return getpid(); });
+  process.module_function("pid", [] { return own_id; });
   process.module_function("ppid", [] { return getppid(); });
   process.module_function("getpgrp", [] { return getpgrp(); });
   process.module_function("setpgrp", [] { return check_call(setpgid(0, 0)); });
@@ -207,12 +210,11 @@ void define_process_calls() {
   process.singleton_function("_fork", [] { return fork_process(true); });
 
   define_global(
-      "$$", [](GlobalCell&) { return Value::fixnum(getpid()); }, refuse_assignment);
+      "$$", [](GlobalCell&) { return Value::fixnum(own_id); }, refuse_assignment);
   define_global(
-      "$?", [](GlobalCell&) { return get_ivar(current_thread_object(), "@__child_status"_sym); }, refuse_assignment);
-  define_primitive("set_child_status", [](Value status) {
-    set_ivar_even_if_frozen(current_thread_object(), "@__child_status"_sym, status);
-  });
+      "$?", [](GlobalCell&) { return current_thread().child_status.get(); }, refuse_assignment);
+  define_primitive("set_child_status",
+                   [](Value status) { current_thread().child_status.set(current_thread(), status); });
   define_primitive("fork_successor", [] { return fork_process(false); });
   define_primitive("processor_times", processor_times);
   define_primitive("wait_for_child", wait_for_child);

@@ -13,10 +13,10 @@ module Process
   end
 
   { UID: "uid", GID: "gid" }.each do |name, kind|
-    const_set(name, Module.new).singleton_class.class_eval do
+    const_set(name, Module.new).module_eval do
       define_method(:rid) { Process.public_send(kind) }
       define_method(:eid) { Process.public_send("e#{kind}") }
-      define_method(:eid=) { |id| Process.public_send("e#{kind}=", id) }
+      define_method(:grant_privilege) { |id| id.tap { Process.public_send("e#{kind}=", id) } }
       define_method(:from_name) { |text| name == :UID ? Primitive.user_id(text) : Primitive.group_id(text) }
       define_method(:change_privilege) { |id| id.tap { Sys.public_send("setres#{kind}", id, id, id) } }
       define_method(:re_exchange) { rid.tap { Sys.public_send("setres#{kind}", eid, rid, rid) } }
@@ -25,19 +25,21 @@ module Process
         raise Errno::EPERM if rid == eid
 
         earlier = eid
-        self.eid = rid
+        grant_privilege(rid)
         return earlier unless block_given?
 
         begin
           yield
         ensure
-          self.eid = earlier
+          grant_privilege(earlier)
         end
       end
 
-      def grant_privilege(id) = self.eid = id
       def re_exchangeable? = true
       def sid_available? = true
+
+      module_function(*instance_methods(false))
+      singleton_class.alias_method :eid=, :grant_privilege
     end
   end
 end

@@ -15,7 +15,7 @@ module RVM
         "".encode(Encoding::UTF_16LE, **kept)
         kept.delete(:universal_newline)
         decorates = kept[:xml] || newlines.any? { |name| name != :universal }
-        [kept.freeze, newlines.empty? ? text : newlines.include?(:universal), decorates]
+        [kept.freeze, newlines.empty? ? text && options[:universal_newline] != false : newlines.include?(:universal), decorates]
       end
 
       def decoder(external, internal, options, unifies_newlines)

@@ -1,6 +1,7 @@
 #include "runtime/core/system/text_input.h"
 
 #include "runtime/core/kernel/kernel.h"
+#include "runtime/core/text/transcoding.h"
 #include "runtime/interp/semantics.h"
 
 namespace rvm {
@@ -51,8 +52,8 @@ bool TextInput::decode(Step step) {
       return queue.front_version() + queue.size() != before;
     }
     const std::string_view piece = io_.input.view().substr(0, piece_length(step));
-    if (needs_no_converter(piece)) {
-      queue.append(piece);
+    if (const auto converted = convert_simply(piece)) {
+      queue.append(*converted);
       io_.input.consume(piece.size());
     } else {
       convert(piece.size(), false);
@@ -64,17 +65,22 @@ bool TextInput::decode(Step step) {
 size_t TextInput::piece_length(Step step) const {
   const std::string_view input = io_.input.view();
   const EncodingId external = io_.coding().external_or_default();
+  if (step == Step::Character && input.starts_with("\r\n") && is_ascii_compatible(external)) return 2;
   if (step == Step::Character) return is_dummy(external) ? 1 : std::max(valid_character_length(input, external), 1);
-  const size_t newline = step == Step::Line ? input.find('\n') : std::string_view::npos;
+  const size_t newline = step == Step::Line ? input.find('\n') : input.rfind('\n');
   const size_t unit = unit_of(external);
   return newline == std::string_view::npos ? input.size() : (newline / unit + 1) * unit;
 }
 
-bool TextInput::needs_no_converter(std::string_view piece) const {
+// Whole characters of an encoding without state need no converter of their own.
+std::optional<std::string_view> TextInput::convert_simply(std::string_view piece) const {
   const Coding& coding = io_.coding();
-  if (!io_.decoder_is_idle || (coding.unifies_newlines && piece.find('\r') != std::string_view::npos)) return false;
-  return !coding.internal ||
-         (is_ascii_compatible(*coding.external) && is_ascii_compatible(encoding) && is_ascii_text(piece));
+  if (!io_.decoder_is_idle || (coding.unifies_newlines && piece.find('\r') != std::string_view::npos)) return {};
+  if (!coding.internal) return piece;
+  if (!is_ascii_compatible(*coding.external) || is_dummy(encoding)) return {};
+  if (is_ascii_compatible(encoding) && is_ascii_text(piece)) return piece;
+  String* converted = try_transcode(String::make(piece, *coding.external), encoding);
+  return converted != nullptr ? std::optional(converted->view()) : std::nullopt;
 }
 
 void TextInput::convert(size_t count, bool is_last) {
@@ -90,6 +96,7 @@ void TextInput::convert(size_t count, bool is_last) {
   queue.append(output.view());
   if (outcome == Value("source_buffer_empty"_sym) || outcome == Value("finished"_sym)) return;
   const Value error = call(decoder, "last_error"_sym);
+  queue.clear();  // The next read starts after the fault.
   io_.decoder_is_idle = is_last;
   io_.input.prepend(source.view());
   io_.input.prepend(to_string(call(decoder, "putback"_sym)).view());

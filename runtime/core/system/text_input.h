@@ -27,7 +27,7 @@ class TextInput {
  private:
   bool decode(Step step);
   size_t piece_length(Step step) const;
-  bool needs_no_converter(std::string_view piece) const;
+  std::optional<std::string_view> convert_simply(std::string_view piece) const;
   void convert(size_t count, bool is_last);
 
   IO& io_;

@@ -10,7 +10,7 @@
 #include <memory>
 
 #include "runtime/core/system/background.h"
-#include "runtime/object/module.h"
+#include "runtime/ext/socket/names.h"
 
 namespace rvm {
 
@@ -43,13 +43,22 @@ class OptionalName {
   std::string text_;
 };
 
-void check_lookup(int code, const char* operation) {
-  if (code == 0) return;
-  if (code == EAI_SYSTEM) raise_errno(errno, operation);
-  const Value klass = get_constant(get_constant(*classes.Object, "Socket"_sym).as<Module>(), "ResolutionError"_sym);
-  const Value error = make_exception(&klass.as<Module>(), fmt::format("{}: {}", operation, gai_strerror(code)));
-  set_ivar(error, "@error_code"_sym, Value::fixnum(code));
-  raise_exception(error);
+// These two give a String of the caller's own, or nil.
+Value host_text(Value given) {
+  if (given.is_nil()) return given;
+  if (given.is_integer()) {
+    const auto number = static_cast<uint32_t>(to_long(given));
+    return String::make(
+        fmt::format("{}.{}.{}.{}", number >> 24, number >> 16 & 0xFF, number >> 8 & 0xFF, number & 0xFF));
+  }
+  String& name = to_string(given);
+  if (name.empty() || name.view() == "<any>") return String::make("0.0.0.0");
+  return name.view() == "<broadcast>" ? String::make("255.255.255.255") : name.copy();
+}
+
+Value service_text(Value given) {
+  if (given.is_nil()) return given;
+  return given.is_integer() ? stringify(given) : to_string(given).copy();
 }
 
 struct Lookup {
@@ -73,27 +82,60 @@ struct Lookup {
   int system_error = 0;
 };
 
-// [address, family, type, protocol, canonical name] for each answer.
-Array& find_addresses(Value host, Value service, int family, int type, int protocol, int flags, Value timeout) {
+void add_answers(Array& list, const Lookup& lookup, Value host, Value service) {
+  for (const addrinfo* entry = lookup.answers; entry != nullptr; entry = entry->ai_next) {
+    Addrinfo& address = make_addrinfo(pack(entry->ai_addr, entry->ai_addrlen), entry->ai_socktype);
+    address.protocol = entry->ai_protocol;
+    address.host.set(address, host);
+    address.service.set(address, service);
+    if (entry->ai_canonname != nullptr) {
+      address.canonical_name.set(address, make_external_string(entry->ai_canonname));
+      freeze(address.canonical_name);
+    }
+    list.push(address);
+  }
+}
+
+// The fiber scheduler gives numeric hosts.
+Array& resolve_through_scheduler(Value host, Value service, const addrinfo& hints) {
+  Array& answers = Array::make();
+  const Value found = call(current_fiber_scheduler(), "address_resolve"_sym, host);
+  Array& hosts = found.is_nil() ? Array::make() : to_array(found);
+  for (long index = 0; index < hosts.size(); ++index) {
+    Lookup lookup(hosts[index], service);
+    lookup.hints = hints;
+    lookup.run(AI_NUMERICHOST);
+    add_answers(answers, lookup, host, service);
+  }
+  if (answers.empty()) check_lookup(EAI_NONAME, "getaddrinfo");
+  return answers;
+}
+
+int number_or_zero(Value given) { return given.is_nil() ? 0 : to_int32(given); }
+
+// An Addrinfo for each answer.
+Array& find_addresses(Value given_host, Value given_service, Value family, Value type, Value protocol, Value flags,
+                      Value timeout) {
+  const Value host = host_text(given_host);
+  const Value service = service_text(given_service);
   const auto lookup = std::make_shared<Lookup>(host, service);
-  lookup->hints.ai_flags = flags;
-  lookup->hints.ai_family = family;
-  lookup->hints.ai_socktype = type;
-  lookup->hints.ai_protocol = protocol;
+  lookup->hints.ai_family = to_family(family);
+  lookup->hints.ai_socktype = to_socket_type(type);
+  lookup->hints.ai_protocol = number_or_zero(protocol);
+  lookup->hints.ai_flags = number_or_zero(flags);
+  const Timeout limit = to_interval(timeout);
   lookup->run(AI_NUMERICHOST);
-  const bool needs_resolver = lookup->code == EAI_NONAME && (flags & AI_NUMERICHOST) == 0;
-  if (needs_resolver &&
-      !run_in_background([lookup] { lookup->run(0); }, timeout.is_nil() ? Timeout() : to_double(timeout))) {
-    raise_error(&get_constant(*classes.IO, "TimeoutError"_sym).as<Module>(), "user specified timeout for getaddrinfo");
+  if (lookup->code == EAI_NONAME && !host.is_nil() && (lookup->hints.ai_flags & AI_NUMERICHOST) == 0) {
+    if (scheduler_has_hook("address_resolve"_sym)) return resolve_through_scheduler(host, service, lookup->hints);
+    if (!run_in_background([lookup] { lookup->run(0); }, limit)) {
+      raise_error(&get_constant(*classes.IO, "TimeoutError"_sym).as<Module>(),
+                  "user specified timeout for getaddrinfo");
+    }
   }
   errno = lookup->system_error;
   check_lookup(lookup->code, "getaddrinfo(3)");
   Array& answers = Array::make();
-  for (const addrinfo* entry = lookup->answers; entry != nullptr; entry = entry->ai_next) {
-    const Value name = entry->ai_canonname != nullptr ? make_external_string(entry->ai_canonname) : Value::nil();
-    answers.push(Array::of(pack(entry->ai_addr, entry->ai_addrlen), Value::fixnum(entry->ai_family),
-                           Value::fixnum(entry->ai_socktype), Value::fixnum(entry->ai_protocol), name));
-  }
+  add_answers(answers, *lookup, host, service);
   return answers;
 }
 
@@ -150,6 +192,15 @@ String& host_name() {
 }
 
 }  // namespace
+
+void check_lookup(int code, const char* operation) {
+  if (code == 0) return;
+  if (code == EAI_SYSTEM) raise_errno(errno, operation);
+  const Value klass = get_constant(get_constant(*classes.Object, "Socket"_sym).as<Module>(), "ResolutionError"_sym);
+  const Value error = make_exception(&klass.as<Module>(), fmt::format("{}: {}", operation, gai_strerror(code)));
+  set_ivar(error, "@error_code"_sym, Value::fixnum(code));
+  raise_exception(error);
+}
 
 void define_address_lookup() {
   define_primitive("find_addresses", find_addresses);

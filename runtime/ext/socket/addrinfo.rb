@@ -6,54 +6,33 @@ class Addrinfo
 
   class << self
     def getaddrinfo(host, service, family = nil, type = nil, protocol = nil, flags = nil, timeout: nil)
-      answers = Primitive.find_addresses(Names.host(host), Names.service(service), Names.family(family),
-                                         Names.type(type), protocol || 0, flags || 0, Primitive.to_interval(timeout))
-      answers.map { |*fields, canonical| new(*fields).__send__(:found_as, host, service, canonical) }
+      Primitive.find_addresses(host, service, family, type, protocol, flags, timeout)
     end
 
     def foreach(*arguments, **options, &block) = getaddrinfo(*arguments, **options).each(&block)
-    def tcp(host, port) = getaddrinfo(host, port, nil, :STREAM, Socket::IPPROTO_TCP)[0]
-    def udp(host, port) = getaddrinfo(host, port, nil, :DGRAM, Socket::IPPROTO_UDP)[0]
+    def tcp(host, port) = getaddrinfo(host, port, nil, Socket::SOCK_STREAM, Socket::IPPROTO_TCP)[0]
+    def udp(host, port) = getaddrinfo(host, port, nil, Socket::SOCK_DGRAM, Socket::IPPROTO_UDP)[0]
     def unix(path, type = :STREAM) = new(Socket.sockaddr_un(path), :UNIX, type)
 
     def ip(host)
       found = getaddrinfo(host, nil)[0]
-      new(found.to_sockaddr, found.pfamily).__send__(:found_as, host, nil, nil)
+      Primitive.addrinfo_set(found, found.to_sockaddr, found.pfamily, 0, 0)
+      found
     end
   end
 
-  attr_reader :pfamily, :socktype, :protocol, :canonname
-
   def initialize(address, family = nil, type = nil, protocol = nil)
-    @sockaddr = Primitive.array?(address) ? pack(*address) : Primitive.to_str(address).b
-    @pfamily = Names.family(family)
-    @pfamily = afamily if @pfamily == 0 && Primitive.array?(address) && ip?
-    @socktype = Names.type(type)
-    @protocol = Primitive.to_long(protocol || 0)
+    Primitive.addrinfo_set(self, Primitive.array?(address) ? pack(*address) : address, family, type, protocol)
+    Primitive.addrinfo_set(self, to_sockaddr, afamily, type, protocol) if pfamily == 0 && Primitive.array?(address) && ip?
   end
 
-  def to_sockaddr = @sockaddr.dup
-  alias to_s to_sockaddr
-  def afamily = @sockaddr.unpack1("S") || Socket::AF_UNSPEC
-  def ipv4? = afamily == Socket::AF_INET
-  def ipv6? = afamily == Socket::AF_INET6
-  def ip? = ipv4? || ipv6?
-  def unix? = afamily == Socket::AF_UNIX
-  def ip_address = ip_unpack[0]
-  def ip_port = ip_unpack[1]
-  def getnameinfo(flags = 0) = Primitive.find_names(@sockaddr, flags || 0)
-
-  def ip_unpack
-    raise SocketError, "need IPv4 or IPv6 address" unless ip?
-
-    host, port = getnameinfo(Socket::NI_NUMERICHOST | Socket::NI_NUMERICSERV)
-    [host, port.to_i]
-  end
+  def ip_unpack = [ip_address, ip_port]
+  def getnameinfo(flags = 0) = Primitive.find_names(to_sockaddr, flags || 0)
 
   def unix_path
     raise SocketError, "need AF_UNIX address" unless unix?
 
-    path = @sockaddr.byteslice(2..)
+    path = to_sockaddr.byteslice(2..)
     (path.start_with?("\0") ? path : path.unpack1("Z*")).force_encoding(Encoding.default_external)
   end
 
@@ -70,17 +49,17 @@ class Addrinfo
   def ipv6_v4compat? = ipv6_in?(0, 96) && !ipv6_in?(0, 127)
 
   { nodelocal: 1, linklocal: 2, sitelocal: 5, orglocal: 8, global: 14 }.each do |name, scope|
-    define_method(:"ipv6_mc_#{name}?") { ipv6_multicast? && @sockaddr.getbyte(9) & 0xF == scope }
+    define_method(:"ipv6_mc_#{name}?") { ipv6_multicast? && to_sockaddr.getbyte(9) & 0xF == scope }
   end
 
   def ipv6_to_ipv4
     return unless ipv6_v4mapped? || ipv6_v4compat?
 
-    Addrinfo.new([Socket::AF_INET, @sockaddr.byteslice(20, 4)].pack("Sx2a12"), Socket::PF_INET, socktype, protocol)
+    Addrinfo.new([Socket::AF_INET, to_sockaddr.byteslice(20, 4)].pack("Sx2a12"), Socket::PF_INET, socktype, protocol)
   end
 
   def inspect_sockaddr
-    return "empty-sockaddr" if @sockaddr.empty?
+    return "empty-sockaddr" if to_sockaddr.empty?
     return inspect_unix_path if unix?
     return "#{Names.name(afamily, "AF_") || "unknown"} address format unknown" unless ip?
 
@@ -92,7 +71,7 @@ class Addrinfo
 
   def inspect
     other_family = "PF_#{Names.name(pfamily, "PF_")}" if pfamily != 0 && pfamily != afamily
-    words = [inspect_sockaddr, other_family, *inspect_kind, canonname, @asked && "(#{@asked})"]
+    words = [inspect_sockaddr, other_family, *inspect_kind, canonname, question && "(#{question})"]
     "#<#{self.class}: #{words.compact.join(" ")}>"
   end
 
@@ -101,11 +80,12 @@ class Addrinfo
     names = { "PF_" => pfamily, "SOCK_" => socktype, "IPPROTO_" => protocol }.map do |prefix, number|
       number == 0 && prefix != "PF_" ? 0 : prefix + Names.name(number, prefix)
     end
-    ["AF_#{Names.name(afamily, "AF_")}", place, *names, canonname, @asked]
+    ["AF_#{Names.name(afamily, "AF_")}", place, *names, canonname, question]
   end
 
   def marshal_load(fields)
-    family, place, pfamily, type, protocol, @canonname, @asked = fields
+    family, place, pfamily, type, protocol, canonical_name, asked = fields
+    Primitive.addrinfo_set_origin(self, canonical_name, asked, nil)
     address = Primitive.array?(place) ? [family, place[1], nil, place[0]] : [family, place]
     initialize(address, pfamily, type, Names.protocol(protocol))
   end
@@ -138,17 +118,16 @@ class Addrinfo
     Addrinfo.getaddrinfo(Primitive.to_str(host), port_or_path, family, :DGRAM)[0].to_sockaddr
   end
 
-  # Remembers the question, where the address does not show it.
-  def found_as(host, service, canonical)
-    @canonname = canonical&.freeze
-    host = nil if !Primitive.string?(host) || host == ip_address
-    service = nil if service.to_s == ip_port.to_s
-    @asked = "#{host}#{":#{service}" if service}" if host || service
-    self
+  # What was looked up, where the address does not show it.
+  def question
+    host, service = Primitive.addrinfo_question(self)
+    host = nil if ip? && host == ip_address
+    service = nil if ip? && service == ip_port.to_s
+    "#{host}#{":#{service}" if service}" if host || service
   end
 
-  def ipv4_in?(prefix, bits) = ipv4? && @sockaddr.unpack1("x4N") >> (32 - bits) == prefix
-  def ipv6_in?(prefix, bits) = ipv6? && @sockaddr.unpack1("x8H32").hex >> (128 - bits) == prefix
+  def ipv4_in?(prefix, bits) = ipv4? && to_sockaddr.unpack1("x4N") >> (32 - bits) == prefix
+  def ipv6_in?(prefix, bits) = ipv6? && to_sockaddr.unpack1("x8H32").hex >> (128 - bits) == prefix
 
   def inspect_unix_path
     return "empty-path-AF_UNIX-sockaddr" if unix_path.empty?
@@ -179,7 +158,7 @@ class Addrinfo
   def connect_from_address(local, timeout, &block)
     client = open_socket do |socket|
       socket.bind(local) if local
-      Sockets.connect(socket, @sockaddr, inspect_sockaddr, timeout)
+      Sockets.connect(socket, to_sockaddr, inspect_sockaddr, timeout)
     end
     Sockets.lend(client, &block)
   end

@@ -7,7 +7,7 @@ module RVM
     class << self
       def adopt(socket, descriptor, foreign = false)
         Primitive.socket_attach(socket, descriptor, foreign)
-        Primitive.set_ivar(socket, :@__looks_up_names, Primitive.get_ivar(BasicSocket, :@__looks_up_names))
+        Primitive.set_ivar(socket, :@__looks_up_names, true) unless BasicSocket.do_not_reverse_lookup
         socket
       end
 
@@ -54,43 +54,27 @@ module RVM
         Primitive.sleep_for(0.001) while (errno = Primitive.socket_connect(socket, address)) == Errno::EAGAIN::Errno
         if errno == Errno::EINPROGRESS::Errno || errno == Errno::EINTR::Errno
           socket.wait_writable(timeout) or raise IO::TimeoutError, "Connect timed out!"
-          errno = socket.getsockopt(Socket::SOL_SOCKET, Socket::SO_ERROR).int
+          errno = Primitive.socket_number(socket, Socket::SO_ERROR)
         end
         check(errno, "connect(2) for #{target}")
       end
 
-      # Repeats the block until it gives something. `waiting` is true, :raise or :return.
-      def attempt(socket, event, waiting, operation)
-        until (result = yield)
-          return refuse(event, waiting, operation) unless waiting == true
-
-          socket.wait(event, socket.timeout) or raise IO::TimeoutError, "Blocking operation timed out!"
-        end
-        result
-      end
-
+      # `waiting` is true, or else whether to :raise or :return when the socket is not ready.
       def without_waiting(exception) = exception ? :raise : :return
 
       # Yields the descriptor and the peer's address.
       def accept(socket, waiting)
-        result = attempt(socket, IO::READABLE, waiting, "accept(2)") { Primitive.socket_accept(socket) }
-        Primitive.symbol?(result) ? result : yield(*result)
+        result = Primitive.socket_accept(socket, waiting)
+        Primitive.symbol?(result) ? result : yield(result[0], result[1])
       end
 
-      def transmit(socket, data, flags, destination, controls = [], waiting = true)
-        destination = destination ? SocketNames.packed(destination) : ""
-        attempt(socket, IO::WRITABLE, waiting, "sendmsg(2)") do
-          Primitive.socket_send(socket, data, flags || 0, destination, controls)
-        end
-      end
+      def accept_as(klass, socket, waiting) = accept(socket, waiting) { |descriptor| adopt(klass.allocate, descriptor) }
 
       # Yields the data, the sender's address, the flags and the controls. Gives nil at the end of a stream.
       def receive(socket, size, flags, buffer, waiting, control_size = 0)
         flags ||= 0
         waiting = :raise if waiting == true && flags & Socket::MSG_DONTWAIT != 0
-        result = attempt(socket, IO::READABLE, waiting, "recvfrom(2)") do
-          Primitive.socket_receive(socket, size, flags, control_size)
-        end
+        result = Primitive.socket_receive(socket, size, flags, control_size, waiting)
         return result if Primitive.symbol?(result)
 
         complete(socket, result[0], size) if flags & (Socket::MSG_WAITALL | Socket::MSG_PEEK) == Socket::MSG_WAITALL
@@ -114,21 +98,14 @@ module RVM
         end
       end
 
-      def family_of(socket) = socket.getsockname.unpack1("S")
-      def type_of(socket) = Primitive.socket_get_option(socket, Socket::SOL_SOCKET, Socket::SO_TYPE).unpack1("i")
-      def addrinfo(socket, address) = Addrinfo.new(address, address.unpack1("S") || 0, type_of(socket))
+      def family_of(socket) = Primitive.socket_number(socket, Socket::SO_DOMAIN)
+      def type_of(socket) = Primitive.socket_number(socket, Socket::SO_TYPE)
+      def addrinfo(socket, address) = Primitive.make_addrinfo(address, type_of(socket))
 
       private
 
       def complete(socket, data, size)
         data << socket.read(size - data.bytesize).to_s if type_of(socket) == Socket::SOCK_STREAM
-      end
-
-      def refuse(event, waiting, operation)
-        reading = event == IO::READABLE
-        return reading ? :wait_readable : :wait_writable if waiting == :return
-
-        raise reading ? IO::EAGAINWaitReadable : IO::EAGAINWaitWritable, "#{operation} would block"
       end
     end
   end
@@ -177,12 +154,9 @@ class BasicSocket
   end
 
   def setsockopt(level, name = nil, value = nil)
-    return setsockopt(level.level, level.optname, level.data) if Socket::Option === level
+    return setsockopt(level.level, level.optname, level.data) if name.nil? && Socket::Option === level
 
-    value = value ? 1 : 0 if [true, false].include?(value)
-    level = Names.level(level)
-    bytes = Primitive.integer?(value) ? [value].pack("i") : value
-    Primitive.socket_set_option(self, level, Names.option(level, name), bytes)
+    Primitive.socket_set_option(self, level, name, value)
   end
 
   def shutdown(how = Socket::SHUT_RDWR)
@@ -202,7 +176,7 @@ class BasicSocket
     Primitive.io_readable?(self) ? Primitive.socket_set_access(self, true, false) : close
   end
 
-  def send(data, flags = 0, destination = nil) = Sockets.transmit(self, data, flags, destination)
+  def send(data, flags = 0, destination = nil) = Primitive.socket_send(self, data, flags, destination, nil, true)
   def recv(size, flags = 0, buffer = nil) = Sockets.receive(self, size, flags, buffer, true) { |data| data }
 
   def recv_nonblock(size, flags = 0, buffer = nil, exception: true)
@@ -210,12 +184,12 @@ class BasicSocket
   end
 
   def sendmsg(data, flags = 0, destination = nil, *controls)
-    Sockets.transmit(self, data, flags, destination, Sockets.plain_controls(controls))
+    Primitive.socket_send(self, data, flags, destination, Sockets.plain_controls(controls), true)
   end
 
   def sendmsg_nonblock(data, flags = 0, destination = nil, *controls, exception: true)
     controls = Sockets.plain_controls(controls)
-    Sockets.transmit(self, data, flags, destination, controls, Sockets.without_waiting(exception))
+    Primitive.socket_send(self, data, flags, destination, controls, Sockets.without_waiting(exception))
   end
 
   def recvmsg(size = nil, flags = 0, control_size = nil, scm_rights: false)

@@ -10,9 +10,9 @@ class << RVM::Sockets
               when false, :numeric then true
               else raise ArgumentError, "invalid reverse_lookup flag: #{reverse_lookup.inspect}"
               end
-    host, port = Primitive.find_names(address, Socket::NI_NUMERICHOST | Socket::NI_NUMERICSERV)
-    family = address.unpack1("S") == Socket::AF_INET6 ? "AF_INET6" : "AF_INET"
-    [family, port.to_i, numeric ? host.dup : Primitive.find_names(address, 0)[0], host]
+    description = Primitive.describe_ip_address(address)
+    description[2] = Primitive.find_names(address, 0)[0] unless numeric
+    description
   end
 
   def host_entry(host, &block)
@@ -25,6 +25,8 @@ class << RVM::Sockets
 end
 
 class IPSocket < BasicSocket
+  undef_method :getpeereid
+
   def self.getaddress(host) = Addrinfo.ip(host).ip_address
 
   def addr(reverse_lookup = nil) = Sockets.describe(getsockname, reverse_lookup, do_not_reverse_lookup)
@@ -80,11 +82,8 @@ class TCPServer < TCPSocket
 
   def listen(backlog) = Primitive.socket_listen(self, backlog)
   def sysaccept = Sockets.accept(self, true) { |descriptor| descriptor }
-  def accept = TCPSocket.for_fd(sysaccept)
-
-  def accept_nonblock(exception: true)
-    Sockets.accept(self, Sockets.without_waiting(exception)) { |descriptor| TCPSocket.for_fd(descriptor) }
-  end
+  def accept = Sockets.accept_as(TCPSocket, self, true)
+  def accept_nonblock(exception: true) = Sockets.accept_as(TCPSocket, self, Sockets.without_waiting(exception))
 end
 
 class UDPSocket < IPSocket
@@ -105,7 +104,9 @@ class UDPSocket < IPSocket
   private
 
   def at(host, port, &block)
-    addresses = Addrinfo.getaddrinfo(host, port || 0, Sockets.family_of(self), :DGRAM)
+    addresses = Primitive.find_addresses(host, port || 0, Sockets.family_of(self), Socket::SOCK_DGRAM, 0, 0, nil)
+    return yield addresses[0].to_sockaddr if addresses.size == 1
+
     Sockets.first_working(addresses.map(&:to_sockaddr), &block)
   end
 end

@@ -1,4 +1,4 @@
-runtime_sources += files('addresses.cpp', 'socket.cpp')
+runtime_sources += files('addresses.cpp', 'addrinfo.cpp', 'names.cpp', 'socket.cpp')
 on_demand_ruby_sources += files(
   'addrinfo.rb',
   'basic_socket.rb',

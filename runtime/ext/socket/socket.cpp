@@ -1,28 +1,22 @@
-// The system calls on sockets. None of them blocks: one that would gives nil, and Ruby code waits for the descriptor.
+// The system calls on sockets. None of them blocks the process.
 #include <fcntl.h>
-#include <net/if.h>
-#include <netdb.h>
-#include <netinet/in.h>
-#include <netinet/tcp.h>
-#include <netinet/udp.h>
 
-#include "runtime/core/system/named_constants.h"
 #include "runtime/ext/socket/addresses.h"
-#include "runtime/object/module.h"
+#include "runtime/ext/socket/names.h"
 
 namespace rvm {
 namespace {
 
 constexpr int kSocketFlags = SOCK_CLOEXEC | SOCK_NONBLOCK;
 
-constexpr NamedConstant kConstants[] = {
-#include "runtime/ext/socket/constants.def"
-};
-
-// False if the call should be made again when the socket is ready.
-bool has_finished(long result, const char* operation) {
-  return (result >= 0 || (errno != EAGAIN && errno != EINTR && errno != ECONNABORTED)) &&
-         check_call(result, operation) >= 0;
+// Gives what the call does. `waiting` is true, or else whether to :raise or :return a Symbol if it would block.
+Value attempt(IO& socket, int event, Value waiting, const char* operation, const std::function<long(int)>& call) {
+  const auto try_once = [&](int descriptor) {
+    const long result = call(descriptor);
+    return errno == EAGAIN || errno == EINTR ? result : check_call(result, operation);
+  };
+  const long result = waiting.is_true() ? socket.retry(event, operation, try_once) : try_once(socket.open_descriptor());
+  return result >= 0 ? Value::fixnum(result) : refuse_to_wait(event, waiting == Value("raise"_sym), operation);
 }
 
 Array& make_pair(int family, int type, int protocol) {
@@ -59,12 +53,15 @@ int call_with_address(IO& socket, String& packed) {
 }
 
 // [descriptor, address]
-Array* accept_connection(IO& socket) {
+Value accept_connection(IO& socket, Value waiting) {
   SocketAddress peer;
-  const int listener = socket.open_descriptor();
-  const auto take = [&] { return accept4(listener, peer.get(), &peer.length, kSocketFlags); };
-  const long accepted = with_descriptors([&] { return call_if_ready(listener, POLLIN, take); });
-  return has_finished(accepted, "accept(2)") ? &Array::of(Value::fixnum(accepted), peer.pack()) : nullptr;
+  const Value accepted = attempt(socket, POLLIN, waiting, "accept(2)", [&](int listener) {
+    const auto take = [&] { return accept4(listener, peer.get(), &peer.length, kSocketFlags); };
+    const long descriptor = with_descriptors([&] { return call_if_ready(listener, POLLIN, take); });
+    if (descriptor < 0 && errno == ECONNABORTED) errno = EAGAIN;
+    return descriptor;
+  });
+  return accepted.is_fixnum() ? Array::of(accepted, peer.pack()) : accepted;
 }
 
 String& address_of(IO& socket, bool of_peer) {
@@ -81,9 +78,21 @@ String& get_option(IO& socket, int level, int name) {
   return String::make({value, length}, EncodingId::Binary);
 }
 
-long set_option(IO& socket, int level, int name, String& value) {
-  return check_call(setsockopt(socket.open_descriptor(), level, name, value.view().data(), value.byte_count()),
-                    "setsockopt(2)");
+int get_number(IO& socket, int name) {
+  int number = 0;
+  socklen_t length = sizeof number;
+  check_call(getsockopt(socket.open_descriptor(), SOL_SOCKET, name, &number, &length), "getsockopt(2)");
+  return number;
+}
+
+long set_option(IO& socket, Value given_level, Value given_name, Value value) {
+  const int level = to_level(given_level);
+  const int name = to_option(level, given_name);
+  const int number = value.is_integer() ? to_int32(value) : static_cast<int>(value.is_true());
+  const bool is_number = value.is_integer() || value.is_true() || value.is_false();
+  const std::string_view bytes =
+      is_number ? std::string_view(reinterpret_cast<const char*>(&number), sizeof number) : to_string(value).view();
+  return check_call(setsockopt(socket.open_descriptor(), level, name, bytes.data(), bytes.size()), "setsockopt(2)");
 }
 
 // Each control is [level, type, data].
@@ -109,34 +118,38 @@ Array& unpack_controls(msghdr& message) {
   return controls;
 }
 
-// An empty destination is none.
-std::optional<long> send_message(IO& socket, String& data, int flags, String& destination, Array& controls) {
-  SocketAddress address(destination);
-  std::string packed = pack_controls(controls);
-  iovec part{const_cast<char*>(data.view().data()), data.view().size()};
-  const msghdr message{
-      destination.empty() ? nullptr : address.get(), address.length, &part, 1, packed.data(), packed.size(), 0};
-  const long count = sendmsg(socket.open_descriptor(), &message, flags | MSG_DONTWAIT | MSG_NOSIGNAL);
-  return has_finished(count, "sendmsg(2)") ? std::optional(count) : std::nullopt;
+// The flags, the destination and the controls may be nil.
+Value send_message(IO& socket, String& data, Value given_flags, Value destination, Value controls, Value waiting) {
+  const int flags = (given_flags.is_nil() ? 0 : to_int32(given_flags)) | MSG_DONTWAIT | MSG_NOSIGNAL;
+  std::optional<SocketAddress> address;
+  if (!destination.is_nil()) address.emplace(packed_address(destination));
+  std::string packed = controls.is_nil() ? "" : pack_controls(controls.as<Array>());
+  const char* operation = !controls.is_nil() ? "sendmsg(2)" : address ? "sendto(2)" : "send(2)";
+  return attempt(socket, POLLOUT, waiting, operation, [&](int descriptor) {
+    iovec part{const_cast<char*>(data.view().data()), data.view().size()};
+    const msghdr message{
+        address ? address->get() : nullptr, address ? address->length : 0, &part, 1, packed.data(), packed.size(), 0};
+    return sendmsg(descriptor, &message, flags);
+  });
 }
 
 // [data, sender's address, flags, controls]
-Array* receive_message(IO& socket, long size, int flags, long control_size) {
+Value receive_message(IO& socket, long size, int flags, long control_size, Value waiting) {
   if (size < 0 || control_size < 0) raise_error(classes.ArgumentError, "negative string size (or size too big)");
   if (socket.has_input()) raise_error(classes.IOError, "recv for buffered IO");
   const bool is_short = size <= static_cast<long>(kLongestShortRead);
   char* room = is_short ? short_read_room().data() : String::with_capacity(size).writable_bytes();
-  String& controls = String::with_capacity(control_size, EncodingId::Binary);
+  char* controls = control_size > 0 ? String::with_capacity(control_size).writable_bytes() : nullptr;
   SocketAddress sender;
   iovec part{room, static_cast<size_t>(size)};
-  msghdr message{
-      sender.get(), sender.length, &part, 1, controls.writable_bytes(), static_cast<size_t>(control_size), 0};
-  const long count = recvmsg(socket.open_descriptor(), &message, flags | MSG_DONTWAIT | MSG_CMSG_CLOEXEC);
-  if (!has_finished(count, "recvfrom(2)")) return nullptr;
-  String& data = String::make({room, static_cast<size_t>(std::min(count, size))}, EncodingId::Binary);
+  msghdr message{sender.get(), sender.length, &part, 1, controls, static_cast<size_t>(control_size), 0};
+  const Value count = attempt(socket, POLLIN, waiting, "recvfrom(2)", [&](int descriptor) {
+    return recvmsg(descriptor, &message, flags | MSG_DONTWAIT | MSG_CMSG_CLOEXEC);
+  });
+  if (!count.is_fixnum()) return count;
+  String& data = String::make({room, static_cast<size_t>(std::min(count.as_fixnum(), size))}, EncodingId::Binary);
   sender.length = message.msg_namelen;
-  return &Array::of(data, sender.pack(), Value::fixnum(message.msg_flags & ~MSG_CMSG_CLOEXEC),
-                    unpack_controls(message));
+  return Array::of(data, sender.pack(), Value::fixnum(message.msg_flags & ~MSG_CMSG_CLOEXEC), unpack_controls(message));
 }
 
 }  // namespace
@@ -144,8 +157,8 @@ Array* receive_message(IO& socket, long size, int flags, long control_size) {
 void define_socket() {
   define_address_lookup();
   Module& basic = define_class(*classes.Object, "BasicSocket", *classes.IO);
-  ClassBuilder constants(define_module(define_class(*classes.Object, "Socket", basic), "Constants"));
-  define_constants(constants, kConstants);
+  define_socket_names(define_class(*classes.Object, "Socket", basic));
+  define_addrinfo();
   define_primitive("socket_create", [](int family, int type, int protocol) {
     return check_call(with_descriptors([&] { return socket(family, type | kSocketFlags, protocol); }), "socket(2)");
   });
@@ -165,6 +178,7 @@ void define_socket() {
   define_primitive("socket_accept", accept_connection);
   define_primitive("socket_address", address_of);
   define_primitive("socket_get_option", get_option);
+  define_primitive("socket_number", get_number);
   define_primitive("socket_set_option", set_option);
   define_primitive("socket_send", send_message);
   define_primitive("socket_receive", receive_message);

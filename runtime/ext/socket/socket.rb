@@ -35,7 +35,7 @@ class Socket
     def ip_address_list = getifaddrs.filter_map(&:addr).select(&:ip?)
 
     def sockaddr_in(port, host)
-      addresses = Addrinfo.getaddrinfo(host, port || 0, nil, :DGRAM)
+      addresses = Primitive.find_addresses(host, port || 0, 0, Primitive.string?(port) ? 0 : SOCK_DGRAM, 0, 0, nil)
       ((addresses.find(&:ipv4?) if host.nil?) || addresses[0]).to_sockaddr
     end
     alias pack_sockaddr_in sockaddr_in
@@ -52,8 +52,8 @@ class Socket
     alias pack_sockaddr_un sockaddr_un
 
     def unpack_sockaddr_in(address)
-      address = Addrinfo.new(Names.packed(address))
-      address.ip? ? address.ip_unpack.reverse : raise(ArgumentError, "not an AF_INET/AF_INET6 sockaddr")
+      address = Primitive.make_addrinfo(Primitive.packed_address(address), 0)
+      address.ip? ? [address.ip_port, address.ip_address] : raise(ArgumentError, "not an AF_INET/AF_INET6 sockaddr")
     end
 
     def unpack_sockaddr_un(address)
@@ -137,7 +137,7 @@ class Socket
   private
 
   def accept_socket(waiting)
-    Sockets.accept(self, waiting) { |descriptor, peer| [Socket.for_fd(descriptor), Sockets.addrinfo(self, peer)] }
+    Sockets.accept(self, waiting) { |descriptor, peer| [Sockets.adopt(Socket.allocate, descriptor), Sockets.addrinfo(self, peer)] }
   end
 
   def receive_from(size, flags, buffer, waiting)

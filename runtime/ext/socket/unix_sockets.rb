@@ -50,10 +50,7 @@ class UNIXServer < UNIXSocket
 
   def listen(backlog) = Primitive.socket_listen(self, backlog)
   def sysaccept = Sockets.accept(self, true) { |descriptor| descriptor }
-  def accept = UNIXSocket.for_fd(sysaccept)
-
-  def accept_nonblock(exception: true)
-    Sockets.accept(self, Sockets.without_waiting(exception)) { |descriptor| UNIXSocket.for_fd(descriptor) }
-  end
+  def accept = Sockets.accept_as(UNIXSocket, self, true)
+  def accept_nonblock(exception: true) = Sockets.accept_as(UNIXSocket, self, Sockets.without_waiting(exception))
 end
 # rubocop:enable Lint/MissingSuper

@@ -56,7 +56,10 @@ String* read(StringIO& self, OptionalValue length, OptionalValue buffer) {
   const bool whole = !length || length->is_nil();
   const long wanted = whole ? LONG_MAX : to_long(*length);
   if (wanted < 0) raise_error(classes.ArgumentError, "negative length {} given", wanted);
-  String& bytes = deliver(contents.rest().substr(0, wanted), target);
+  const std::string_view part = contents.rest().substr(0, wanted);
+  // Sharing a small part would make the next write copy much more than this read saves.
+  const bool shares = whole && target == nullptr && std::ssize(part) > contents.size() / 2;
+  String& bytes = shares ? substring_from(*contents.text(), contents.position) : deliver(part, target);
   contents.position += bytes.byte_count();
   if (whole) bytes.set_encoding(contents.encoding());
   return !whole && wanted > 0 && bytes.empty() ? nullptr : &bytes;
