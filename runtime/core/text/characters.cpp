@@ -30,6 +30,12 @@ int trailing(std::string_view text, int length, const Predicate& accepts) {
   return length;
 }
 
+// A character of UTF-8 in three bytes, of the commonest kind.
+inline bool is_plain_triple(std::string_view text) {
+  return within(static_cast<uint8_t>(text[0]), 0xe1, 0xec) && text.size() > 2 && is_continuation(text[1]) &&
+         is_continuation(text[2]);
+}
+
 int utf8_length(std::string_view text, uint8_t lead) {
   if (!within(lead, 0xc2, 0xf4)) return kInvalidCharacter;
   // The second byte rules out needlessly long forms, surrogates and what lies beyond Unicode.
@@ -224,8 +230,7 @@ Character decode_multibyte(std::string_view text, EncodingId encoding) {
   if (encoding == EncodingId::Utf8 && within(lead, 0xc2, 0xdf) && text.size() > 1 && is_continuation(text[1])) {
     return {(lead & 0x1fU) << 6 | (text[1] & 0x3fU), 2};
   }
-  const bool is_plain_triple = encoding == EncodingId::Utf8 && within(lead, 0xe1, 0xec) && text.size() > 2;
-  if (is_plain_triple && is_continuation(text[1]) && is_continuation(text[2])) {
+  if (encoding == EncodingId::Utf8 && is_plain_triple(text)) {
     return {(lead & 0xfU) << 12 | (text[1] & 0x3fU) << 6 | (text[2] & 0x3fU), 3};
   }
   const int length = valid_character_length(text, encoding);
@@ -275,7 +280,12 @@ CodeRange scan_code_range(std::string_view text, EncodingId encoding) {
   if (family_of(encoding) == EncodingFamily::SingleByte) return CodeRange::Valid;
   while (!text.empty()) {
     const auto lead = static_cast<uint8_t>(text[0]);
-    const int length = encoding == EncodingId::Utf8 ? utf8_length(text, lead) : valid_character_length(text, encoding);
+    if (encoding == EncodingId::Utf8 && is_plain_triple(text)) {
+      text.remove_prefix(3);
+      continue;
+    }
+    const bool is_utf8 = encoding == EncodingId::Utf8 && lead >= 0x80;
+    const int length = is_utf8 ? utf8_length(text, lead) : valid_character_length(text, encoding);
     if (length <= 0) return CodeRange::Broken;
     text.remove_prefix(length);
     if (compatible && !text.empty() && text[0] >= 0) text.remove_prefix(ascii_prefix(text));

@@ -63,10 +63,15 @@ std::string encode_wide_utf8(long code) {
 std::string encode_ber(Value integer) {
   if (integer_sign(integer) < 0) raise_error(classes.ArgumentError, "can't compress negative numbers");
   std::string bytes;
-  do {
-    bytes += static_cast<char>((integer_low_word(integer) & 0x7f) | (bytes.empty() ? 0 : 0x80));
-    integer = integer_shift_left(integer, -7);
-  } while (integer_sign(integer) != 0);
+  unsigned pending = 0;
+  int count = 0;
+  for (const char byte : integer_to_bytes(integer)) {
+    pending |= static_cast<uint8_t>(byte) << count;
+    for (count += 8; count >= 7; count -= 7, pending >>= 7) bytes += static_cast<char>(pending | 0x80);
+  }
+  bytes += static_cast<char>(pending | 0x80);
+  while (bytes.size() > 1 && bytes.back() == '\x80') bytes.pop_back();
+  bytes[0] &= 0x7f;
   return {bytes.rbegin(), bytes.rend()};
 }
 

@@ -57,10 +57,19 @@ Codes fold(int32_t code) {
 
 // Letters such as ß and ﬁ have no capital of their own; what they fold to has.
 Codes capitals(int32_t code, bool title) {
+  constexpr int32_t kIota = 0x3b9;
+  constexpr int32_t kIotaBelow = 0x345;
   const int32_t simple = title ? utf8proc_totitle(code) : utf8proc_toupper(code);
+  const bool is_georgian = (code >= 0x10d0 && code <= 0x10ff) || (code >= 0x1c90 && code <= 0x1cbf);
+  if (title && is_georgian) return {utf8proc_tolower(code)};  // Its capitals are only for whole words.
   Codes codes = fold(code);
-  if (codes.size() == 1 || utf8proc_category(code) == UTF8PROC_CATEGORY_LU) return {simple};
-  for (int32_t& part : std::span(codes.data(), title ? 1 : codes.size())) part = utf8proc_toupper(part);
+  const bool is_title = title && utf8proc_category(simple) == UTF8PROC_CATEGORY_LT;
+  if (codes.size() == 1 || is_title || utf8proc_category(code) == UTF8PROC_CATEGORY_LU) return {simple};
+  if (title && codes.back() == kIota) codes.back() = kIotaBelow;
+  for (int32_t& part : codes) {
+    const int32_t small = std::exchange(part, utf8proc_toupper(part));
+    if (title && part != small) break;
+  }
   return codes;
 }
 
@@ -140,13 +149,21 @@ String& map_characters(String& self, Case target, CaseOptions options) {
 // Letters whose counterpart the encoding lacks stay as they are.
 String& map_through_unicode(String& self, Case target, CaseOptions options) {
   String& result = String::with_capacity(self.byte_count(), self.encoding());
-  for (long offset = 0; offset < self.byte_count(); ++offset) {
+  const auto mapped = [&](long offset, Case letter_case) -> String& {
     String& letter = self.slice(offset, 1);
     String* unicode = try_transcode(letter, EncodingId::Utf8);
-    String* mapped =
-        unicode != nullptr ? try_transcode(map_characters(*unicode, target, options), self.encoding()) : nullptr;
-    result.append((mapped != nullptr ? *mapped : letter).view());
-    if (target == Case::Title) target = Case::Lower;
+    String* other =
+        unicode != nullptr ? try_transcode(map_characters(*unicode, letter_case, options), self.encoding()) : nullptr;
+    return other != nullptr ? *other : letter;
+  };
+  long offset = 0;
+  if (target == Case::Title && !self.empty()) result.append(mapped(offset++, target).view());
+  if (target == Case::Title) target = Case::Lower;
+  std::array<String*, 256> known{};
+  for (; offset < self.byte_count(); ++offset) {
+    String*& letter = known[static_cast<uint8_t>(self.view()[offset])];
+    if (letter == nullptr) letter = &mapped(offset, target);
+    result.append(letter->view());
   }
   return result;
 }

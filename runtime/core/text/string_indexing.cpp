@@ -138,6 +138,16 @@ Array& characters(String& self) {
   return result;
 }
 
+uint32_t code_point_at(String& self, long offset) {
+  const std::string_view rest = self.view().substr(offset);
+  if (family_of(self.encoding()) <= EncodingFamily::SingleByte) return static_cast<uint8_t>(rest[0]);
+  return decode_valid_character(rest, self.encoding()).code;
+}
+
+long character_length_at(String& self, long offset) {
+  return decode_character(self.view().substr(offset), self.encoding()).length;
+}
+
 Array& code_points(String& self) {
   Array& result = Array::make(character_count(self));
   const EncodingId encoding = is_single_byte(self) ? EncodingId::Binary : self.encoding();
@@ -171,6 +181,8 @@ void define_string_indexing(ClassBuilder& string) {
       "chr", [](String& self) -> String& { return character_at(self, 0); }, Effects::Pure);
   string.method("ord", ord, Effects::Pure);
   define_primitive("string_character_at", character_at, Effects::Pure);
+  define_primitive("string_code_point_at", code_point_at, Effects::Pure);
+  define_primitive("string_character_length_at", character_length_at, Effects::Pure);
   define_primitive("string_characters", characters, Effects::Pure);
   define_primitive("string_code_points", code_points, Effects::Pure);
   define_primitive(

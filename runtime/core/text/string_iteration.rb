@@ -24,32 +24,47 @@ class String
     self
   end
 
-  def each_codepoint(&block)
-    return Primitive.sized_enumerator(self, :each_codepoint) unless block
+  def each_codepoint
+    return Primitive.sized_enumerator(self, :each_codepoint) unless block_given?
 
-    if valid_encoding? || encoding == Encoding::US_ASCII
-      Primitive.string_code_points(self).each(&block)
-    else
-      each_char { |character| yield character.ord }
+    text = Primitive.string_copy(self)
+    offset = 0
+    while offset < text.bytesize
+      code = Primitive.string_code_point_at(text, offset)
+      offset += Primitive.string_character_length_at(text, offset)
+      yield code
     end
     self
   end
 
-  def each_grapheme_cluster(&block)
-    return to_enum(:each_grapheme_cluster) { grapheme_clusters.size } unless block
+  def each_grapheme_cluster
+    return to_enum(:each_grapheme_cluster) { grapheme_clusters.size } unless block_given?
 
-    Primitive.string_grapheme_clusters(self).each(&block)
+    text = Primitive.string_copy(self)
+    offset = 0
+    while offset < text.bytesize
+      cluster = Primitive.string_grapheme_cluster_at(text, offset)
+      offset += cluster.bytesize
+      yield cluster
+    end
     self
   end
 
   def each_line(separator = $/, chomp: false)
     return to_enum(:each_line, separator, chomp: chomp) unless block_given?
 
-    lines = Primitive.string_lines(self, separator, chomp)
-    index = 0
-    while index < Primitive.array_length(lines)
-      yield Primitive.array_at(lines, index)
-      index += 1
+    separator = Primitive.line_separator(self, separator)
+    text = Primitive.string_copy(self)
+    yield text unless separator
+    offset = 0
+    while separator && offset < text.bytesize
+      lines = [] # A few at a time, so that a block that stops early does not pay for the rest.
+      offset = Primitive.add_lines(lines, text, offset, separator, chomp, offset == 0 ? 2 : 16)
+      index = 0
+      while index < Primitive.array_length(lines)
+        yield Primitive.array_at(lines, index)
+        index += 1
+      end
     end
     self
   end

@@ -9,7 +9,17 @@ namespace {
 // Each way of splitting adds the fields before the last, and says where that one starts.
 class Splitter {
  public:
-  Splitter(String& text, int limit) : text_(text), cuts_left_(limit > 0 ? limit - 1 : -1) {}
+  // If there is a block, it is given the fields as they are found. It must not change the length of `receiver`.
+  Splitter(String& text, int limit, String& receiver, Block block)
+      : text_(text), receiver_(receiver), block_(block), cuts_left_(limit > 0 ? limit - 1 : -1) {}
+
+  void hand_over() {
+    for (long index = 0; index < fields.size(); ++index) {
+      block_(fields[index]);
+      if (receiver_.byte_count() != text_.byte_count()) raise_error(classes.RuntimeError, "string modified");
+    }
+    fields.resize(0);
+  }
 
   long at_whitespace() {
     if (is_single_byte(text_) || is_valid_utf8(text_)) return at_whitespace_bytes();
@@ -57,11 +67,12 @@ class Splitter {
         from = skip_characters(subject, from, 1);
         continue;
       }
-      cut(start, match[0]);
+      push(start, match[0]);
       for (size_t index = 2; index < match.size(); index += 2) {
         if (match[index] >= 0) fields.push(subject.slice(match[index], match[index + 1] - match[index]));
       }
       from = start = match[1];
+      offer();
     }
     return start;
   }
@@ -81,12 +92,24 @@ class Splitter {
     }
   }
 
-  void cut(long start, long end) {
+  void push(long start, long end) {
     fields.push(text_.slice(start, end - start));
     if (cuts_left_ > 0) --cuts_left_;
   }
 
+  // Empty fields wait, since those at the end may be dropped.
+  void offer() {
+    if (block_ && !fields.at(-1).as<String>().empty()) hand_over();
+  }
+
+  void cut(long start, long end) {
+    push(start, end);
+    offer();
+  }
+
   String& text_;
+  String& receiver_;
+  Block block_;
   long cuts_left_;
 };
 
@@ -119,78 +142,98 @@ long split_by(Splitter& splitter, String& self, Value pattern) {
 Value split(String& self, std::optional<Value> pattern, std::optional<int> given_limit, Block block) {
   const int limit = given_limit.value_or(0);
   code_range(self);
-  // A conversion, or another thread during a long search, could change the receiver.
-  String& text = pattern && !pattern->is<String>() ? frozen_copy(self) : self;
-  Splitter splitter(text, limit);
+  // The block, a conversion, or another thread during a long search could change the receiver.
+  String& text = block || (pattern && !pattern->is<String>()) ? frozen_copy(self) : self;
+  if (block && pattern && pattern->is<String>()) pattern = frozen_copy(pattern->as<String>());
+  Splitter splitter(text, limit, self, block);
   const long last = limit == 1 ? 0 : split_by(splitter, text, pattern.value_or(Value::nil()));
   Array& fields = splitter.fields;
   if (!text.empty()) fields.push(substring_from(text, last));
   while (limit == 0 && !fields.empty() && fields.at(-1).as<String>().empty()) fields.pop();
   if (!block) return fields;
-  const long size = self.byte_count();
-  for (long index = 0; index < fields.size(); ++index) {
-    block(fields[index]);
-    if (self.byte_count() != size) raise_error(classes.RuntimeError, "string modified");
-  }
+  splitter.hand_over();
   return self;
 }
 
-Array& paragraphs(String& self, bool chomp) {
-  Array& result = Array::make();
+// A line's end in the text, and where the next one starts.
+struct LineEnd {
+  long end;
+  long next;
+};
+
+// A paragraph ends at two or more newlines, of which it keeps two.
+LineEnd end_of_paragraph(String& self, long start, bool chomp) {
   const std::string_view text = self.view();
-  const auto newline_at = [&](size_t offset) -> size_t {
+  const auto newline_at = [&](long offset) {
     if (text.substr(offset).starts_with('\n')) return 1;
     return text.substr(offset).starts_with("\r\n") ? 2 : 0;
   };
-  size_t start = 0;
-  for (size_t offset = 0; offset < text.size();) {
-    const size_t first = newline_at(offset);
-    const size_t second = first == 0 ? 0 : newline_at(offset + first);
+  for (long offset = start; offset < self.byte_count();) {
+    const int first = newline_at(offset);
+    const int second = first == 0 ? 0 : newline_at(offset + first);
     if (second == 0) {
-      offset += std::max<size_t>(first, 1);
+      offset += std::max(first, 1);
       continue;
     }
-    result.push(self.slice(static_cast<long>(start), static_cast<long>(offset - start + (chomp ? 0 : first + second))));
+    const long end = offset + (chomp ? 0 : first + second);
     while (newline_at(offset) != 0) offset += newline_at(offset);
-    start = offset;
+    return {end, offset};
   }
-  if (start < text.size()) result.push(substring_from(self, static_cast<long>(start)));
-  return result;
+  return {self.byte_count(), self.byte_count()};
+}
+
+// Null if the whole String is one line.
+String* line_separator(String& self, Value given) {
+  if (given.is_nil()) return nullptr;
+  String& separator = native::from_value<String&>(given);
+  code_range(self);
+  if (is_ascii_compatible(self.encoding()) || separator.view() != "\n") return &frozen_copy(separator);
+  if (!is_dummy(self.encoding())) return &character_string('\n', self.encoding());
+  call(separator, "encode"_sym, encoding_object(self.encoding()));  // Raises if there is no converter.
+  return nullptr;
+}
+
+// Adds up to `most` lines from `start` on to `lines`, and gives the offset after them.
+long add_lines(Array& lines, String& self, long start, String& separator, bool chomp, long most) {
+  for (; most > 0 && start < self.byte_count(); --most) {
+    if (separator.empty()) {
+      const auto [end, next] = end_of_paragraph(self, start, chomp);
+      lines.push(self.slice(start, end - start));
+      start = next;
+      continue;
+    }
+    const long found = find_string(self, separator, start);
+    const long next = found < 0 ? self.byte_count() : found + separator.byte_count();
+    String& line = self.slice(start, next - start);
+    if (chomp && found >= 0) narrow_string(line, {0, chomped_length(line, separator)});
+    lines.push(line);
+    start = next;
+  }
+  return start;
 }
 
 Array& lines(String& self, Value given, bool chomp) {
-  if (given.is_nil()) return Array::of(self.copy());
-  String* separator = &native::from_value<String&>(given);
-  if (separator->empty()) return paragraphs(self, chomp);
-  const bool newline = separator->view() == "\n";
-  if (newline && is_dummy(self.encoding())) {
-    call(*separator, "encode"_sym, encoding_object(self.encoding()));  // Raises if there is no converter.
-    return Array::of(self.copy());
-  }
-  if (newline && !is_ascii_compatible(self.encoding())) separator = &character_string('\n', self.encoding());
+  String* separator = line_separator(self, given);
+  if (separator == nullptr) return Array::of(self.copy());
   Array& result = Array::make();
-  code_range(self);
-  long start = 0;
-  for (long found = 0; (found = find_string(self, *separator, start)) >= 0;) {
-    const long next = found + separator->byte_count();
-    String& line = self.slice(start, next - start);
-    if (chomp) narrow_string(line, {0, chomped_length(line, *separator)});
-    result.push(line);
-    start = next;
-  }
-  if (start < self.byte_count()) result.push(substring_from(self, start));
+  add_lines(result, self, 0, *separator, chomp, String::kMaxLength);
   return result;
+}
+
+String& grapheme_cluster_at(String& self, long offset) {
+  const std::string_view rest = self.view().substr(offset);
+  const EncodingId encoding = self.encoding();
+  return self.slice(offset, is_unicode(encoding) ? static_cast<long>(grapheme_length(rest, encoding))
+                                                 : character_length(rest, encoding));
 }
 
 Array& grapheme_clusters(String& self) {
   Array& result = Array::make();
-  const EncodingId encoding = self.encoding();
   code_range(self);
-  for (long offset = 0, length = 0; offset < self.byte_count(); offset += length) {
-    const std::string_view rest = self.view().substr(offset);
-    length =
-        is_unicode(encoding) ? static_cast<long>(grapheme_length(rest, encoding)) : character_length(rest, encoding);
-    result.push(self.slice(offset, length));
+  for (long offset = 0; offset < self.byte_count();) {
+    String& cluster = grapheme_cluster_at(self, offset);
+    result.push(cluster);
+    offset += cluster.byte_count();
   }
   return result;
 }
@@ -200,6 +243,9 @@ Array& grapheme_clusters(String& self) {
 void define_string_splitting(ClassBuilder& string) {
   string.method("split", split, Effects::Pure);
   define_primitive("string_lines", lines);
+  define_primitive("line_separator", line_separator);
+  define_primitive("add_lines", add_lines);
+  define_primitive("string_grapheme_cluster_at", grapheme_cluster_at, Effects::Pure);
   define_primitive("string_grapheme_clusters", grapheme_clusters, Effects::Pure);
 }
 

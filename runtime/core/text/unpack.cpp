@@ -1,4 +1,5 @@
 // String#unpack and String#unpack1.
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <climits>
@@ -209,12 +210,17 @@ class Unpacker {
   }
 
   void unpack_ber() {
-    Value number = Value::fixnum(0);
-    while (!rest().empty()) {
-      const char byte = take(1)[0];
-      number = integer_or(integer_shift_left(number, 7), Value::fixnum(byte & 0x7f));
-      if (byte >= 0) return results.push(number);
+    const size_t last = std::ranges::find_if(rest(), [](char byte) { return byte >= 0; }) - rest().begin();
+    const std::string_view digits = take(static_cast<long>(last) + 1);
+    if (digits.back() < 0) return;
+    std::string bytes;
+    unsigned pending = 0;
+    int count = 0;
+    for (auto digit = digits.rbegin(); digit != digits.rend(); ++digit) {
+      pending |= (*digit & 0x7f) << count;
+      for (count += 7; count >= 8; count -= 8, pending >>= 8) bytes += static_cast<char>(pending);
     }
+    results.push(integer_from_bytes(bytes + static_cast<char>(pending)));
   }
 
   // A negative count reads up to a NUL.

@@ -19,6 +19,11 @@ namespace {
 
 bool has_class(Value object, const Module* klass) { return &class_of(object) == klass; }
 
+inline bool is_usable(String& text) {
+  const CodeRange range = code_range(text);
+  return range == CodeRange::Ascii || (range == CodeRange::Valid && text.encoding() == EncodingId::Utf8);
+}
+
 constexpr int kLongestNumber = 48;
 
 // Most numbers in documents have few decimals, which are found sooner than the shortest digits of any number are.
@@ -144,7 +149,7 @@ class Generator : Settings {
   }
 
   void string(String& text, bool converted = true) {
-    if (!is_ascii_only(text) && (text.encoding() != EncodingId::Utf8 || code_range(text) == CodeRange::Broken)) {
+    if (!is_usable(text)) {
       if (as_json.truthy() && !converted) return value(convert_for_json(text, false), true);
       return quoted(call(constant("Transcoding"_sym), "to_utf8"_sym, text).as<String>().view());
     }
@@ -246,14 +251,18 @@ class Generator : Settings {
   }
 
   void name(Value key, bool converted = false) {
-    if (key.shape_id() == RVM_SHAPE_FROZEN_STRING) return string(key.as<String>());
+    if (key.shape_id() == RVM_SHAPE_FROZEN_STRING && !as_json.truthy()) return string(key.as<String>());
     if (key.is_symbol() && encoding_of(key.as_symbol()) == EncodingId::UsAscii) return quoted(name_of(key.as_symbol()));
     if (strict && !key.is_symbol() && !key.is<String>()) {
       if (as_json.truthy() && !converted) return name(convert_for_json(key, true), true);
       refuse(key, fmt::format("{} not allowed as object key in JSON", class_name_of(key)));
     }
+    if (key.is<String>() && as_json.truthy() && !converted && !is_usable(key.as<String>())) {
+      return name(convert_for_json(key, true), true);
+    }
     if (has_class(key, classes.String)) return string(key.as<String>());
     const Value text = key.is<String>() ? call(key, "to_s"_sym) : key;
+    if (key.is<String>()) native::expect<String>(text);
     value(convert(text, *classes.String, "to_s"_sym));  // What to_s gives may have its own to_json.
   }
 

@@ -126,7 +126,7 @@ class Parser {
       if (recent.is_nil() || !same_bytes(name_of(recent.as_symbol()), text))
         recent = string_to_symbol(String::make(text));
     } else if (recent.is_nil() || !same_bytes(recent.as<String>().view(), text)) {
-      recent = String::make(text);
+      recent = options_.freeze ? interned_string(text, EncodingId::Utf8) : String::make(text);
       freeze(recent);
     }
     return loaded(recent);
@@ -231,7 +231,7 @@ class Parser {
 };
 
 Value parse(String& source, Value options) {
-  const bool readable = source.encoding() <= EncodingId::UsAscii;
+  const bool readable = source.encoding() <= EncodingId::Utf8 || is_ascii_only(source);
   String& text = readable ? source : call(source, "encode"_sym, String::make("UTF-8")).as<String>();
   return Parser(text, options.is_nil() ? nullptr : &to_hash(options)).document();
 }

@@ -10,6 +10,7 @@
 #include <array>
 #include <memory>
 #include <unordered_map>
+#include <utility>
 
 #include "runtime/object/symbol.h"
 
@@ -28,11 +29,15 @@ class Charset {
  private:
   using Corrections = std::unordered_map<uint32_t, uint32_t>;
 
-  // Remembers the answers for keys of up to two bytes.
+  // Remembers the answers for keys of up to two bytes, and for some longer ones.
   class Cache {
    public:
     uint32_t find(uint32_t key, Charset& charset, uint32_t (Charset::*look_up)(uint32_t)) {
-      if (key > 0xffff) return (charset.*look_up)(key);
+      if (key > 0xffff) {
+        auto& [known_key, answer] = recent_[key % recent_.size()];
+        if (std::exchange(known_key, key) != key) answer = (charset.*look_up)(key);
+        return answer;
+      }
       std::unique_ptr<Page>& page = pages_[key >> 8];
       if (!page) page = std::make_unique<Page>();
       uint32_t& answer = (*page)[key & 0xff];
@@ -43,6 +48,7 @@ class Charset {
    private:
     using Page = std::array<uint32_t, 256>;
     std::array<std::unique_ptr<Page>, 256> pages_;
+    std::array<std::pair<uint32_t, uint32_t>, 2039> recent_;
   };
 
   static std::unique_ptr<Charset> open(EncodingId encoding);

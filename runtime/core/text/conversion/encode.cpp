@@ -35,7 +35,11 @@ String& converted(String& text, const Endpoint& from, const Endpoint& to, const 
   String& source = options.fallback.is_nil() ? text : text.copy();
   const auto settle = [&] { return conversion.mend() || fall_back(conversion, options.fallback); };
   if (!convert_whole(conversion, source.view(), settle)) raise_exception(conversion.error());
-  return String::make(conversion.output, to.encoding.value_or(text.encoding()));
+  String& result = String::make(conversion.output, to.encoding.value_or(text.encoding()));
+  // Only what a program supplies may be invalid.
+  const bool is_checked = conversion.destination_encoding() == EncodingId::Utf8 && options.fallback.is_nil();
+  if (is_checked) result.cache_code_range(CodeRange::WellFormed);
+  return result;
 }
 
 String& relabelled(String& text, EncodingId encoding) {

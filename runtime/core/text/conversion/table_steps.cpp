@@ -8,10 +8,13 @@ namespace rvm::conversion {
 namespace {
 
 // Conversions draw a few lines differently from String#valid_encoding?.
-Reading read_code(std::string_view input, EncodingId encoding) {
+inline Reading read_code(std::string_view input, EncodingId encoding) {
   const auto lead = static_cast<uint8_t>(input[0]);
   const EncodingFamily family = family_of(encoding);
   if (family == EncodingFamily::SingleByte) return {1};
+  const bool is_high_pair = input.size() > 1 && static_cast<uint8_t>(input[1]) - 0xa1U <= 0xfc - 0xa1;
+  const bool leads_pair = family == EncodingFamily::ShiftJis ? lead > 0x80 && lead < 0xa0 : lead > 0xa0 && lead < 0xff;
+  if (is_high_pair && leads_pair && family != EncodingFamily::Ascii) return {2};
   if ((family == EncodingFamily::Cp949 && lead == 0x80) || (encoding == kCp51932 && lead == 0x8f)) return invalid(1);
   if (family != EncodingFamily::Big5 || lead == 0x80 || lead > 0xa0) return read_character(input, encoding);
   return read_character(std::string("\xa1").append(input.substr(1, 1)), encoding);

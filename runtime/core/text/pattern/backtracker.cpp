@@ -142,6 +142,32 @@ inline bool Backtracker::run_over(const Instruction& run, int next, int& positio
   return count >= run.least;
 }
 
+inline bool Backtracker::has_failed(int checkpoint, int position) const {
+  const std::vector<bool>& failed = memories_[checkpoint].failed;
+  const size_t place = position - lowest_;
+  return place < failed.size() && failed[place];
+}
+
+void Backtracker::note_failures(int checkpoint, int first, int last) {
+  std::vector<bool>& failed = memories_[checkpoint].failed;
+  const size_t end = last - lowest_ + 1;
+  if (end > failed.size()) failed.resize(std::max(end, 2 * failed.size()));
+  for (size_t place = first - lowest_; place < end; ++place) failed[place] = true;
+}
+
+// It stops short of a place where it has failed, since it has then also failed from all that lie beyond.
+bool Backtracker::run_with_checkpoint(const Instruction& run, int next, int& position) {
+  if (has_failed(run.slot, position)) return false;
+  push(run.slot, position, Choice::kCheckpoint);
+  const ByteTable& set = program_.sets[run.index];
+  int end = position;
+  for (int length = 0; (length = member_length(set, end)) > 0 && !has_failed(run.slot, end + length);) end += length;
+  fuel_ -= end - position;
+  if (end > position) push(next, end, position);
+  position = end;
+  return true;
+}
+
 bool Backtracker::step_back(int count, int& position) const {
   for (; count > 0 && position > 0; --count) position = before(position);
   return count == 0;
@@ -150,7 +176,7 @@ bool Backtracker::step_back(int count, int& position) const {
 bool Backtracker::pass_checkpoint(const Instruction& checkpoint, int& next, int& position) {
   const Memory& memory = memories_[checkpoint.index];
   const size_t place = position - lowest_;
-  if (place < memory.failed.size() && memory.failed[place]) return false;
+  if (has_failed(checkpoint.index, position)) return false;
   if (place < memory.ends.size() && memory.ends[place] > position) {
     position = memory.ends[place];
     next = checkpoint.target;
@@ -176,17 +202,17 @@ inline bool Backtracker::backtrack(int& next, int& position) {
   for (; !choices_.empty(); choices_.pop_back()) {
     Choice& choice = choices_.back();
     if (choice.floor == Choice::kCheckpoint) {
-      std::vector<bool>& failed = memories_[choice.next].failed;
-      const size_t place = choice.position - lowest_;
-      if (place >= failed.size()) failed.resize(std::max(place + 1, 2 * failed.size()));
-      failed[place] = true;
+      note_failures(choice.next, choice.position, choice.position);
       continue;
     }
     if (choice.floor != Choice::kPlain) {
-      const int guard = program_.code[choice.next - 1].guard;
+      const Instruction& run = program_.code[choice.next - 1];
+      int end = choice.position;
       do {
-        choice.position = std::max(before(choice.position), choice.floor);
-      } while (choice.position > choice.floor && !passes(guard, choice.position));
+        end = std::max(before(end), choice.floor);
+      } while (end > choice.floor && !passes(run.guard, end));
+      if (run.slot >= 0) note_failures(run.slot, end + 1, choice.position);
+      choice.position = end;
     }
     undo_to(choice.undo_height);
     next = choice.next;
@@ -227,7 +253,8 @@ Backtracker::Outcome Backtracker::attempt(int start) {
         break;
       }
       case Op::Run:
-        succeeded = run_over(instruction, next, position);
+        succeeded = instruction.slot < 0 ? run_over(instruction, next, position)
+                                         : run_with_checkpoint(instruction, next, position);
         if (succeeded && fuel_ > 0) continue;
         break;
       case Op::Assert:

@@ -71,6 +71,9 @@ class Backtracker {
   bool is_newline(int position) const;
   bool holds(const Instruction& assertion, int position) const;
   bool run_over(const Instruction& run, int next, int& position);
+  bool run_with_checkpoint(const Instruction& run, int next, int& position);
+  bool has_failed(int checkpoint, int position) const;
+  void note_failures(int checkpoint, int first, int last);
   bool step_back(int count, int& position) const;
   bool pass_checkpoint(const Instruction& checkpoint, int& next, int& position);
 

@@ -195,14 +195,19 @@ class Compiler {
     if (node.least != node.most) checkpoint();
   }
 
-  // A Run must be able to step back over a character, and would scan the same text again after a checkpoint.
+  // A Run must be able to step back over a character. Its own checkpoint cannot remember the end of a scope.
   bool try_run(const Node& node) {
     const Node& body = node.child();
     const bool is_byte = body.kind == Kind::Text && body.text.size() == 1;
     if (body.kind != Kind::Set && !is_byte) return false;
-    if (family_of(tree_.encoding) > EncodingFamily::Utf8 || (with_checkpoints_ && node.most == kUnbounded))
-      return false;
+    const bool has_checkpoint = with_checkpoints_ && node.most == kUnbounded;
+    if (family_of(tree_.encoding) > EncodingFamily::Utf8 || (has_checkpoint && in_scope_)) return false;
     const int set = is_byte ? set_of_byte(body.text[0]) : set_of(body);
+    if (has_checkpoint) {
+      if (node.least > 0) emit({.op = Op::Run, .index = set, .least = node.least, .most = node.least});
+      emit({.op = Op::Run, .index = set, .slot = program_.checkpoints++, .most = kUnbounded});
+      return true;
+    }
     emit({.op = Op::Run, .index = set, .least = node.least, .most = node.most});
     if (node.least != node.most) checkpoint();
     return true;

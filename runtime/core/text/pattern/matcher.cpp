@@ -12,8 +12,9 @@ namespace rvm::pattern {
 namespace {
 
 // Work is counted in bytes searched. Making machine code takes about as long as this much searching does.
-constexpr long kWorkOfOneSearch = 64;
-constexpr long kWorkWorthCompiling = 8192;
+constexpr long kWorkOfOneSearch = 128;
+constexpr long kWorkOfCompiling = 16'384;
+constexpr long kWorkOfCompilingRange = 128;
 constexpr long kNeverCompile = -1;
 
 // In a text this short, scanning the rest of it from every start costs little.
@@ -54,7 +55,10 @@ Matcher::Matcher(std::string_view source, EncodingId encoding, int options)
     : source_(source),
       options_(options),
       tree_(parse(normalise_escapes(source, encoding, options).text, encoding, options)),
-      starts_(tree_) {}
+      starts_(tree_),
+      work_of_compiling_(kWorkOfCompiling) {
+  for (const Node& node : tree_.nodes) work_of_compiling_ += kWorkOfCompilingRange * std::ssize(node.set.ranges());
+}
 
 bool Matcher::is_linear() {
   if (depends_on_history(tree_)) return false;
@@ -65,7 +69,7 @@ bool Matcher::is_linear() {
 bool Matcher::warm_up(Compiled& compiled, long bytes, Mode mode) {
   if (compiled.work == kNeverCompile) return false;
   compiled.work += kWorkOfOneSearch + bytes;
-  if (compiled.work < kWorkWorthCompiling) return false;
+  if (compiled.work < work_of_compiling_) return false;
   compiled.work = kNeverCompile;
   const std::optional<std::string> spelling = spell_for_pcre(tree_);
   if (!spelling || tree_.groups.size() > PcreProgram::kMostGroups) return false;
@@ -81,6 +85,7 @@ long Matcher::first_start(std::string_view text, long from) const {
 Matcher::Outcome Matcher::run_quickly(std::string_view text, long& from, Mode mode) {
   if (mode == Mode::Backwards) return Outcome::Undecided;
   if (starts_.anchor == Kind::TextStart || starts_.anchor == Kind::SearchStart) mode = Mode::Anchored;
+  if (mode == Mode::Anchored && !starts_.allows(text, from)) return Outcome::NoMatch;
   if (mode == Mode::Forwards) from = first_start(text, from);
   const long rest = std::ssize(text) - from;
   const bool may_rescan = mode == Mode::Forwards && rest > kLongestHarmlessText && tree_.has(Kind::Repeat);
@@ -114,6 +119,8 @@ long Matcher::find_start(std::string_view text, long start, long origin, Mode mo
   const long size = std::ssize(text);
   if (starts_.anchor == Kind::SearchStart || mode == Mode::Anchored) return start == origin ? start : kNoStart;
   if (starts_.anchor == Kind::TextStart) return start == 0 || (mode == Mode::Backwards && start > 0) ? 0 : kNoStart;
+  const bool has_prefix = starts_.prefix.size() > 1 && family_of(tree_.encoding) <= EncodingFamily::Utf8;
+  if (has_prefix && mode == Mode::Forwards) return start > size ? kNoStart : find_bytes(text, starts_.prefix, start);
   const bool needs_line_start = starts_.anchor == Kind::LineStart && is_ascii_compatible(tree_.encoding);
   const ByteTable* first = starts_.first_bytes ? &*starts_.first_bytes : nullptr;
   const EncodingId encoding = tree_.encoding;

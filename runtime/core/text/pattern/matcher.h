@@ -60,6 +60,7 @@ class Matcher {
   int options_;
   Tree tree_;
   Starts starts_;
+  long work_of_compiling_;
   std::optional<Program> program_;  // These are made when they are first needed.
   std::optional<Program> program_with_checkpoints_;
   Compiled searching_;

@@ -94,8 +94,10 @@ class Speller {
     if (others.empty()) return "(?s:.)";
     const bool negates = others.ranges().size() < members.ranges().size();
     std::vector<CodeSet::Range> ranges = (negates ? others : members).ranges();
-    // They are tried in turn, so the ideographs and syllables go first.
-    std::ranges::stable_partition(ranges, [](CodeSet::Range range) { return range.last - range.first > 10'000; });
+    // They are tried in turn, so the ideographs, syllables and kana go first.
+    std::ranges::stable_partition(ranges, [](CodeSet::Range range) {
+      return range.last - range.first > 10'000 || (range.first >= U'ぁ' && range.last <= U'ヿ');
+    });
     std::string result = negates ? "[^" : "[";
     for (const auto [first, last] : ranges) {
       result += first == last ? fmt::format("\\x{{{:x}}}", first) : fmt::format("\\x{{{:x}}}-\\x{{{:x}}}", first, last);

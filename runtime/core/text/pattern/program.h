@@ -12,7 +12,7 @@ enum class Op : uint8_t {
   Byte,  // The byte `index`.
   Text,  // The text of `node`.
   Set,   // One character of set `index`.
-  Run,   // `least` to `most` of those, which it gives back one by one.
+  Run,   // `least` to `most` of those, which it gives back one by one. It may have checkpoint `slot` at each place.
   Grapheme,
   Assert,       // The anchor or boundary `node`, with set `index`.
   StepBack,     // By `least` characters.

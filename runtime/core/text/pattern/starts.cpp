@@ -47,6 +47,14 @@ const Node* leading_set(const Node* node) {
   return is_loop ? &node->child() : nullptr;
 }
 
+std::string_view prefix_of(const Node& node) {
+  check_stack_depth();
+  if (node.kind == Kind::Text) return node.text;
+  if (node.kind != Kind::Sequence && node.kind != Kind::Capture) return {};
+  const auto first = std::ranges::find_if(node.children, [](const Node* item) { return item->longest > 0; });
+  return first != node.children.end() ? prefix_of(**first) : "";
+}
+
 // The longest, or of those the last.
 std::string_view needed_text_of(const Node& node) {
   check_stack_depth();
@@ -70,6 +78,7 @@ Starts::Starts(const Tree& tree) {
   if (!root.may_be_empty() && !add_first_bytes(root, tree.encoding, first_bytes.emplace())) first_bytes.reset();
   const Node* set = tree.has(Kind::Reference) ? nullptr : leading_set(&root);
   if (set != nullptr) leading_loop.emplace().add(set->set, tree.encoding);
+  prefix = prefix_of(root);
   needed_text = needed_text_of(root);
 
   constexpr int kLongestCharacter = 4;

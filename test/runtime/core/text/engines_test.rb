@@ -59,12 +59,11 @@ def counting(engine)
   [yield, RVM.regexp_stats[engine] - before]
 end
 
-LONG_TEXTS = ["-" * 9000, "é" * 4500].freeze
-
-# Starting on a long text is enough. With a back-reference, finishing it might take for ever.
-def warm(pattern, text)
+# Searches until machine code takes over, if it ever does. With a back-reference, one search might take for ever.
+def warm(pattern, subjects)
+  texts = subjects.map { |subject| subject * 10 }
   Regexp.timeout = 0.001
-  pattern.match?(text)
+  (1..500).find { counting(:machine_code) { texts.each { |text| pattern.match?(text) } }.last > 0 }
 rescue Regexp::TimeoutError
   nil
 ensure
@@ -77,7 +76,7 @@ test "generated patterns match alike cold and hot" do
     pattern = silently { maker.pattern }
     subjects = maker.subjects
     cold, cold_count = counting(:backtracking) { subjects.map { |subject| groups_found(pattern, subject) } }
-    LONG_TEXTS.each { |text| warm(pattern, text) }
+    subjects.partition(&:ascii_only?).each { |alike| warm(pattern, alike) }
     hot, hot_count = counting(:machine_code) { subjects.map { |subject| groups_found(pattern, subject) } }
     assert_equal [pattern, subjects.zip(cold)], [pattern, subjects.zip(hot)]
     [cold_count, hot_count].min
@@ -93,7 +92,7 @@ test "generated patterns match alike with checkpoints" do
     next 0 if source.include?("\\1") # A back-reference rules checkpoints out.
 
     # The first alternative fails at the start of the text, but only after much backtracking.
-    direct, trapped = silently { ["~*", "(?:~|~~?)*"].map { |start| /\A#{start}[!?]|(?<=\n)(?:#{source})/ } }
+    direct, trapped = silently { ["~*", "(?:~|~~?)*"].map { |start| /\A#{start}[!?]|(?<!~|\A)(?:#{source})/ } }
     subject = trap + maker.subjects.last
     found, count = counting(:with_checkpoints) { groups_found(trapped, subject) }
     assert_equal [source, subject, groups_found(direct, subject)], [source, subject, found]
@@ -107,7 +106,7 @@ test "Unicode sets hold the same characters cold and hot" do
   [/[[:alpha:]]/, /[^[:alnum:]]/, /[[:word:]]/, /[[:space:]]/, /\p{Upper}/, /[\p{Lower}_]/, /[^\W[:digit:]]/,
    /\b./m].each do |pattern|
     cold = characters.select { |character| character.rindex(pattern) } # Machine code only searches forwards.
-    pattern.match?("é" * 5000)
+    pattern.match?("é" * 200_000)
     assert_equal [pattern, cold], [pattern, characters.grep(pattern)]
   end
 end

@@ -39,3 +39,8 @@ test "unpack yields only what is there" do
   "a".unpack("C3") { |number| found << number }
   assert_equal [[97], [97, nil, nil]], [found, "a".unpack("C3")]
 end
+
+test "compressed integers of any size" do
+  numbers = [0, 127, 128, 2**56, (2**62) - 1, 2**64, 3**100_000]
+  assert_equal [numbers, "\0\x7F\x81\0".b], [numbers.pack("w*").unpack("w*"), numbers.first(3).pack("w*")]
+end

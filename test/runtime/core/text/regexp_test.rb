@@ -11,7 +11,7 @@ test "a pattern matches the same once it is hot" do
     \h/mx, /[a[b-d]]++\s/, /(a*)*b/, /(\S)*+\n|/, /(?<=a)b(?!\d)/, /(.)\1/, /\b[[:alpha:]]+\b/, /[[:punct:]]/, /^?a/,
    /[\]\-]|\x41/, /a{2}?b/, /(?m:.)\z/, Regexp.new("(a)(?<n>b)")].each do |pattern|
     cold = offsets_of(pattern, subjects)
-    ["-" * 10_000, "é" * 5000, "\xFF".b * 10_000].each { |long| pattern.match?(long) }
+    2000.times { subjects.each { |subject| pattern.match?(subject) } }
     assert_equal [pattern, cold], [pattern, offsets_of(pattern, subjects)]
   end
 end

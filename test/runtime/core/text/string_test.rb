@@ -155,3 +155,21 @@ test "setbyte keeps positions right" do
   text.setbyte(0, 98)
   assert_equal [false, 203], [text.valid_encoding?, text.size]
 end
+
+test "title case differs from upper case" do
+  assert_equal %w[აბგ ᾈα ʼN Ssa], %w[აბგ ᾀα ŉ ßa].map(&:capitalize)
+end
+
+test "iterators that stop early do not read the rest" do
+  text = "é b\n" * 500_000
+  firsts = Array.new(2000) do
+    [text.each_line.first, text.each_codepoint.first, text.each_grapheme_cluster.first, text.split { |word| break word }]
+  end
+  assert_equal [["é b\n", 0xE9, "é", "é"]], firsts.uniq
+end
+
+test "split yields the fields that it would return" do
+  [[",", 0], [",", -1], [/(,)/, 0], [/,/, 3], ["", 0]].each do |arguments|
+    assert_equal ",a,,b,,".split(*arguments), ",a,,b,,".enum_for(:split, *arguments).to_a
+  end
+end
