@@ -178,6 +178,11 @@ Node* Parser::join(Span span, Pieces& pieces) {
     if (!run.bytes.empty()) parts.push_back(take_run());
     parts.push_back(piece.code);
   }
+  const bool may_be_mixed =
+      parts.empty() && run.escapes == Escapes::Unicode && lexer_.character_set() != CharacterSet::Utf8;
+  if (may_be_mixed && !std::ranges::all_of(tree_.source.text(span), is_ascii)) {
+    error(span, fmt::format("UTF-8 mixed within {} source", tree_.encoding));
+  }
   if (parts.empty()) return take_run();
   if (!run.bytes.empty()) parts.push_back(take_run());
   return make<InterpolatedString>(span, list(parts));

@@ -247,8 +247,6 @@ void define_encoding() {
     default_internal = value.is_nil() ? std::nullopt : std::optional(to_encoding(value));
     return value;
   });
-  define_primitive("to_encoding", [](Value value) { return encoding_object(to_encoding(value)); });
-  define_primitive("find_encoding", [](String& name) { return optional_encoding_object(find_encoding(name.view())); });
   define_primitive("unicode_version", [] { return &interned_string(utf8proc_unicode_version(), EncodingId::UsAscii); });
   define_primitive("compatible_encoding", [](String& left, String& right) {
     return optional_encoding_object(compatible_encoding(left, right));

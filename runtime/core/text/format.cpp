@@ -14,6 +14,10 @@ template <class... Parameters>
   raise_error(classes.ArgumentError, message, std::forward<Parameters>(arguments)...);
 }
 
+[[noreturn]] void misplaced_name(std::string_view reference, std::string_view earlier, EncodingId encoding) {
+  raise_in_encoding(classes.ArgumentError, fmt::format("named{} after {}", reference, earlier), encoding);
+}
+
 // Hands out arguments in order, by number or by name. One format may use only one of these ways.
 class ArgumentSource {
  public:
@@ -36,8 +40,8 @@ class ArgumentSource {
 
   // `reference` includes its brackets.
   Value named(std::string_view reference, EncodingId encoding) {
-    if (used_ > 0) malformed("named{} after unnumbered({})", reference, used_);
-    if (way_ == Way::Numbered) malformed("named{} after numbered", reference);
+    if (used_ > 0) misplaced_name(reference, fmt::format("unnumbered({})", used_), encoding);
+    if (way_ == Way::Numbered) misplaced_name(reference, "numbered", encoding);
     way_ = Way::Named;
     Hash* hash = values_.size() == 1 ? try_to_hash(values_[0]) : nullptr;
     if (hash == nullptr) malformed("one hash required");
@@ -145,7 +149,7 @@ class Formatter {
     const size_t end = rest_.find(closing);
     if (end == std::string_view::npos) malformed("malformed name - unmatched parenthesis");
     const std::string_view reference = rest_.substr(0, end + 1);
-    if (!name_.empty()) malformed("named{} after {}", reference, name_);
+    if (!name_.empty()) misplaced_name(reference, name_, format_.encoding());
     argument_ = arguments_.named(name_ = reference, format_.encoding());
     rest_.remove_prefix(reference.size());
   }

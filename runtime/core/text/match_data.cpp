@@ -11,6 +11,15 @@
 #include "runtime/object/range.h"
 
 namespace rvm {
+namespace {
+
+int last_that_matched(const MatchData& match, const std::vector<int>& numbers) {
+  const auto found =
+      std::find_if(numbers.rbegin(), numbers.rend(), [&](int number) { return match.has_group(number); });
+  return found != numbers.rend() ? *found : numbers.back();
+}
+
+}  // namespace
 
 MatchData& MatchData::make(Value pattern, String& subject, int group_count) {
   static const ShapeId shape = initial_shape(*classes.MatchData);
@@ -50,9 +59,7 @@ int MatchData::find_group(std::string_view name) {
   const std::vector<pattern::NamedGroup>& names = regexp().named_groups();
   const auto named = std::ranges::find_if(names, [&](const auto& group) { return same_bytes(group.name, name); });
   if (named == names.end()) return -1;
-  const std::vector<int>& numbers = named->numbers;
-  const auto matched = std::find_if(numbers.rbegin(), numbers.rend(), [&](int number) { return has_group(number); });
-  return matched != numbers.rend() ? *matched : numbers.back();
+  return last_that_matched(*this, named->numbers);
 }
 
 long MatchData::group_number(Value number_or_name) {
@@ -120,7 +127,7 @@ Hash& captures_by_name(MatchData& self, bool symbolizes) {
   const EncodingId encoding = self.regexp().encoding;
   for (const pattern::NamedGroup& group : self.regexp().named_groups()) {
     const Value key = symbolizes ? Value(intern_weakly(group.name, encoding)) : interned_string(group.name, encoding);
-    result.store(key, self.group(self.find_group(group.name)));
+    result.store(key, self.group(last_that_matched(self, group.numbers)));
   }
   return result;
 }

@@ -222,7 +222,6 @@ void define_making(ClassBuilder& string) {
   string.method("to_sym", string_to_symbol, Effects::Pure);
   string.alias("intern", "to_sym");
   define_primitive("string_to_symbol", string_to_symbol, Effects::Pure);
-  define_primitive("check_writable", check_writable);
   define_primitive("check_compatible",
                    [](String& left, String& right) { return encoding_object(check_compatible(left, right)); });
   define_primitive("stringify", stringify);

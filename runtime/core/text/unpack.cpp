@@ -72,7 +72,11 @@ std::string decode_uuencoded(std::string_view text) {
   while (!text.empty() && text[0] > ' ' && text[0] < 'a') {
     const std::string_view line = text.substr(0, text.find('\n'));
     SextetDecoder decoder;
-    for (const char digit : line.substr(1)) decoder.add(digit - ' ');
+    for (const char digit : line.substr(1)) {
+      if (digit < ' ' || digit >= 'a') break;
+      decoder.add(digit - ' ');
+    }
+    decoder.add(0);
     // A line that is cut short is filled out, but only as far as the text could have reached.
     decoder.bytes.resize(std::min<size_t>((line[0] - ' ') & 0x3f, most - std::min(most, bytes.size())));
     bytes += decoder.bytes;

@@ -107,8 +107,6 @@ String* try_transcode(String& string, EncodingId target) {
 void define_string_encoding(ClassBuilder& string) {
   string.method("encode", encode);
   string.method("encode!", encode_in_place);
-  define_primitive("try_transcode",
-                   [](String& text, Value target) { return try_transcode(text, to_encoding(target)); });
 }
 
 }  // namespace rvm

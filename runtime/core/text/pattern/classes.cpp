@@ -132,7 +132,9 @@ class ClassReader {
   }
 
   bool closes_like_posix_bracket() const {
+    constexpr size_t kFurthest = 256;
     Reader ahead = reader_;
+    ahead.rest = ahead.rest.substr(0, kFurthest);
     for (ahead.next(); !ahead.rest.empty() && !ahead.looks_at("]");) {
       if (ahead.accept(":]")) return true;
       if (ahead.next() == '\\') ahead.next();
@@ -196,11 +198,7 @@ class ClassReader {
 
   void warn_unescaped(char code) { reader_.warn(fmt::format("character class has '{}' without escape", code)); }
 
-  void warn_duplicated() {
-    constexpr std::string_view kMessage = "character class has duplicated range";
-    if (std::ranges::count(reader_.tree.warnings, kMessage, &Warning::message) > 0) return;
-    reader_.warn(std::string(kMessage), true);
-  }
+  void warn_duplicated() { reader_.warn("character class has duplicated range", true); }
 
   Reader& reader_;
   Members members_;

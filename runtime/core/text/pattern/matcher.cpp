@@ -88,7 +88,9 @@ Matcher::Outcome Matcher::run_quickly(std::string_view text, long& from, Mode mo
   if (mode == Mode::Anchored && !starts_.allows(text, from)) return Outcome::NoMatch;
   if (mode == Mode::Forwards) from = first_start(text, from);
   const long rest = std::ssize(text) - from;
-  const bool may_rescan = mode == Mode::Forwards && rest > kLongestHarmlessText && tree_.has(Kind::Repeat);
+  if (rest < tree_.groups[0]->shortest) return Outcome::NoMatch;
+  const bool has_loop = tree_.has(Kind::Repeat) || tree_.has(Kind::Absent);
+  const bool may_rescan = mode == Mode::Forwards && rest > kLongestHarmlessText && has_loop;
   if (may_rescan && find_bytes(text, starts_.needed_text, from) < 0) return Outcome::NoMatch;
   Compiled& compiled = mode == Mode::Anchored ? anchored_ : searching_;
   if (!compiled.machine_code && !warm_up(compiled, mode == Mode::Anchored ? 0 : rest, mode)) return Outcome::Undecided;

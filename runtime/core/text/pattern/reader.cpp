@@ -75,6 +75,7 @@ uint32_t Reader::escaped_character() {
 }
 
 void Reader::warn(std::string message, bool verbose_only) {
+  if (std::ranges::count(tree.warnings, message, &Warning::message) > 0) return;
   tree.warnings.push_back({std::move(message), verbose_only});
 }
 
