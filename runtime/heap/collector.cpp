@@ -9,6 +9,7 @@
 #include <cstdlib>
 #include <vector>
 
+#include "runtime/heap/external_memory.h"
 #include "runtime/heap/log.h"
 #include "runtime/heap/object.h"
 #include "runtime/heap/pages.h"
@@ -170,7 +171,8 @@ void Collector::collect(bool major) {
   if (stress != 0 && !major && statistics.minor_collections % 64 == 1) check_barriers();
   for (const auto clean : weak_cleaners) clean();
   run_destructors(major);
-  const size_t old_bytes_before = std::exchange(statistics.old_bytes, heap::reclaim(major, tracer.current_mark_));
+  const size_t kept_bytes = heap::reclaim(major, tracer.current_mark_) + heap::held_external_bytes;
+  const size_t old_bytes_before = std::exchange(statistics.old_bytes, kept_bytes);
 
   const heap::CollectionRecord record{.is_major = major,
                                       .start = start,

@@ -27,7 +27,10 @@ Thread& allocate_thread(Module& klass) {
 }
 
 void release_joiners(Thread& thread) {
-  while (thread.joiners.size() > 0) protect([&] { return thread.joiners.wake_one(thread), Value::nil(); });
+  while (thread.joiners.size() > 0) {
+    const bool failed = protect([&] { return thread.joiners.wake_one(thread), Value::nil(); }).is_unwind();
+    if (failed && pending_unwind.reason == Unwind::Reason::Raise) thread.error.set(thread, pending_unwind.value);
+  }
 }
 
 void run_thread() {
@@ -179,7 +182,11 @@ void stop_other_threads() {
   while (living_threads().size() > 1) {
     for (Thread* thread : living_threads()) kill_thread(*thread);
     Thread& last = *living_threads().back();
-    if (protect([&] { return Value::boolean(wait_for_end(last, Value::nil())); }).is_unwind()) break;
+    // One that has finished may still be in a fiber scheduler, telling its joiners.
+    const auto wait = [&] {
+      return last.finished ? sleep_for(0.001) : static_cast<void>(wait_for_end(last, {})), Value();
+    };
+    if (protect(wait).is_unwind()) break;
   }
   current_thread().finished = false;
 }

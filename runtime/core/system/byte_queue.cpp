@@ -2,10 +2,13 @@
 
 #include <algorithm>
 #include <cstring>
+#include <utility>
 
-#include "runtime/heap/heap.h"
+#include "runtime/heap/external_memory.h"
 
 namespace rvm {
+
+ByteQueue::~ByteQueue() { heap::release_external(capacity_); }
 
 void ByteQueue::prepend(std::string_view text) {
   if (text.size() > start_) make_room(text.size() + size() / 2, 0);
@@ -15,9 +18,10 @@ void ByteQueue::prepend(std::string_view text) {
 }
 
 void ByteQueue::release() {
-  clear();
+  consumed_ += size();
+  start_ = end_ = 0;
   bytes_.reset();
-  capacity_ = 0;
+  heap::release_external(std::exchange(capacity_, 0));
 }
 
 void ByteQueue::make_room(size_t before, size_t after) {
@@ -33,7 +37,7 @@ void ByteQueue::reallocate(size_t before, size_t after) {
   const size_t capacity = std::max(before + count + after, kUsualSize);
   auto bytes = std::make_unique_for_overwrite<char[]>(capacity);
   view().copy(bytes.get() + before, count);
-  if (capacity > capacity_) heap::note_external_growth(capacity - capacity_);
+  capacity > capacity_ ? heap::hold_external(capacity - capacity_) : heap::release_external(capacity_ - capacity);
   bytes_ = std::move(bytes);
   capacity_ = capacity;
   start_ = before;

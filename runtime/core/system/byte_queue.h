@@ -10,6 +10,10 @@ class ByteQueue {
  public:
   static constexpr size_t kUsualSize = 8192;
 
+  ByteQueue() = default;
+  ByteQueue(const ByteQueue&) = delete;
+  ~ByteQueue();
+
   std::string_view view() const { return {bytes_.get() + start_, size()}; }
   size_t size() const { return end_ - start_; }
   bool empty() const { return start_ == end_; }

@@ -170,6 +170,7 @@ long IO::read_once(std::span<char> room, std::optional<long> offset) {
 }
 
 bool IO::fill() {
+  if (input.size() >= kLongestShortRead) poll();  // A line may have no end.
   if (scheduler_has_hook("io_read"_sym)) {
     const std::string_view bytes = read_some(ByteQueue::kUsualSize, "io_fillbuf");
     input.append(bytes);

@@ -7,6 +7,7 @@
 #include <bit>
 
 #include "runtime/core/text/string_lock.h"
+#include "runtime/heap/external_memory.h"
 #include "runtime/object/bignum.h"
 #include "runtime/object/module.h"
 
@@ -24,7 +25,7 @@ size_t default_size() { return 16 * page_size(); }
 unsigned kind_for(size_t size) { return size < page_size() ? kInternal : kMapped; }
 
 Memory& adopt(void* bytes, size_t size, bool is_mapped) {
-  heap::note_external_growth(size);
+  heap::hold_external(size);
   auto& memory = make_internal<Memory>();
   memory.bytes = static_cast<char*>(bytes);
   memory.size = size;
@@ -138,6 +139,7 @@ IOBuffer& transfer(IOBuffer& self) {
   heir.show(self.storage, {self.start, self.size}, self.flags);
   if (self.owns_memory()) {
     auto& memory = self.storage.get().as<Memory>();
+    heap::release_external(memory.size);
     heir.storage.set(heir,
                      adopt(std::exchange(memory.bytes, nullptr), std::exchange(memory.size, 0), memory.is_mapped));
   }
@@ -243,7 +245,7 @@ void define_methods(Module& klass) {
 void Memory::release() {
   is_mapped ? static_cast<void>(size > 0 && munmap(bytes, size) == 0) : free(bytes);
   bytes = nullptr;
-  size = 0;
+  heap::release_external(std::exchange(size, 0));
 }
 
 void IOBuffer::show(Value new_storage, Part part, unsigned new_flags) {

@@ -36,9 +36,9 @@ size_t copy_bytes(IOBuffer& self, std::string_view source, OptionalValue offset,
   return part.length;
 }
 
-IOBuffer& clear(IOBuffer& self, long byte, OptionalValue offset, OptionalValue length) {
+IOBuffer& clear(IOBuffer& self, std::optional<long> byte, OptionalValue offset, OptionalValue length) {
   const Part part = self.part(offset, length);
-  std::ranges::fill(self.writable().subspan(part.offset, part.length), static_cast<char>(byte));
+  std::ranges::fill(self.writable().subspan(part.offset, part.length), static_cast<char>(byte.value_or(0)));
   return self;
 }
 

@@ -119,7 +119,9 @@ Value wait_for_events(IO& self, Values arguments) {
       raise_error(classes.ArgumentError, "timeout given more than once");
     }
   }
-  return ready_events(self, events != 0 ? events : POLLIN, limit.value_or(Value::nil())) != 0 ? self : Value::nil();
+  if (events == 0) events = POLLIN;
+  if ((events & POLLIN) != 0 && self.has_input()) return Value::boolean(true);
+  return ready_events(self, events, limit.value_or(Value::nil())) != 0 ? self : Value::nil();
 }
 
 template <int kEvent>

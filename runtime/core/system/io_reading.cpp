@@ -6,6 +6,7 @@
 
 #include "runtime/core/system/system.h"
 #include "runtime/core/system/text_input.h"
+#include "runtime/core/text/string_lock.h"
 #include "runtime/object/bignum.h"
 
 namespace rvm {
@@ -47,6 +48,10 @@ class Filling {
 
   // A String is not given more room than it needs, unless the read is a long one.
   bool read_more(long most, const char* operation) {
+    if (size() >= static_cast<long>(kLongestShortRead) && rvm_machine.polls != 0) {
+      const StringLock lock(&string_);
+      poll();
+    }
     if (most > static_cast<long>(kLongestShortRead)) return io_.read_into(result(), most, operation) > 0;
     const std::string_view bytes = io_.read_some(most, operation, &string_);
     result().append(bytes);

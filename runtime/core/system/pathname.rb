@@ -6,7 +6,7 @@ class Pathname
   def initialize(path)
     path = path.to_path if !Primitive.string?(path) && path.respond_to?(:to_path)
     text = Primitive.try_to_str(path) or raise TypeError, "Pathname.new requires a String, #to_path or #to_str"
-    raise ArgumentError, "path name contains null byte" if text.b.include?("\0")
+    raise ArgumentError, "path name contains null byte" if text.include?("\0")
 
     @path = text.dup
   end

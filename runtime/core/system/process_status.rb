@@ -6,7 +6,10 @@ class Process::Status
     def wait(child = -1, flags = nil)
       scheduler = Primitive.current_fiber_scheduler
       if scheduler && (flags || 0) & Process::WNOHANG == 0 && Primitive.responds_to?(scheduler, :process_wait)
-        return scheduler.process_wait(Primitive.to_long(child), flags || 0)
+        status = scheduler.process_wait(Primitive.to_long(child), flags || 0)
+        return status if status.nil? || Process::Status === status
+
+        raise TypeError, "wrong argument type #{status.class} (expected Process::Status)"
       end
 
       changed, number = Primitive.wait_for_child(child, flags || 0)

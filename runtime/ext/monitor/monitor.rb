@@ -63,9 +63,13 @@ module MonitorMixin
   def mon_locked? = @mon_data.mon_locked?
   def mon_owned? = @mon_data.mon_owned?
   def mon_synchronize(&) = @mon_data.synchronize(&)
-  def new_cond = @mon_data.new_cond
   alias try_mon_enter mon_try_enter
   alias synchronize mon_synchronize
+
+  def new_cond
+    mon_initialize unless @mon_data
+    @mon_data.new_cond
+  end
 
   private
 

@@ -74,13 +74,9 @@ StringIO& reopen(StringIO& self, OptionalValue source, OptionalValue mode, Keywo
   if (source && (mode || options.hash != nullptr || source->is<String>())) {
     return open_string(self, source, mode, options);
   }
-  if (source) {
-    initialise_copy(self, *source);
-  } else {
-    self.readable = self.writable = true;
-    self.contents().line_number = 0;
-  }
-  self.contents().position = 0;
+  if (source) return initialise_copy(self, *source);
+  self.readable = self.writable = true;
+  self.contents().position = self.contents().line_number = 0;
   return self;
 }
 
@@ -238,7 +234,7 @@ String& encoded_for(const Contents& contents, String& text) {
   if (text.encoding() == encoding || encoding == EncodingId::Binary || encoding == EncodingId::UsAscii) return text;
   if (text.encoding() == EncodingId::Binary || (is_ascii_only(text) && is_ascii_compatible(encoding))) return text;
   if (String* converted = try_transcode(text, encoding)) return *converted;
-  if (text.encoding() != EncodingId::UsAscii) check_compatible(*contents.text(), text);
+  if (text.encoding() != EncodingId::UsAscii) raise_incompatible(encoding, text.encoding());
   return text;
 }
 

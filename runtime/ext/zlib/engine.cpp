@@ -1,7 +1,8 @@
 #include "runtime/ext/zlib/engine.h"
 
-#include <cstdlib>
+#include <malloc.h>
 
+#include "runtime/heap/external_memory.h"
 #include "runtime/object/module.h"
 
 namespace rvm::zlib {
@@ -9,11 +10,15 @@ namespace {
 
 // Streams that a program drops are found the sooner for the collector's knowing their size.
 void* allocate(void*, uInt count, uInt size) {
-  heap::note_external_growth(size_t{count} * size);
-  return std::malloc(size_t{count} * size);
+  void* memory = malloc(size_t{count} * size);
+  heap::hold_external(malloc_usable_size(memory));
+  return memory;
 }
 
-void release(void*, void* memory) { std::free(memory); }
+void release(void*, void* memory) {
+  heap::release_external(malloc_usable_size(memory));
+  free(memory);
+}
 
 Symbol error_name(int status) {
   switch (status) {

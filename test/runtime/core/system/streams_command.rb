@@ -28,3 +28,24 @@ test "ARGF reads the named files as one stream" do
   result = rvm(script: "ARGF.each_line { |line| p [ARGF.filename, $., line] }", args: %w[a - b], stdin: "in\n")
   assert_equal %(["a", 1, "1\\n"]\n["a", 2, "2"]\n["-", 3, "in\\n"]\n["b", 4, "3\\n"]\n), result.stdout
 end
+
+test "no buffer is kept for good after a large write or a long line, nor for a dropped zlib stream" do
+  result = rvm(script: <<~RUBY)
+    require "zlib"
+    def megabytes = File.read("/proc/self/status")[/VmRSS:\\s*(\\d+)/, 1].to_i / 1024
+    line = "x" * 4_000_000 + "\\n"
+    pipes = Array.new(30) do
+      reader, writer = IO.pipe
+      Thread.new { writer.write(line) }
+      reader.gets
+      [reader, writer]
+    end
+    40_000.times { Zlib::Deflate.new << "abc" }
+    print pipes.size, " ", megabytes < 80
+  RUBY
+  assert_equal "30 true", result.stdout
+end
+
+test "Process.argv0 is the script's name, whatever $0 is set to" do
+  assert_equal "-e", rvm("-e", "$0 = 'other'; print Process.argv0").stdout
+end

@@ -98,3 +98,21 @@ test "a stateful encoding keeps its state from one write to the next" do
     assert_equal "\e$BF|K\\\e(B", reader.binmode.read
   end
 end
+
+test "a read that never has to wait can still be interrupted" do
+  File.open("/dev/zero") do |zeros|
+    %i[read gets].each do |name|
+      reader = Thread.new { zeros.public_send(name) }
+      Thread.pass
+      assert_nil reader.kill.value
+    end
+  end
+end
+
+test "a read leaves its buffer alone until there is something to put in it" do
+  IO.pipe do |reader, _|
+    buffer = +"old"
+    parked { reader.read(2, buffer) }.kill.join
+    assert_equal "old", buffer
+  end
+end
