@@ -34,7 +34,6 @@ runtime_sources += files(
 )
 boot_ruby_sources += files(
   'encoding.rb',
-  'symbol.rb',
   'string_iteration.rb',
   'regexp.rb',
 )

@@ -12,11 +12,12 @@ namespace {
 
 constexpr std::string_view kUuencodeDigits = R"(`!"#$%&'()*+,-./0123456789:;<=>?@ABCDEFGHIJKLMNOPQRSTUVWXYZ[\]^_)";
 
-std::string encode_sextets(std::string_view bytes, bool uuencode) {
+void append_sextets(String& output, std::string_view bytes, bool uuencode) {
   const char* digits = (uuencode ? kUuencodeDigits : kBase64Digits).data();
   const auto byte_at = [&](size_t index) { return index < bytes.size() ? bytes[index] & 0xffU : 0; };
-  std::string text((bytes.size() + 2) / 3 * 4, '\0');
-  char* end = text.data();
+  const long start = output.byte_count();
+  output.resize(start + (std::ssize(bytes) + 2) / 3 * 4);
+  char* end = output.writable_bytes() + start;
   for (size_t index = 0; index < bytes.size(); index += 3) {
     const uint32_t group = byte_at(index) << 16 | byte_at(index + 1) << 8 | byte_at(index + 2);
     *end++ = digits[group >> 18];
@@ -26,7 +27,6 @@ std::string encode_sextets(std::string_view bytes, bool uuencode) {
   }
   const size_t padding = uuencode ? 0 : (3 - bytes.size() % 3) % 3;
   std::fill(end - padding, end, '=');
-  return text;
 }
 
 std::string encode_quoted_printable(std::string_view bytes, long line_length) {
@@ -150,13 +150,14 @@ class Packer {
     const std::string text(to_string(next()).view());
     const bool uuencode = directive.type == 'u';
     const long count = directive.count.value_or(1);
-    if (count == 0 && !uuencode) return output_.append(encode_sextets(text, false));
+    if (count == 0 && !uuencode) return append_sextets(output_, text, false);
     const long longest = uuencode ? 63 : count;
     const size_t width = count <= 2 ? 45 : std::min(count, longest) / 3 * 3;
     for (size_t start = 0; start < text.size(); start += width) {
       const std::string_view line = std::string_view(text).substr(start, width);
       if (uuencode) output_.append(std::string(1, static_cast<char>(' ' + line.size())));
-      output_.append(encode_sextets(line, uuencode) + "\n");
+      append_sextets(output_, line, uuencode);
+      output_.append("\n");
     }
   }
 

@@ -193,7 +193,7 @@ template <Case kTarget>
 String* changed_case(String& self, Values arguments) {
   const CaseOptions options = parse_options(arguments, kTarget == Case::Lower);
   String& result = map_case(self, options.fold ? Case::Folded : kTarget, options);
-  return result.view() == self.view() ? nullptr : &result;
+  return same_bytes(result.view(), self.view()) ? nullptr : &result;
 }
 
 String* comparable_string(String& self, Value other) {

@@ -78,8 +78,8 @@ class String
     block ? each_line(separator, chomp: chomp, &block) : Primitive.string_lines(self, separator, chomp)
   end
 
-  def upto(last, exclusive = false, &block)
-    return to_enum(:upto, last, exclusive) unless block
+  def upto(last, exclusive = false)
+    return to_enum(:upto, last, exclusive) unless block_given?
 
     last = Primitive.to_str(last)
     encoding = Primitive.check_compatible(self, last)
@@ -91,26 +91,14 @@ class String
       width = bytesize
       numbers.each { |number| yield number.to_s.rjust(width, "0") }
     else
-      StringSequence.each(Primitive.string_copy(self), last, exclusive, &block)
-    end
-    self
-  end
-
-  module StringSequence
-    def self.each(current, last, exclusive)
-      order = current <=> last
-      return if order > 0 || (exclusive && order == 0)
-
       beyond = last.succ
-      until current == beyond
-        following = exclusive || current != last ? current.succ : nil
+      current = Primitive.string_sequence_start(self, last, beyond, exclusive)
+      while current
+        following = Primitive.string_sequence_next(current, last, beyond, exclusive)
         yield current
-        break if following.nil? || (exclusive && following == last)
-        break if following.bytesize > last.bytesize || following.empty?
-
         current = following
       end
     end
+    self
   end
-  private_constant :StringSequence
 end

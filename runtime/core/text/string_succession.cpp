@@ -78,6 +78,19 @@ class Counter {
   EncodingId encoding_;
 };
 
+// These two give the Strings for String#upto, and then null. `beyond` is the successor of `last`.
+String* sequence_start(String& first, String& last, String& beyond, bool exclusive) {
+  const bool is_empty = compare_strings(first, last) >= (exclusive ? 0 : 1) || strings_equal(first, beyond);
+  return is_empty ? nullptr : &first.copy();
+}
+
+String* sequence_next(String& current, String& last, String& beyond, bool exclusive) {
+  if (!exclusive && strings_equal(current, last)) return nullptr;
+  String& next = successor(current);
+  const bool is_too_long = next.byte_count() > last.byte_count() || next.empty();
+  return is_too_long || strings_equal(next, beyond) || (exclusive && strings_equal(next, last)) ? nullptr : &next;
+}
+
 }  // namespace
 
 String& successor(String& string) {
@@ -90,6 +103,7 @@ String& successor(String& string) {
   char* bytes = next.writable_bytes();
   ++bytes[end - 1];
   for (; end < text.size(); ++end) bytes[end] = static_cast<char>(bytes[end] - (bytes[end] == '9' ? 9 : 25));
+  next.cache_code_range(CodeRange::Ascii);
   return next;
 }
 
@@ -105,6 +119,8 @@ void define_string_succession(ClassBuilder& string) {
       },
       Effects::WritesReceiver);
   string.alias("next!", "succ!");
+  define_primitive("string_sequence_start", sequence_start, Effects::Pure);
+  define_primitive("string_sequence_next", sequence_next, Effects::Pure);
 }
 
 }  // namespace rvm

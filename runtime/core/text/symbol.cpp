@@ -1,7 +1,8 @@
-// Class Symbol. The methods that only look at its name are in symbol.rb.
+// Class Symbol.
 #include "runtime/core/text/text.h"
 #include "runtime/interp/env.h"
 #include "runtime/interp/semantics.h"
+#include "runtime/object/module.h"
 
 namespace rvm {
 namespace {
@@ -25,6 +26,45 @@ std::optional<int> compare(Symbol self, Value other) {
   const int order = name_of(self).compare(name_of(other.as_symbol()));
   if (order != 0) return order < 0 ? -1 : 1;
   return compare_strings(symbol_to_string(self), symbol_to_string(other.as_symbol()));
+}
+
+enum class Borrowing : uint8_t { AsItIs, GivingSymbol, TakingSymbol };
+
+// Defines a method that does to the Symbol's name what String's built-in one does.
+template <SymbolSpelling kName, Borrowing kWay = Borrowing::AsItIs>
+void borrow_from_string(ClassBuilder& symbol) {
+  static const NativeFunction original = find_method(*classes.String, intern(kName.text))->native;
+  const auto borrowed = [](Symbol self, const Arguments& arguments) -> Value {
+    if (kWay == Borrowing::TakingSymbol && arguments.values.size() == 1) {
+      if (!arguments.values[0].is_symbol()) return Value::nil();
+      const Value other = name(arguments.values[0].as_symbol());
+      return original(name(self), {Values(&other, 1)});
+    }
+    if (kWay != Borrowing::GivingSymbol) return original(name(self), arguments);
+    const Value result = checked(original(symbol_to_string(self), arguments));
+    return string_to_symbol(result.as<String>());
+  };
+  NativeFunction function = native::method(+borrowed, Effects::Anything);
+  function.arity = original.arity;
+  symbol.add(kName.text, function, Visibility::Public);
+}
+
+void define_borrowed_methods(ClassBuilder& symbol) {
+  borrow_from_string<"[]">(symbol);
+  symbol.alias("slice", "[]");
+  borrow_from_string<"=~">(symbol);
+  borrow_from_string<"match">(symbol);
+  borrow_from_string<"match?">(symbol);
+  borrow_from_string<"start_with?">(symbol);
+  borrow_from_string<"end_with?">(symbol);
+  borrow_from_string<"upcase", Borrowing::GivingSymbol>(symbol);
+  borrow_from_string<"downcase", Borrowing::GivingSymbol>(symbol);
+  borrow_from_string<"capitalize", Borrowing::GivingSymbol>(symbol);
+  borrow_from_string<"swapcase", Borrowing::GivingSymbol>(symbol);
+  borrow_from_string<"succ", Borrowing::GivingSymbol>(symbol);
+  symbol.alias("next", "succ");
+  borrow_from_string<"casecmp", Borrowing::TakingSymbol>(symbol);
+  borrow_from_string<"casecmp?", Borrowing::TakingSymbol>(symbol);
 }
 
 Array& all_symbols() {
@@ -57,9 +97,7 @@ void define_symbol() {
   symbol.alias("size", "length");
   symbol.method("empty?", is_empty, Effects::Pure);
   symbol.method("to_proc", to_proc, Effects::Pure);
-  symbol.method("start_with?",
-                [](Symbol self, Values prefixes) { return starts_with(name(self).as<String>(), prefixes); });
-  symbol.method("end_with?", [](Symbol self, Values suffixes) { return ends_with(name(self).as<String>(), suffixes); });
+  define_borrowed_methods(symbol);
   symbol.method("inspect", inspect_symbol, Effects::Pure);
   symbol.method(
       "encoding", [](Symbol self) { return encoding_object(encoding_of(self)); }, Effects::Pure);

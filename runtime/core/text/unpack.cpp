@@ -37,14 +37,18 @@ int base64_value(char digit) { return kBase64Values[static_cast<uint8_t>(digit)]
 // Decodes the leading groups of four digits, and gives how many digits that was.
 size_t decode_whole_groups(std::string_view text, std::string& bytes) {
   size_t used = 0;
+  char block[96];
+  char* end = block;
   for (; used + 4 <= text.size(); used += 4) {
     const int group = base64_value(text[used]) << 18 | base64_value(text[used + 1]) << 12 |
                       base64_value(text[used + 2]) << 6 | base64_value(text[used + 3]);
     if (group < 0) break;
-    bytes.push_back(static_cast<char>(group >> 16));
-    bytes.push_back(static_cast<char>(group >> 8));
-    bytes.push_back(static_cast<char>(group));
+    if (end == std::end(block)) bytes.append(block, std::exchange(end, block) - block);
+    *end++ = static_cast<char>(group >> 16);
+    *end++ = static_cast<char>(group >> 8);
+    *end++ = static_cast<char>(group);
   }
+  bytes.append(block, end - block);
   return used;
 }
 

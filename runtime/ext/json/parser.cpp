@@ -24,6 +24,18 @@ struct Options {
   Value on_load;
 };
 
+inline size_t quick_hash(std::string_view text) {
+  if (text.empty()) return 0;
+  const auto byte = [&](size_t index) { return uint64_t{static_cast<uint8_t>(text[index])}; };
+  const size_t size = text.size();
+  const uint64_t sample = size << 32 | byte(0) << 24 | byte(size / 3) << 16 | byte(2 * size / 3) << 8 | byte(size - 1);
+  return sample * 0x9e3779b97f4a7c15 >> 40;
+}
+
+inline bool is_spelled(Value name, std::string_view text) {
+  return !name.is_nil() && same_bytes(name.is_symbol() ? name_of(name.as_symbol()) : name.as<String>().view(), text);
+}
+
 class Parser {
  public:
   Parser(String& source, Hash* options) : source_(source.copy()), scanner_(source_.view()) {
@@ -121,15 +133,19 @@ class Parser {
   // The same few names come again and again, so the Strings for them are shared.
   Value name() {
     const std::string_view text = scanner_.string();
-    Value& recent = names_[text.empty() ? 0 : (text.size() * 31 + text[0] * 7UL + text.back()) % names_.size()];
-    if (options_.symbolize_names) {
-      if (recent.is_nil() || !same_bytes(name_of(recent.as_symbol()), text))
-        recent = string_to_symbol(String::make(text));
-    } else if (recent.is_nil() || !same_bytes(recent.as<String>().view(), text)) {
-      recent = options_.freeze ? interned_string(text, EncodingId::Utf8) : String::make(text);
-      freeze(recent);
+    Value* pair = &names_[2 * (quick_hash(text) % (names_.size() / 2))];
+    if (!is_spelled(pair[0], text)) {
+      if (!is_spelled(pair[1], text)) pair[1] = new_name(text);
+      std::swap(pair[0], pair[1]);
     }
-    return loaded(recent);
+    return loaded(pair[0]);
+  }
+
+  Value new_name(std::string_view text) const {
+    if (options_.symbolize_names) return string_to_symbol(String::make(text));
+    String& name = options_.freeze ? interned_string(text, EncodingId::Utf8) : String::make(text);
+    freeze(name);
+    return name;
   }
 
   // Steps over an opening bracket. True if the closing one follows at once.
@@ -226,7 +242,7 @@ class Parser {
   Scanner scanner_;
   Options options_;
   Array& pending_ = Array::make();  // The contents of the arrays and objects that are still open.
-  std::array<Value, 128> names_;
+  std::array<Value, 256> names_;    // In pairs, the more recent first.
   std::array<Hash*, 16> models_{};  // Recent objects, which no callback has seen.
 };
 

@@ -95,7 +95,7 @@ class Speller {
     const bool negates = others.ranges().size() < members.ranges().size();
     std::vector<CodeSet::Range> ranges = (negates ? others : members).ranges();
     // They are tried in turn, so the ideographs, syllables and kana go first.
-    std::ranges::stable_partition(ranges, [](CodeSet::Range range) {
+    std::stable_partition(ranges.begin(), ranges.end(), [](CodeSet::Range range) {
       return range.last - range.first > 10'000 || (range.first >= U'ぁ' && range.last <= U'ヿ');
     });
     std::string result = negates ? "[^" : "[";
