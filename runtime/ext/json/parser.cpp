@@ -32,9 +32,11 @@ inline size_t quick_hash(std::string_view text) {
   return sample * 0x9e3779b97f4a7c15 >> 40;
 }
 
-inline bool is_spelled(Value name, std::string_view text) {
-  return !name.is_nil() && same_bytes(name.is_symbol() ? name_of(name.as_symbol()) : name.as<String>().view(), text);
+inline std::string_view text_of(Value name) {
+  return name.is_symbol() ? name_of(name.as_symbol()) : name.as<String>().view();
 }
+
+inline bool is_spelled(Value name, std::string_view text) { return !name.is_nil() && same_bytes(text_of(name), text); }
 
 class Parser {
  public:
@@ -130,15 +132,26 @@ class Parser {
     return options_.freeze ? interned_string(text, EncodingId::Utf8) : Value(String::make(text));
   }
 
+  // A name is usually the one that was last seen at this place in an object.
+  Value name(long depth, long index) {
+    Value& expected = expected_names_[static_cast<size_t>(23 * depth + index) % expected_names_.size()];
+    if (expected.is_nil() || !scanner_.accept_string(text_of(expected))) {
+      const char* start = scanner_.position();
+      const std::string_view text = scanner_.string();
+      if (text.data() != start + 1) return loaded(shared_name(text));  // It has escapes.
+      expected = shared_name(text);
+    }
+    return loaded(expected);
+  }
+
   // The same few names come again and again, so the Strings for them are shared.
-  Value name() {
-    const std::string_view text = scanner_.string();
+  Value shared_name(std::string_view text) {
     Value* pair = &names_[2 * (quick_hash(text) % (names_.size() / 2))];
     if (!is_spelled(pair[0], text)) {
       if (!is_spelled(pair[1], text)) pair[1] = new_name(text);
       std::swap(pair[0], pair[1]);
     }
-    return loaded(pair[0]);
+    return pair[0];
   }
 
   Value new_name(std::string_view text) const {
@@ -187,7 +200,7 @@ class Parser {
       if (scanner_.peek() != '"') {
         scanner_.fail_quoting(pending_.size() == base ? "expected object key, got " : "expected object key, got: ");
       }
-      pending_.push(name());
+      pending_.push(name(depth, (pending_.size() - base) / 2));
       scanner_.skip_space();
       if (!scanner_.accept(':')) {
         if (pending_.size() == base + 1) scanner_.fail("expected ':' after object key");
@@ -243,6 +256,7 @@ class Parser {
   Options options_;
   Array& pending_ = Array::make();  // The contents of the arrays and objects that are still open.
   std::array<Value, 256> names_;    // In pairs, the more recent first.
+  std::array<Value, 64> expected_names_;
   std::array<Hash*, 16> models_{};  // Recent objects, which no callback has seen.
 };
 

@@ -48,6 +48,14 @@ class Scanner {
     cursor_ = find_special(first, end_);
     return accept('"') ? std::string_view(first, cursor_ - 1) : string_with_escapes(first);
   }
+  // Steps over the string at the cursor if it is spelled exactly so. The text must have no quote or backslash.
+  bool accept_string(std::string_view text) {
+    const long size = std::ssize(text);
+    if (end_ - cursor_ < size + 2 || cursor_[size + 1] != '"' || !same_bytes({cursor_ + 1, text.size()}, text))
+      return false;
+    cursor_ += size + 2;
+    return true;
+  }
   Number number();
 
   [[noreturn]] void fail(std::string_view complaint) const;

@@ -106,3 +106,8 @@ test "an escape is found at any place in a string" do
     assert_equal [text], JSON.parse(JSON.generate([text]))
   end
 end
+
+test "a name is not mistaken for an earlier one that it resembles" do
+  assert_equal [["a\\b"], ["a\b"], ["a"], ["a\"b"], ["a"], ["ab"]],
+               JSON.parse('[{"a\\\\b":1},{"a\\b":1},{"a":1},{"a\\"b":1},{"a":1},{"ab":1}]').map(&:keys)
+end
