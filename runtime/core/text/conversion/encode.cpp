@@ -29,9 +29,26 @@ bool fall_back(Conversion& conversion, Value fallback) {
   return true;
 }
 
+// The usual cleaning of binary text, in which every byte beyond ASCII fails alike.
+String& with_high_bytes_replaced(std::string_view text, std::string_view replacement, EncodingId encoding) {
+  String& result = String::with_capacity(std::ssize(text), encoding);
+  while (true) {
+    const size_t plain = ascii_prefix(text);
+    result.append(text.substr(0, plain));
+    if (plain == text.size()) return result;
+    result.append(replacement);
+    text.remove_prefix(plain + 1);
+  }
+}
+
 String& converted(String& text, const Endpoint& from, const Endpoint& to, const Options& options) {
   Conversion conversion;
   conversion.open(from, to, options);
+  const bool cleans_binary =
+      from.encoding == EncodingId::Binary && (options.flags & ~kInvalidMask) == kUndefinedReplace;
+  if (cleans_binary && to.encoding == EncodingId::Utf8) {
+    return with_high_bytes_replaced(text.view(), conversion.replacement().view(), EncodingId::Utf8);
+  }
   String& source = options.fallback.is_nil() ? text : text.copy();
   const auto settle = [&] { return conversion.mend() || fall_back(conversion, options.fallback); };
   if (!convert_whole(conversion, source.view(), settle)) raise_exception(conversion.error());
