@@ -9,6 +9,7 @@ runtime_sources += files(
   'pending_waits.cpp',
   'queue.cpp',
   'scheduler.cpp',
+  'signal_handlers.cpp',
   'signals.cpp',
   'sleeping.cpp',
   'stacks.cpp',
@@ -25,6 +26,5 @@ boot_ruby_sources += files(
 )
 on_demand_ruby_sources += files(
   'fiber_scheduler.rb',
-  'signal.rb',
   'trace_point.rb',
 )

@@ -1,4 +1,7 @@
 // Catching signals. The handler only counts them: the main thread runs Ruby's handlers at its next poll or wait.
+#include "runtime/core/concurrency/signals.h"
+
+#include <algorithm>
 #include <array>
 #include <atomic>
 #include <csignal>
@@ -33,19 +36,8 @@ Handler install(int number, Handler handler) {
   return previous.sa_handler;
 }
 
-// Returns what it was before, in the same terms; nil if the system refuses.
-Value set_disposition(int number, Symbol disposition) {
-  const std::pair<Symbol, Handler> choices[] = {
-      {"catch"_sym, note_signal}, {"discard"_sym, discard_signal}, {"ignore"_sym, SIG_IGN}, {"system"_sym, SIG_DFL}};
-  Handler previous = SIG_ERR;
-  for (const auto& [name, handler] : choices) {
-    if (name == disposition) previous = install(number, handler);
-  }
-  for (const auto& [name, handler] : choices) {
-    if (handler == previous) return name;
-  }
-  return previous == SIG_ERR ? Value::nil() : Value("system"_sym);
-}
+// By default these raise an exception in the main thread.
+constexpr int kRaisingSignals[] = {SIGINT, SIGHUP, SIGTERM, SIGQUIT, SIGALRM, SIGUSR1, SIGUSR2};
 
 void handle_at_poll() {
   if (!has_pending_signals()) return;
@@ -54,24 +46,25 @@ void handle_at_poll() {
   pass();
 }
 
-// The handler is called from here, so that its backtrace leads straight to the code that it interrupted.
-Value deliver(int number) {
-  const Value signal = Value::fixnum(number);
-  const Value action = call(internal_module("Signals"_sym), "action_for"_sym, signal);
-  if (is_kind_of(action, *classes.Exception)) {
-    interrupt_thread(main_thread(), action);
-  } else if (!action.is_nil()) {
-    call(action, "call"_sym, signal);
-  }
-  return Value::nil();
-}
-
 void die_of(int number) {
   install(number, SIG_DFL);
   raise(number);
 }
 
 }  // namespace
+
+std::optional<Disposition> set_disposition(int number, Disposition disposition) {
+  const Handler by_disposition[] = {note_signal, discard_signal, SIG_IGN, SIG_DFL};
+  const Handler previous = install(number, by_disposition[static_cast<size_t>(disposition)]);
+  if (previous == SIG_ERR) return std::nullopt;
+  return std::min(static_cast<Disposition>(std::ranges::find(by_disposition, previous) - by_disposition),
+                  Disposition::System);
+}
+
+Disposition default_disposition(int number) {
+  if (number == SIGPIPE) return Disposition::Discard;
+  return std::ranges::count(kRaisingSignals, number) > 0 ? Disposition::Catch : Disposition::System;
+}
 
 bool has_pending_signals() { return pending_total != 0 && !handling; }
 bool is_handling_signal() { return handling && &current_thread() == &main_thread(); }
@@ -86,7 +79,7 @@ void run_signal_handlers() {
     --pending_counts[number];
     --pending_total;
     handling = true;
-    const Value result = protect([&] { return deliver(number); });
+    const Value result = protect([&] { return deliver_signal(number), Value::nil(); });
     handling = false;
     if (result.is_unwind() && has_pending_signals()) request_poll(Poll::Signal);
     checked(result);
@@ -95,12 +88,12 @@ void run_signal_handlers() {
 
 void define_signals() {
   // A signal that the parent ignores stays ignored, as nohup expects.
-  for (const int number : {SIGINT, SIGHUP, SIGTERM, SIGQUIT, SIGALRM, SIGUSR1, SIGUSR2}) {
+  for (const int number : kRaisingSignals) {
     if (install(number, note_signal) == SIG_IGN) install(number, SIG_IGN);
   }
   install(SIGPIPE, discard_signal);
   set_poll_handler(Poll::Signal, handle_at_poll);
-  define_primitive("set_signal_disposition", set_disposition);
+  define_signal_handlers();
   define_primitive("die_of_signal", die_of);
 }
 

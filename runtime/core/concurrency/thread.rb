@@ -105,12 +105,9 @@ Primitive.autoload_embedded(Object, :Monitor, "ext/monitor/monitor.rb")
 Primitive.autoload_embedded(Object, :MonitorMixin, "ext/monitor/monitor.rb")
 Primitive.autoload_embedded(Object, :TracePoint, "core/concurrency/trace_point.rb")
 Primitive.autoload_embedded(RVM, :Tracing, "core/concurrency/trace_point.rb")
-Primitive.autoload_embedded(Object, :Signal, "core/concurrency/signal.rb")
-Primitive.autoload_embedded(RVM, :Signals, "core/concurrency/signal.rb")
 
 module Kernel
   module_function
 
-  def trap(...) = Signal.trap(...)
   def set_trace_func(function) = RVM::Tracing.set_function(function, nil)
 end

@@ -190,7 +190,7 @@ class SignalException
     elsif Primitive.responds_to?(signal, :to_int)
       signal = Primitive.to_int(signal)
     end
-    @__signo = RVM::Signals.number_of(signal)
+    @__signo = Primitive.signal_number(signal)
     super(no_name ? "SIG#{Signal.signame(@__signo) || @__signo}" : name)
   end
 

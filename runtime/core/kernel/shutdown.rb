@@ -5,7 +5,7 @@ module RVM
     @handlers = []
 
     class << self
-      attr_writer :after_exit_handlers, :before_output_ends
+      attr_writer :before_output_ends
 
       def register(handler)
         @handlers << handler
@@ -25,7 +25,7 @@ module RVM
       def finish(error)
         @exit = error if SystemExit === error
         outcome = run_handler((-> { FiberScheduling.close } if Primitive.fiber_scheduler), error)
-        outcome = run_handler(@after_exit_handlers, outcome)
+        outcome = run_handler(-> { Primitive.run_exit_trap }, outcome) if Primitive.has_exit_trap?
         outcome = run_handler(@handlers.pop, outcome) until @handlers.empty?
         Primitive.stop_other_threads
         report(error) if error && !shown_as_cause?(error, outcome)

@@ -7,7 +7,7 @@ module RVM
     }.freeze
 
     # Whether it is written in Ruby here, but like a native object has state that only `_dump_data` can save.
-    def self.opaque?(object) = [Dir, Enumerator, Binding].any? { |klass| klass === object }
+    def self.opaque?(object) = [Enumerator, Binding].any? { |klass| klass === object }
 
     def self.fields(object)
       case object

@@ -1,6 +1,7 @@
-# Directories.
+# The methods of Dir that yield.
 class Dir
   include Enumerable
+  Primitive.define_directory(self)
 
   class << self
     def open(path, encoding: nil)
@@ -13,15 +14,6 @@ class Dir
         directory.close
       end
     end
-
-    def for_fd(descriptor)
-      directory = allocate
-      Primitive.set_ivar(directory, :@__stream, Primitive.open_directory_descriptor(descriptor))
-      directory
-    end
-
-    def entries(path, encoding: nil) = Primitive.directory_entries(path, encoding, true)
-    def children(path, encoding: nil) = Primitive.directory_entries(path, encoding, false)
 
     def foreach(path, **options, &block)
       return to_enum(:foreach, path, **options) unless block
@@ -37,16 +29,8 @@ class Dir
       nil
     end
 
-    def pwd = Primitive.current_directory
-    alias getwd pwd
     def home(user = nil) = Primitive.home_directory(user || "")
-    def mkdir(path, mode = 0o777) = Primitive.make_directory(path, mode)
-    def rmdir(path) = Primitive.remove_directory(path)
-    alias delete rmdir
-    alias unlink rmdir
-    def chroot(path) = Primitive.change_root(path)
     def exist?(path) = File.directory?(path)
-    def empty?(path) = Primitive.directory_empty?(path)
 
     def chdir(path = nil)
       path = Primitive.to_path(path || ENV["HOME"] || ENV["LOGDIR"] || raise(ArgumentError, "HOME/LOGDIR not set"))
@@ -71,31 +55,13 @@ class Dir
     def [](*patterns, base: nil, sort: true) = glob(patterns.size == 1 ? patterns[0] : patterns, base: base, sort: sort)
   end
 
-  def initialize(path, encoding: nil)
-    @__path = Primitive.to_path(path).dup
-    @__stream = Primitive.open_directory(@__path, encoding)
-  end
-
-  def path = @__path&.dup
-  alias to_path path
-  def inspect = "#<#{self.class}:#{@__path}>"
-  def fileno = Primitive.directory_descriptor(@__stream)
-  def close = Primitive.directory_close(@__stream)
-  def tell = Primitive.directory_tell(@__stream)
-  alias pos tell
   def chdir(&block) = Dir.fchdir(fileno, &block)
-  def read = Primitive.directory_next(@__stream, true)
-
-  def children
-    Primitive.directory_rewind(@__stream)
-    Primitive.directory_remaining(@__stream, false)
-  end
 
   def each
     return to_enum(:each) unless block_given?
 
-    Primitive.directory_rewind(@__stream)
-    while (name = Primitive.directory_next(@__stream, true))
+    Primitive.directory_rewind(self)
+    while (name = Primitive.directory_next(self, true))
       yield name
     end
     self
@@ -104,24 +70,10 @@ class Dir
   def each_child
     return to_enum(:each_child) unless block_given?
 
-    Primitive.directory_rewind(@__stream)
-    while (name = Primitive.directory_next(@__stream, false))
+    Primitive.directory_rewind(self)
+    while (name = Primitive.directory_next(self, false))
       yield name
     end
-    self
-  end
-
-  def seek(position)
-    Primitive.directory_seek(@__stream, position)
-    self
-  end
-
-  def pos=(position)
-    seek(position)
-  end
-
-  def rewind
-    Primitive.directory_rewind(@__stream)
     self
   end
 end

@@ -1,4 +1,4 @@
-// The system calls on directories.
+// The native half of Dir.
 #include <dirent.h>
 #include <fcntl.h>
 #include <sys/stat.h>
@@ -6,6 +6,7 @@
 
 #include <memory>
 
+#include "runtime/core/system/open_mode.h"
 #include "runtime/core/system/system.h"
 #include "runtime/core/text/transcoding.h"
 #include "runtime/object/module.h"
@@ -13,10 +14,11 @@
 namespace rvm {
 namespace {
 
-struct DirectoryStream : Native {
+struct Directory : Native {
   static constexpr bool kHasBarriers = true;
-  static constexpr const char* kName = "initialized Dir";
+  static constexpr const char* kName = "dir";
 
+  void trace(Tracer& tracer) const { tracer.mark(path); }
   DIR* get() const {
     if (!handle) raise_error(classes.IOError, "closed directory");
     return handle.get();
@@ -24,32 +26,30 @@ struct DirectoryStream : Native {
 
   std::unique_ptr<DIR, int (*)(DIR*)> handle{nullptr, closedir};
   std::optional<EncodingId> encoding;
+  Field path;
 };
 
-DirectoryStream& adopt(DIR* handle) {
+Directory& adopt(Directory& directory, int descriptor) {
   constexpr size_t kLibraryBufferSize = 32768;
-  heap::note_external_growth(kLibraryBufferSize);
-  auto& stream = make_internal<DirectoryStream>();
-  stream.handle.reset(handle);
-  return stream;
-}
-
-DirectoryStream& open_directory(Value name, Value encoding) {
-  const Path path(name);
-  const std::optional<EncodingId> chosen = encoding.is_nil() ? std::nullopt : std::optional(to_encoding(encoding));
-  const long descriptor = with_descriptors([&] { return open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC); });
-  DirectoryStream& stream = adopt(fdopendir(static_cast<int>(check_call(descriptor, "dir_initialize", path))));
-  stream.encoding = chosen;
-  return stream;
-}
-
-DirectoryStream& open_descriptor(int descriptor) {
   DIR* handle = fdopendir(descriptor);
   if (handle == nullptr) raise_errno(errno, "fdopendir");
-  return adopt(handle);
+  heap::note_external_growth(kLibraryBufferSize);
+  directory.handle.reset(handle);
+  return directory;
 }
 
-String* next_entry(DirectoryStream& stream, bool with_dots) {
+Directory& open_directory(Directory& directory, Value given, Keywords options) {
+  options.allow_only({"encoding"_sym});
+  String& name = to_path(given).copy();
+  const Path path(name);
+  const Value encoding = option(options, "encoding"_sym);
+  directory.encoding = encoding.is_nil() ? std::nullopt : std::optional(to_encoding(encoding));
+  directory.path.set(directory, name);
+  const long descriptor = with_descriptors([&] { return open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC); });
+  return adopt(directory, static_cast<int>(check_call(descriptor, "dir_initialize", path)));
+}
+
+String* next_entry(Directory& stream, bool with_dots) {
   while (const dirent* entry = readdir(stream.get())) {
     const std::string_view text = entry->d_name;
     if (!with_dots && (text == "." || text == "..")) continue;
@@ -61,15 +61,16 @@ String* next_entry(DirectoryStream& stream, bool with_dots) {
   return nullptr;
 }
 
-Array& remaining_entries(DirectoryStream& stream, bool with_dots) {
+Array& remaining_entries(Directory& stream, bool with_dots) {
   Array& names = Array::make();
   while (String* name = next_entry(stream, with_dots)) names.push(name);
   return names;
 }
 
-Array& entries_of(Value name, Value encoding, bool with_dots) {
-  DirectoryStream& stream = open_directory(name, encoding);
-  Array& names = remaining_entries(stream, with_dots);
+template <bool kWithDots>
+Array& entries_of(Value name, Keywords options) {
+  Directory& stream = open_directory(make_internal<Directory>(), name, options);
+  Array& names = remaining_entries(stream, kWithDots);
   stream.handle.reset();
   return names;
 }
@@ -90,32 +91,73 @@ long on_path(int (*function)(const char*), const char* operation, Value name) {
   return check_call(function(path), operation, path);
 }
 
+Directory& seek(Directory& self, long position) {
+  seekdir(self.get(), position);
+  return self;
+}
+
+Directory& rewind(Directory& self) {
+  rewinddir(self.get());
+  return self;
+}
+
+String& describe(Directory& self) {
+  if (self.path.get().is_nil()) return default_to_s(self);
+  String& text = String::make(fmt::format("#<{}:", class_name_of(self)));
+  append_string(text, self.path.get().as<String>());
+  text.append(">");
+  return text;
+}
+
+void define_class_methods(ClassBuilder& dir) {
+  dir.singleton().method(
+      "for_fd", [](Module& klass, int descriptor) -> Directory& { return adopt(make<Directory>(klass), descriptor); });
+  dir.singleton_function("entries", entries_of<true>);
+  dir.singleton_function("children", entries_of<false>);
+  dir.singleton_function("empty?", is_empty_directory);
+  dir.singleton_function("pwd", []() -> String& { return make_external_string(current_directory()); });
+  dir.singleton().alias("getwd", "pwd");
+  dir.singleton_function("chroot", [](Value name) { return on_path(chroot, "dir_s_chroot", name); });
+  dir.singleton_function("mkdir", [](Value name, std::optional<int> mode) {
+    const Path path(name);
+    return check_call(mkdir(path, mode.value_or(0777)), "dir_s_mkdir", path);
+  });
+  dir.singleton_function("rmdir", [](Value name) { return on_path(rmdir, "dir_s_rmdir", name); });
+  dir.singleton().alias("delete", "rmdir");
+  dir.singleton().alias("unlink", "rmdir");
+}
+
+void define_methods(Module& klass) {
+  ClassBuilder dir(klass);
+  define_class_methods(dir);
+  dir.allocator([](Module& target) { return Value(make<Directory>(target)); });
+  dir.private_method("initialize", open_directory);
+  dir.method("path",
+             [](Directory& self) { return self.path.get().is_nil() ? nullptr : &self.path.get().as<String>().copy(); });
+  dir.alias("to_path", "path");
+  dir.method("inspect", describe);
+  dir.method("fileno", [](Directory& self) { return dirfd(self.get()); });
+  dir.method("read", [](Directory& self) { return next_entry(self, true); });
+  dir.method("children", [](Directory& self) -> Array& { return remaining_entries(rewind(self), false); });
+  dir.method("tell", [](Directory& self) { return telldir(self.get()); });
+  dir.alias("pos", "tell");
+  dir.method("seek", seek);
+  dir.method("pos=", [](Directory& self, long position) { return seek(self, position), position; });
+  dir.method("rewind", rewind);
+  dir.method("close", [](Directory& self) {
+    if (self.handle) check_call(closedir(self.handle.release()), "closedir");
+  });
+}
+
 }  // namespace
 
 void define_directory_calls() {
-  define_primitive("open_directory", open_directory);
-  define_primitive("open_directory_descriptor", open_descriptor);
+  define_primitive("define_directory", define_methods);
   define_primitive("directory_next", next_entry);
-  define_primitive("directory_tell", [](DirectoryStream& stream) { return telldir(stream.get()); });
-  define_primitive("directory_seek", [](DirectoryStream& stream, long position) { seekdir(stream.get(), position); });
-  define_primitive("directory_rewind", [](DirectoryStream& stream) { rewinddir(stream.get()); });
-  define_primitive("directory_descriptor", [](DirectoryStream& stream) { return dirfd(stream.get()); });
-  define_primitive("directory_close", [](DirectoryStream& stream) {
-    if (stream.handle) check_call(closedir(stream.handle.release()), "closedir");
-  });
-  define_primitive("directory_remaining", remaining_entries);
-  define_primitive("directory_entries", entries_of);
-  define_primitive("directory_empty?", is_empty_directory);
-  define_primitive("current_directory", []() -> String& { return make_external_string(current_directory()); });
-  define_primitive("change_directory", [](Value name) { return on_path(chdir, "dir_chdir0", name); });
+  define_primitive("directory_rewind", rewind);
+  define_primitive("change_directory", [](Value name) { return on_path(chdir, "chdir_path", name); });
   define_primitive("change_directory_to_descriptor",
                    [](int descriptor) { return check_call(fchdir(descriptor), "fchdir"); });
-  define_primitive("change_root", [](Value name) { return on_path(chroot, "dir_s_chroot", name); });
-  define_primitive("remove_directory", [](Value name) { return on_path(rmdir, "dir_s_rmdir", name); });
-  define_primitive("make_directory", [](Value name, int mode) {
-    const Path path(name);
-    return check_call(mkdir(path, mode), "dir_s_mkdir", path);
-  });
 }
 
 }  // namespace rvm

@@ -97,7 +97,7 @@ void IO::close() {
   if (turn_ != nullptr) cancel_waits_for(descriptor);
   const Value flushed = protect([&] {
     finish_encoding(*this);
-    flush();
+    flush("fptr_finalize_flush");
     return Value::nil();
   });
   const Unwind failure = pending_unwind;

@@ -62,7 +62,7 @@ class IO : public Native {
 
   // Output. `strings` are Strings that are already encoded.
   void write(Values strings);
-  void flush();
+  void flush(const char* operation = "rb_io_flush_raw");
   int flush_promptly();  // Runs no Ruby code and never waits. Gives errno, or 0 if nothing is left.
   long write_some(String& bytes, const char* operation, std::optional<long> offset = {});  // Past the buffer.
   long try_write(std::string_view bytes);  // The same without waiting: -1 and errno.
@@ -123,7 +123,7 @@ class IO : public Native {
 
   class Outgoing;
   long send_once(Outgoing& outgoing);
-  void send(Values strings);
+  void send(Values strings, const char* operation);
   void send_in_turn(Outgoing& outgoing);
   bool is_anothers_turn() const;
   void push_output_along();

@@ -64,7 +64,8 @@ class IO::Outgoing {
 void IO::write(Values strings) {
   size_t total = output_.size();
   for (const Value string : strings) total += string.as<String>().byte_count();
-  if (sync || is_terminal || total > ByteQueue::kUsualSize) return send(strings);
+  if (sync || is_terminal || total > ByteQueue::kUsualSize)
+    return send(strings, strings.size() > 1 ? "io_writev" : "io_write");
   if (output_.empty()) start_buffering();
   for (const Value string : strings) output_.append(string.as<String>().view());
   failure_was_raised = false;
@@ -75,8 +76,8 @@ void IO::start_buffering() {
   if (register_ != &buffering) buffering.splice(buffering.end(), *std::exchange(register_, &buffering), entry_);
 }
 
-void IO::flush() {
-  if (has_output()) send({});
+void IO::flush(const char* operation) {
+  if (has_output()) send({}, operation);
 }
 
 long IO::write_once(std::span<const iovec> parts, bool promptly) {
@@ -105,10 +106,10 @@ long IO::send_once(Outgoing& outgoing) {
   return count;
 }
 
-void IO::send(Values strings) {
+void IO::send(Values strings, const char* operation) {
   Outgoing outgoing(strings);
   if (turn_ == nullptr && current_fiber_scheduler().is_nil()) {
-    if (send_once(outgoing) < 0 && errno != EAGAIN && errno != EINTR) fail(errno, "io_write");
+    if (send_once(outgoing) < 0 && errno != EAGAIN && errno != EINTR) fail(errno, operation);
     if (outgoing.empty() && !has_output()) return;
   }
   outgoing.take_copies();

@@ -23,8 +23,8 @@ module Process
 
   def wait(child = -1, flags = nil)
     status = Status.wait(child, flags)
-    Primitive.set_child_status(status)
     Primitive.raise_errno(Primitive.get_ivar(status, :@__errno), "") if status&.pid == -1
+    Primitive.set_child_status(status)
     status&.pid
   end
 
@@ -51,7 +51,7 @@ module Process
   end
 
   def kill(signal, first, *others)
-    number = RVM::Processes.signal_number(signal)
+    number = Primitive.signal_to_send(signal)
     [first, *others].each { |id| Primitive.send_signal(number.abs, number < 0 ? -Primitive.to_long(id) : id) }.size
   end
 
@@ -95,18 +95,6 @@ module RVM
       def reap(child, waits) = Primitive.set_child_status(Process::Status.wait(child, waits ? 0 : Process::WNOHANG))
       def resource(given) = named(given, "RLIMIT_", "name")
       def limit(given) = named(given, "RLIM_", "value")
-
-      # Negative for a whole process group.
-      def signal_number(signal)
-        return signal if Primitive.fixnum?(signal)
-
-        name = Primitive.symbol?(signal) ? signal.name : Primitive.try_to_str(signal)
-        raise ArgumentError, "bad signal type: '#{signal.class}'" unless name
-
-        bare = name.delete_prefix("-").delete_prefix("SIG")
-        number = Signal.list[bare] or raise ArgumentError, "unsupported signal 'SIG#{bare}'"
-        name.start_with?("-") ? -number : number
-      end
 
       def silence_standard_streams
         File.open(File::NULL, "r+") do |null|

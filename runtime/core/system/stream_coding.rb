@@ -45,7 +45,7 @@ module RVM
         external = nil if external == Encoding::BINARY
         stateless = external && Encoding::Converter.asciicompat_encoding(external)
         @quotes = options[:xml] == :attr
-        @middle = stateless ? Encoding::UTF_8 : external
+        @middle = stateless || external
         @options = options
         @converter = Encoding::Converter.new(@middle, external, **options.slice(*HANDLERS)) if stateless
         @stream = stream

@@ -74,7 +74,6 @@ Value write_file(Value path, Value text, OptionalValue given_offset, Keywords op
   return closing(file, [&] {
     if (kBinary) file.set_coding(kBinaryCoding);
     if (offset) seek_stream(file, *offset, SEEK_SET);
-    file.sync = true;
     return Value::integer(write_stream(file, {&text, 1}));
   });
 }

@@ -54,6 +54,7 @@ std::string_view prefix_at(int level, std::string_view of_socket) {
 std::optional<std::string_view> name_of_number(long number, String& prefix) {
   for (const NamedConstant& constant : kConstants) {
     const std::string_view name = constant.name;
+    if (name.find("_PMTUDISC_") != std::string_view::npos) continue;  // The values of an option, not options.
     if (constant.number == number && name.starts_with(prefix.view())) return name.substr(prefix.byte_count());
   }
   return std::nullopt;

@@ -69,13 +69,19 @@ class Socket
       [{ 0 => false, 1 => true }.fetch(enabled, enabled), seconds]
     end
 
-    def inspect
-      return describe(optname, "SO_", "#{linger[0] ? "on" : "off"} #{linger[1]}sec") if linger?
-
-      describe(optname, "SO_", data.bytesize == 4 ? int : data.dump)
-    end
+    def inspect = describe(optname, "SO_", (meaning if level == SOL_SOCKET) || (data.bytesize == 4 ? int : data.dump))
 
     private
+
+    def meaning
+      case [optname, data.bytesize]
+      when [SO_TYPE, 4] then RVM::SocketNames.name(int, "SOCK_")&.prepend("SOCK_")
+      when [SO_ERROR, 4] then "#{Primitive.errno_text(int)} (#{int})"
+      when [SO_LINGER, 8] then "#{linger[0] ? "on" : "off"} #{linger[1]}sec"
+      when [SO_RCVTIMEO, 16], [SO_SNDTIMEO, 16] then format("%d.%06dsec", *unpack("qq"))
+      when [SO_PEERCRED, 12] then format("pid=%d euid=%d egid=%d (ucred)", *unpack("iII"))
+      end
+    end
 
     def linger? = level == SOL_SOCKET && optname == SO_LINGER && data.bytesize == 8
   end

@@ -149,7 +149,7 @@ Value receive_message(IO& socket, long size, int flags, long control_size, Value
   if (!count.is_fixnum()) return count;
   String& data = String::make({room, static_cast<size_t>(std::min(count.as_fixnum(), size))}, EncodingId::Binary);
   sender.length = message.msg_namelen;
-  return Array::of(data, sender.pack(), Value::fixnum(message.msg_flags & ~MSG_CMSG_CLOEXEC), unpack_controls(message));
+  return Array::of(data, sender.pack(), Value::fixnum(message.msg_flags), unpack_controls(message));
 }
 
 }  // namespace

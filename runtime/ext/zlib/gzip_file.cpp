@@ -77,8 +77,6 @@ void define_gzip_files(Module& zlib) {
   file.method("sync", [](GzipFile& self) { return self.ready().sync; });
   file.method("sync=", [](GzipFile& self, bool sync) { return self.ready().sync = sync; });
   file.method("external_encoding", [](GzipFile& self) { return encoding_object(self.coding.external_or_default()); });
-  file.method("total_in", [](GzipFile& self) { return self.ready().engine.state.total_in; });
-  file.method("total_out", [](GzipFile& self) { return self.ready().engine.state.total_out; });
   file.method("closed?", [](GzipFile& self) { return !self.engine.is_ready(); });
   file.method("finish", finish);
   file.method("close", close);
