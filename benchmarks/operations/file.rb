@@ -69,4 +69,8 @@ pathnames("Pathname#relative_path_from") { |path| path.relative_path_from("/usr/
 pathnames("Pathname#each_filename") { |path| path.each_filename.to_a }
 pathnames("Pathname#ascend") { |path| path.ascend.to_a }
 pathnames("Pathname#sub_ext") { |path| path.sub_ext(".c") }
-pathnames("Pathname#<=>") { |path| path <=> path }
+
+operation "Pathname#<=>", size: 50 do |size|
+  list = paths(size).map { |path| Pathname.new(path) }
+  -> { list.sort }
+end

@@ -8,7 +8,7 @@
 #include <cstring>
 
 #include "runtime/core/boot.h"
-#include "runtime/core/concurrency/scheduler.h"
+#include "runtime/core/concurrency/thread.h"
 #include "runtime/core/embedded.h"
 #include "runtime/core/kernel/kernel.h"
 #include "runtime/core/kernel/scripts.h"
@@ -72,6 +72,16 @@ String* calling_file() {
   return &String::make(script.absolute_path.empty() ? script.path : script.absolute_path);
 }
 
+// The fibers of a scheduler take turns at a file, as threads do.
+Value current_loader() { return current_fiber_scheduler().is_nil() ? current_thread_object() : current_fiber(); }
+
+// Whether the loader cannot go on while the running fiber waits for it.
+bool is_loading_here(Value loader) {
+  auto* fiber = loader.try_as<Fiber>();
+  if (fiber == nullptr) return loader == current_thread_object();
+  return fiber == running_fiber || (fiber->thread == &current_thread() && current_fiber_scheduler().is_nil());
+}
+
 void load_for_autoload(Value feature) {
   if (feature.is_symbol()) {
     load_embedded(name_of(feature.as_symbol()));
@@ -92,8 +102,10 @@ void define_features() {
   autoload_hooks = {
       load_for_autoload,
       [](Value feature) { return call(internal_module("Features"_sym), "pending?"_sym, feature).truthy(); },
-      current_thread_object,
+      current_loader,
   };
+  define_primitive("current_loader", current_loader);
+  define_primitive("loading_here?", is_loading_here);
   define_primitive("autoload_embedded", [](Module& outer, Symbol constant, String& path) {
     autoload_embedded(outer, name_of(constant), path.view());
   });

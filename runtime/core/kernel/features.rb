@@ -15,7 +15,7 @@ module RVM
       "/test/unit/fault-location-detector.rb" => "test_unit"
     }.freeze
 
-    @loading = {} # From a path to the thread that is running it.
+    @loading = {} # From a path to the thread or fiber that is running it.
 
     def $LOAD_PATH.resolve_feature_path(feature)
       path = Features.resolve(File.path(feature))
@@ -72,7 +72,7 @@ module RVM
         return false if Preloaded.unavailable?(name)
 
         path = resolve(name)
-        !provided?(name, path) && !Primitive.same?(@loading[path], Primitive.current_thread)
+        !provided?(name, path) && !Primitive.loading_here?(@loading[path])
       end
 
       def resolve(name)
@@ -139,14 +139,14 @@ module RVM
 
       def exclusively(path)
         while (loader = @loading[path])&.alive?
-          if Primitive.same?(loader, Primitive.current_thread)
+          if Primitive.loading_here?(loader)
             warn_of_circle(path) if $VERBOSE
             return false
           end
           Primitive.sleep_for(0.001)
         end
         begin
-          @loading[path] = Primitive.current_thread
+          @loading[path] = Primitive.current_loader
           yield
         ensure
           @loading.delete(path)

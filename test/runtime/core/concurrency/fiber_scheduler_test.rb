@@ -1,3 +1,5 @@
+require_relative "../../../support/scratch"
+
 module FiberSchedulerTest
   # The least that will do: one loop around IO.select.
   class Scheduler
@@ -121,4 +123,13 @@ test "a scheduled fiber joins a thread and waits for a process" do
     Fiber.schedule { queue << Process.wait2(spawn("sleep 0.01; exit 3"))[1].exitstatus }
   end
   assert_equal [3], log
+end
+
+test "a scheduled fiber waits for another's autoload" do
+  in_scratch_folder do
+    File.write("slow.rb", "sleep 0.002; FiberSchedulerTest::Slow = :loaded")
+    FiberSchedulerTest.autoload(:Slow, File.expand_path("slow.rb"))
+    log, = FiberSchedulerTest.run { |seen| 2.times { Fiber.schedule { seen << FiberSchedulerTest::Slow } } }
+    assert_equal %i[loaded loaded], log
+  end
 end
