@@ -136,6 +136,7 @@ String* deleted(String& self, Values selectors) {
 String* squeezed(String& self, Values selectors) {
   const CharacterSet set(self, selectors);
   long previous = -1;
+  if (selectors.empty()) return keep_if(self, [&](uint32_t code) { return std::exchange(previous, code) != code; });
   return keep_if(self, [&](uint32_t code) { return std::exchange(previous, code) != code || !set.contains(code); });
 }
 

@@ -137,7 +137,10 @@ class Generator : Settings {
 
   void fixnum(long number) {
     char* start = output_.room(kLongestNumber);
-    output_.advance_to(std::to_chars(start, start + kLongestNumber, number).ptr);
+    char* limit = start + kLongestNumber;
+    const auto small = static_cast<uint32_t>(number);
+    output_.advance_to(
+        (small == number ? std::to_chars(start, limit, small) : std::to_chars(start, limit, number)).ptr);
   }
 
   void real(Value number, bool converted) {
@@ -228,7 +231,7 @@ class Generator : Settings {
     for (long index = 0; index < elements.size(); ++index) {
       if (index > 0) write(',');
       start_item(array_break);
-      value(elements[index]);
+      elements[index].is_fixnum() ? fixnum(elements[index].as_fixnum()) : value(elements[index]);
     }
     ascend(elements.empty(), array_break, ']');
   }
