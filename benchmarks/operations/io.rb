@@ -3,6 +3,7 @@
 SCRATCH = File.join(ENV.fetch("TMPDIR", "/tmp"), "rvm-operations-#{Process.pid}.txt")
 File.new(SCRATCH, File::CREAT | File::EXCL | File::WRONLY).close
 at_exit { File.delete(SCRATCH) }
+ARGV.clear
 
 # The block gets a file, and one word after another.
 def writing(name, mode = "w", &step)
@@ -45,6 +46,8 @@ reading("IO#each_byte") { |file| count_yields(file, :each_byte) }
 reading("IO#pread") { |file| Array.new(file.size / 64) { |index| file.pread(8, index) } }
 reading("IO#seek") { |file| Array.new(file.size / 64) { |index| file.seek(index) + file.pos } }
 reading("IO.foreach") { count_yields(File, :foreach, SCRATCH) }
+reading("Kernel#gets") { ARGV.push(SCRATCH) && count_until_nil { gets } }
+reading("ARGF.each_line") { ARGV.push(SCRATCH) && count_yields(ARGF, :each_line) }
 reading("IO.readlines") { File.readlines(SCRATCH, chomp: true) }
 reading("IO.read") { File.read(SCRATCH) }
 reading("IO.copy_stream") { |file| IO.copy_stream(file, File::NULL) }

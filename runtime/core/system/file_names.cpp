@@ -195,6 +195,15 @@ int compare_paths(String& left, String& right) {
   return theirs == second.end() || rank(*ours) > rank(*theirs) ? 1 : -1;
 }
 
+void define_path_order(Module& klass) {
+  static Module* pathname = &klass;
+  heap::pin(pathname);
+  ClassBuilder(klass).method("<=>", [](Value self, Value other) -> std::optional<int> {
+    if (!is_kind_of(other, *pathname)) return std::nullopt;
+    return compare_paths(to_string(get_ivar(self, "@path"_sym)), to_string(get_ivar(other, "@path"_sym)));
+  });
+}
+
 }  // namespace
 
 String& to_path(Value value) {
@@ -239,7 +248,7 @@ void define_file_names() {
   file.singleton_function("realdirpath", real_path<true>);
   file.singleton_function("path", [](Value path) -> String& { return to_path(path).copy(); });
   define_primitive("to_path", to_path);
-  define_primitive("compare_paths", compare_paths);
+  define_primitive("define_path_order", define_path_order);
   define_primitive("home_directory", [](String& user) -> String& {
     return make_external_string(home_directory(std::string(user.view())));
   });

@@ -1,4 +1,6 @@
 // Reading lines from an IO, and the global variables that follow them.
+#include "runtime/core/system/io_lines.h"
+
 #include "runtime/core/system/open_mode.h"
 #include "runtime/core/system/system.h"
 #include "runtime/core/system/text_input.h"
@@ -15,8 +17,6 @@ namespace {
 using OptionalValue = std::optional<Value>;
 
 GlobalCell* last_line_number;  // $.
-
-Value argf() { return get_constant(*classes.Object, "ARGF"_sym); }
 
 constexpr size_t kNone = std::string_view::npos;
 
@@ -102,6 +102,28 @@ size_t chomped_length(std::string_view line, std::string_view separator, Encodin
   return line.size() - (has_return ? separator.size() : 0);
 }
 
+String* gets(IO& self, OptionalValue first, OptionalValue second, Keywords keywords) {
+  const LineRequest request = parse_line_request(first, second);
+  String* line = read_line(self, request.separator, request.limit, option(keywords, "chomp"_sym).truthy());
+  set_last_line(Value::or_nil(line));
+  return line;
+}
+
+void define_line_globals() {
+  last_line_number = &global_cell("$."_sym);
+  write_global(*last_line_number, Value::fixnum(0));
+  define_global("$.", nullptr, [](GlobalCell&, Value number) { call(argf(), "lineno="_sym, number); });
+  define_global(
+      "$<", [](GlobalCell&) { return argf(); }, refuse_assignment);
+  define_global(
+      "$FILENAME", [](GlobalCell&) { return call(argf(), "filename"_sym); }, refuse_assignment);
+  define_global(
+      "$-i", [](GlobalCell&) { return call(argf(), "inplace_mode"_sym); },
+      [](GlobalCell&, Value suffix) { call(argf(), "inplace_mode="_sym, suffix); });
+}
+
+}  // namespace
+
 String* read_line(IO& self, Value given_separator, long limit, bool chomp) {
   TextInput text(self);
   if (limit == 0) return &text.take(0);
@@ -126,27 +148,7 @@ String* read_line(IO& self, Value given_separator, long limit, bool chomp) {
   return &line;
 }
 
-String* gets(IO& self, OptionalValue first, OptionalValue second, Keywords keywords) {
-  const LineRequest request = parse_line_request(first, second);
-  String* line = read_line(self, request.separator, request.limit, option(keywords, "chomp"_sym).truthy());
-  set_last_line(Value::or_nil(line));
-  return line;
-}
-
-void define_line_globals() {
-  last_line_number = &global_cell("$."_sym);
-  write_global(*last_line_number, Value::fixnum(0));
-  define_global("$.", nullptr, [](GlobalCell&, Value number) { call(argf(), "lineno="_sym, number); });
-  define_global(
-      "$<", [](GlobalCell&) { return argf(); }, refuse_assignment);
-  define_global(
-      "$FILENAME", [](GlobalCell&) { return call(argf(), "filename"_sym); }, refuse_assignment);
-  define_global(
-      "$-i", [](GlobalCell&) { return call(argf(), "inplace_mode"_sym); },
-      [](GlobalCell&, Value suffix) { call(argf(), "inplace_mode="_sym, suffix); });
-}
-
-}  // namespace
+void set_last_line_number(long number) { last_line_number->value = Value::integer(number); }
 
 LineRequest parse_line_request(OptionalValue first, OptionalValue second) {
   LineRequest request{separators.input_record};
@@ -173,6 +175,7 @@ Array& read_lines(IO& io, const LineRequest& request, bool chomp) {
 
 void define_io_lines() {
   define_line_globals();
+  define_argf();
   ClassBuilder io(classes.IO);
   io.method("gets", gets);
   io.method("readline", [](IO& self, OptionalValue first, OptionalValue second, Keywords keywords) {
@@ -185,7 +188,6 @@ void define_io_lines() {
   });
 
   define_primitive("io_read_line", read_line);
-  define_primitive("set_line_number", [](Value number) { last_line_number->value = number; });
   define_primitive("set_last_line", [](Value line) {
     set_last_line(line);
     return line;

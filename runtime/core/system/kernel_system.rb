@@ -11,9 +11,6 @@ Primitive.autoload_embedded(RVM, :Transfers, "core/system/transfers.rb")
 module Kernel
   module_function
 
-  def gets(...) = ARGF.gets(...)
-  def readline(...) = ARGF.readline(...)
-  def readlines(...) = ARGF.readlines(...)
   def spawn(*arguments) = RVM::Launch.new(arguments).spawn
   def exec(*arguments) = RVM::Launch.new(arguments).exec
   def system(*arguments) = RVM::Launch.system(arguments)

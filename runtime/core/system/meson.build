@@ -1,4 +1,5 @@
 runtime_sources += files(
+  'argf.cpp',
   'background.cpp',
   'byte_queue.cpp',
   'directory_calls.cpp',

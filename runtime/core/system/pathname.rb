@@ -23,7 +23,7 @@ class Pathname
   def ==(other) = Pathname === other && other.path == @path
   alias === ==
   alias eql? ==
-  def <=>(other) = Pathname === other ? Primitive.compare_paths(@path, other.path) : nil
+  Primitive.define_path_order(self)
 
   def absolute? = @path.start_with?("/")
   def relative? = !absolute?

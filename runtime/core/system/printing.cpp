@@ -167,10 +167,6 @@ void define_standard_streams() {
   alias_global("$>"_sym, "$stdout"_sym);
 
   define_kernel_printing();
-  define_primitive("define_printing", [](Module& klass) {
-    ClassBuilder output(klass);
-    define_printing(output);
-  });
 }
 
 }  // namespace rvm
