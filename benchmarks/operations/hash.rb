@@ -81,3 +81,47 @@ operation "Hash#delete" do |size|
   table = list.tally
   -> { table.dup.then { |copy| list.count { |number| copy.delete(number) } } }
 end
+
+operations "Hash#", ->(size) { numbers(size).tally }, {
+  "<=" => ->(table) { table <= table.dup },
+  "==" => ->(table) { table == table.dup },
+  "any?" => ->(table) { table.any? { |_key, value| value < 0 } },
+  "compact" => ->(table) { table.compact },
+  "count" => ->(table) { table.count { |key, _value| key.even? } },
+  "delete_if" => ->(table) { table.dup.delete_if { |key, _value| key.even? } },
+  "each_key" => ->(table) { table.each_key { _1 } },
+  "each_value" => ->(table) { table.each_value { _1 } },
+  "each_with_object" => ->(table) { table.each_with_object({}) { |(key, value), copy| copy[key] = value } },
+  "filter_map" => ->(table) { table.filter_map { |key, value| key if value > 1 } },
+  "find" => ->(table) { table.find { |_key, value| value < 0 } },
+  "group_by" => ->(table) { table.group_by { |_key, value| value }.size },
+  "inspect" => ->(table) { table.inspect.count(",") },
+  "invert" => ->(table) { table.invert },
+  "key" => ->(table) { table.key(-1) },
+  "max_by" => ->(table) { table.max_by { |_key, value| value } },
+  "merge with a block" => ->(table) { table.merge(table) { |_key, left, right| left + right } },
+  "reject" => ->(table) { table.reject { |key, _value| key.even? } },
+  "shift" => ->(table) { table.dup.then { |copy| Array.new(copy.size) { copy.shift } } },
+  "sort_by" => ->(table) { table.sort_by { |key, _value| key } },
+  "sum" => ->(table) { table.sum { |_key, value| value } },
+  "to_a" => ->(table) { table.to_a },
+  "to_h" => ->(table) { table.to_h { |key, value| [value, key] } },
+  "transform_keys" => ->(table) { table.transform_keys { _1 + 1 } }
+}
+
+operations "Hash#", ->(size) { numbers(size).map { { id: _1, name: "x", owner: { id: 1 } } } }, {
+  "dig" => ->(records) { records.sum { _1.dig(:owner, :id) } },
+  "dup" => ->(records) { records.map(&:dup).size },
+  "except" => ->(records) { records.map { _1.except(:name) }.size },
+  "fetch_values" => ->(records) { records.map { _1.fetch_values(:id, :name) } },
+  "initialize" => ->(records) { records.map { Hash.new(0) }.size },
+  "slice" => ->(records) { records.map { _1.slice(:id, :name) }.size },
+  "update" => ->(records) { records.each { _1.update(name: "x") }.size },
+  "values_at" => ->(records) { records.map { _1.values_at(:id, :name) } }
+}
+
+operation "Hash#each after deletions" do |size|
+  table = (0...size * 10).to_h { [_1, true] }
+  (1...size * 10).each { table.delete(_1) }
+  -> { size.times { table.each_key { |key| key } } }
+end

@@ -82,6 +82,31 @@ bool takes_exactly(const Method* method, const CallSite& site) {
   return method->code->simple_arity == static_cast<int32_t>(site.operand_count);
 }
 
+bool takes_in_order(const Method& method, uint32_t count) {
+  if (method.kind != MethodKind::Ruby) return false;
+  const ParametersInOrder order = method.code->in_order;
+  return order.applies && count >= order.required && (count <= order.named || order.has_rest);
+}
+
+// The primitives that the loops of the core library are made of have instructions of their own.
+Opcode choose_primitive_form(Symbol name) {
+  const std::pair<Symbol, Opcode> forms[] = {
+      {"array_length"_sym, Opcode::PrimitiveArrayLength},
+      {"array_at"_sym, Opcode::PrimitiveArrayAt},
+      {"array_push"_sym, Opcode::PrimitiveArrayPush},
+      {"fixnum?"_sym, Opcode::PrimitiveIsFixnum},
+      {"integer?"_sym, Opcode::PrimitiveIsInteger},
+      {"float?"_sym, Opcode::PrimitiveIsFloat},
+      {"array?"_sym, Opcode::PrimitiveIsArray},
+      {"same?"_sym, Opcode::PrimitiveIsSame},
+      {"hash_next"_sym, Opcode::PrimitiveHashNext},
+      {"hash_key_at"_sym, Opcode::PrimitiveHashKeyAt},
+      {"hash_value_at"_sym, Opcode::PrimitiveHashValueAt},
+  };
+  const auto* found = std::ranges::find(forms, name, &std::pair<Symbol, Opcode>::first);
+  return found != std::end(forms) ? found->second : Opcode::Primitive;
+}
+
 Opcode choose_construction_form(CallSite& site, Value receiver) {
   Module& klass = receiver.as<Module>();
   if (site.name != "new"_sym || klass.allocator != allocate_plain_object || klass.is_singleton()) return Opcode::Call;
@@ -101,6 +126,10 @@ Opcode choose_call_form(CallSite& site, Value receiver) {
   if (takes_exactly(method, site)) {
     site.callee = method->code;
     return has_block ? Opcode::CallRubyWithBlock : Opcode::CallRuby;
+  }
+  if (takes_in_order(*method, count)) {
+    site.callee = method->code;
+    return Opcode::CallRubyInOrder;
   }
   if (has_block) return Opcode::Call;
   if (method->kind == MethodKind::New) return choose_construction_form(site, receiver);
@@ -192,10 +221,7 @@ Value call_primitive_slowly(Frame& frame) {
   Insn& insn = *frame.instruction();
   CallSite& site = *insn.as<format::Apply>().site;
   if (site.primitive == nullptr) {
-    if (site.name == "array_length"_sym) insn.opcode = Opcode::PrimitiveArrayLength;
-    if (site.name == "array_at"_sym) insn.opcode = Opcode::PrimitiveArrayAt;
-    if (site.name == "array_push"_sym) insn.opcode = Opcode::PrimitiveArrayPush;
-    if (site.name == "fixnum?"_sym) insn.opcode = Opcode::PrimitiveIsFixnum;
+    insn.opcode = choose_primitive_form(site.name);
     primitive_of(site);
   }
   const Value* operands = gather(frame, site, __builtin_alloca(site.operand_count * sizeof(Value)));

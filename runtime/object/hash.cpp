@@ -22,11 +22,18 @@ size_t buffer_bytes(long capacity) {
   return capacity * (sizeof(Hash::Entry) + (capacity > kLinearLimit ? 2 * sizeof(uint32_t) : 0));
 }
 
+long roomy_capacity(unsigned long count) {
+  return std::max(kFirstCapacity, static_cast<long>(std::bit_ceil(count + count / 2 + 1)));
+}
+
 // A `hash` method may give any numbers, such as multiples of a power of two.
 size_t first_slot(long code) { return static_cast<uint64_t>(code) * (kHashSeed | 1) >> 32; }
 
 // Whether nothing but the very same value is `eql?` to this one.
 bool is_unique(Value key) { return key.is_flonum() ? key.as_float() != 0 : !key.is_heap(); }
+
+// Equal Floats in the heap are one object.
+bool has_one_address(Value key) { return !key.has_kind(Kind::Float); }
 
 Value storable_key(Value key) {
   if (!key.is<String>() || is_frozen(key) || &real_class_of(key) != classes.String) return key;
@@ -46,7 +53,8 @@ Hash& Hash::make(long capacity) {
 Hash& Hash::make(Module& klass) { return rvm::make<Hash>(klass); }
 
 inline long Hash::code_of(Value key) const {
-  return by_identity_ || key.is_fixnum() || key.is_symbol() ? hash_word(key.bits()) : hash_of(key);
+  const bool is_word = key.is_fixnum() || key.is_symbol() || (by_identity_ && has_one_address(key));
+  return is_word ? hash_word(key.bits()) : hash_of(key);
 }
 
 // `matches` may run Ruby code, so it is given a copy of the entry and the table is checked afterwards.
@@ -73,7 +81,9 @@ inline long Hash::probe(long code, const Matches& matches) const {
 }
 
 inline long Hash::search(Value key, long code) {
-  if (by_identity_ || is_unique(key)) return probe(code, [key](const Entry& entry) { return entry.key == key; });
+  if (by_identity_ ? has_one_address(key) : is_unique(key)) {
+    return probe(code, [key](const Entry& entry) { return entry.key == key; });
+  }
   for (;;) {
     const long position = probe(code, [key, code](const Entry& entry) {
       return entry.code == code && !entry.key.is_unset() && eql(key, entry.key);
@@ -115,8 +125,7 @@ bool Hash::insert(Value key, Value value) {
 void Hash::append(Value key, Value value, long code) {
   if (iterations != 0) raise_error(classes.RuntimeError, "can't add a new key into hash during iteration");
   if (!by_identity_) key = storable_key(key);
-  if (used_ == capacity_)
-    rebuild(std::max(kFirstCapacity, static_cast<long>(std::bit_ceil(count_ + count_ / 2 + 1UL))));
+  if (used_ == capacity_) rebuild(roomy_capacity(count_));
   entries_[used_] = {key, value, code};
   if (capacity_ > kLinearLimit) add_to_index(used_);
   ++used_;
@@ -156,9 +165,21 @@ void Hash::reserve(long wanted) {
   rebuild(wanted <= kLinearLimit ? wanted : static_cast<long>(std::bit_ceil<unsigned long>(wanted)));
 }
 
+void Hash::shrink_if_sparse() {
+  constexpr uint32_t kEntriesPerSurvivor = 8;
+  if (iterations == 0 && used_ / kEntriesPerSurvivor > count_ + kLinearLimit) rebuild(roomy_capacity(count_));
+}
+
+// The first hole remembers where the search ended, so that a run of holes is crossed in one step the next time.
+long Hash::skip_holes(long position) const {
+  long next = std::max<long>(position, first_);
+  while (next < used_ && entries_[next].key.is_unset()) next = entries_[next].code;
+  entries_[position].code = next;
+  return next < used_ ? next : kAbsent;
+}
+
 void Hash::erase_at(long position) {
-  entries_[position].key = Value::unset();
-  entries_[position].value = Value::nil();
+  entries_[position] = {Value::unset(), Value::nil(), position + 1};
   --count_;
   while (first_ < used_ && entries_[first_].key.is_unset()) ++first_;
 }
@@ -168,6 +189,7 @@ Value Hash::erase(Value key) {
   if (position < 0) return Value::unset();
   const Value value = entries_[position].value;
   erase_at(position);
+  shrink_if_sparse();
   return value;
 }
 
@@ -192,6 +214,7 @@ void Hash::replace_entries(Hash& other) {
   if (&other == this) return;
   by_identity_ = other.by_identity_;
   if (other.empty()) return clear();
+  other.shrink_if_sparse();
   auto* entries = Buffer::make(buffer_bytes(other.capacity_)).data<Entry>();
   entries_ = entries;
   count_ = other.count_;

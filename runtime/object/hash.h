@@ -28,7 +28,7 @@ class Hash : public Native {
   struct Entry {
     Value key;  // Unset in a hole.
     Value value;
-    long code;
+    long code;  // In a hole, a later position with only holes before it.
   };
 
   // Stays safe if the hash changes, since it holds a position and hands out copies.
@@ -57,6 +57,7 @@ class Hash : public Native {
   Value erase(Value key);               // Its value, or unset.
   void clear();
   void reserve(long wanted);
+  void shrink_if_sparse();  // Moves the entries, so it does nothing during iteration.
   void rehash();
 
   Hash& copy();                       // A plain Hash with the same entries and comparison, and no default.
@@ -77,15 +78,12 @@ class Hash : public Native {
   Iterator begin() const { return {this, next_position(0)}; }
   Iterator::End end() const { return {}; }
 
-  // Positions are stable until a key is added.
+  // Positions are stable until a key is added, or erased outside an iteration.
   long position_of(Value key);  // -1 if it is absent.
   // The first entry at or after `position`, or -1.
   long next_position(long position) const {
-    if (position < first_) position = first_;
-    for (; position < used_; ++position) {
-      if (!entries_[position].key.is_unset()) return position;
-    }
-    return -1;
+    if (position >= used_) return -1;
+    return entries_[position].key.is_unset() ? skip_holes(position) : position;
   }
   const Entry& entry_at(long position) const { return entries_[position]; }
   void set_value_at(long position, Value value) {
@@ -100,6 +98,7 @@ class Hash : public Native {
   uint32_t iterations = 0;  // How many are running.
 
  private:
+  long skip_holes(long position) const;
   long code_of(Value key) const;
   long search(Value key, long code);
   template <class Matches>

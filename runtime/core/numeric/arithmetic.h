@@ -18,6 +18,11 @@ inline double real_order(Value left, Value right) {
   return first == second ? 0 : first - second;
 }
 
+// What <=> gives for such an order.
+inline Value order_to_value(double order) {
+  return std::isnan(order) ? Value::nil() : Value::fixnum((order > 0) - (order < 0));
+}
+
 // Defines ==, ===, <, <=, > and >=.
 void define_real_comparisons(ClassBuilder& klass);
 

@@ -8,7 +8,7 @@ namespace rvm {
 namespace {
 
 std::string describe_operand(Value operand) {
-  return !operand.is_heap() || operand.is_float() ? inspect(operand) : class_name_of(operand);
+  return inspect(!operand.is_heap() || operand.is_float() ? operand : Value(real_class_of(operand)));
 }
 
 Array* try_coerce(Value left, Value right, bool required) {
@@ -19,22 +19,32 @@ Array* try_coerce(Value left, Value right, bool required) {
   return &pair.as<Array>();
 }
 
-Value try_apply(Value left, Symbol name, Value right) {
+template <SymbolSpelling kRelation>
+bool relates_to_zero(Value number) {
+  const Value zero = Value::fixnum(0);
+  const Value answer = call_if_responds(number, operator""_sym<kRelation>(), {&zero, 1});
+  if (answer.is_unset()) raise_comparison_failure(number, zero);
+  return answer.truthy();
+}
+
+}  // namespace
+
+Value coerce_and_try(Value left, Symbol name, Value right) {
   const Array* pair = try_coerce(left, right, false);
   return pair != nullptr ? call((*pair)[0], name, (*pair)[1]) : Value::nil();
 }
 
-}  // namespace
+bool is_numeric(Value value) { return is_real_primitive(value) || is_kind_of(value, *classes.Numeric); }
 
 Value coerce_and_apply(Value left, Symbol name, Value right) {
   const Array& pair = *try_coerce(left, right, true);
   return call(pair[0], name, pair[1]);
 }
 
-Value coerce_and_compare(Value left, Value right) { return try_apply(left, "<=>"_sym, right); }
+Value coerce_and_compare(Value left, Value right) { return coerce_and_try(left, "<=>"_sym, right); }
 
 Value coerce_and_relate(Value left, Symbol name, Value right) {
-  const Value result = try_apply(left, name, right);
+  const Value result = coerce_and_try(left, name, right);
   if (result.is_nil()) raise_comparison_failure(left, right);
   return result;
 }
@@ -60,6 +70,8 @@ void define_coercion() {
   define_primitive("coerce_and_relate", coerce_and_relate);
   define_primitive("coerce_pair", [](Value left, Value right) { return try_coerce(left, right, true); });
   define_primitive("order_sign", comparison_sign);
+  define_primitive("positive?", relates_to_zero<">">);
+  define_primitive("negative?", relates_to_zero<"<">);
 }
 
 void define_numeric_area() {
@@ -72,9 +84,10 @@ void define_numeric_area() {
   define_integer();
   define_float();
   define_rounding();
-  define_number_text();
+  define_conversions();
   define_math();
   define_rational();
+  define_complex();
   define_random();
 }
 

@@ -2,6 +2,7 @@
 #include <cfloat>
 
 #include "runtime/core/numeric/arithmetic.h"
+#include "runtime/core/numeric/complex.h"
 #include "runtime/core/numeric/number_text.h"
 #include "runtime/core/text/encoding.h"
 #include "runtime/object/array.h"
@@ -22,10 +23,7 @@ struct Calling {
 };
 
 Value compare(Value self, Value other) {
-  if (is_real_primitive(other)) {
-    const double order = real_order(self, other);
-    return std::isnan(order) ? Value::nil() : Value::fixnum((order > 0) - (order < 0));
-  }
+  if (is_real_primitive(other)) return order_to_value(real_order(self, other));
   const double number = self.as_float();
   const Value infinite = std::isinf(number) ? call_if_responds(other, "infinite?"_sym) : Value::unset();
   if (infinite.is_unset()) return coerce_and_compare(self, other);
@@ -57,7 +55,37 @@ bool is_finite(double self) { return std::isfinite(self); }
 double next_float(double self) { return std::nextafter(self, HUGE_VAL); }
 double previous_float(double self) { return std::nextafter(self, -HUGE_VAL); }
 Value to_s(double self) { return Value(make_ascii_string(float_to_text(self))); }
-bool has_sign_bit(double number) { return std::signbit(number); }
+Value coerce(Value self, Value other) { return Array::of(Value::real(convert_to_float(other)), self); }
+
+Value quo(Value self, Value other) {
+  if (!is_real_primitive(other)) return call(self, "/"_sym, other);
+  return Value::real(self.as_float() / primitive_to_double(other));
+}
+
+Value angle(Value self) {
+  if (std::isnan(self.as_float())) return self;
+  return std::signbit(self.as_float()) ? Value::real(M_PI) : Value::fixnum(0);
+}
+
+// How many numbers Numeric#step gives. It allows for the rounding error that the three numbers may carry.
+double count_steps(double first, double limit, double unit, bool exclusive) {
+  if (unit == 0) return HUGE_VAL;
+  if (std::isinf(unit)) return (unit > 0 ? first <= limit : first >= limit) ? 1 : 0;
+  const double steps = (limit - first) / unit;
+  if (exclusive ? !(steps > 0) : !(steps >= 0)) return 0;
+  const double magnitudes = std::fabs(first) + std::fabs(limit) + std::fabs(limit - first);
+  const double error = std::min(magnitudes / std::fabs(unit) * DBL_EPSILON, 0.5);
+  const double whole = exclusive ? std::max(std::floor(steps - error), 0.0) : std::floor(steps + error);
+  const double next = (whole + 1) * unit + first;
+  const bool is_short = first < limit ? next < limit : next > limit;
+  const bool next_fits = first != limit && (is_short || (next == limit && !exclusive));
+  return next_fits ? whole + 1 + 1 : whole + 1;
+}
+
+Value step_count(double first, double limit, double unit, bool exclusive) {
+  const double count = count_steps(first, limit, unit, exclusive);
+  return std::isinf(count) ? Value::real(count) : integer_from_double(count);
+}
 
 void define_constants(ClassBuilder& klass) {
   const std::pair<const char*, double> reals[] = {
@@ -122,7 +150,11 @@ void define_float() {
   real.alias("to_int", "to_i");
   real.method("to_s", to_s, kPure);
   real.alias("inspect", "to_s");
-  define_primitive("sign_bit?", has_sign_bit, kPure);
+  real.method("coerce", coerce);
+  for (const char* name : {"quo", "fdiv"}) real.method(name, quo);
+  for (const char* name : {"arg", "angle", "phase"}) real.method(name, angle, kPure);
+  define_primitive("float_step_count", step_count, kPure);
+  define_primitive("sign_bit?", [](double number) { return std::signbit(number); });
 }
 
 }  // namespace rvm

@@ -14,10 +14,11 @@ namespace {
 const Value kZero = Value::fixnum(0);
 const Value kOne = Value::fixnum(1);
 
-template <SymbolSpelling kName, Value (*kOnIntegers)(Value, Value), class OnFloats>
+template <SymbolSpelling kName, Value (*kOnIntegers)(Value, Value), Value (*kExact)(Value, Value), class OnFloats>
 Value arithmetic(Value self, Value other) {
   if (other.is_integer()) return kOnIntegers(self, other);
   if (other.is_float()) return Value::real(OnFloats{}(integer_to_double(self), other.as_float()));
+  if (is_rational(other) && has_builtin_method(other, operator""_sym<kName>())) return kExact(self, other);
   return coerce_and_apply(self, operator""_sym<kName>(), other);
 }
 
@@ -39,9 +40,7 @@ bool equals(Value self, Value other) {
 }
 
 Value compare(Value self, Value other) {
-  if (!is_real_primitive(other)) return coerce_and_compare(self, other);
-  const double order = real_order(self, other);
-  return std::isnan(order) ? Value::nil() : Value::fixnum(static_cast<long>(order));
+  return is_real_primitive(other) ? order_to_value(real_order(self, other)) : coerce_and_compare(self, other);
 }
 
 void check_float_divisor(Value divisor) {
@@ -76,6 +75,7 @@ Value fdiv(Value self, Value other) {
 
 Value power(Value self, Value exponent) {
   if (exponent.is_float()) return float_power(integer_to_double(self), exponent.as_float());
+  if (is_rational(exponent)) return rational_power(self, exponent);
   if (!exponent.is_integer()) return coerce_and_apply(self, "**"_sym, exponent);
   if (integer_sign(exponent) >= 0) return integer_power(self, exponent);
   const Value inverse = integer_power(self, integer_negate(exponent));
@@ -160,13 +160,38 @@ Value lcm(Value self, Value other) {
   return integer_abs(integer_multiply(self, integer_divide(other, integer_gcd(self, other))));
 }
 
+Module* domain_error() { return &get_constant(*classes.Math, "DomainError"_sym).as<Module>(); }
+
 Value square_root(Value value) {
   const Value integer = to_integer(value);
-  if (integer_sign(integer) < 0) {
-    raise_error(&get_constant(*classes.Math, "DomainError"_sym).as<Module>(),
-                "Numerical argument is out of domain - \"isqrt\"");
-  }
+  if (integer_sign(integer) < 0) raise_error(domain_error(), "Numerical argument is out of domain - \"isqrt\"");
   return integer_sqrt(integer);
+}
+
+// Adds at least `least` digits. One division for each digit of a long number would take quadratic time.
+void append_digits(Array& digits, Value number, Value base, long least) {
+  constexpr long kFewDigits = 16;
+  const long end = digits.size() + least;
+  if (const long half = integer_bit_length(number) / integer_bit_length(base) / 2;
+      half > kFewDigits && !number.is_fixnum()) {
+    const Value unit = integer_power(base, Value::fixnum(half));
+    const Value high = integer_divide(number, unit);
+    append_digits(digits, integer_subtract(number, integer_multiply(high, unit)), base, half);
+    return append_digits(digits, high, base, least - half);
+  }
+  for (; number != kZero || digits.size() < end; number = integer_divide(number, base)) {
+    digits.push(integer_modulo(number, base));
+  }
+}
+
+Value digits(Value self, std::optional<Value> radix) {
+  const Value base = radix ? to_integer(*radix) : Value::fixnum(10);
+  if (integer_sign(base) < 0) raise_error(classes.ArgumentError, "negative radix");
+  if (base == kZero || base == kOne) raise_error(classes.ArgumentError, "invalid radix {}", base.as_fixnum());
+  if (integer_sign(self) < 0) raise_error(domain_error(), "out of domain");
+  Array& result = Array::make(self.is_fixnum() ? integer_bit_length(self) / 3 + 1 : 0);
+  append_digits(result, self, base, 1);
+  return result;
 }
 
 Value gcd(Value self, Value other) { return integer_gcd(self, expect_integer(other)); }
@@ -193,10 +218,10 @@ void define_integer() {
   ClassBuilder integer(classes.Integer);
   define_real_comparisons(integer);
   integer.method("<=>", compare, kPure);
-  integer.method("+", arithmetic<"+", integer_add, std::plus<>>, kPure);
-  integer.method("-", arithmetic<"-", integer_subtract, std::minus<>>, kPure);
-  integer.method("*", arithmetic<"*", integer_multiply, std::multiplies<>>, kPure);
-  integer.method("/", arithmetic<"/", integer_divide, std::divides<>>, kPure);
+  integer.method("+", arithmetic<"+", integer_add, exact_add, std::plus<>>, kPure);
+  integer.method("-", arithmetic<"-", integer_subtract, exact_subtract, std::minus<>>, kPure);
+  integer.method("*", arithmetic<"*", integer_multiply, exact_multiply, std::multiplies<>>, kPure);
+  integer.method("/", arithmetic<"/", integer_divide, exact_quotient, std::divides<>>, kPure);
   integer.method("%", modulo, kPure);
   integer.alias("modulo", "%");
   integer.method("div", div, kPure);
@@ -209,6 +234,7 @@ void define_integer() {
   integer.alias("magnitude", "abs");
   integer.method("gcd", gcd, kPure);
   integer.method("lcm", lcm, kPure);
+  integer.method("digits", digits, kPure);
   integer.singleton_function("sqrt", square_root, kPure);
   integer.singleton_function("try_convert",
                              [](Value value) { return try_convert(value, *classes.Integer, "to_int"_sym); });

@@ -42,8 +42,6 @@ class Integer
   def ord = self
   def numerator = self
   def denominator = 1
-  def to_r = Primitive.make_rational(self, 1)
-  def rationalize(_tolerance = nil) = Primitive.make_rational(self, 1)
 
   def allbits?(mask)
     mask = Primitive.to_int(mask)
@@ -56,32 +54,4 @@ class Integer
   def gcdlcm(other) = [gcd(other), lcm(other)]
   def remainder(other) = Primitive.integer?(other) ? Primitive.integer_remainder(self, other) : super
   def coerce(other) = Primitive.integer?(other) ? [other, self] : [Float(other), to_f]
-
-  def digits(base = 10)
-    base = Primitive.to_int(base)
-    raise ArgumentError, "negative radix" if base < 0
-    raise ArgumentError, "invalid radix #{base}" if base < 2
-    raise Math::DomainError, "out of domain" if self < 0
-    Digits.of(self, base)
-  end
-
-  module Digits
-    FEW = 32
-
-    def self.of(number, base)
-      return halving(number, base) if number.bit_length > FEW * base.bit_length
-      digits = [number % base]
-      digits << number % base while (number /= base) > 0
-      digits
-    end
-
-    # One division for each digit would take quadratic time.
-    def self.halving(number, base)
-      count = number.bit_length / base.bit_length / 2
-      high, low = number.divmod(base**count)
-      digits = of(low, base)
-      digits.fill(0, digits.size...count).concat(of(high, base))
-    end
-  end
-  private_constant :Digits
 end

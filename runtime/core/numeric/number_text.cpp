@@ -3,9 +3,9 @@
 #include <charconv>
 #include <cmath>
 
+#include "runtime/core/numeric/complex.h"
 #include "runtime/core/numeric/numeric.h"
 #include "runtime/core/text/encoding.h"
-#include "runtime/interp/unwind.h"
 #include "runtime/object/module.h"
 
 namespace rvm {
@@ -42,6 +42,19 @@ struct Scanner {
   bool at_exponent(char letter, size_t ahead = 0) const {
     return at_letter(letter, ahead) && at_digit(10, ahead + (at_sign(ahead + 1) ? 2 : 1));
   }
+  bool take_unsigned_real(int base, char exponent_letter) {
+    bool has_digits = take_digits(base);
+    if (peek() == '.') {
+      take();
+      has_digits = take_digits(base) || has_digits;
+    }
+    if (has_digits && at_exponent(exponent_letter)) {
+      take();
+      if (at_sign()) take();
+      take_digits(10);
+    }
+    return has_digits;
+  }
   bool finished() {
     skip_spaces();
     return rest.empty();
@@ -59,74 +72,74 @@ int prefixed_base(const Scanner& scanner) {
   return scanner.at_letter('d', 1) ? 10 : 0;
 }
 
-std::string_view number_source(String& string) {
-  if (!is_ascii_compatible(string.encoding())) {
-    raise_error(&get_constant(*classes.Encoding, "CompatibilityError"_sym).as<Module>(),
-                "ASCII incompatible encoding: {}", encoding_name(string.encoding()));
+// Digits with an optional sign, point and exponent. False, with nothing taken, if there are no digits.
+bool take_decimal(Scanner& scanner, bool signed_too) {
+  const size_t start = signed_too && scanner.at_sign() ? 1 : 0;
+  if (!scanner.at_digit(10, start) && !(scanner.peek(start) == '.' && scanner.at_digit(10, start + 1))) return false;
+  scanner.clean.clear();
+  if (start != 0) scanner.take();
+  scanner.take_unsigned_real(10, 'e');
+  return true;
+}
+
+// The exact value of what `take_decimal` collected.
+Value exact_decimal(std::string digits) {
+  Value exponent = Value::fixnum(0);
+  if (const size_t letter = digits.find_first_of("eE"); letter != std::string::npos) {
+    exponent = integer_from_digits(std::string_view(digits).substr(letter + 1), 10);
+    digits.resize(letter);
   }
-  return string.view();
+  if (const size_t point = digits.find('.'); point != std::string::npos) {
+    digits.erase(point, 1);
+    exponent = integer_subtract(exponent, Value::fixnum(static_cast<long>(digits.size() - point)));
+  }
+  const Value whole = integer_from_digits(digits, 10);
+  if (whole == Value::fixnum(0) || exponent == Value::fixnum(0)) return whole;
+  if (!exponent.is_fixnum()) return integer_from_double(integer_sign(exponent) < 0 ? 0 : HUGE_VAL);
+  const Value scale = power_of_ten(std::abs(exponent.as_fixnum()));
+  return exponent.as_fixnum() < 0 ? make_rational(whole, scale) : integer_multiply(whole, scale);
 }
 
-// Programs try these conversions on text that is no number, so a failure is returned and not thrown.
-Value reject(String& string, const char* conversion, const char* about_null_byte) {
-  const bool has_null_byte = string.view().find('\0') != std::string_view::npos;
-  const std::string message =
-      has_null_byte ? about_null_byte
-                    : fmt::format("invalid value for {}(): {}", conversion, inspect_string(string).view());
-  return begin_raise(make_exception(classes.ArgumentError, message));
+// One part of a Complex: an Integer, a Float or a Rational. Unset if there is none.
+Value take_part(Scanner& scanner) {
+  if (!take_decimal(scanner, true)) return Value::unset();
+  if (scanner.peek() == '/' && scanner.at_digit(10, 1)) {
+    const Value numerator = exact_decimal(std::exchange(scanner.clean, {}));
+    scanner.rest.remove_prefix(1);
+    scanner.take_digits(10);
+    return exact_quotient(numerator, integer_from_digits(scanner.clean, 10));
+  }
+  if (scanner.clean.find_first_of(".eE") == std::string::npos) return integer_from_digits(scanner.clean, 10);
+  return Value::real(*parse_float(scanner.clean, false));
 }
 
-Value try_string_to_integer(String& string, int base) {
-  const Value integer = parse_integer(number_source(string), base, true);
-  return integer.is_nil() ? reject(string, "Integer", "string contains null byte") : integer;
+// As in "2i" or "-j". Unset, with nothing taken, if there is none.
+Value take_imaginary(Scanner& scanner) {
+  const std::string_view start = scanner.rest;
+  Value part = take_part(scanner);
+  if (part.is_unset()) {
+    part = Value::fixnum(scanner.peek() == '-' ? -1 : 1);
+    if (scanner.at_sign()) scanner.rest.remove_prefix(1);
+  }
+  const bool found = scanner.at_letter('i') || scanner.at_letter('j');
+  scanner.rest = found ? scanner.rest.substr(1) : start;
+  return found ? part : Value::unset();
 }
 
-Value try_string_to_float(String& string) {
-  const std::optional<double> number = parse_float(number_source(string), true);
-  return number ? Value::real(*number) : reject(string, "Float", "string for Float contains null byte");
-}
-
-// For an Integer or a Float: sends an explicit conversion such as `to_i`, and checks what it gives.
-Value convert_explicitly(Value value, Module& target, Symbol name) {
-  const std::string source = value.is_heap() || value.is_symbol() ? class_name_of(value) : inspect(value);
-  const Value result = value.is_nil() ? Value::unset() : call_if_responds(value, name);
-  if (result.is_unset()) raise_error(classes.TypeError, "can't convert {} into {}", source, module_name(target));
-  if (is_kind_of(result, target)) return result;
-  raise_error(classes.TypeError, "can't convert {0} to {1} ({0}#{2} gives {3})", source, module_name(target),
-              name_of(name), result.is_nil() ? "nil" : class_name_of(result));
-}
-
-bool raised_error(Value result) { return result.is_unwind() && pending_unwind.reason == Unwind::Reason::Raise; }
-
-// Runs a conversion as its `exception:` keyword asks.
-template <class Conversion>
-Value convert_with(Keywords keywords, const Conversion& conversion) {
-  if (keywords.hash == nullptr) return conversion();
-  keywords.allow_only({"exception"_sym});
-  const Value wanted = keywords.get("exception"_sym);
-  if (wanted.is_true()) return conversion();
-  if (!wanted.is_false())
-    raise_error(classes.ArgumentError, "expected true or false as exception: {}", inspect(wanted));
-  const Value result = protect(conversion);
-  return raised_error(result) ? Value::nil() : result;
-}
-
-Value kernel_integer(Value value, std::optional<Value> base, Keywords keywords) {
-  const Value radix = base && !base->is_nil() ? to_integer(*base) : Value::nil();
-  return convert_with(keywords, [&] {
-    if (radix.is_nil())
-      return value.is<String>() ? try_string_to_integer(value.as<String>(), 0) : convert_to_integer(value);
-    String* string = try_to_string(value);
-    if (string == nullptr) raise_error(classes.ArgumentError, "base specified for non string value");
-    return try_string_to_integer(*string, to_int32(radix));
-  });
-}
-
-Value kernel_float(Value value, Keywords keywords) {
-  if (value.is_float()) return value;
-  return convert_with(keywords, [&] {
-    return value.is<String>() ? try_string_to_float(value.as<String>()) : Value::real(convert_to_float(value));
-  });
+Value take_complex(Scanner& scanner) {
+  const Value zero = Value::fixnum(0);
+  if (const Value alone = take_imaginary(scanner); !alone.is_unset()) return make_complex(zero, alone);
+  const Value real = take_part(scanner);
+  if (real.is_unset()) return real;
+  if (scanner.peek() == '@') {
+    Scanner after{scanner.rest.substr(1)};
+    const Value angle = take_part(after);
+    if (angle.is_unset()) return make_complex(real, zero);
+    scanner.rest = after.rest;
+    return make_polar_complex(real, angle);
+  }
+  const Value imaginary = scanner.at_sign() ? take_imaginary(scanner) : Value::unset();
+  return make_complex(real, imaginary.is_unset() ? zero : imaginary);
 }
 
 }  // namespace
@@ -152,23 +165,15 @@ std::optional<double> parse_float(std::string_view text, bool strict) {
   Scanner scanner{text};
   scanner.skip_spaces();
   if (scanner.at_sign()) scanner.take();
-  const bool hexadecimal = strict && prefixed_base(scanner) == 16 && scanner.at_digit(16, 2);
+  const bool hexadecimal =
+      strict && prefixed_base(scanner) == 16 && scanner.at_digit(16, scanner.peek(2) == '.' ? 3 : 2);
   const int base = hexadecimal ? 16 : 10;
   const char exponent_letter = hexadecimal ? 'p' : 'e';
   if (hexadecimal) {
     scanner.take();
     scanner.take();
   }
-  bool has_digits = scanner.take_digits(base);
-  if (scanner.peek() == '.') {
-    scanner.take();
-    has_digits = scanner.take_digits(base) || has_digits;
-  }
-  if (has_digits && scanner.at_exponent(exponent_letter)) {
-    scanner.take();
-    if (scanner.at_sign()) scanner.take();
-    scanner.take_digits(10);
-  }
+  const bool has_digits = scanner.take_unsigned_real(base, exponent_letter);
   if (strict && (!has_digits || !scanner.finished())) return std::nullopt;
   const std::string& clean = scanner.clean;
   double number = 0;
@@ -190,26 +195,23 @@ std::string float_to_text(double number) {
   return text;
 }
 
-Value convert_to_integer(Value value) {
-  if (value.is_integer()) return value;
-  if (value.is_float()) return integer_from_double(value.as_float());
-  if (value.is<String>()) return checked(try_string_to_integer(value.as<String>(), 0));
-  const Value implicit = protect([&] { return call_if_responds(value, "to_int"_sym); });
-  if (!raised_error(implicit) && checked(implicit).is_integer()) return implicit;
-  if (String* string = try_to_string(value)) return checked(try_string_to_integer(*string, 0));
-  return convert_explicitly(value, *classes.Integer, "to_i"_sym);
+Value parse_rational(std::string_view text, bool strict) {
+  Scanner scanner{text};
+  scanner.skip_spaces();
+  if (!take_decimal(scanner, true)) return strict ? Value::nil() : make_reduced_rational(Value::fixnum(0));
+  const std::string numerator = scanner.clean;
+  Scanner below{scanner.rest.substr(scanner.peek() == '/' ? 1 : 0)};
+  const bool divides = scanner.peek() == '/' && take_decimal(below, false);
+  if (strict && !(divides ? below : scanner).finished()) return Value::nil();
+  return exact_quotient(exact_decimal(numerator), divides ? exact_decimal(below.clean) : Value::fixnum(1));
 }
 
-double convert_to_float(Value value) {
-  if (is_real_primitive(value)) return primitive_to_double(value);
-  if (String* string = try_to_string(value)) return checked(try_string_to_float(*string)).as_float();
-  return convert_explicitly(value, *classes.Float, "to_f"_sym).as_float();
-}
-
-void define_number_text() {
-  ClassBuilder kernel(classes.Kernel);
-  kernel.module_function("Integer", kernel_integer);
-  kernel.module_function("Float", kernel_float);
+Value parse_complex(std::string_view text, bool strict) {
+  Scanner scanner{text};
+  scanner.skip_spaces();
+  const Value number = take_complex(scanner);
+  if (strict) return number.is_unset() || !scanner.finished() ? Value::nil() : number;
+  return number.is_unset() ? make_complex(Value::fixnum(0), Value::fixnum(0)) : number;
 }
 
 }  // namespace rvm

@@ -1,6 +1,7 @@
-// What the numeric classes share: coercion, and the parts of a Rational.
+// What the numeric classes share: coercion, and the arithmetic of Floats.
 #pragma once
 
+#include "runtime/core/numeric/exact.h"
 #include "runtime/interp/native.h"
 #include "runtime/object/bignum.h"
 
@@ -8,6 +9,7 @@ namespace rvm {
 
 // `left name right` by way of `right.coerce(left)`.
 Value coerce_and_apply(Value left, Symbol name, Value right);
+Value coerce_and_try(Value left, Symbol name, Value right);     // Nil if they cannot be coerced.
 Value coerce_and_compare(Value left, Value right);              // <=>: nil if they cannot be coerced.
 Value coerce_and_relate(Value left, Symbol name, Value right);  // <, <=, > and >=.
 
@@ -26,19 +28,19 @@ double float_modulo(double left, double right);
 Value float_divmod(double left, double right);
 Value float_power(double base, double exponent);  // A Complex for a root of a negative number.
 
-bool is_rational(Value value);
-Value make_rational(Value numerator, Value denominator);  // Of Integers; reduces them.
-Value rational_numerator(Value rational);
-Value rational_denominator(Value rational);
-Value make_complex(Value real, Value imaginary);
+Value rational_power(Value base, Value exponent);  // The base is exact.
+
+bool is_numeric(Value value);            // Any kind of Numeric.
+Value convert_to_rational(Value value);  // Kernel#Rational.
 
 void define_coercion();
 void define_integer();
 void define_float();
 void define_rounding();
-void define_number_text();
+void define_conversions();
 void define_math();
 void define_rational();
+void define_complex();
 void define_random();
 
 }  // namespace rvm

@@ -24,10 +24,10 @@ class Numeric
   def infinite? = nil
   def zero? = self == 0 ? true : false
   def nonzero? = zero? ? nil : self
-  def positive? = self > 0 ? true : false
-  def negative? = self < 0 ? true : false
+  def positive? = Primitive.fixnum?(self) ? self > 0 : Primitive.positive?(self)
+  def negative? = Primitive.fixnum?(self) ? self < 0 : Primitive.negative?(self)
   def to_int = to_i
-  def abs = self < 0 ? -self : self
+  def abs = Primitive.negative?(self) ? -self : self
   alias magnitude abs
 
   def floor(...) = Float(self).floor(...)
@@ -49,7 +49,9 @@ class Numeric
     number = self
     number, other = Primitive.coerce_pair(self, other) unless Primitive.kind_of?(other, Numeric)
     rest = number % other
-    return rest unless !(rest == 0) && ((number < 0 && other > 0) || (number > 0 && other < 0))
+    return rest if rest == 0
+    opposite = Primitive.negative?(number) ? Primitive.positive?(other) : Primitive.positive?(number) && Primitive.negative?(other)
+    return rest unless opposite
     Primitive.float?(other) && other.infinite? ? number : rest - other
   end
 
@@ -88,4 +90,12 @@ class Numeric
     singleton_class.remove_method(name)
     raise TypeError, "can't define singleton method \"#{name}\" for #{Primitive.class_of(self)}"
   end
+end
+
+# These are written in Ruby so that the JIT can inline them.
+class Float
+  def to_f = self
+  def zero? = self == 0.0
+  def positive? = self > 0.0
+  def negative? = self < 0.0
 end

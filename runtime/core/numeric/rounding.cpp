@@ -2,7 +2,9 @@
 #include <cfloat>
 #include <cmath>
 
+#include "runtime/core/numeric/number_text.h"
 #include "runtime/core/numeric/numeric.h"
+#include "runtime/core/text/text.h"
 #include "runtime/object/module.h"
 
 namespace rvm {
@@ -15,15 +17,14 @@ Mode mode_from(Keywords keywords) {
   keywords.allow_only({"half"_sym});
   const Value half = keywords.get("half"_sym);
   if (half.is_nil()) return Mode::HalfUp;
-  const String* text = half.is_symbol() ? &stringify(half) : try_to_string(half);
+  String* text = half.is_symbol() ? &stringify(half) : try_to_string(half);
+  if (text != nullptr) check_ascii_compatible(*text);
   const std::string name(text != nullptr ? text->view() : inspect(half));
   if (strcasecmp(name.c_str(), "up") == 0) return Mode::HalfUp;
   if (strcasecmp(name.c_str(), "even") == 0) return Mode::HalfEven;
   if (strcasecmp(name.c_str(), "down") == 0) return Mode::HalfDown;
   raise_error(classes.ArgumentError, "invalid rounding mode: {}", name);
 }
-
-Value power_of_ten(long exponent) { return integer_power(Value::fixnum(10), Value::fixnum(exponent)); }
 
 // The denominator is positive.
 Value rounded_quotient(Value numerator, Value denominator, Mode mode) {
@@ -59,7 +60,7 @@ Value round_integer(Value self, std::optional<Value> digits, Mode mode) {
 
 Value round_rational(Value self, std::optional<Value> digits, Mode mode) {
   if (digits && !digits->is_integer()) raise_error(classes.TypeError, "not an integer");
-  return round_ratio(rational_numerator(self), rational_denominator(self), digits ? to_int32(*digits) : 0, mode);
+  return round_ratio(numerator_of(self), denominator_of(self), digits ? to_int32(*digits) : 0, mode);
 }
 
 // For a positive number. Scaling its fraction alone loses less.
@@ -110,7 +111,7 @@ Value round_float(Value self, std::optional<Value> digits, Mode mode) {
   const bool towards_zero = mode != (number < 0 ? Mode::Floor : Mode::Ceil);
   if (towards_zero && binary_exponent < 0 && count < -(binary_exponent / 4)) return Value::real(0);
   if (count > kMostDigitsInDoubles) {
-    return Value::real(to_double(round_rational(call(self, "to_r"_sym), Value::fixnum(count), mode)));
+    return Value::real(to_double(round_rational(rational_from_double(number), Value::fixnum(count), mode)));
   }
   const double scale = std::pow(10, count);
   return Value::real(count_steps(number, scale, mode) / scale);

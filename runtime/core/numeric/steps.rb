@@ -1,22 +1,9 @@
 # Counting from one number towards another: Numeric#step, and what Range#step and arithmetic sequences share with it.
 module RVM
   module Steps
-    def self.floats?(first, limit, unit) = Primitive.float?(first) || Primitive.float?(limit) || Primitive.float?(unit)
-
-    # Allows for the rounding error that the three numbers may carry.
-    def self.float_count(first, limit, unit, exclusive)
-      return Float::INFINITY if unit == 0
-      return 0 if unit.infinite? && (unit > 0 ? first > limit : first < limit)
-      return 1 if unit.infinite?
-      steps = (limit - first) / unit
-      return steps > 0 ? steps : 0 unless steps.finite?
-      error = (first.abs + limit.abs + (limit - first).abs) / unit.abs * Float::EPSILON
-      error = 0.5 if error > 0.5
-      return 0 if exclusive ? steps <= 0 : steps < 0
-      whole = exclusive ? [(steps - error).floor, 0].max : (steps + error).floor
-      side = ((whole + 1) * unit + first) <=> limit # Of the number after those.
-      within = first != limit && (side == (first <=> limit) || (side == 0 && !exclusive))
-      within ? whole + 2 : whole + 1
+    def self.floats?(first, limit, unit)
+      (Primitive.float?(first) || Primitive.float?(limit) || Primitive.float?(unit)) &&
+        !Primitive.kind_of?(first, Complex) && !Primitive.kind_of?(unit, Complex)
     end
 
     def self.float_limit(limit, unit)
@@ -28,7 +15,7 @@ module RVM
       first = Primitive.to_float(first)
       unit = Primitive.to_float(unit)
       limit = float_limit(limit, unit)
-      count = float_count(first, limit, unit, exclusive)
+      count = Primitive.float_step_count(first, limit, unit, exclusive)
       return count > 0 && yield(first) if unit.infinite?
       index = 0
       while index < count
@@ -41,7 +28,7 @@ module RVM
 
     def self.each(number, limit, unit, exclusive, &block)
       return each_float(number, limit, unit, exclusive, &block) if floats?(number, limit, unit)
-      ascending = unit > 0
+      ascending = limit.nil? || Primitive.positive?(unit)
       until !limit.nil? && ((ascending ? number > limit : number < limit) || (exclusive && number == limit))
         yield number
         number += unit
@@ -51,7 +38,7 @@ module RVM
     def self.count(first, limit, unit, exclusive)
       if floats?(first, limit, unit)
         unit = Primitive.to_float(unit)
-        return float_count(Primitive.to_float(first), float_limit(limit, unit), unit, exclusive)
+        return Primitive.float_step_count(first, float_limit(limit, unit), unit, exclusive)
       end
       return Float::INFINITY if limit.nil? || unit == 0
       return 0 if unit > 0 ? first > limit : first < limit
@@ -93,8 +80,10 @@ end
 
 class Numeric
   def step(limit = (no_limit = true; nil), unit = (no_unit = true; 1), to: (no_to = true; nil), by: (no_by = true; nil))
+    limit = to if no_limit
+    unit = by if no_unit && !no_by
     whole = Primitive.integer?(self) && Primitive.integer?(limit) && Primitive.integer?(unit)
-    if whole && no_to && no_by && block_given? && unit != 0
+    if whole && (no_to || no_limit) && (no_by || no_unit) && block_given? && unit != 0
       number = self
       if unit > 0
         while number <= limit

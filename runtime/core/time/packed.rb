@@ -3,6 +3,7 @@ class Time
   module Packed
     FIRST_YEAR = 1900
     LAST_YEAR = FIRST_YEAR + 0xffff
+    NANOSECONDS = 1_000_000_000
 
     class << self
       def dump(time)
@@ -18,18 +19,23 @@ class Time
         bytes
       end
 
-      def load(time, bytes)
+      def load(klass, bytes)
         raise TypeError, "marshaled time format differ" if bytes.bytesize < 8
-        date, clock = bytes.unpack("VV")
+        time = unpack(klass, bytes, *bytes.unpack("VV"))
         bytes.instance_variables.each { |name| time.instance_variable_set(name, bytes.instance_variable_get(name)) }
-        return Zones.place(time, date * Exact::NANOSECONDS + clock * 1000, nil) if date[31] == 0
-        seconds = Primitive.time_seconds_at_midnight(year_of(bytes, date), date[10, 4] % 12 + 1, date[5, 5])
-        seconds += date[0, 5] * 3600 + clock[26, 6] * 60 + clock[20, 6]
-        nanoseconds = Exact.whole(seconds * Exact::NANOSECONDS + clock[0, 20] * 1000 + nanoseconds_of(bytes))
-        date[30] == 1 ? Zones.place(time, nanoseconds, "UTC") : restore_zone(time, nanoseconds, bytes)
+        time
       end
 
       private
+
+      def unpack(klass, bytes, date, clock)
+        return Primitive.time_place(klass, date * NANOSECONDS + clock * 1000, nil) if date[31] == 0
+        years, months = date[10, 4].divmod(12)
+        seconds = Primitive.time_seconds_at_midnight(year_of(bytes, date) + years, months + 1, date[5, 5])
+        seconds += date[0, 5] * 3600 + clock[26, 6] * 60 + clock[20, 6]
+        nanoseconds = seconds * NANOSECONDS + clock[0, 20] * 1000 + nanoseconds_of(bytes)
+        date[30] == 1 ? Primitive.time_place(klass, nanoseconds, "UTC") : restore_zone(klass, nanoseconds, bytes)
+      end
 
       def details(time)
         details = {}
@@ -37,7 +43,8 @@ class Time
         details[:offset] = time.utc_offset unless time.utc?
         details.update(nano_num: nanoseconds.numerator, nano_den: nanoseconds.denominator) if nanoseconds != 0
         details[:submicro] = [format("%03d0", nanoseconds).delete_suffix("00")].pack("H*") if nanoseconds >= 1
-        details[:zone] = Primitive.time_mode(time) == :object ? time.zone.name : time.zone&.dedup
+        zone = time.zone
+        details[:zone] = Primitive.string?(zone) ? zone.dedup : zone&.name
         details
       end
 
@@ -54,13 +61,19 @@ class Time
         Primitive.get_ivar(bytes, :submicro).to_s.unpack1("H3").ljust(3, "0").to_i
       end
 
-      def restore_zone(time, nanoseconds, bytes)
+      def find_zone(klass, name)
+        klass.find_timezone(name) if Primitive.responds_to?(klass, :find_timezone)
+      rescue StandardError
+        nil # The offset is enough.
+      end
+
+      def restore_zone(klass, nanoseconds, bytes)
         offset = Primitive.get_ivar(bytes, :offset)
         name = Primitive.try_to_str(Primitive.get_ivar(bytes, :zone))
-        found = time.class.find_timezone(name) if name && Primitive.responds_to?(time.class, :find_timezone)
+        found = name && find_zone(klass, name)
         usable = Primitive.kind_of?(offset, Numeric) && offset.abs < 86_400
-        return Zones.place(time, nanoseconds, found) if found || !usable
-        Primitive.time_set(time, nanoseconds, :fixed, Exact.number(offset), name&.to_sym)
+        return Primitive.time_place(klass, nanoseconds, found) if found || !usable
+        Primitive.time_place_named(klass, nanoseconds, offset, name&.to_sym)
       end
     end
   end

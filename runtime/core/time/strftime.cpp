@@ -1,20 +1,13 @@
 // The directives of strftime, for Time and Date.
 #include <algorithm>
-#include <array>
 
 #include "runtime/core/numeric/numeric.h"
 #include "runtime/core/text/encoding.h"
 #include "runtime/core/time/calendar.h"
-#include "runtime/object/array.h"
 
 namespace rvm {
 namespace {
 
-constexpr std::array<std::string_view, 7> kDayNames = {"Sunday",   "Monday", "Tuesday", "Wednesday",
-                                                       "Thursday", "Friday", "Saturday"};
-constexpr std::array<std::string_view, 12> kMonthNames = {"January",   "February", "March",    "April",
-                                                          "May",       "June",     "July",     "August",
-                                                          "September", "October",  "November", "December"};
 constexpr long kWidest = 1 << 20;
 
 struct Directive {
@@ -27,9 +20,25 @@ struct Directive {
   char letter = 0;
 };
 
+constexpr std::string_view kLetters = "aAbBcCdDeFgGhHIjklLmMnNpPQrRsStTuUvVwWxXyYzZ+%";
+
+bool is_directive_letter(char character) {
+  static constexpr auto kTable = [] {
+    std::array<bool, 256> table{};
+    for (const char letter : kLetters) table[letter] = true;
+    return table;
+  }();
+  return kTable[static_cast<unsigned char>(character)];
+}
+
 // Reads what follows a percent sign. The letter is 0 if it is not a directive.
 Directive read_directive(std::string_view& format) {
   Directive directive;
+  if (!format.empty() && is_directive_letter(format[0])) {
+    directive.letter = format[0];
+    format.remove_prefix(1);
+    return directive;
+  }
   const auto take = [&](std::string_view choices) {
     const char next = !format.empty() && choices.find(format[0]) != std::string_view::npos ? format[0] : '\0';
     if (next != 0) format.remove_prefix(1);
@@ -52,43 +61,29 @@ Directive read_directive(std::string_view& format) {
   } else if (modifier != 0) {
     directive.letter = take(modifier == 'E' ? "cCxXyY" : "deHkIlmMSuUVwWy");
   } else {
-    directive.letter = take("aAbBcCdDeFgGhHIjklLmMnNpPQrRsStTuUvVwWxXyYzZ+%");
+    directive.letter = take(kLetters);
   }
   return directive;
 }
 
-std::string_view expansion_of(char letter) {
-  switch (letter) {
-    case 'c': return "%a %b %e %H:%M:%S %Y";
-    case 'D':
-    case 'x': return "%m/%d/%y";
-    case 'F': return "%Y-%m-%d";
-    case 'r': return "%I:%M:%S %p";
-    case 'R': return "%H:%M";
-    case 'T':
-    case 'X': return "%H:%M:%S";
-    case 'v': return "%e-%^b-%Y";
-    case '+': return "%a %b %e %H:%M:%S %Z %Y";
-    default: return {};
-  }
-}
-
 class Formatter {
  public:
-  Formatter(const FormattedTime& time, bool for_date) : time_(time), calendar_(time.calendar), for_date_(for_date) {}
+  explicit Formatter(const FormattedTime& time) : time_(time), calendar_(time.calendar) {}
 
-  std::string run(std::string_view format) const {
-    std::string text;
-    for (size_t percent = 0; (percent = format.find('%')) != std::string_view::npos;) {
-      text += format.substr(0, percent);
-      const std::string_view start = format.substr(percent);
-      format.remove_prefix(percent + 1);
-      const Directive directive = read_directive(format);
-      const bool known = directive.letter != 0 && (for_date_ || (directive.letter != 'Q' && directive.letter != '+'));
-      text += known ? render(directive) : start.substr(0, start.size() - format.size());
+  void add(std::string_view format) {
+    while (!format.empty()) {
+      const std::string_view start = format;
+      format.remove_prefix(1);
+      const Directive directive = start[0] == '%' ? read_directive(format) : Directive{};
+      if (directive.letter != 0 && (time_.is_date || (directive.letter != 'Q' && directive.letter != '+'))) {
+        add_directive(directive);
+      } else {
+        for (const char character : start.substr(0, start.size() - format.size())) text += character;
+      }
     }
-    return text += format;
   }
+
+  std::string text;
 
  private:
   struct Number {
@@ -97,23 +92,30 @@ class Formatter {
     char padding = '0';
   };
 
-  std::string render(const Directive& directive) const {
-    if (directive.letter == 'z') return offset(directive);
-    if (directive.letter == 'L' || directive.letter == 'N') return fraction(directive);
-    if (const std::optional<Number> found = number(directive.letter)) return padded(*found, directive);
-    std::string text = words(directive.letter);
+  void add_directive(const Directive& directive) {
+    if (directive.letter == 'z') return add_offset(directive);
+    if (directive.letter == 'L' || directive.letter == 'N') return add_fraction(directive);
+    if (const std::optional<Number> found = number(directive.letter)) return add_number(*found, directive);
+    const long start = std::ssize(text);
+    const std::string_view expansion = expansion_of(directive.letter);
+    text += words(directive.letter);
+    add(expansion);
     const bool lower = directive.other_case && (directive.letter == 'p' || directive.letter == 'Z');
-    const bool upper = directive.upper_case || (directive.other_case && expansion_of(directive.letter).empty());
-    if (lower || upper) std::ranges::transform(text, text.begin(), lower ? ::tolower : ::toupper);
-    const long missing = directive.unpadded || text.empty() ? 0 : directive.width - std::ssize(text);
-    return text.insert(0, std::max(missing, 0L), directive.padding == '0' ? '0' : ' ');
+    const bool upper = directive.upper_case || (directive.other_case && expansion.empty());
+    if (lower || upper) std::transform(&text[start], &text[text.size()], &text[start], lower ? ::tolower : ::toupper);
+    const long length = std::ssize(text) - start;
+    if (!directive.unpadded && length > 0) pad(start, directive.width - length, directive.padding == '0' ? '0' : ' ');
   }
 
-  std::string words(char letter) const {
+  void pad(size_t position, long count, char padding) {
+    if (count > 0) text.insert(position, count, padding);
+  }
+
+  std::string_view words(char letter) const {
     switch (letter) {
-      case 'A': return std::string(kDayNames[calendar_.day_of_week]);
+      case 'A': return kDayNames[calendar_.day_of_week];
       case 'a': return words('A').substr(0, 3);
-      case 'B': return std::string(kMonthNames[calendar_.month - 1]);
+      case 'B': return kMonthNames[calendar_.month - 1];
       case 'b':
       case 'h': return words('B').substr(0, 3);
       case 'p': return calendar_.hour < 12 ? "AM" : "PM";
@@ -122,7 +124,7 @@ class Formatter {
       case 'n': return "\n";
       case 't': return "\t";
       case '%': return "%";
-      default: return run(expansion_of(letter));
+      default: return "";
     }
   }
 
@@ -160,11 +162,18 @@ class Formatter {
     }
   }
 
-  static std::string padded(const Number& number, const Directive& directive) {
-    std::string text = integer_to_text(number.value);
+  void add_number(const Number& number, const Directive& directive) {
     const char padding = directive.padding != 0 ? directive.padding : number.padding;
     const long width = directive.unpadded ? 0 : (directive.width != 0 ? directive.width : number.width);
-    return text.insert(padding == '0' && text[0] == '-' ? 1 : 0, std::max(width - std::ssize(text), 0L), padding);
+    if (const Whole value(number.value); width == 2 && value >= 0 && value < 100) {
+      text += value < 10 ? padding : static_cast<char>('0' + value.small() / 10);
+      text += static_cast<char>('0' + value.small() % 10);
+      return;
+    }
+    const std::string digits = integer_to_text(number.value);
+    const size_t sign = padding == '0' && digits[0] == '-' ? 1 : 0;
+    text += digits;
+    pad(text.size() - digits.size() + sign, width - std::ssize(digits), padding);
   }
 
   // A week belongs to the year that its Thursday is in.
@@ -180,58 +189,71 @@ class Formatter {
     return {earlier, (thursday + days_in(earlier) + 6) / 7};
   }
 
-  static Value power_of_ten(long exponent) { return integer_power(Value::fixnum(10), Value::fixnum(exponent)); }
-
   // The time since 1970, in seconds with so many decimal places.
   Value in_units(long places) const {
     const Value moment = time_.nanoseconds;
-    const bool whole = moment.is_integer();
-    return integer_divide(integer_multiply(whole ? moment : rational_numerator(moment), power_of_ten(places)),
-                          integer_multiply(whole ? Value::fixnum(1) : rational_denominator(moment), power_of_ten(9)));
+    if (places <= 9) return integer_divide(exact_floor(moment), power_of_ten(9 - places));
+    return exact_floor(exact_multiply(moment, power_of_ten(places - 9)));
   }
 
-  std::string fraction(const Directive& directive) const {
+  void add_fraction(const Directive& directive) {
     const long places = directive.width != 0 ? directive.width : (directive.letter == 'L' ? 3 : 9);
-    return padded({integer_modulo(in_units(places), power_of_ten(places)), places}, {});
+    add_number({integer_modulo(in_units(places), power_of_ten(places)), places}, {});
   }
 
-  std::string offset(const Directive& directive) const {
+  void add_offset(const Directive& directive) {
     const long seconds = std::abs(time_.offset);
-    int colons = directive.colons;
-    std::string rest = fmt::format("{}{:02}", colons == 0 ? "" : ":", seconds / 60 % 60);
-    if (colons == 2 || (colons == 3 && seconds % 60 != 0)) rest += fmt::format(":{:02}", seconds % 60);
-    if (colons == 3 && seconds % 3600 == 0) rest.clear();
-    const bool negative = time_.offset < 0 || (time_.utc && directive.unpadded);
-    const std::string hours = fmt::format("{}{}", negative ? '-' : '+', seconds / 3600);
-    const long missing = std::max(std::max(directive.width - std::ssize(rest), 3L) - std::ssize(hours), 0L);
+    const int colons = directive.colons;
+    const size_t start = text.size();
+    text += time_.offset < 0 || (time_.utc && directive.unpadded) ? '-' : '+';
+    add_number({Value::fixnum(seconds / 3600), 1}, {});
+    const auto hours_length = static_cast<long>(text.size() - start);
+    const auto add_pair = [&](long number) {
+      if (colons != 0) text += ':';
+      add_number({Value::fixnum(number), 2}, {});
+    };
+    if (colons != 3 || seconds % 3600 != 0) add_pair(seconds / 60 % 60);
+    if (colons == 2 || (colons == 3 && seconds % 60 != 0)) add_pair(seconds % 60);
     const bool spaces = directive.padding == ' ';
-    const bool bare = directive.unpadded && spaces && directive.width == 0;
-    return std::string(hours).insert(spaces ? 0 : 1, bare ? 0 : missing, spaces ? ' ' : '0') + rest;
+    const bool bare = directive.unpadded && (time_.is_date || (spaces && directive.width == 0));
+    const long missing =
+        std::max(directive.width - static_cast<long>(text.size() - start), bare ? 0 : 3 - hours_length);
+    pad(spaces ? start : start + 1, missing, spaces ? ' ' : '0');
   }
 
   const FormattedTime& time_;
   const CalendarTime& calendar_;
-  bool for_date_;
 };
-
-String& run_format(String& format, const FormattedTime& time, bool for_date) {
-  if (!is_ascii_compatible(format.encoding())) {
-    raise_error(classes.ArgumentError, "format should have ASCII compatible encoding");
-  }
-  return String::make(Formatter(time, for_date).run(std::string(format.view())), format.encoding());
-}
-
-// `fields` has those of a CalendarTime, in order.
-Value format_date(String& format, Array& fields, Value nanoseconds, long offset, String& zone) {
-  const auto at = [&](long index) { return to_int32(fields.at(index)); };
-  const CalendarTime calendar{fields.at(0), at(1), at(2), at(3), at(4), at(5), at(6), at(7)};
-  return run_format(format, {calendar, nanoseconds, offset, false, std::string(zone.view())}, true);
-}
 
 }  // namespace
 
-String& format_time(String& format, const FormattedTime& time) { return run_format(format, time, false); }
+std::string_view expansion_of(char letter) {
+  switch (letter) {
+    case 'c': return "%a %b %e %H:%M:%S %Y";
+    case 'D':
+    case 'x': return "%m/%d/%y";
+    case 'F': return "%Y-%m-%d";
+    case 'r': return "%I:%M:%S %p";
+    case 'R': return "%H:%M";
+    case 'T':
+    case 'X': return "%H:%M:%S";
+    case 'v': return "%e-%^b-%Y";
+    case '+': return "%a %b %e %H:%M:%S %Z %Y";
+    default: return {};
+  }
+}
 
-void define_time_format() { define_primitive("format_date", format_date); }
+std::string format_time(std::string_view format, const FormattedTime& time) {
+  Formatter formatter(time);
+  formatter.add(format);
+  return std::move(formatter.text);
+}
+
+String& format_time(String& format, const FormattedTime& time) {
+  if (!is_ascii_compatible(format.encoding())) {
+    raise_error(classes.ArgumentError, "format should have ASCII compatible encoding");
+  }
+  return String::make(format_time(format.view(), time), format.encoding());
+}
 
 }  // namespace rvm

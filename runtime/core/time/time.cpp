@@ -1,195 +1,255 @@
-// The state of a Time, and the arithmetic of the Gregorian calendar. Its methods are mostly in time.rb.
-#include <chrono>
-#include <cstdlib>
-#include <ctime>
+// Reading, comparing and shifting Times.
+#include "runtime/core/time/time.h"
 
 #include "runtime/core/boot.h"
+#include "runtime/core/collection/recursion.h"
 #include "runtime/core/numeric/numeric.h"
 #include "runtime/core/text/encoding.h"
-#include "runtime/core/time/calendar.h"
 #include "runtime/object/array.h"
+#include "runtime/object/hash.h"
 #include "runtime/object/module.h"
 
 namespace rvm {
 namespace {
 
-namespace chrono = std::chrono;
-
-constexpr long kNanosecondsPerSecond = 1'000'000'000;
-constexpr long kSecondsPerDay = 86'400;
-// The calendar repeats every 400 years, weekdays included, which lets machine words serve for any year.
-constexpr long kYearsPerCycle = 400;
-constexpr long kSecondsPerCycle = 146'097 * kSecondsPerDay;
-
-Value whole_seconds(Value nanoseconds) {
-  const Value whole = nanoseconds.is_integer() ? nanoseconds : call(nanoseconds, "floor"_sym);
-  return integer_divide(whole, Value::fixnum(kNanosecondsPerSecond));
-}
-
-CalendarTime calendar_at(Value seconds) {
-  const Value cycles = integer_divide(seconds, Value::fixnum(kSecondsPerCycle));
-  const long rest = integer_modulo(seconds, Value::fixnum(kSecondsPerCycle)).as_fixnum();
-  const chrono::sys_days day{chrono::days(rest / kSecondsPerDay)};
-  const chrono::year_month_day date(day);
-  const auto clock = static_cast<int>(rest % kSecondsPerDay);
-  return {
-      .year = integer_add(integer_multiply(cycles, Value::fixnum(kYearsPerCycle)),
-                          Value::fixnum(static_cast<int>(date.year()))),
-      .month = static_cast<int>(static_cast<unsigned>(date.month())),
-      .day = static_cast<int>(static_cast<unsigned>(date.day())),
-      .hour = clock / 3600,
-      .minute = clock / 60 % 60,
-      .second = clock % 60,
-      .day_of_week = static_cast<int>(chrono::weekday(day).c_encoding()),
-      .day_of_year = static_cast<int>((day - chrono::sys_days(date.year() / 1 / 1)).count()) + 1,
-  };
-}
-
-// Seconds since 1970 at the start of a day in UTC. A day beyond the month's end runs on into the next.
-Value seconds_at_midnight(Value year, int month, int day) {
-  const Value cycles = integer_divide(year, Value::fixnum(kYearsPerCycle));
-  const chrono::year rest(static_cast<int>(integer_modulo(year, Value::fixnum(kYearsPerCycle)).as_fixnum()));
-  const long days = chrono::sys_days(rest / month / 1).time_since_epoch().count() + day - 1;
-  return integer_add(integer_multiply(cycles, Value::fixnum(kSecondsPerCycle)), Value::fixnum(days * kSecondsPerDay));
-}
-
-// The C library would look at the zone's file each time it is asked to read TZ.
-void follow_zone_variable() {
-  static std::optional<std::string> known;
-  const char* variable = std::getenv("TZ");
-  const std::string current = variable != nullptr ? fmt::format("={}", variable) : "";
-  if (known == current) return;
-  known = current;
-  tzset();
-}
-
-tm local_rules_at(Value seconds) {
-  constexpr long kFarthest = 1000 * kSecondsPerCycle;
-  time_t moment = seconds.is_fixnum() ? seconds.as_fixnum() : kFarthest;
-  if (std::abs(moment) >= kFarthest) {
-    moment = integer_modulo(seconds, Value::fixnum(kSecondsPerCycle)).as_fixnum() + integer_sign(seconds) * kFarthest;
-  }
-  follow_zone_variable();
-  tm rules{};
-  localtime_r(&moment, &rules);
-  return rules;
-}
-
-class Time : public Native {
- public:
-  static constexpr bool kHasBarriers = true;
-  static constexpr const char* kName = "time";
-
-  void trace(Tracer& tracer) const {
-    for (const Value value : {nanoseconds.get(), offset.get(), zone.get(), calendar_.year}) tracer.mark(value);
-  }
-
-  Time& checked() {
-    if (nanoseconds.get().is_nil()) raise_error(classes.TypeError, "uninitialized {}", class_name_of(*this));
-    return *this;
-  }
-
-  void set(Value new_nanoseconds, Value new_offset, Value new_zone) {
-    check_not_frozen(*this);
-    nanoseconds.set(*this, new_nanoseconds);
-    offset.set(*this, new_offset);
-    zone.set(*this, new_zone);
-    calendar_.year = Value::nil();
-  }
-
-  const CalendarTime& calendar() {
-    if (calendar_.year.is_nil()) {
-      const Value shift = checked().offset;
-      const Value moment = nanoseconds;
-      calendar_ = calendar_at(
-          shift.is_fixnum()
-              ? integer_add(whole_seconds(moment), shift)
-              : whole_seconds(call(moment, "+"_sym, call(shift, "*"_sym, Value::fixnum(kNanosecondsPerSecond)))));
-      write_barrier(calendar_.year);
-    }
-    return calendar_;
-  }
-
-  Field nanoseconds;  // Since 1970: an Integer, or a Rational that is not whole.
-  Field offset;       // Seconds east of UTC, likewise.
-  Field zone;         // The abbreviation as a Symbol, a timezone object, or nil.
-  Symbol mode;        // :utc, :local, :fixed or :object.
-  bool daylight_saving = false;
-
- private:
-  CalendarTime calendar_;
-};
-
-Value set_state(Time& self, Value nanoseconds, Symbol mode, Value offset, Value zone) {
-  const tm rules = mode == "local"_sym ? local_rules_at(whole_seconds(nanoseconds)) : tm{};
-  if (mode == "local"_sym) {
-    offset = Value::fixnum(rules.tm_gmtoff);
-    zone = intern(rules.tm_zone != nullptr ? rules.tm_zone : "");
-  }
-  self.set(nanoseconds, offset, zone);
-  self.mode = mode;
-  self.daylight_saving = rules.tm_isdst > 0;
-  return self;
-}
-
-Value initialise_copy(Time& self, Time& other) {
-  if (&self == &other) return self;
-  self.set(other.nanoseconds, other.offset, other.zone);
-  self.mode = other.mode;
-  self.daylight_saving = other.daylight_saving;
-  return self;
-}
-
-Value now() {
-  timespec moment{};
-  clock_gettime(CLOCK_REALTIME, &moment);
-  return Value::integer(moment.tv_sec * kNanosecondsPerSecond + moment.tv_nsec);
-}
-
-Value strftime(Time& self, String& format) {
-  const Value zone = self.checked().zone;
-  const bool wants_zone = format.view().find('Z') != std::string_view::npos && !zone.is_nil();
-  const Value name = wants_zone && !zone.is_symbol() ? call(self, "zone_abbreviation"_sym) : zone;
-  const Value offset = self.offset.get().is_fixnum() ? self.offset.get() : call(self.offset, "round"_sym);
-  return format_time(format, {self.calendar(), self.nanoseconds, offset.as_fixnum(), self.mode == "utc"_sym,
-                              std::string(wants_zone ? stringify(name).view() : "")});
-}
+const Value kSecond = Value::fixnum(kNanosecondsPerSecond);
 
 template <int CalendarTime::*kField>
 int field(Time& self) {
   return self.calendar().*kField;
 }
 
-}  // namespace
+template <int kDay>
+bool is_day(Time& self) {
+  return self.calendar().day_of_week == kDay;
+}
 
-void define_time_area() {
-  define_time_format();
-  ClassBuilder time(classes.Time);
-  time.include(classes.Comparable);
-  time.allocator([](Module& klass) -> Value { return make<Time>(klass); });
-  time.private_method("initialize_copy", initialise_copy);
+long nsec(Time& self) { return (Whole(exact_floor(self.nanoseconds())) % kNanosecondsPerSecond).small(); }
+Value to_r(Time& self) { return exact_quotient(self.nanoseconds(), kSecond); }
+Value subsec(Time& self) { return exact_simplified(exact_subtract(to_r(self), self.seconds().value())); }
+bool is_utc(Time& self) { return !self.nanoseconds().is_nil() && self.zone_kind() == Zone::Kind::Utc; }
+
+// Rounds twice, as CRuby does.
+double float_seconds(Value nanoseconds) {
+  if (!nanoseconds.is_fixnum()) return exact_to_double(exact_quotient(nanoseconds, kSecond));
+  const std::ldiv_t parts = std::div(nanoseconds.as_fixnum(), kNanosecondsPerSecond);
+  return parts.rem == 0 ? static_cast<double>(parts.quot)
+                        : static_cast<double>(nanoseconds.as_fixnum()) / kNanosecondsPerSecond;
+}
+
+Value zone_name(Time& self) {
+  const Value name = self.zone().name;
+  return name.is_symbol() ? symbol_to_string(name.as_symbol()) : name;
+}
+
+Value to_a(Time& self) {
+  const CalendarTime calendar = self.calendar();
+  const auto number = Value::fixnum;
+  return Array::of(number(calendar.second), number(calendar.minute), number(calendar.hour), number(calendar.day),
+                   number(calendar.month), calendar.year, number(calendar.day_of_week), number(calendar.day_of_year),
+                   Value::boolean(is_daylight_saving(self)), zone_name(self));
+}
+
+Value nanoseconds_in(Value seconds) { return exact_multiply(to_exact_number(seconds), kSecond); }
+
+Value plus(Time& self, Value other) {
+  if (other.is<Time>()) raise_error(classes.TypeError, "time + time?");
+  return self.shifted_to(exact_add(self.nanoseconds(), nanoseconds_in(other)), *classes.Time);
+}
+
+Value minus(Time& self, Value other) {
+  if (const auto* earlier = other.try_as<Time>()) {
+    return Value::real(float_seconds(exact_subtract(self.nanoseconds(), earlier->nanoseconds())));
+  }
+  return self.shifted_to(exact_subtract(self.nanoseconds(), nanoseconds_in(other)), *classes.Time);
+}
+
+Value compare(Time& self, Value other) {
+  if (const auto* time = other.try_as<Time>()) {
+    return Value::fixnum(exact_compare(self.nanoseconds(), time->nanoseconds()));
+  }
+  const RecursionGuard guard("<=>"_sym, self);
+  const Value order = guard.recursive() ? Value::nil() : call(other, "<=>"_sym, self);
+  return order.is_nil() ? order : Value::fixnum(-comparison_sign(order, self, other));
+}
+
+bool is_eql(Time& self, Value other) { return other.is<Time>() && compare(self, other) == Value::fixnum(0); }
+
+Value nearest(Value number) {
+  return exact_floor(exact_add(number, make_rational(Value::fixnum(1), Value::fixnum(2))));
+}
+Value ceiling(Value number) { return exact_negate(exact_floor(exact_negate(number))); }
+
+template <Value (*kRound)(Value)>
+Value rounded(Time& self, std::optional<Value> digits) {
+  const long count = !digits || digits->is_nil() ? 0 : to_long(*digits);
+  if (count < 0) raise_error(classes.ArgumentError, "negative ndigits given");
+  const Value unit = exact_simplified(make_rational(kSecond, power_of_ten(count)));
+  return self.shifted_to(exact_multiply(kRound(exact_quotient(self.nanoseconds(), unit)), unit), *classes.Time);
+}
+
+Time& copy_of(Time& self) { return make<Time>(real_class_of(self)).copy_from(self); }
+Value in_utc(Time& self) { return is_utc(self) ? self : self.place(self.nanoseconds(), Zone::utc()); }
+
+Value in_zone(Time& self, std::optional<Value> zone) {
+  const bool is_local = self.zone_kind() == Zone::Kind::Local || self.zone_kind() == Zone::Kind::Object;
+  const Value argument = zone.value_or(Value::nil());
+  if (!is_local || !argument.is_nil()) self.place(self.nanoseconds(), zone_from(argument, self));
+  self.zone();
+  return self;
+}
+
+FormattedTime formatted(Time& self) {
+  return {self.calendar(), self.nanoseconds(), exact_round(self.zone().offset).as_fixnum(), is_utc(self)};
+}
+
+Value strftime(Time& self, String& format) {
+  FormattedTime time = formatted(self);
+  if (format.view().find('Z') != std::string_view::npos) time.zone = zone_abbreviation(self);
+  if (format.empty()) warn_verbose("strftime called with empty format string");
+  return format_time(format, time);
+}
+
+Value to_s(Time& self) {
+  return make_ascii_string(format_time(is_utc(self) ? "%F %T UTC" : "%F %T %z", formatted(self)));
+}
+
+Value inspect_time(Time& self) {
+  const FormattedTime time = formatted(self);
+  const bool has_fraction = time.nanoseconds.is_integer() && nsec(self) != 0;
+  std::string text = format_time(has_fraction ? "%F %T.%N" : "%F %T", time);
+  if (has_fraction) text.erase(text.find_last_not_of('0') + 1);
+  if (!time.nanoseconds.is_integer()) text.append(" ").append(stringify(subsec(self)).view());
+  text += time.utc ? " UTC" : format_time(" %z", time);
+  if (time.offset % 60 != 0) text += fmt::format("{:02}", std::abs(time.offset) % 60);
+  return make_ascii_string(text);
+}
+
+Value xmlschema(Time& self, std::optional<long> digits) {
+  std::string format = "%FT%T";
+  if (digits > 0) format += fmt::format(".%{}N", *digits);
+  return make_ascii_string(format_time(format += is_utc(self) ? "Z" : "%:z", formatted(self)));
+}
+
+template <class Function>
+void define_each(ClassBuilder& klass, std::initializer_list<const char*> names, Function function) {
+  for (const char* name : names) klass.method(name, function);
+}
+
+void define_readers(ClassBuilder& time) {
   time.method("year", [](Time& self) { return self.calendar().year; });
-  time.method("month", field<&CalendarTime::month>);
-  time.method("day", field<&CalendarTime::day>);
+  define_each(time, {"month", "mon"}, field<&CalendarTime::month>);
+  define_each(time, {"day", "mday"}, field<&CalendarTime::day>);
   time.method("hour", field<&CalendarTime::hour>);
   time.method("min", field<&CalendarTime::minute>);
   time.method("sec", field<&CalendarTime::second>);
   time.method("wday", field<&CalendarTime::day_of_week>);
   time.method("yday", field<&CalendarTime::day_of_year>);
-  time.method("to_i", [](Time& self) { return whole_seconds(self.checked().nanoseconds); });
-  time.method("utc_offset", [](Time& self) { return self.checked().offset.get(); });
-  time.method("strftime", strftime);
+  time.method("sunday?", is_day<0>);
+  time.method("monday?", is_day<1>);
+  time.method("tuesday?", is_day<2>);
+  time.method("wednesday?", is_day<3>);
+  time.method("thursday?", is_day<4>);
+  time.method("friday?", is_day<5>);
+  time.method("saturday?", is_day<6>);
+  define_each(time, {"to_i", "tv_sec"}, [](Time& self) { return self.seconds().value(); });
+  define_each(time, {"nsec", "tv_nsec"}, nsec);
+  define_each(time, {"usec", "tv_usec"}, [](Time& self) { return nsec(self) / 1000; });
+  time.method("subsec", subsec);
+  time.method("to_r", to_r);
+  time.method("to_f", [](Time& self) { return float_seconds(self.nanoseconds()); });
+  time.method("to_a", to_a);
+  define_each(time, {"utc_offset", "gmt_offset", "gmtoff"}, [](Time& self) { return self.zone().offset; });
+  define_each(time, {"utc?", "gmt?"}, is_utc);
+  define_each(time, {"isdst", "dst?"}, is_daylight_saving);
+  time.method("zone", zone_name);
+}
 
-  define_primitive("time_allocate", [](Module& klass) -> Value { return make<Time>(klass); });
-  define_primitive("time_set", set_state);
-  define_primitive("time_now", now);
-  define_primitive("time_initialised?", [](Time& self) { return !self.nanoseconds.get().is_nil(); });
-  define_primitive("time_nanoseconds", [](Time& self) { return self.checked().nanoseconds.get(); });
-  define_primitive("time_mode", [](Time& self) { return self.checked().mode; });
-  define_primitive("time_zone", [](Time& self) { return self.checked().zone.get(); });
-  define_primitive("time_daylight_saving?", [](Time& self) { return self.checked().daylight_saving; });
-  define_primitive("time_local_offset", [](Value seconds) { return local_rules_at(seconds).tm_gmtoff; });
-  define_primitive("time_seconds_at_midnight", seconds_at_midnight);
+// For packed.rb.
+void define_primitives() {
+  define_primitive("time_nanoseconds", [](Time& self) { return self.nanoseconds(); });
+  define_primitive("time_place", [](Module& klass, Value nanoseconds, Value zone) {
+    auto& time = make<Time>(klass);
+    return &time.place(nanoseconds, zone_from(zone, time));
+  });
+  define_primitive("time_place_named", [](Module& klass, Value nanoseconds, Value offset, Value name) {
+    return &make<Time>(klass).place(nanoseconds, {Zone::Kind::Fixed, to_exact_number(offset), name});
+  });
+  define_primitive("time_seconds_at_midnight", [](Value year, int month, int day) {
+    return seconds_at_midnight(Whole(to_integer(year)), month, day).value();
+  });
+}
+
+}  // namespace
+
+void Time::trace(Tracer& tracer) const {
+  for (const Value value : {nanoseconds_, zone_.offset, zone_.name, calendar_.year}) tracer.mark(value);
+}
+
+Value Time::nanoseconds() const {
+  if (!initialised()) raise_error(classes.TypeError, "uninitialized {}", class_name_of(*this));
+  return nanoseconds_;
+}
+
+Whole Time::seconds() const { return Whole(exact_floor(nanoseconds())) / kNanosecondsPerSecond; }
+
+const Zone& Time::zone() {
+  if (zone_.offset.is_nil()) zone_ = zone_at(zone_, seconds());
+  return zone_;
+}
+
+const CalendarTime& Time::calendar() {
+  if (calendar_.year.is_nil()) {
+    calendar_ = calendar_in(zone(), nanoseconds());
+    write_barrier(calendar_.year);
+  }
+  return calendar_;
+}
+
+Time& Time::place(Value nanoseconds, Zone zone) {
+  check_not_frozen(*this);
+  if (zone.kind == Zone::Kind::Object && zone.offset.is_nil()) {
+    zone = zone_at(zone, Whole(exact_floor(nanoseconds)) / kNanosecondsPerSecond);
+  }
+  nanoseconds_ = exact_simplified(nanoseconds);
+  zone_ = zone;
+  calendar_.year = Value::nil();
+  for (const Value value : {nanoseconds_, zone.offset, zone.name}) write_barrier(value);
+  return *this;
+}
+
+Time& Time::copy_from(const Time& other) { return this == &other ? *this : place(other.nanoseconds(), other.zone_); }
+
+Time& Time::shifted_to(Value nanoseconds, Module& klass) const {
+  Zone zone = zone_;
+  if (zone.kind == Zone::Kind::Local || zone.kind == Zone::Kind::Object) zone.offset = Value::nil();
+  return make<Time>(klass).place(nanoseconds, zone);
+}
+
+void define_time_area() {
+  define_time_construction();
+  define_primitives();
+  ClassBuilder time(classes.Time);
+  time.include(classes.Comparable);
+  define_readers(time);
+  time.method("+", plus);
+  time.method("-", minus);
+  time.method("<=>", compare);
+  time.method("eql?", is_eql);
+  time.method("hash", [](Time& self) { return hash_of(self.nanoseconds()); });
+  time.method("round", rounded<nearest>);
+  time.method("floor", rounded<exact_floor>);
+  time.method("ceil", rounded<ceiling>);
+  define_each(time, {"utc", "gmtime"}, in_utc);
+  define_each(time, {"getutc", "getgm"}, [](Time& self) { return in_utc(copy_of(self)); });
+  time.method("localtime", in_zone);
+  time.method("getlocal", [](Time& self, std::optional<Value> zone) { return in_zone(copy_of(self), zone); });
+  time.method("strftime", strftime);
+  time.method("to_s", to_s);
+  time.method("inspect", inspect_time);
+  define_each(time, {"ctime", "asctime"},
+              [](Time& self) { return &make_ascii_string(format_time("%c", formatted(self))); });
+  define_each(time, {"xmlschema", "iso8601"}, xmlschema);
 }
 
 }  // namespace rvm

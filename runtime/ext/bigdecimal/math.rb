@@ -13,7 +13,12 @@ module BigMath
       end
 
       number = BigDecimal(value, Rational === value ? digits.to_int + 2 * BigDecimal.double_fig : 0)
-      number.nan? ? number : yield(number, digits.to_int)
+      return number if number.nan?
+
+      BigDecimal.save_limit do
+        BigDecimal.limit(0)
+        yield number, digits.to_int
+      end
     end
 
     # Enough places for a function whose result may be as small as the number's last digit.

@@ -1,11 +1,14 @@
+runtime_sources += files(
+  'big_decimal.cpp',
+  'conversions.cpp',
+  'decimal.cpp',
+  'decimal_text.cpp',
+  'settings.cpp',
+)
 on_demand_ruby_sources += files(
-  'arithmetic.rb',
   'bigdecimal.rb',
-  'construction.rb',
   'derived_math.rb',
-  'formats.rb',
   'math.rb',
-  'modes.rb',
   'series.rb',
   'special_math.rb',
   'util.rb',

@@ -61,7 +61,7 @@ class Date
       cut(/\b(?:bce?\b|b\.c\.(?:e\.)?)/i) { @before_christ = true }
       lone_number
       %i[cwyear year].each { |name| settle_year(name, complete_year) if @fields[name] }
-      @fields[:offset] ||= Zones.offset(@fields[:zone]) if @fields[:zone]
+      @fields[:offset] ||= Primitive.date_zone_offset(@fields[:zone]) if @fields[:zone]
       @fields
     end
 
@@ -145,7 +145,8 @@ class Date
       return @fields[:zone] = zone unless zone.start_with?("[")
 
       offset, name = zone[1...-1].split(":", 2)
-      @fields.update(zone: name || offset, offset: Zones.offset(offset.match?(/\A\d/) ? "+#{offset}" : offset))
+      @fields[:zone] = name || offset
+      @fields[:offset] = Primitive.date_zone_offset(offset.match?(/\A\d/) ? "+#{offset}" : offset)
     end
 
     # What is left over completes a time with its day, or a day with its hour.

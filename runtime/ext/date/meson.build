@@ -1,13 +1,17 @@
+runtime_sources += files(
+  'calendar.cpp',
+  'construction.cpp',
+  'date.cpp',
+  'fields.cpp',
+  'formats.cpp',
+  'template.cpp',
+  'timestamp.cpp',
+  'zones.cpp',
+)
 on_demand_ruby_sources += files(
-  'calendar.rb',
-  'construction.rb',
   'date.rb',
-  'date_time.rb',
-  'fields.rb',
-  'formats.rb',
   'free_text.rb',
   'infinity.rb',
+  'parsing.rb',
   'standards.rb',
-  'template.rb',
-  'zones.rb',
 )

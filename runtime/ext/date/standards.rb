@@ -19,7 +19,7 @@ class Date
     ].freeze
     BASIC_DAYS = [
       '(?:(?<short_year>\d{4}|\d\d)|--)(?<mon>\d\d)(?<mday>\d\d)', '---(?<mday>\d\d)',
-      '(?<short_year>\d{4}|\d\d)?(?<yday>\d{3})', '(?<short_cwyear>\d{4}|\d\d)w(?<cweek>\d\d)(?<cwday>\d)',
+      '(?:(?<short_year>\d{4}|\d\d)|-)?(?<yday>\d{3})', '(?<short_cwyear>\d{4}|\d\d)w(?<cweek>\d\d)(?<cwday>\d)',
       '-w(?:(?<cweek>\d\d)|-)(?<cwday>\d)'
     ].freeze
 
@@ -45,7 +45,10 @@ class Date
       def read(standard, text)
         SOURCES[standard].each do |source|
           match = @patterns[source].match(text) or next
-          return match.named_captures.compact.each_with_object({}) { |(name, part), fields| add(fields, name, part) }
+          fields = {}
+          match.named_captures.each { |name, part| add(fields, name, part) if part }
+          order = Text::ORDERS[standard] if fields.key?(:year) && fields.key?(:mday) && source.include?("-(?<mday>")
+          return order ? fields.slice(*order) : fields
         end
         standard == :jisx0301 ? read(:iso8601, text) : {}
       end
@@ -55,8 +58,7 @@ class Date
       def fraction(digits) = digits.to_i.quo(10**digits.size)
       def nearest_year(year, pivot = 69) = year + (year >= pivot ? 1900 : 2000)
 
-      # Without a letter, the era is Heisei.
-      def era_year(text) = (ERAS.assoc(text[0].upcase) || ERAS.assoc("H"))[2] + text.delete("^0-9").to_i
+      def era_year(text) = Primitive.date_year_before_era(text.ord) + text.delete("^0-9").to_i
 
       private
 
@@ -69,7 +71,7 @@ class Date
         when "mail_year" then fields[:year] = part.size < 4 ? nearest_year(part.to_i, 50) : part.to_i
         when "era_year" then fields[:year] = era_year(part)
         when "sec_fraction" then fields[:sec_fraction] = fraction(part)
-        when "zone" then fields.update(zone: part, offset: Zones.offset(part))
+        when "zone" then fields.update(zone: part, offset: Primitive.date_zone_offset(part))
         else fields[name.to_sym] = part.to_i
         end
       end

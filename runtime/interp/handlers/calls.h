@@ -4,6 +4,7 @@
 #include "runtime/interp/handlers/operators.h"
 #include "runtime/interp/invoke.h"
 #include "runtime/interp/lookup.h"
+#include "runtime/object/hash.h"
 #include "runtime/object/shape.h"
 
 namespace rvm::handlers {
@@ -34,6 +35,27 @@ RVM_HANDLER enter(State& state, const rtl::Register* operands, Code& code, Value
   Frame& frame = push_frame(code, self, outer, block, flags);
   copy_parameters(state, operands, code, frame.env.own_registers() + Env::kFirstLocal);
   return start(state, frame, code);
+}
+
+// The site has at least the required arguments.
+[[gnu::noinline]] inline void copy_in_order(const Value* registers, const CallSite& site, const Code& code,
+                                            Value* parameters) {
+  const uint32_t taken = std::min<uint32_t>(site.operand_count, code.in_order.named);
+  for (uint32_t index = 0; index < code.parameter_count; ++index) {
+    parameters[index] = index < taken ? registers[site.operands[index]] : Value::unset();
+  }
+  if (!code.in_order.has_rest) return;
+  Array& rest = Array::make(site.operand_count - taken);
+  for (uint32_t index = taken; index < site.operand_count; ++index) rest.push(registers[site.operands[index]]);
+  parameters[code.in_order.named] = rest;
+}
+
+// `bind` fills in the parameters before the frame is pushed, since it may fail to allocate.
+template <class Bind>
+RVM_HANDLER enter_with(State& state, Code& code, Value self, Env* outer, Block block, const Bind& bind) {
+  state.saved();
+  bind(reinterpret_cast<Frame*>(register_stack.top)->env.own_registers() + Env::kFirstLocal);
+  return start(state, push_frame(code, self, outer, block, 0), code);
 }
 
 [[gnu::noinline]] inline Value invoke_with_operands(const Value* registers, const CallSite& site, Method& method,
@@ -88,6 +110,22 @@ RVM_HANDLER call_ruby(State& state, const format::Call& insn) {
     block = site.block != nullptr ? state.frame->pass_block(*site.block) : state.frame->env.home().block();
   }
   return enter(state, site.operands, *site.callee, receiver, nullptr, block);
+}
+
+RVM_HANDLER call_ruby_in_order(State& state, const format::Call& insn) {
+  const CallSite& site = *insn.site;
+  const Value receiver = state[insn.receiver];
+  if (RVM_UNLIKELY(receiver.shape_id() != site.targets[0].shape || !register_stack.has_room(*site.callee))) {
+    return miss(state);
+  }
+  Block block;
+  if (site.block != nullptr) {
+    block = state.frame->pass_block(*site.block);
+  } else if (site.has(stack::kCallForwardsBlock)) {
+    block = state.frame->env.home().block();
+  }
+  return enter_with(state, *site.callee, receiver, nullptr, block,
+                    [&](Value* parameters) { copy_in_order(state.registers, site, *site.callee, parameters); });
 }
 
 RVM_HANDLER call_new(State& state, const format::Call& insn) {
@@ -176,10 +214,21 @@ RVM_HANDLER yield_any(State& state, const format::Apply&) { return follow(state,
 RVM_HANDLER yield_positional(State& state, const format::Apply& insn) {
   if (const RvmBlock* block = state.frame->env.home().block().literal(); RVM_LIKELY(block != nullptr)) {
     Code& code = *static_cast<Code*>(block->code);
-    if (static_cast<uint32_t>(code.simple_arity) <= static_cast<uint32_t>(insn.count) &&
-        register_stack.has_room(code)) {
-      Env* outer = reinterpret_cast<Env*>(block->env);
+    if (RVM_UNLIKELY(!register_stack.has_room(code))) return yield_any(state, insn);
+    Env* outer = reinterpret_cast<Env*>(block->env);
+    if (RVM_LIKELY(static_cast<uint32_t>(code.simple_arity) <= static_cast<uint32_t>(insn.count))) {
       return enter(state, insn.site->operands, code, outer->self(), outer, {});
+    }
+    if (code.in_order.has_rest && code.in_order.named == 0) {
+      return enter_with(state, code, outer->self(), outer, {},
+                        [&](Value* parameters) { copy_in_order(state.registers, *insn.site, code, parameters); });
+    }
+    const Value lone = insn.count == 1 ? state.registers[insn.site->operands[0]] : Value::nil();
+    if (code.simple_arity == 2 && lone.is<Array>()) {
+      return enter_with(state, code, outer->self(), outer, {}, [&](Value* parameters) {
+        parameters[0] = lone.as<Array>().at(0);
+        parameters[1] = lone.as<Array>().at(1);
+      });
     }
   }
   return yield_any(state, insn);
@@ -214,8 +263,28 @@ RVM_HANDLER primitive_array_push(State& state, const format::Apply& insn) {
   return produce(state, array);
 }
 
-RVM_HANDLER primitive_is_fixnum(State& state, const format::Apply& insn) {
-  return produce(state, Value::boolean(state.registers[insn.site->operands[0]].is_fixnum()));
+template <bool (Value::*kTest)() const>
+RVM_HANDLER primitive_test(State& state, const format::Apply& insn) {
+  return produce(state, Value::boolean((state.registers[insn.site->operands[0]].*kTest)()));
+}
+
+RVM_HANDLER primitive_is_same(State& state, const format::Apply& insn) {
+  const rtl::Register* operands = insn.site->operands;
+  return produce(state, Value::boolean(state.registers[operands[0]] == state.registers[operands[1]]));
+}
+
+RVM_HANDLER primitive_hash_next(State& state, const format::Apply& insn) {
+  const Value hash = state.registers[insn.site->operands[0]];
+  if (RVM_UNLIKELY(!hash.is<Hash>())) return call_primitive(state, insn);
+  const long position = state.registers[insn.site->operands[1]].as_fixnum();
+  return produce(state, Value::fixnum(hash.as<Hash>().next_position(position)));
+}
+
+// The position has just come from the same Hash.
+template <Value Hash::Entry::*kField>
+RVM_HANDLER primitive_hash_entry(State& state, const format::Apply& insn) {
+  const Hash& hash = state.registers[insn.site->operands[0]].as<Hash>();
+  return produce(state, hash.entry_at(state.registers[insn.site->operands[1]].as_fixnum()).*kField);
 }
 
 }  // namespace rvm::handlers
