@@ -1,6 +1,6 @@
 # Pretty printing.
 
-require "pp"
+require "pp" # rubocop:disable Lint/RedundantRequireStatement
 
 Entry = Struct.new(:id, :name)
 

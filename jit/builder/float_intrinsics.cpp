@@ -68,18 +68,24 @@ Node* to_integer(PathBuilder& builder, Operands operands) {
   return builder.add(Op::BoxInteger, {whole});
 }
 
+// Raw, or null. Math's functions ask an Integer for its `to_f`.
+Node* expect_math_operand(PathBuilder& builder, Node* value) {
+  const bool is_plain = value->is(type::kFloat) || builder.relies_on_builtin(RVM_SHAPE_FIXNUM, "to_f"_sym);
+  return is_plain ? expect_real(builder, value) : nullptr;
+}
+
 // The first operand is the receiver, which a function of Math ignores.
 Node* math(PathBuilder& builder, const char* function, Operands operands) {
   std::vector<Node*> arguments;
   for (Node* operand : operands.subspan(1)) {
-    if (arguments.emplace_back(expect_real(builder, operand)) == nullptr) return nullptr;
+    if (arguments.emplace_back(expect_math_operand(builder, operand)) == nullptr) return nullptr;
   }
   return box(builder, apply(builder, function, std::move(arguments)));
 }
 
 // Raw, or null. Below zero these functions raise.
 Node* expect_not_negative(PathBuilder& builder, Node* value) {
-  Node* number = builder.may_guess(ExitReason::Argument) ? expect_real(builder, value) : nullptr;
+  Node* number = builder.may_guess(ExitReason::Argument) ? expect_math_operand(builder, value) : nullptr;
   if (number == nullptr) return nullptr;
   builder.guard(builder.add(Op::Not, {builder.add(Op::LessFloats, {number, builder.function.real(0)})}),
                 ExitReason::Argument);

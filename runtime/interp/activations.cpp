@@ -88,6 +88,10 @@ Env* inspect_env(const Activation& activation) {
   return activation.env;
 }
 
+void set_last_match_for(const Proc& block, Value match) {
+  if (EnvExtras* extras = specials_in(block.env, true)) extras->last_match = match;
+}
+
 Value last_match() { return read_special(&EnvExtras::last_match); }
 void set_last_match(Value match) { write_special(&EnvExtras::last_match, match); }
 Value last_line() { return read_special(&EnvExtras::last_line); }

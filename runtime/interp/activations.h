@@ -46,6 +46,7 @@ Env* inspect_env(const Activation& activation);
 // $~ and $_ of the caller. Setting does nothing if the caller cannot look.
 Value last_match();
 void set_last_match(Value match);
+void set_last_match_for(const Proc& block, Value match);  // Where the block is written.
 Value last_line();
 void set_last_line(Value line);
 

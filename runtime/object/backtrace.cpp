@@ -60,15 +60,15 @@ class Resolver {
  public:
   void add(Value subject, const Insn* instruction) {
     if (is_user_code(subject)) {
-      if (Method* each = walks_array_ ? find_method(*classes.Array, "each"_sym) : nullptr) show(each);
+      const bool is_yielded_to = walked_ != nullptr && !is_whole_method(subject);
+      if (Method* each = is_yielded_to ? find_method(*walked_, "each"_sym) : nullptr) show(each);
       place_.script = &subject.as<Code>().script();
       place_.line = subject.as<Code>().line_at(instruction);
       show(subject);
     } else if (is_shown(subject)) {
-      show_core(subject);
-    } else if (is_shortcut_for_each(subject)) {
-      walks_array_ = true;
+      show(method_of(subject));
     }
+    if (Module* klass = walked_without_each(subject)) walked_ = klass;
     caller_ = subject;
   }
 
@@ -80,22 +80,18 @@ class Resolver {
   void show(Value subject) {
     place_.subject = subject;
     frames.push_back(place_);
-    walks_array_ = false;
+    walked_ = nullptr;
   }
 
-  // Array has faster versions of these, where CRuby uses Enumerable's.
-  void show_core(Value subject) {
-    if (!is_method(subject, classes.Array, {"each_with_index"_sym, "inject"_sym})) return show(method_of(subject));
-    Method* general = find_method(*classes.Enumerable, method_of(subject)->original_name);
-    show(general != nullptr && general->builtin ? Value(general) : subject);
-    walks_array_ = true;
-  }
-
-  bool is_shortcut_for_each(Value subject) const {
-    const Method* method = method_of(subject);
+  // Enumerable has loops of its own for these classes, where CRuby calls `each`.
+  Module* walked_without_each(Value subject) const {
     const Method* outer = last_shown();
-    return method != nullptr && method->original_name == "element"_sym && outer != nullptr && outer->builtin &&
-           outer->owner == classes.Enumerable;
+    if (outer == nullptr || !outer->builtin || outer->owner != classes.Enumerable || !is_whole_method(subject)) {
+      return nullptr;
+    }
+    const Symbol name = method_of(subject)->original_name;
+    if (name == "map_fixnums"_sym) return classes.Range;
+    return name == "element"_sym || name == "each_with_index"_sym || name == "inject"_sym ? classes.Array : nullptr;
   }
 
   bool is_shown(Value subject) const {
@@ -115,7 +111,7 @@ class Resolver {
 
   BacktraceFrame place_;
   Value caller_;
-  bool walks_array_ = false;  // An Enumerable method is going through an Array without calling `each`.
+  Module* walked_ = nullptr;  // The class whose `each` an Enumerable method is doing without.
 };
 
 }  // namespace

@@ -97,19 +97,24 @@ bool is_system_interface(const Module& klass) {
                              [&](Symbol name) { return find_own_constant(*classes.Object, name) == klass.attached; });
 }
 
-// The methods through which CRuby's own core talks to any object. Operators and conversions are among them.
+// The methods through which CRuby's own core talks to any object. Most operators and conversions are among them. Where
+// the core library means a program's `each` or `size`, it says so with `__send__`.
 bool is_protocol(Symbol name) {
+  const Symbol own_tools[] = {"[]"_sym,   "[]="_sym,  "<<"_sym,   "to_a"_sym,  "to_h"_sym,
+                              "to_i"_sym, "to_f"_sym, "to_r"_sym, "to_sym"_sym};
+  if (std::ranges::count(own_tools, name) != 0) return false;
   const std::string_view text = name_of(name);
   if (!std::islower(static_cast<unsigned char>(text[0]))) return true;
   if (text.starts_with("to_") || text.starts_with("initialize") || text.starts_with("pretty_")) return true;
-  const Symbol names[] = {"each"_sym, "size"_sym,    "inspect"_sym, "hash"_sym,   "eql?"_sym,   "dig"_sym,
-                          "succ"_sym, "default"_sym, "dup"_sym,     "freeze"_sym, "replace"_sym};
+  const Symbol names[] = {"inspect"_sym, "hash"_sym, "eql?"_sym, "dig"_sym, "succ"_sym, "default"_sym, "coerce"_sym};
   return std::ranges::count(names, name) != 0;
 }
 
 // Whether the core library goes on calling this module's built-in method once a program has replaced it.
 bool is_relied_on(const Module& module, Symbol name) {
-  if (&module == classes.Array || &module == classes.Hash || &module == classes.String) return !is_protocol(name);
+  const Module* values[] = {classes.Array,   classes.Hash,  classes.String, classes.Symbol,
+                            classes.Integer, classes.Float, classes.Range};
+  if (std::ranges::count(values, &module) != 0) return !is_protocol(name);
   if (&module == classes.NilClass) return name == "nil?"_sym;
   // Process._fork exists to be overridden.
   return is_system_interface(module) && name != "_fork"_sym;

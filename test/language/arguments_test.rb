@@ -44,3 +44,15 @@ test "a wrong count of arguments also names the required keywords" do
     ship_parcel(to: :oslo)
   end
 end
+
+test "optional, rest and spread parameters are bound alike on every call" do
+  receiver = Class.new do
+    def take(first, second = :second, *rest, key: :key) = [first, second, rest, key, block_given?]
+    def give(value) = yield(value)
+  end.new
+  3.times do
+    assert_equal [1, :second, [], :key, false], receiver.take(1)
+    assert_equal [1, 2, [3], :key, true], receiver.take(1, 2, 3) { nil }
+    assert_equal [[1, nil], [[1]]], [receiver.give([1]) { |one, two| [one, two] }, receiver.give([1]) { |*all| all }]
+  end
+end

@@ -39,6 +39,11 @@ class Enumerator
       self
     end
 
+    def first(count = (no_count = true; nil))
+      return super(count) unless no_count
+      super() unless @__begin.nil?
+    end
+
     def last(count = (no_count = true; nil))
       raise RangeError, "cannot get the last element of endless arithmetic sequence" if @__end.nil?
       total = size
@@ -65,6 +70,7 @@ class Enumerator
         last += 1 if exclusive && last
         first, last, exclusive = last, first, false
       end
+      array = Primitive.array_part(array, 0, Primitive.array_length(array))
       part = array[Range.new(first, last, exclusive)]
       return step < 0 ? part&.reverse : part if step.abs == 1
       raise ArgumentError, "slice step cannot be zero" if step == 0

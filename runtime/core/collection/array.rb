@@ -25,11 +25,7 @@ class Array
     index = 0
     while index < Primitive.array_length(self)
       element = Primitive.array_at(self, index)
-      element = yield element if block_given?
-      pair = Primitive.try_to_ary(element)
-      raise TypeError, "wrong element type #{Primitive.class_of(element)} at #{index} (expected array)" unless pair
-      raise ArgumentError, "wrong array length at #{index} (expected 2, was #{pair.size})" unless pair.size == 2
-      hash[pair[0]] = pair[1]
+      Primitive.hash_store_pair(hash, block_given? ? yield(element) : element, index)
       index += 1
     end
     hash
@@ -45,7 +41,7 @@ class Array
     default
   end
 
-  def fetch_values(*indices, &block) = indices.map { |index| fetch(index, &block) }
+  def fetch_values(*indices, &block) = indices.map! { |index| fetch(index, &block) }
 
   def fill(first = (no_first = true; nil), second = nil, third = (no_third = true; nil))
     unless block_given?
@@ -79,12 +75,14 @@ class Array
   alias find_index index
 
   def rindex(wanted = (no_value = true; nil))
-    return Primitive.enumerator(self, :rindex) if no_value && !block_given?
-    Primitive.warn_always("given block not used") if block_given? && !no_value
+    unless no_value
+      Primitive.warn_always("given block not used") if block_given?
+      return Primitive.array_last_index_of(self, wanted)
+    end
+    return Primitive.enumerator(self, :rindex) unless block_given?
     index = Primitive.array_length(self)
     while (index -= 1) >= 0
-      element = Primitive.array_at(self, index)
-      return index if no_value ? yield(element) : Primitive.elements_equal?(element, wanted)
+      return index if yield Primitive.array_at(self, index)
       index = Primitive.array_length(self) if index > Primitive.array_length(self)
     end
     nil
@@ -104,29 +102,13 @@ class Array
 
   def rfind(if_none = nil)
     return Primitive.make_enumerator(self, :rfind, [if_none].compact, nil, nil) unless block_given?
-    reverse_each { |element| return element if yield element }
+    Each.stored_in_reverse(self) { |element| return element if yield element }
     if_none&.call
   end
 
-  def assoc(key)
-    Each.stored(self) do |element|
-      pair = Primitive.try_to_ary(element)
-      return pair if pair && !pair.empty? && Primitive.elements_equal?(pair[0], key)
-    end
-    nil
-  end
-
-  def rassoc(value)
-    Each.stored(self) do |element|
-      pair = Primitive.try_to_ary(element)
-      return pair if pair && pair.size > 1 && Primitive.elements_equal?(pair[1], value)
-    end
-    nil
-  end
-
-  def bsearch(&block)
-    return Primitive.enumerator(self, :bsearch) unless block
-    index = bsearch_index(&block)
+  def bsearch
+    return Primitive.enumerator(self, :bsearch) unless block_given?
+    index = Search.between(0, Primitive.array_length(self)) { |middle| yield Primitive.array_at(self, middle) }
     index && Primitive.array_at(self, index)
   end
 
@@ -141,16 +123,11 @@ class Array
     yield unwanted if block_given?
   end
 
-  def uniq
-    return Primitive.array_distinct(self) unless block_given? && Primitive.array_length(self) > 1
-    seen = {}
-    Each.stored(self) { |element| Primitive.hash_insert(seen, yield(element), element) }
-    seen.values
-  end
+  def uniq(&block) = block ? Each.distinct_by(self, &block) : Primitive.array_distinct(self)
 
   def uniq!(&block)
     Primitive.check_frozen(self)
-    distinct = uniq(&block)
+    distinct = block ? Each.distinct_by(self, &block) : Primitive.array_distinct(self)
     Primitive.array_replace(self, distinct) unless distinct.size == Primitive.array_length(self)
   end
 
@@ -159,7 +136,11 @@ class Array
     others.map! { |other| Primitive.try_to_ary(other) || Each.leading(other, size) }
     return Primitive.array_zip(self, others) unless block_given?
     index = -1
-    Each.stored(self) { yield Primitive.array_zip_row(self, others, index += 1) }
+    spread = Primitive.block_arity > 1
+    Each.stored(self) do |element|
+      row = Primitive.array_zip_row(element, others, index += 1)
+      spread ? yield(*row) : yield(row)
+    end
     nil
   end
 
@@ -169,15 +150,17 @@ class Array
     Primitive.array_length(self) > 1 ? Primitive.array_replace(self, sort_by { |element| yield element }) : self
   end
 
-  def max(count = nil)
-    count.nil? && !block_given? ? Primitive.array_extreme(self, 1) : super
+  def max(count = nil, &block)
+    return Primitive.array_leaders(self, count, 1, Primitive.block_as_proc) unless count.nil?
+    block ? Extremes.of_array(self, 1, &block) : Primitive.array_extreme(self, 1)
   end
 
-  def min(count = nil)
-    count.nil? && !block_given? ? Primitive.array_extreme(self, -1) : super
+  def min(count = nil, &block)
+    return Primitive.array_leaders(self, count, -1, Primitive.block_as_proc) unless count.nil?
+    block ? Extremes.of_array(self, -1, &block) : Primitive.array_extreme(self, -1)
   end
 
-  def minmax = block_given? ? super : [min, max]
+  def minmax = block_given? ? super : [Primitive.array_extreme(self, -1), Primitive.array_extreme(self, 1)]
 
   def sum(total = 0)
     quick = Primitive.array_sum(self, total) unless block_given?

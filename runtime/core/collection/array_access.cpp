@@ -1,5 +1,6 @@
 // Reading and writing an Array's elements by position.
 #include <algorithm>
+#include <array>
 
 #include "runtime/core/collection/collection.h"
 #include "runtime/object/module.h"
@@ -16,17 +17,31 @@ long from_end(const Array& self, long index) { return index < 0 ? index + self.s
 
 bool is_arithmetic_sequence(Value value) { return value.is<Object>() && !find_ivar(value, "@__step"_sym).is_unset(); }
 
+// An object with the three readers of a Range serves as one.
+Value as_range_if_alike(Value index) {
+  if (!index.is<Object>() || responds_to(index, "to_int"_sym)) return index;
+  std::array<Value, 3> parts;
+  const Symbol readers[] = {"begin"_sym, "end"_sym, "exclude_end?"_sym};
+  for (size_t part = 0; part < parts.size(); ++part) {
+    parts[part] = call_if_responds(index, readers[part]);
+    if (parts[part].is_unset()) return index;
+  }
+  return Range::make(parts[0], parts[1], parts[2].truthy());
+}
+
 Value element_reference(Array& self, Value index, std::optional<Value> count) {
   if (count) {
     const long start = to_long(index);
     const long length = to_long(*count);
     return slice_or_nil(self, from_end(self, start), length);
   }
+  if (is_arithmetic_sequence(index)) return call(index, "select_from"_sym, self);
+  index = as_range_if_alike(index);
   if (index.is<Range>()) {
     const Stretch stretch = stretch_of(index.as<Range>(), self.size());
     return slice_or_nil(self, stretch.start, stretch.count);
   }
-  return is_arithmetic_sequence(index) ? call(index, "select_from"_sym, self) : self.at(to_long(index));
+  return self.at(to_long(index));
 }
 
 long store_position(const Array& self, long index) {
@@ -50,6 +65,7 @@ void replace_stretch(Array& self, long start, long count, Values values) {
 Value element_assignment(Array& self, Value index, Value second, std::optional<Value> third) {
   if (!third && index.is_fixnum()) store_position(self, index.as_fixnum());  // A bad index is reported first.
   writable(self);
+  if (!third) index = as_range_if_alike(index);
   if (!third && !index.is<Range>()) {
     const long position = store_position(self, to_long(index));
     if (position >= self.size()) self.resize(position + 1);

@@ -38,7 +38,7 @@ bool is_eql(Array& self, Value other) {
 long hash_elements(Value value) {
   const auto& array = value.as<Array>();
   long code = array.size();
-  for (long index = 0; index < array.size(); ++index) code = combine_hashes(code, hash_of(array[index]));
+  for (long index = 0; index < array.size(); ++index) code = combine_hashes(code, hash_element(array[index]));
   return code;
 }
 
@@ -70,6 +70,28 @@ std::optional<long> index_of(Array& self, Value wanted) {
     if (kSame(self[index], wanted)) return index;
   }
   return std::nullopt;
+}
+
+std::optional<long> last_index_of(Array& self, Value wanted) {
+  for (long index = self.size(); index-- > 0; index = std::min(index, self.size())) {
+    if (elements_equal(self[index], wanted)) return index;
+  }
+  return std::nullopt;
+}
+
+long count_equal(Array& self, Value wanted) {
+  long count = 0;
+  for (long index = 0; index < self.size(); ++index) count += elements_equal(self[index], wanted) ? 1 : 0;
+  return count;
+}
+
+template <long kColumn>
+Array* find_row(Array& self, Value wanted) {
+  for (long index = 0; index < self.size(); ++index) {
+    Array* row = self[index].is<Array>() ? &self[index].as<Array>() : try_to_array(self[index]);
+    if (row != nullptr && row->size() > kColumn && elements_equal((*row)[kColumn], wanted)) return row;
+  }
+  return nullptr;
 }
 
 bool is_wanted_eql(Value element, Value wanted) { return eql(wanted, element); }
@@ -167,11 +189,9 @@ Value delete_equal(Array& self, Value unwanted) {
   return Array::of(removed);
 }
 
-}  // namespace
-
-long hash_contents(Value container, long (*compute)(Value)) {
+long guarded_hash(Symbol operation, Value container, long (*compute)(Value)) {
   constexpr long kCyclicHash = 0x5bd1e995;
-  const RecursionGuard guard("hash"_sym, container);
+  const RecursionGuard guard(operation, container);
   if (guard.recursive()) {
     ++cycles_met;
     return kCyclicHash;
@@ -179,6 +199,14 @@ long hash_contents(Value container, long (*compute)(Value)) {
   const long cycles_before = cycles_met;
   const long code = compute(container);
   return cycles_met == cycles_before ? code : kCyclicHash;
+}
+
+}  // namespace
+
+long hash_contents(Value container, long (*compute)(Value)) { return guarded_hash("hash"_sym, container, compute); }
+
+long hash_element(Value element) {
+  return element.is_heap() && is_deep_in_visits() ? guarded_hash("hash_of"_sym, element, hash_of) : hash_of(element);
 }
 
 void define_array_comparison() {
@@ -197,6 +225,10 @@ void define_array_comparison() {
   array.method("|", [](Array& self, Value other) { return Value(union_of(self, {&other, 1})); });
   array.method("intersect?", intersects);
   define_primitive("array_index_of", index_of<elements_equal>);
+  array.method("assoc", find_row<0>);
+  array.method("rassoc", find_row<1>);
+  define_primitive("array_last_index_of", last_index_of);
+  define_primitive("array_count_equal", count_equal);
   define_primitive("array_distinct", distinct);
   define_primitive("array_delete", delete_equal);
 }

@@ -1,5 +1,6 @@
 // Making Arrays, and changing them as a whole.
 #include <algorithm>
+#include <array>
 
 #include "runtime/core/collection/collection.h"
 #include "runtime/core/numeric/random.h"
@@ -155,33 +156,50 @@ Value shuffle_in_place(Array& self, Keywords keywords) {
   return self;
 }
 
-// A few draws each count only the positions not yet taken; many are the start of a shuffle.
-Value sample(Array& self, std::optional<long> count, Keywords keywords) {
-  constexpr long kFewDraws = 10;
-  const Value generator = generator_from(keywords);
+constexpr long kFewDraws = 10;
+
+// Each draw counts only the positions not yet taken.
+void draw_few(Array& self, long wanted, Value generator, Array& result) {
   const long size = self.size();
-  if (!count) return self.at(size < 2 ? 0 : random_index(generator, size));
-  if (*count < 0) raise_error(classes.ArgumentError, "negative sample number");
-  const long wanted = std::min(*count, size);
-  Array& result = Array::make(wanted);
-  std::vector<long> taken;
-  Hash& swapped = Hash::make();
-  const auto position_at = [&](long index) {
-    const Value found = swapped.find(Value::fixnum(index));
-    return found.is_unset() ? Value::fixnum(index) : found;
-  };
+  std::array<long, kFewDraws> taken{};
   for (long drawn = 0; drawn < wanted; ++drawn) {
     long index = random_index(generator, size - drawn);
-    if (wanted > kFewDraws) {
-      result.push(self.at(position_at(index + drawn).as_fixnum()));
-      swapped.store(Value::fixnum(index + drawn), position_at(drawn));
-      continue;
-    }
-    auto place = taken.begin();
-    for (; place != taken.end() && *place <= index; ++place) ++index;
-    taken.insert(place, index);
-    result.push(self.at(index));
+    long* place = taken.data();
+    for (; place != taken.data() + drawn && *place <= index; ++place) ++index;
+    std::copy_backward(place, taken.data() + drawn, taken.data() + drawn + 1);
+    *place = index;
+    if (index < self.size()) result.push(self[index]);
   }
+}
+
+// The start of a shuffle, of a copy unless that would be most of the work.
+void draw_many(Array& self, long wanted, Value generator, Array& result) {
+  constexpr long kElementsPerDraw = 40;
+  const long size = self.size();
+  Array* copy = size / kElementsPerDraw < wanted ? &copy_of(self) : nullptr;
+  Hash& moved = Hash::make();
+  const auto element_at = [&](long index) {
+    const Value found = copy != nullptr ? (*copy)[index] : moved.find(Value::fixnum(index));
+    return found.is_unset() ? self.at(index) : found;
+  };
+  for (long drawn = 0; drawn < wanted; ++drawn) {
+    const long index = drawn + random_index(generator, size - drawn);
+    result.push(element_at(index));
+    if (copy != nullptr) {
+      copy->set(index, element_at(drawn));
+    } else {
+      moved.store(Value::fixnum(index), element_at(drawn));
+    }
+  }
+}
+
+Value sample(Array& self, std::optional<long> count, Keywords keywords) {
+  const Value generator = generator_from(keywords);
+  if (!count) return self.at(self.size() < 2 ? 0 : random_index(generator, self.size()));
+  if (*count < 0) raise_error(classes.ArgumentError, "negative sample number");
+  const long wanted = std::min(*count, self.size());
+  Array& result = Array::make(wanted);
+  (wanted <= kFewDraws ? draw_few : draw_many)(self, wanted, generator, result);
   return result;
 }
 

@@ -20,21 +20,17 @@ class Array
     self
   end
 
-  def reverse_each
-    return Primitive.sized_enumerator(self, :reverse_each) unless block_given?
-    index = Primitive.array_length(self)
-    while (index -= 1) >= 0
-      yield Primitive.array_at(self, index)
-      index = Primitive.array_length(self) if index > Primitive.array_length(self)
-    end
+  def reverse_each(&block)
+    return Primitive.sized_enumerator(self, :reverse_each) unless block
+    Each.stored_in_reverse(self, &block)
     self
   end
 
-  def cycle(count = nil)
+  def cycle(count = nil, &block)
     return Each.cycle_enumerator(self, count) unless block_given?
     count = Primitive.to_long(count) unless count.nil?
     while Primitive.array_length(self) > 0 && (count.nil? || (count -= 1) >= 0)
-      Each.stored(self) { |element| yield element }
+      Each.stored(self, &block)
     end
   end
 
@@ -87,26 +83,26 @@ class Array
     result
   end
 
-  def select!
-    return Primitive.sized_enumerator(self, :select!) unless block_given?
-    self if Each.keep(self) { |element| yield element }
+  def select!(&block)
+    return Primitive.sized_enumerator(self, :select!) unless block
+    self if Each.keep(self, true, &block)
   end
   alias filter! select!
 
-  def reject!
-    return Primitive.sized_enumerator(self, :reject!) unless block_given?
-    self if Each.keep(self) { |element| yield(element) ? false : true }
+  def reject!(&block)
+    return Primitive.sized_enumerator(self, :reject!) unless block
+    self if Each.keep(self, false, &block)
   end
 
-  def keep_if
-    return Primitive.sized_enumerator(self, :keep_if) unless block_given?
-    Each.keep(self) { |element| yield element }
+  def keep_if(&block)
+    return Primitive.sized_enumerator(self, :keep_if) unless block
+    Each.keep(self, true, &block)
     self
   end
 
-  def delete_if
-    return Primitive.sized_enumerator(self, :delete_if) unless block_given?
-    Each.keep(self) { |element| yield(element) ? false : true }
+  def delete_if(&block)
+    return Primitive.sized_enumerator(self, :delete_if) unless block
+    Each.keep(self, false, &block)
     self
   end
 
@@ -157,41 +153,29 @@ class Array
     true
   end
 
+  def one?(pattern = (no_pattern = true; nil))
+    Primitive.warn_always("given block not used") if block_given? && !no_pattern
+    count = index = 0
+    while index < Primitive.array_length(self) && count < 2
+      element = Primitive.array_at(self, index)
+      element = yield element if no_pattern && block_given?
+      count += 1 if no_pattern ? element : pattern === element
+      index += 1
+    end
+    count == 1
+  end
+
   def count(wanted = (no_value = true; nil))
-    return Primitive.array_length(self) if no_value && !block_given?
-    Primitive.warn_always("given block not used") if block_given? && !no_value
+    unless no_value
+      Primitive.warn_always("given block not used") if block_given?
+      return Primitive.array_count_equal(self, wanted)
+    end
+    return Primitive.array_length(self) unless block_given?
     count = index = 0
     while index < Primitive.array_length(self)
-      element = Primitive.array_at(self, index)
-      count += 1 if no_value ? yield(element) : Primitive.elements_equal?(element, wanted)
+      count += 1 if yield Primitive.array_at(self, index)
       index += 1
     end
     count
   end
-
-  def each_with_index
-    return super unless block_given? && Primitive.builtin_each?(self)
-    index = 0
-    while index < Primitive.array_length(self)
-      yield Primitive.array_at(self, index), index
-      index += 1
-    end
-    self
-  end
-
-  def inject(total = (no_initial = true; nil), operator = (no_operator = true; nil))
-    unless no_operator && block_given? && Primitive.builtin_each?(self)
-      return super() if no_initial
-      quick = Each.sum_of_fixnums(self, no_operator ? 0 : total, no_operator ? total : operator) unless block_given?
-      return quick || (no_operator ? super(total) : super(total, operator))
-    end
-    index = no_initial ? 1 : 0
-    total = Primitive.array_at(self, 0) if no_initial
-    while index < Primitive.array_length(self)
-      total = yield total, Primitive.array_at(self, index)
-      index += 1
-    end
-    total
-  end
-  alias reduce inject
 end

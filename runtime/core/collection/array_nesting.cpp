@@ -19,6 +19,7 @@ class Joiner {
     for (long index = 0; index < array.size(); ++index) {
       if (index > 0 && separator_ != nullptr) append_string(result, *separator_);
       add(array[index]);
+      first_ = false;
     }
   }
 
@@ -111,7 +112,8 @@ Value flatten(Array& self, std::optional<Value> levels) {
 }
 
 Array* flatten_in_place(Array& self, std::optional<Value> levels) {
-  Array* flat = flatten_nested(writable(self), levels_from(levels));
+  writable(self);
+  Array* flat = flatten_nested(self, levels_from(levels));
   if (flat == nullptr) return nullptr;
   self.replace(*flat);
   return &self;
@@ -131,16 +133,16 @@ Value transpose(Array& self) {
 }
 
 // `others` holds Arrays.
-Value zip_row(Array& self, Array& others, long index) {
+Value zip_row(Value first, Array& others, long index) {
   Array& row = Array::make(others.size() + 1);
-  row.push(self.at(index));
+  row.push(first);
   for (const Value other : others.values()) row.push(other.as<Array>().at(index));
   return row;
 }
 
 Value zip(Array& self, Array& others) {
   Array& rows = Array::make(self.size());
-  for (long index = 0; index < self.size(); ++index) rows.push(zip_row(self, others, index));
+  for (long index = 0; index < self.size(); ++index) rows.push(zip_row(self[index], others, index));
   return rows;
 }
 

@@ -96,8 +96,9 @@ void quicksort(std::span<Item> items, size_t depth_left) {
   quicksort(items.first(low), depth_left - 1);
 }
 
-// `keys` and `values` are arrays of one length that no Ruby code can reach.
-Array& sorted_by_keys(Array& values, Array& keys, Block block, bool stable = true) {
+}  // namespace
+
+Array& sorted_by_keys(Array& values, Array& keys, Block block, bool stable) {
   const Keys kind = block ? Keys::Others : common_kind(keys.values());
   std::vector<Item> storage(keys.size() + keys.size() / 2);
   const std::span<Item> items(storage.data(), keys.size());
@@ -125,6 +126,8 @@ Array& sorted_by_keys(Array& values, Array& keys, Block block, bool stable = tru
   for (const Item item : items) result.push(values[item.index]);
   return result;
 }
+
+namespace {
 
 Array& sorted(Array& self, Block block) {
   Array& copy = Array::from(self.values());
@@ -166,8 +169,6 @@ Value extreme(Array& self, long direction) {
     bool better = false;
     if (floats) {
       better = direction > 0 ? element.as_float() > best.as_float() : element.as_float() < best.as_float();
-    } else if (best.is_float() && element.is_float() && std::isunordered(best.as_float(), element.as_float())) {
-      better = std::isnan(best.as_float());
     } else {
       better = compare_values(best, element) * direction < 0;
     }
@@ -189,7 +190,12 @@ Value send_comparison(Value left, Value right) {
   }
 }
 
-int compare_values(Value left, Value right) { return comparison_sign(send_comparison(left, right), left, right); }
+int compare_values(Value left, Value right) {
+  if (left.is_fixnum() && right.is_fixnum() && has_builtin_method(left, "<=>"_sym)) {
+    return (left.as_fixnum() > right.as_fixnum()) - (left.as_fixnum() < right.as_fixnum());
+  }
+  return comparison_sign(send_comparison(left, right), left, right);
+}
 
 void define_array_order() {
   ClassBuilder array(classes.Array);

@@ -1,8 +1,9 @@
-// Adding up an Array of fixnums and Floats without sending `+`.
+// Adding up an Array of fixnums and Floats without sending `+`, and folding one with any other operator.
 #include <cmath>
 
 #include "runtime/core/collection/collection.h"
 #include "runtime/object/bignum.h"
+#include "runtime/object/module.h"
 
 namespace rvm {
 namespace {
@@ -41,13 +42,40 @@ Value sum(Array& self, Value start) {
   return native::to_value(add_floats(rest, whole.is_float() ? whole.as_float() : integer_to_double(whole)));
 }
 
-bool has_builtin_plus(Value value) { return has_builtin_method(value, "+"_sym); }
+// Null unless the operator of this value is native and anyone may call it.
+const Method* plain_operator(Value value, Symbol name) {
+  const Method* method = find_method(class_of(value), name);
+  const bool is_plain = method != nullptr && method->kind == MethodKind::Native && method->original_name == name;
+  return is_plain && method->visibility == Visibility::Public ? method : nullptr;
+}
+
+// `inject` with an operator, over the elements from `start` on.
+Value fold(Array& self, long start, Value total, Symbol name) {
+  long index = start;
+  // No Ruby code runs between two fixnums, so one look at the method is enough.
+  const Method* method = total.is_fixnum() ? plain_operator(total, name) : nullptr;
+  if (method != nullptr && name == "+"_sym && start < self.size()) {
+    Values rest = self.values().subspan(start);
+    total = add_leading_fixnums(rest, total.as_fixnum());
+    index = self.size() - std::ssize(rest);
+  } else if (method != nullptr && (name == "*"_sym || name == "-"_sym || name == "^"_sym || name == "|"_sym)) {
+    for (; index < self.size() && total.is_fixnum() && self[index].is_fixnum(); ++index) {
+      total = method->native(total, {self.values().subspan(index, 1)});
+    }
+  }
+  for (; index < self.size(); ++index) {
+    const Value element = self[index];
+    total = checked(try_call_public(total, name, {Values(&element, 1)}));
+    poll();
+  }
+  return total;
+}
 
 }  // namespace
 
 void define_array_sums() {
   define_primitive("array_sum", sum, Effects::Pure);
-  define_primitive("builtin_plus?", has_builtin_plus, Effects::Pure);
+  define_primitive("array_fold", fold);
 }
 
 }  // namespace rvm

@@ -1,6 +1,7 @@
 #include "runtime/core/collection/collection.h"
 
 #include "runtime/core/boot.h"
+#include "runtime/interp/activations.h"
 #include "runtime/object/module.h"
 
 namespace rvm {
@@ -36,13 +37,18 @@ void define_collection_area() {
   }
   define_recursion();
   define_array_access();
+  define_array_choices();
   define_array_editing();
   define_array_comparison();
   define_array_nesting();
   define_array_order();
   define_array_sums();
   define_hash();
+  define_hash_selection();
+  define_leaders();
   define_range();
+  define_range_bounds();
+  define_set_primitives();
   define_struct();
   define_enumerator();
 
@@ -57,6 +63,8 @@ void define_collection_area() {
   define_primitive("compare_values", compare_values);
   define_primitive("dig_further", [](Value value, Array& keys) { return dig_further(value, keys.values()); });
   define_primitive("builtin_each?", has_builtin_each, Effects::Pure);
+  define_primitive("builtin_method?", has_builtin_method, Effects::Pure);
+  define_primitive("set_last_match_for", set_last_match_for);
   define_primitive("warn_always", [](String& message) { warn(message.view()); });
   define_primitive("warn_if_verbose", [](String& message) { warn_verbose(message.view()); });
 }

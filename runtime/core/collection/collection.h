@@ -42,6 +42,9 @@ Value send_comparison(Value left, Value right);  // `left <=> right`, without a 
 // The sign of `left <=> right`; raises ArgumentError if they cannot be compared.
 int compare_values(Value left, Value right);
 
+// `keys` and `values` are Arrays of one length that no Ruby code can reach. The block, if any, compares two keys.
+Array& sorted_by_keys(Array& values, Array& keys, Block block, bool stable = true);
+
 // Sends `dig` on to a nested value, unless that is nil or there is nothing more to look for.
 Value dig_further(Value value, Values keys);
 
@@ -50,6 +53,13 @@ String& join_array(Array& array, Value separator);
 // Runs `compute`, unless the container turns out to hold itself at some depth. All such containers hash alike, since
 // they can be `eql?` while their cycles differ in length.
 long hash_contents(Value container, long (*compute)(Value container));
+
+// `hash_of` for what a container holds. It also finds a cycle that passes through a program's own `hash`.
+long hash_element(Value element);
+
+// The sign of `left <=> right`, or NaN if they cannot be compared.
+double loose_order(Value left, Value right);
+bool range_covers(Range& range, Value value);
 
 // Marks a Hash as being iterated over, for as long as this lives.
 class HashIteration {
@@ -68,13 +78,18 @@ class HashIteration {
 
 void define_recursion();
 void define_array_access();
+void define_array_choices();
 void define_array_editing();
 void define_array_comparison();
 void define_array_nesting();
 void define_array_order();
 void define_array_sums();
 void define_hash();
+void define_hash_selection();
+void define_leaders();
 void define_range();
+void define_range_bounds();
+void define_set_primitives();
 void define_struct();
 void define_enumerator();
 

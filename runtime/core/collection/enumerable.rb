@@ -1,30 +1,35 @@
 # The methods of Enumerable that visit, search, filter and fold elements one by one.
 #
-# Where a block is given all that `each` yields, a source that yields single values takes a path without a splat.
+# Where a block is given all that `each` yields, a source that yields single values takes a path without a splat. A
+# program's own `each` is reached through `__send__`, since a plain call from here would find the built-in one of Array.
 module Enumerable
   def to_a(*arguments, **keywords)
+    return Each.list(self) if arguments.empty? && keywords.empty?
     result = []
-    each(*arguments, **keywords) do |*values|
-      result << (values.size <= 1 ? values[0] : values)
-      nil
-    end
+    __send__(:each, *arguments, **keywords) { |*values| (result << Each.pack(values)) && nil }
     result
   end
   alias entries to_a
 
   def each_entry(*arguments)
     return Primitive.make_enumerator(self, :each_entry, arguments, nil, :size) unless block_given?
-    each(*arguments) { |*values| yield Each.pack(values) }
+    __send__(:each, *arguments) do |*values|
+      next yield values[0] if values.size <= 1
+      Primitive.block_arity > 1 ? yield(*values) : yield(values)
+    end
     self
   end
 
   def each_with_index(*arguments)
     return Primitive.make_enumerator(self, :each_with_index, arguments, nil, :size) unless block_given?
-    index = -1
-    if arguments.empty?
-      Each.element(self) { |element| yield element, index += 1 }
+    index = 0
+    if Primitive.array_length(arguments) == 0 && Primitive.array?(self) && Primitive.builtin_each?(self)
+      while index < Primitive.array_length(self)
+        yield Primitive.array_at(self, index), index
+        index += 1
+      end
     else
-      each(*arguments) { |*values| yield Each.pack(values), index += 1 }
+      Each.with_index(self, arguments) { |element, position| yield element, position }
     end
     self
   end
@@ -35,9 +40,11 @@ module Enumerable
     memo
   end
 
-  def reverse_each(*arguments)
-    return Primitive.make_enumerator(self, :reverse_each, arguments, nil, :size) unless block_given?
-    entries(*arguments).reverse_each { |element| yield element }
+  def reverse_each(*arguments, &block)
+    return Primitive.make_enumerator(self, :reverse_each, arguments, nil, :size) unless block
+    elements = []
+    __send__(:each, *arguments) { |*values| (elements << Each.pack(values)) && nil }
+    Each.stored_in_reverse(elements, &block)
     self
   end
 
@@ -45,22 +52,26 @@ module Enumerable
     return Each.cycle_enumerator(self, count) unless block_given?
     return if !count.nil? && (count = Primitive.to_long(count)) <= 0
     seen = []
-    Each.element(self) do |element|
+    spread = false
+    Each.element(self) do |element, several|
       seen << element
-      yield element
+      spread = several && Primitive.block_arity > 1
+      spread ? yield(*element) : yield(element)
     end
-    seen.cycle(count && count - 1) { |element| yield element }
+    seen.cycle(count && count - 1) { |element| spread && Primitive.array?(element) ? yield(*element) : yield(element) }
   end
 
-  def map
-    return Primitive.sized_enumerator(self, :map) unless block_given?
+  def map(&block)
+    return Primitive.sized_enumerator(self, :map) unless block
+    return Each.map_fixnums(self, &block) if Each.fixnums?(self)
     result = []
     if Primitive.block_arity == 2
-      each { |first, second| result << yield(first, second) }
+      __send__(:each) { |first, second| result << yield(first, second) }
     elsif Each.single?(self)
       each { |element| result << yield(element) }
     else
-      each { |*values| result << yield(*values) }
+      # This block shows `each` the arity of the caller's: see `arity_of` in kernel/signatures.cpp.
+      __send__(:each) { |*values| result << (values.size == 1 ? yield(values[0]) : yield(*values)) }
     end
     result
   end
@@ -72,7 +83,7 @@ module Enumerable
     if Each.single?(self)
       Each.element(self) { |element| Each.append_flattened(result, yield(element)) }
     else
-      each { |*values| Each.append_flattened(result, yield(*values)) }
+      __send__(:each) { |*values| Each.append_flattened(result, yield(*values)) }
     end
     result
   end
@@ -84,7 +95,7 @@ module Enumerable
     if Each.single?(self)
       Each.element(self) { |element| (mapped = yield element) && result << mapped }
     else
-      each { |*values| (mapped = yield(*values)) && result << mapped }
+      __send__(:each) { |*values| (mapped = values.size == 1 ? yield(values[0]) : yield(*values)) && result << mapped }
     end
     result
   end
@@ -92,7 +103,9 @@ module Enumerable
   def select
     return Primitive.sized_enumerator(self, :select) unless block_given?
     result = []
-    Each.element(self) { |element| result << element if yield element }
+    Each.element(self) do |element, several|
+      result << element if several && Primitive.block_arity > 1 ? yield(*element) : yield(element)
+    end
     result
   end
   alias filter select
@@ -101,36 +114,20 @@ module Enumerable
   def reject
     return Primitive.sized_enumerator(self, :reject) unless block_given?
     result = []
-    Each.element(self) { |element| result << element unless yield element }
-    result
-  end
-
-  def compact = entries.compact
-
-  def grep(pattern)
-    result = []
-    plain = !block_given? && Primitive.same?(Primitive.class_of(pattern), Regexp)
-    Each.element(self) do |element|
-      next unless plain ? Each.matches?(pattern, element) : pattern === element
-      result << (block_given? ? yield(element) : element)
+    Each.element(self) do |element, several|
+      result << element unless several && Primitive.block_arity > 1 ? yield(*element) : yield(element)
     end
     result
   end
 
-  def grep_v(pattern)
-    result = []
-    plain = !block_given? && Primitive.same?(Primitive.class_of(pattern), Regexp)
-    Each.element(self) do |element|
-      next if plain ? Each.matches?(pattern, element) : pattern === element
-      result << (block_given? ? yield(element) : element)
-    end
-    result
-  end
+  def compact = Each.list(self).compact
+  def grep(pattern, &block) = Each.grep(self, pattern, true, &block)
+  def grep_v(pattern, &block) = Each.grep(self, pattern, false, &block)
 
   def uniq
     seen = {}
-    each do |*values|
-      element = Each.pack(values)
+    __send__(:each) do |*values|
+      element = values.size <= 1 ? values[0] : values
       Primitive.hash_insert(seen, block_given? ? yield(*values) : element, element)
     end
     seen.values
@@ -138,7 +135,9 @@ module Enumerable
 
   def find(if_none = nil)
     return Primitive.make_enumerator(self, :find, [if_none].compact, nil, nil) unless block_given?
-    Each.element(self) { |element| return element if yield element }
+    Each.element(self) do |element, several|
+      return element if several && Primitive.block_arity > 1 ? yield(*element) : yield(element)
+    end
     if_none&.call
   end
   alias detect find
@@ -147,7 +146,7 @@ module Enumerable
     return Primitive.enumerator(self, :find_index) if no_value && !block_given?
     Primitive.warn_always("given block not used") if block_given? && !no_value
     index = 0
-    each do |*values|
+    __send__(:each) do |*values|
       return index if no_value ? yield(*values) : Primitive.elements_equal?(Each.pack(values), wanted)
       index += 1
     end
@@ -155,7 +154,9 @@ module Enumerable
   end
 
   def include?(wanted)
-    Each.element(self) { |element| return true if Primitive.elements_equal?(element, wanted) }
+    __send__(:each) do |*values|
+      return true if Primitive.elements_equal?(values.size <= 1 ? values[0] : values, wanted)
+    end
     false
   end
   alias member? include?
@@ -166,50 +167,58 @@ module Enumerable
     if !no_value || !block_given?
       Each.element(self) { |element| count += 1 if no_value || Primitive.elements_equal?(element, wanted) }
     elsif Each.single?(self)
-      Each.element(self) { |element| count += 1 if yield element }
+      each { |element| count += 1 if yield element }
     else
-      each { |*values| count += 1 if yield(*values) }
+      __send__(:each) { |*values| count += 1 if values.size == 1 ? yield(values[0]) : yield(*values) }
     end
     count
   end
 
   def any?(pattern = (no_pattern = true; nil))
-    if no_pattern && block_given? && Each.single?(self)
-      Each.element(self) { |element| return true if yield element }
+    if !no_pattern || !block_given?
+      Each.verdict(self, no_pattern, pattern, block_given?) { |verdict| return true if verdict }
+    elsif Each.single?(self)
+      each { |element| return true if yield element }
     else
-      Each.verdict(self, no_pattern, pattern, Primitive.block_as_proc) { |verdict| return true if verdict }
+      __send__(:each) { |*values| return true if values.size == 1 ? yield(values[0]) : yield(*values) }
     end
     false
   end
 
   def all?(pattern = (no_pattern = true; nil))
-    if no_pattern && block_given? && Each.single?(self)
-      Each.element(self) { |element| return false unless yield element }
+    if !no_pattern || !block_given?
+      Each.verdict(self, no_pattern, pattern, block_given?) { |verdict| return false unless verdict }
+    elsif Each.single?(self)
+      each { |element| return false unless yield element }
     else
-      Each.verdict(self, no_pattern, pattern, Primitive.block_as_proc) { |verdict| return false unless verdict }
+      __send__(:each) { |*values| return false unless values.size == 1 ? yield(values[0]) : yield(*values) }
     end
     true
   end
 
   def none?(pattern = (no_pattern = true; nil))
-    if no_pattern && block_given? && Each.single?(self)
-      Each.element(self) { |element| return false if yield element }
+    if !no_pattern || !block_given?
+      Each.verdict(self, no_pattern, pattern, block_given?) { |verdict| return false if verdict }
+    elsif Each.single?(self)
+      each { |element| return false if yield element }
     else
-      Each.verdict(self, no_pattern, pattern, Primitive.block_as_proc) { |verdict| return false if verdict }
+      __send__(:each) { |*values| return false if values.size == 1 ? yield(values[0]) : yield(*values) }
     end
     true
   end
 
-  def one?(pattern = (no_pattern = true; nil), &block)
+  def one?(pattern = (no_pattern = true; nil))
     count = 0
-    Each.verdict(self, no_pattern, pattern, block) { |verdict| return false if verdict && (count += 1) > 1 }
+    if !no_pattern || !block_given?
+      Each.verdict(self, no_pattern, pattern, block_given?) { |verdict| return false if verdict && (count += 1) > 1 }
+    else
+      __send__(:each) { |*values| return false if yield(*values) && (count += 1) > 1 }
+    end
     count == 1
   end
 
   def first(count = (no_count = true; nil))
-    return Each.take(self, count) unless no_count
-    Each.element(self) { |element| return element }
-    nil
+    no_count ? Each.element(self) { |element| break element } : Each.take(self, count)
   end
 
   def take(count) = Each.take(self, count)
@@ -217,9 +226,9 @@ module Enumerable
   def take_while
     return Primitive.enumerator(self, :take_while) unless block_given?
     result = []
-    each do |*values|
-      break unless yield(*values)
-      result << Each.pack(values)
+    __send__(:each) do |*values|
+      break unless values.size == 1 ? yield(values[0]) : yield(*values)
+      result << (values.size <= 1 ? values[0] : values)
     end
     result
   end
@@ -235,61 +244,58 @@ module Enumerable
   def drop_while
     return Primitive.enumerator(self, :drop_while) unless block_given?
     result = []
-    Each.element(self) { |element| result << element unless result.empty? && yield(element) }
+    Each.element(self) do |element, several|
+      next if result.empty? && (several && Primitive.block_arity > 1 ? yield(*element) : yield(element))
+      result << element
+    end
     result
   end
 
-  def inject(total = (empty = true; nil), operator = (no_operator = true; nil))
-    if no_operator && !block_given?
-      raise ArgumentError, "wrong number of arguments (given 0, expected 1..2)" if empty
-      operator = total
-      total = no_operator = nil
-      empty = true
-    elsif !no_operator && block_given?
-      Primitive.warn_if_verbose("given block not used")
-    end
-    operator = Primitive.to_member_name(operator) unless no_operator
-    Each.element(self) do |element|
-      if empty
-        total = element
-        empty = false
-      elsif no_operator
-        total = yield total, element
-      elsif operator == :+ && Primitive.fixnum?(total)
-        total += element
-      else
-        total = Primitive.send_public(total, operator, element)
-      end
+  def inject(total = (empty = true; nil), operator = (no_operator = true; nil), &block)
+    return Each.fold_by_name(self, empty, total, no_operator, operator, block_given?) unless no_operator && block
+    return Each.fold(self, empty, total, &block) unless Primitive.array?(self) && Primitive.builtin_each?(self)
+    index = empty ? 1 : 0
+    total = Primitive.array_at(self, 0) if empty
+    while index < Primitive.array_length(self)
+      total = yield total, Primitive.array_at(self, index)
+      index += 1
     end
     total
   end
   alias reduce inject
 
   def sum(total = 0)
-    sum = Sum.new(total)
-    Each.element(self) { |element| sum.add(block_given? ? yield(element) : element) }
-    sum.result
+    return total + Each.sum_of_range(self) if !block_given? && Primitive.integer?(total) && Each.integers?(self)
+    sum = nil
+    Each.element(self) do |element|
+      value = block_given? ? yield(element) : element
+      next total += value if !sum && Primitive.integer?(value) && Primitive.integer?(total)
+      (sum ||= Sum.new(total)).add(value)
+    end
+    sum ? sum.result : total
   end
 
   def to_h(*arguments)
     hash = {}
-    each(*arguments) { |*values| Each.store_pair(hash, block_given? ? yield(*values) : Each.pack(values)) }
+    __send__(:each, *arguments) do |*values|
+      Primitive.hash_store_pair(hash, block_given? ? yield(*values) : Each.pack(values), nil)
+    end
     hash
   end
 
-  def to_set(klass = Set, *arguments, &block)
-    unless Primitive.same?(klass, Set) && arguments.empty?
-      Primitive.warn_always("passing arguments to Enumerable#to_set is deprecated")
-    end
+  def to_set(klass = (no_class = true; Set), *arguments, &block)
+    Primitive.warn_always("passing arguments to Enumerable#to_set is deprecated") unless no_class
     klass.new(self, *arguments, &block)
   end
 
   def zip(*others)
     rows = [] unless block_given?
-    companions = Each.companions(others)
+    zipper = Zipper.new(Each.zip_sources(others))
+    spread = block_given? && Primitive.block_arity > 1
     Each.element(self) do |element|
-      row = [element, *companions.call]
-      rows ? rows << row : yield(row)
+      row = zipper.row(element)
+      next rows << row if rows
+      spread ? yield(*row) : yield(row)
     end
     rows
   end

@@ -3,12 +3,30 @@ module Enumerable
   module Extremes
     # `direction` is 1 for the greatest elements, and -1 for the least.
     def self.find(source, direction, count, &block)
-      return Leaders.new(count, direction, block).among(source) { |element| element } unless count.nil?
+      return leaders(source, direction, count, Primitive.block_as_proc) unless count.nil?
       empty = true
       best = nil
       Each.element(source) do |element|
-        best = element if empty || order(element, best, &block) * direction > 0
-        empty = false
+        if empty
+          best = element
+          empty = false
+        elsif !block && Primitive.fixnum?(element) && Primitive.fixnum?(best)
+          best = element if direction > 0 ? element > best : element < best
+        elsif order(element, best, &block) * direction > 0
+          best = element
+        end
+      end
+      best
+    end
+
+    def self.of_array(array, direction)
+      best = Primitive.array_at(array, 0)
+      index = 0
+      while (index += 1) < Primitive.array_length(array)
+        element = Primitive.array_at(array, index)
+        order = yield element, best
+        order = Primitive.order_sign(order, element, best) unless Primitive.fixnum?(order)
+        best = element if direction > 0 ? order > 0 : order < 0
       end
       best
     end
@@ -19,17 +37,51 @@ module Enumerable
       Primitive.compare_values(left, right)
     end
 
+    # The block, if any, gives an element's key.
+    def self.leaders(source, direction, count, comparison = nil)
+      leaders = Primitive.begin_leaders(count, direction, comparison) or return []
+      Each.element(source) do |element, several|
+        key = element
+        key = several && Primitive.block_arity > 1 ? yield(*element) : yield(element) if block_given?
+        Primitive.add_to_leaders(leaders, key, element)
+      end
+      Primitive.leaders_result(leaders)
+    end
+
     def self.find_by(source, direction)
       empty = true
       best = best_key = nil
-      Each.element(source) do |element|
-        key = yield element
-        next unless empty || order(key, best_key) * direction > 0
+      Each.element(source) do |element, several|
+        key = several && Primitive.block_arity > 1 ? yield(*element) : yield(element)
+        if Primitive.fixnum?(key) && Primitive.fixnum?(best_key)
+          next unless direction > 0 ? key > best_key : key < best_key
+        else
+          next unless empty || Primitive.compare_values(key, best_key) * direction > 0
+        end
         best = element
         best_key = key
         empty = false
       end
       best
+    end
+
+    def self.both_by(source)
+      empty = true
+      least = greatest = least_key = greatest_key = nil
+      Each.element(source) do |element, several|
+        key = several && Primitive.block_arity > 1 ? yield(*element) : yield(element)
+        fixnums = Primitive.fixnum?(key) && Primitive.fixnum?(least_key) && Primitive.fixnum?(greatest_key)
+        if empty || (fixnums ? key < least_key : Primitive.compare_values(key, least_key) < 0)
+          least = element
+          least_key = key
+        end
+        if empty || (fixnums ? key > greatest_key : Primitive.compare_values(key, greatest_key) > 0)
+          greatest = element
+          greatest_key = key
+        end
+        empty = false
+      end
+      [least, greatest]
     end
   end
 
@@ -51,12 +103,22 @@ module Enumerable
       array
     end
 
-    # Cuts between two neighbours wherever the block says so.
-    def self.between(source)
+    def self.of_fixnums(range, length)
+      first = Primitive.range_begin(range)
+      last = Each.last_integer(range)
+      while first <= last
+        yield Primitive.range_fixnums(first..(last - first < length ? last : first + length - 1))
+        first += length
+      end
+      range
+    end
+
+    # Cuts between two neighbours wherever the block's answer is `cutting`.
+    def self.between(source, cutting)
       Enumerator.new do |yielder|
         slice = nil
         Each.element(source) do |element|
-          next slice << element if slice && !yield(slice[-1], element)
+          next slice << element if slice && (yield(slice[-1], element) ? !cutting : cutting)
           yielder << slice if slice
           slice = [element]
         end
@@ -69,6 +131,7 @@ module Enumerable
       key = slice = nil
       Each.element(source) do |element|
         next_key = yield element
+        next slice << element if slice && Primitive.same?(key, next_key) && !Primitive.same?(key, :_alone)
         reserved = Primitive.symbol?(next_key) && next_key.start_with?("_")
         if reserved && next_key != :_alone && next_key != :_separator
           raise "symbols beginning with an underscore are reserved"
@@ -82,17 +145,16 @@ module Enumerable
       nil
     end
   end
-  Primitive.autoload_embedded(self, :Leaders, "core/collection/leaders.rb")
-  private_constant :Extremes, :Leaders, :Slices
+  private_constant :Extremes, :Slices
 
-  def sort(&block) = entries.sort(&block)
+  def sort(&block) = Each.list(self).sort!(&block)
 
   def sort_by
     return Primitive.sized_enumerator(self, :sort_by) unless block_given?
     elements = []
     keys = []
-    Each.element(self) do |element|
-      keys << yield(element)
+    Each.element(self) do |element, several|
+      keys << (several && Primitive.block_arity > 1 ? yield(*element) : yield(element))
       elements << element
     end
     Primitive.array_sorted_by_keys(elements, keys)
@@ -102,34 +164,27 @@ module Enumerable
   def min(count = nil, &block) = Extremes.find(self, -1, count, &block)
 
   def minmax(&block)
-    elements = entries
-    [Extremes.find(elements, -1, nil, &block), Extremes.find(elements, 1, nil, &block)]
+    elements = Each.list(self)
+    [elements.min(&block), elements.max(&block)]
   end
 
-  def max_by(count = nil)
-    return Primitive.make_enumerator(self, :max_by, [count].compact, nil, :size) unless block_given?
-    return Extremes.find_by(self, 1) { |element| yield element } if count.nil?
-    Leaders.new(count, 1, nil).among(self) { |element| yield element }
+  def max_by(count = nil, &block)
+    return Primitive.make_enumerator(self, :max_by, [count].compact, nil, :size) unless block
+    count.nil? ? Extremes.find_by(self, 1, &block) : Extremes.leaders(self, 1, count, &block)
   end
 
-  def min_by(count = nil)
-    return Primitive.make_enumerator(self, :min_by, [count].compact, nil, :size) unless block_given?
-    return Extremes.find_by(self, -1) { |element| yield element } if count.nil?
-    Leaders.new(count, -1, nil).among(self) { |element| yield element }
+  def min_by(count = nil, &block)
+    return Primitive.make_enumerator(self, :min_by, [count].compact, nil, :size) unless block
+    count.nil? ? Extremes.find_by(self, -1, &block) : Extremes.leaders(self, -1, count, &block)
   end
 
-  def minmax_by
-    return Primitive.sized_enumerator(self, :minmax_by) unless block_given?
-    keyed = []
-    Each.element(self) { |element| keyed << [yield(element), element] }
-    [keyed.min_by(&:first)&.last, keyed.max_by(&:first)&.last]
-  end
+  def minmax_by(&block) = block ? Extremes.both_by(self, &block) : Primitive.sized_enumerator(self, :minmax_by)
 
   def group_by
     return Primitive.sized_enumerator(self, :group_by) unless block_given?
     groups = {}
-    Each.element(self) do |element|
-      key = yield element
+    Each.element(self) do |element, several|
+      key = several && Primitive.block_arity > 1 ? yield(*element) : yield(element)
       (group = Primitive.hash_lookup(groups, key, nil)) ? group << element : groups[key] = [element]
     end
     groups
@@ -139,24 +194,29 @@ module Enumerable
     return Primitive.sized_enumerator(self, :partition) unless block_given?
     accepted = []
     rejected = []
-    Each.element(self) { |element| (yield(element) ? accepted : rejected) << element }
+    Each.element(self) do |element, several|
+      verdict = several && Primitive.block_arity > 1 ? yield(*element) : yield(element)
+      (verdict ? accepted : rejected) << element
+    end
     [accepted, rejected]
   end
 
   def tally(counts = {})
     counts = Primitive.convert_to(counts, Hash, :to_hash)
     Primitive.check_frozen(counts)
+    return Primitive.hash_tally_all(counts, self) if Each.plain_array?(self)
     Each.element(self) { |element| Primitive.hash_tally(counts, element) }
     counts
   end
 
-  def each_slice(size)
+  def each_slice(size, &block)
     length = Slices.check_size(size, "invalid slice size")
     unless block_given?
       counter = proc { Slices.count(Each.size_of(self), length) }
       return Primitive.enumerator_with_size(self, :each_slice, counter, size)
     end
-    return Slices.of_array(self, length) { |slice| yield slice } if Primitive.array?(self) && Each.single?(self)
+    return Slices.of_array(self, length, &block) if Each.plain_array?(self)
+    return Slices.of_fixnums(self, length, &block) if Each.fixnums?(self)
     slice = []
     Each.element(self) do |element|
       next if (slice << element).size < length
@@ -189,12 +249,12 @@ module Enumerable
 
   def slice_when(&block)
     raise ArgumentError, "tried to create Proc object without a block" unless block
-    Slices.between(self, &block)
+    Slices.between(self, true, &block)
   end
 
   def chunk_while(&block)
     raise ArgumentError, "tried to create Proc object without a block" unless block
-    Slices.between(self) { |before, after| !block.call(before, after) }
+    Slices.between(self, false, &block)
   end
 
   def slice_before(pattern = (no_pattern = true; nil), &block)

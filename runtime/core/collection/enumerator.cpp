@@ -2,10 +2,19 @@
 #include "runtime/core/collection/enumerator.h"
 
 #include "runtime/core/collection/collection.h"
+#include "runtime/interp/activations.h"
+#include "runtime/interp/code.h"
 #include "runtime/object/module.h"
 
 namespace rvm {
 namespace {
+
+// The name by which the core method that is running was called, if that is an alias of this one.
+Symbol called_name(Symbol name) {
+  const Code* code = current_activation().code;
+  const Method* method = code != nullptr && code->is_core() ? code->method() : nullptr;
+  return method != nullptr && method->original_name == name ? method->name : name;
+}
 
 Value assemble(Value receiver, Value name, Value arguments, Value keywords, Value size) {
   // What a lazy enumerator makes is lazy too.
@@ -23,7 +32,7 @@ Value assemble(Value receiver, Value name, Value arguments, Value keywords, Valu
 }  // namespace
 
 Value make_enumerator(Value receiver, Symbol name, Values arguments, Value size) {
-  return assemble(receiver, name, Array::from(arguments), Value::nil(), size);
+  return assemble(receiver, called_name(name), Array::from(arguments), Value::nil(), size);
 }
 
 // A Symbol as the size names the method of the receiver that knows it.
@@ -32,7 +41,9 @@ Value make_sized_enumerator(Value receiver, Symbol name, Values arguments) {
 }
 
 void define_enumerator() {
-  define_primitive("make_enumerator", assemble);
+  define_primitive("make_enumerator", [](Value receiver, Symbol name, Value arguments, Value keywords, Value size) {
+    return assemble(receiver, called_name(name), arguments, keywords, size);
+  });
   define_primitive("sized_enumerator", make_sized_enumerator);
   define_primitive("allocate_plain", allocate_plain_object);
   define_primitive("set_stop_result", [](Value stop, Value result) { set_ivar(stop, "@__result"_sym, result); });

@@ -8,6 +8,7 @@ class Enumerator
     end
 
     def yield(*values) = @__block.call(*values)
+    ruby2_keywords :yield
 
     def <<(value)
       @__block.call(value)
@@ -20,13 +21,18 @@ class Enumerator
   class Generator
     include Enumerable
 
-    def initialize(&block)
-      raise LocalJumpError, "no block given" unless block
-      @__block = block
+    def initialize(body = (no_body = true; nil), &block)
+      raise LocalJumpError, "no block given" if no_body && !block
+      unless no_body || Primitive.kind_of?(body, Proc)
+        raise TypeError, "wrong argument type #{Primitive.class_of(body)} (expected Proc)"
+      end
+      @__block = body || block
       self
     end
 
-    def each(*arguments, &block) = @__block.call(Yielder.new(&block), *arguments)
+    def each(*arguments, **keywords, &block)
+      @__block.call(block ? Yielder.new(&block) : Yielder.new { yield }, *arguments, **keywords)
+    end
   end
 
   class Producer
@@ -70,12 +76,16 @@ class Enumerator
     private
 
     def advance
-      unless @stop
-        @fiber = start unless @fiber&.alive?
-        values = @fiber.resume
-        return values unless @stop
-      end
-      raise @stop.dup
+      raise stop_for(@stop.result), cause: @stop if @stop
+      @fiber = start unless @fiber&.alive?
+      values = @fiber.resume
+      @stop ? raise(@stop) : values
+    end
+
+    def stop_for(result)
+      stop = StopIteration.new("iteration reached an end")
+      Primitive.set_stop_result(stop, result)
+      stop
     end
 
     def start
@@ -86,15 +96,14 @@ class Enumerator
           @feed = nil
           fed && fed[0]
         end
-        @stop = StopIteration.new("iteration reached an end")
-        Primitive.set_stop_result(@stop, result)
+        @stop = stop_for(result)
       end
     end
   end
 
   module Calls
     # Iterators that yield one value at a time if `each` does.
-    SINGLE = %i[each map flat_map filter_map].freeze
+    SINGLE = %i[each map collect flat_map filter_map].freeze
 
     def self.describe(name, arguments, keywords)
       *arguments, keywords = arguments if (keywords.nil? || keywords.empty?) && symbol_keys?(arguments[-1])
@@ -161,7 +170,11 @@ class Enumerator
     raise ArgumentError, "uninitialized enumerator" unless @__method
     arguments = more.empty? ? @__arguments : @__arguments + more
     unless block
-      return more.empty? ? self : Primitive.make_enumerator(@__receiver, @__method, arguments, @__keywords, nil)
+      return self if more.empty?
+      copy = dup
+      Primitive.set_ivar(copy, :@__arguments, arguments)
+      Primitive.set_ivar(copy, :@__size, nil)
+      return copy
     end
     @__receiver.__send__(@__method, *arguments, **@__keywords, &block)
   end
@@ -177,7 +190,7 @@ class Enumerator
     if Each.single?(@__receiver) && Calls::SINGLE.include?(@__method)
       each { |element| yield element, index += 1 }
     else
-      each { |*values| yield Each.pack(values), index += 1 }
+      each { |*values| yield values.size <= 1 ? values[0] : values, index += 1 }
     end
   end
 
@@ -185,7 +198,7 @@ class Enumerator
 
   def with_object(memo)
     return Primitive.sized_enumerator(self, :with_object, memo) unless block_given?
-    each { |*values| yield Each.pack(values), memo }
+    each { |*values| yield values.size <= 1 ? values[0] : values, memo }
     memo
   end
   alias each_with_object with_object

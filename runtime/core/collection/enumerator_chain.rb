@@ -3,6 +3,7 @@ class Enumerator
   class Chain < Enumerator
     def self.of(sources) = sources.any?(Lazy) ? new(*sources).lazy : new(*sources)
     private_class_method :of
+    undef_method :next, :next_values, :peek, :peek_values, :feed
 
     def initialize(*sources)
       @__sources = sources
@@ -14,7 +15,7 @@ class Enumerator
       return arguments.empty? ? self : Primitive.make_enumerator(self, :each, arguments, nil, nil) unless block
       @__sources.each_with_index do |source, index|
         @__started = index + 1
-        source.each(*arguments, &block)
+        source.__send__(:each, *arguments, &block)
       end
       self
     end
@@ -29,7 +30,6 @@ class Enumerator
     def rewind
       @__sources.first(@__started).reverse_each { |source| source.rewind if Primitive.responds_to?(source, :rewind) }
       @__started = 0
-      @__cursor = nil
       self
     end
 

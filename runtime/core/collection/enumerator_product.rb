@@ -29,7 +29,10 @@ class Enumerator
         size = Each.size_of(source)
         size == 0 ? (return 0) : size
       end
-      sizes.inject(1, :*) if sizes.all? { |size| Primitive.integer?(size) || size == Float::INFINITY }
+      sizes.inject(1) do |total, size|
+        return size if size == Float::INFINITY
+        Primitive.integer?(size) ? total * size : (return nil)
+      end
     end
 
     def rewind

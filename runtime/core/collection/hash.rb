@@ -20,46 +20,62 @@ class Hash
       raise KeyError.new("key not found: #{text}", receiver: hash, key: key)
     end
 
-    # An empty Hash that compares keys as this one does.
-    def self.like(hash) = hash.compare_by_identity? ? {}.compare_by_identity : {}
-
-    # True if the block refused any entry.
-    def self.keep(hash)
+    # Keeps the entries that the block judges as `wanted`. True if any was removed.
+    def self.keep(hash, wanted)
       Primitive.check_frozen(hash)
       size = Primitive.hash_size(hash)
-      Each.entry(hash) { |key, value, position| Primitive.hash_delete_at(hash, position) unless yield key, value }
+      Primitive.hash_begin_iteration(hash)
+      begin
+        position = -1
+        while (position = Primitive.hash_next(hash, position + 1)) >= 0
+          verdict = yield Primitive.hash_key_at(hash, position), Primitive.hash_value_at(hash, position)
+          Primitive.hash_delete_at(hash, position) unless verdict ? wanted : !wanted
+        end
+      ensure
+        Primitive.hash_end_iteration(hash)
+      end
+      Primitive.hash_shrink(hash)
       Primitive.hash_size(hash) != size
     end
 
-    def self.update(hash, other)
-      other = Primitive.convert_to(other, Hash, :to_hash) unless Primitive.hash?(other)
-      return Primitive.hash_update(hash, other) unless block_given?
-      Each.entry(other) do |key, value|
-        earlier = Primitive.hash_lookup(hash, key, ABSENT)
-        Primitive.hash_store(hash, key, Primitive.same?(earlier, ABSENT) ? value : yield(key, earlier, value))
+    # The block settles the value of a key that both have.
+    def self.update(hash, others)
+      others.each do |other|
+        Each.entry(Primitive.convert_to(other, Hash, :to_hash)) do |key, value|
+          earlier = Primitive.hash_lookup(hash, key, ABSENT)
+          value = during_iteration(hash) { yield key, earlier, value } unless Primitive.same?(earlier, ABSENT)
+          Primitive.hash_store(hash, key, value)
+        end
       end
       hash
     end
 
-    def self.subset?(smaller, larger, margin)
-      smaller = Primitive.convert_to(smaller, Hash, :to_hash)
-      larger = Primitive.convert_to(larger, Hash, :to_hash)
-      return false if Primitive.hash_size(smaller) + margin > Primitive.hash_size(larger)
-      Each.entry(smaller) do |key, value|
-        found = Primitive.hash_lookup(larger, key, ABSENT)
-        return false if Primitive.same?(found, ABSENT) || !Primitive.elements_equal?(value, found)
+    def self.during_iteration(hash)
+      Primitive.hash_begin_iteration(hash)
+      yield
+    ensure
+      Primitive.hash_end_iteration(hash)
+    end
+
+    def self.transform_values(hash)
+      position = -1
+      while (position = Primitive.hash_next(hash, position + 1)) >= 0
+        Primitive.hash_set_value_at(hash, position, yield(Primitive.hash_value_at(hash, position)))
       end
-      true
+      hash
     end
 
     def self.from_pairs(hash, pairs)
-      pairs.each_with_index do |element, index|
+      index = -1
+      Each.stored(pairs) do |element|
+        index += 1
         unless (pair = Primitive.try_to_ary(element))
           type = Primitive.same?(element, nil) ? "nil" : Primitive.class_of(element)
           raise ArgumentError, "wrong element type #{type} at #{index} (expected array)"
         end
-        raise ArgumentError, "invalid number of elements (#{pair.size} for 1..2)" unless pair.size.between?(1, 2)
-        Primitive.hash_store(hash, pair[0], pair[1])
+        size = Primitive.array_length(pair)
+        raise ArgumentError, "invalid number of elements (#{size} for 1..2)" unless size == 1 || size == 2
+        Primitive.hash_store(hash, Primitive.array_at(pair, 0), Primitive.array_at(pair, 1))
       end
       hash
     end
@@ -75,7 +91,7 @@ class Hash
       return Entries.from_pairs(hash, pairs) if pairs
     end
     raise ArgumentError, "odd number of arguments for Hash" if arguments.size.odd?
-    Entries.from_pairs(hash, arguments.each_slice(2))
+    Entries.from_pairs(hash, Array.new(arguments.size / 2) { |pair| arguments[2 * pair, 2] })
   end
 
   def initialize(default = (no_default = true; nil), capacity: 0, &block)
@@ -112,14 +128,12 @@ class Hash
   end
 
   def fetch_values(*keys)
-    keys.map do |key|
+    keys.map! do |key|
       position = Primitive.hash_position(self, key)
       next Primitive.hash_value_at(self, position) if position >= 0
       block_given? ? yield(key) : Entries.missing(self, key)
     end
   end
-
-  def values_at(*keys) = keys.map { |key| Primitive.hash_get(self, key) }
 
   def delete(key)
     return Primitive.hash_delete(self, key, nil) unless block_given?
@@ -144,13 +158,13 @@ class Hash
 
   def each_key
     return Primitive.sized_enumerator(self, :each_key) unless block_given?
-    Each.entry(self) { |key, _value, _position| yield key }
+    Each.entry(self) { |key| yield key }
     self
   end
 
   def each_value
     return Primitive.sized_enumerator(self, :each_value) unless block_given?
-    Each.entry(self) { |_key, value, _position| yield value }
+    Each.entry(self) { |_key, value| yield value }
     self
   end
 
@@ -168,104 +182,82 @@ class Hash
     false
   end
 
-  def select
-    return Primitive.sized_enumerator(self, :select) unless block_given?
+  def select(&block)
+    return Primitive.sized_enumerator(self, :select) unless block
     result = Primitive.hash_copy(self)
-    Entries.keep(result) { |key, value| yield key, value }
+    Entries.keep(result, true, &block)
     result
   end
   alias filter select
 
-  def reject
-    return Primitive.sized_enumerator(self, :reject) unless block_given?
+  def reject(&block)
+    return Primitive.sized_enumerator(self, :reject) unless block
     result = Primitive.hash_copy(self)
-    Entries.keep(result) { |key, value| yield(key, value) ? false : true }
+    Entries.keep(result, false, &block)
     result
   end
 
-  def select!
-    return Primitive.sized_enumerator(self, :select!) unless block_given?
-    self if Entries.keep(self) { |key, value| yield key, value }
+  def select!(&block)
+    return Primitive.sized_enumerator(self, :select!) unless block
+    self if Entries.keep(self, true, &block)
   end
   alias filter! select!
 
-  def reject!
-    return Primitive.sized_enumerator(self, :reject!) unless block_given?
-    self if Entries.keep(self) { |key, value| yield(key, value) ? false : true }
+  def reject!(&block)
+    return Primitive.sized_enumerator(self, :reject!) unless block
+    self if Entries.keep(self, false, &block)
   end
 
-  def keep_if
-    return Primitive.sized_enumerator(self, :keep_if) unless block_given?
-    Entries.keep(self) { |key, value| yield key, value }
+  def keep_if(&block)
+    return Primitive.sized_enumerator(self, :keep_if) unless block
+    Entries.keep(self, true, &block)
     self
   end
 
-  def delete_if
-    return Primitive.sized_enumerator(self, :delete_if) unless block_given?
-    Entries.keep(self) { |key, value| yield(key, value) ? false : true }
+  def delete_if(&block)
+    return Primitive.sized_enumerator(self, :delete_if) unless block
+    Entries.keep(self, false, &block)
     self
   end
 
   def compact
     result = Primitive.hash_duplicate(self)
-    result.compact!
-    result
-  end
-
-  def compact! = Entries.keep(self) { |_key, value| !Primitive.same?(value, nil) } ? self : nil
-
-  def slice(*keys)
-    result = Entries.like(self)
-    keys.each do |key|
-      position = Primitive.hash_position(self, key)
-      result[key] = Primitive.hash_value_at(self, position) if position >= 0
-    end
-    result
-  end
-
-  def except(*keys)
-    result = Primitive.hash_copy(self)
-    keys.each { |key| Primitive.hash_delete(result, key, nil) }
+    Primitive.hash_compact(result)
     result
   end
 
   def merge(*others, &block)
     result = Primitive.hash_duplicate(self)
-    index = -1
-    Entries.update(result, others[index], &block) while (index += 1) < others.size
-    result
+    block ? Entries.update(result, others, &block) : Primitive.hash_update_from_all(result, others)
   end
 
   def update(*others, &block)
+    return Primitive.hash_update_from_all(self, others) unless block
     Primitive.check_frozen(self)
-    index = -1
-    Entries.update(self, others[index], &block) while (index += 1) < others.size
-    self
+    Entries.update(self, others, &block)
   end
   alias merge! update
 
-  def transform_values
-    return Primitive.sized_enumerator(self, :transform_values) unless block_given?
-    result = Primitive.hash_copy(self)
-    position = -1
-    while (position = Primitive.hash_next(result, position + 1)) >= 0
-      Primitive.hash_set_value_at(result, position, yield(Primitive.hash_value_at(result, position)))
-    end
-    result
+  def transform_values(&block)
+    return Primitive.sized_enumerator(self, :transform_values) unless block
+    Entries.transform_values(Primitive.hash_copy(self), &block)
   end
 
-  def transform_values!
-    return Primitive.sized_enumerator(self, :transform_values!) unless block_given?
+  def transform_values!(&block)
+    return Primitive.sized_enumerator(self, :transform_values!) unless block
     Primitive.check_frozen(self)
-    Each.entry(self) { |_key, value, position| Primitive.hash_set_value_at(self, position, yield(value)) }
-    self
+    Entries.during_iteration(self) { Entries.transform_values(self, &block) }
   end
 
-  def transform_keys(mapping = (no_mapping = true; {}))
+  def transform_keys(mapping = (no_mapping = true; nil))
     return Primitive.sized_enumerator(self, :transform_keys) if no_mapping && !block_given?
-    mapping = Primitive.convert_to(mapping, Hash, :to_hash)
+    mapping = Primitive.convert_to(mapping, Hash, :to_hash) unless no_mapping
     result = {}
-    Each.entry(self) { |key, value| result[mapping.fetch(key) { block_given? ? yield(key) : key }] = value }
+    Each.entry(self) do |key, value|
+      position = no_mapping ? -1 : Primitive.hash_position(mapping, key)
+      next result[Primitive.hash_value_at(mapping, position)] = value if position >= 0
+      result[block_given? ? yield(key) : key] = value
+    end
     result
   end
 
@@ -273,40 +265,23 @@ class Hash
     return Primitive.sized_enumerator(self, :transform_keys!) if no_mapping && !block_given?
     mapping = Primitive.convert_to(mapping, Hash, :to_hash)
     Primitive.check_frozen(self)
-    new_keys = Entries.like(self)
+    new_keys = Primitive.hash_empty_like(self)
     Each.entry(Primitive.hash_copy(self)) do |key, value|
-      new_key = mapping.fetch(key) { block_given? ? yield(key) : key }
-      Primitive.hash_delete(self, key, nil) unless new_keys.key?(key)
+      new_key = Primitive.hash_lookup(mapping, key, Entries::ABSENT)
+      new_key = block_given? ? yield(key) : key if Primitive.same?(new_key, Entries::ABSENT)
+      Primitive.hash_delete(self, key, nil) unless Primitive.hash_has_key?(new_keys, key)
       new_keys[new_key] = Primitive.hash_store(self, new_key, value)
     end
     self
   end
 
-  def invert
-    result = {}
-    Each.entry(self) { |key, value| result[value] = key }
-    result
-  end
-
   def to_h
     unless block_given?
-      return Primitive.same?(Primitive.class_of(self), Hash) ? self : {}.replace(self)
+      return Primitive.same?(Primitive.class_of(self), Hash) ? self : Primitive.hash_replace({}, self)
     end
     result = {}
-    Each.entry(self) { |key, value| Each.store_pair(result, yield(key, value)) }
+    Each.entry(self) { |key, value| Primitive.hash_store_pair(result, yield(key, value), nil) }
     result
-  end
-
-  def assoc(wanted)
-    position = Primitive.hash_position(self, wanted)
-    return [Primitive.hash_key_at(self, position), Primitive.hash_value_at(self, position)] if position >= 0
-    Each.entry(self) { |key, value| return [key, value] if Primitive.elements_equal?(wanted, key) }
-    nil
-  end
-
-  def rassoc(wanted)
-    Each.entry(self) { |key, value| return [key, value] if Primitive.elements_equal?(wanted, value) }
-    nil
   end
 
   # The lambda may be run with another self.
@@ -315,11 +290,7 @@ class Hash
     ->(key) { Primitive.hash_get(hash, key) }
   end
 
-  def flatten(levels = 1) = to_a.flatten(Primitive.to_long(levels))
+  def flatten(levels = 1) = Primitive.hash_pairs(self).flatten(Primitive.to_long(levels))
   def to_hash = self
   def deconstruct_keys(_keys) = self
-  def <=(other) = Entries.subset?(self, other, 0)
-  def <(other) = Entries.subset?(self, other, 1)
-  def >=(other) = Entries.subset?(other, self, 0)
-  def >(other) = Entries.subset?(other, self, 1)
 end

@@ -40,6 +40,7 @@ Value shift(Hash& self) {
   if (position < 0) return Value::nil();
   const Value pair = Array::of(self.entry_at(position).key, self.entry_at(position).value);
   self.erase_at(position);
+  self.shrink_if_sparse();
   return pair;
 }
 
@@ -79,12 +80,23 @@ Value update(Hash& self, Hash& other) {
   return self;
 }
 
+Value update_from_all(Hash& self, Array& others) {
+  for (const Value other : others.values())
+    update(writable(self), other.is<Hash>() ? other.as<Hash>() : to_hash(other));
+  return writable(self);
+}
+
 void tally(Hash& counts, Value element) {
   const long position = counts.position_of(element);
   if (position < 0) return counts.store(element, Value::fixnum(1));
   const Value count = counts.entry_at(position).value;
   if (!count.is_integer()) raise_wrong_type(count, "Integer");
   counts.set_value_at(position, integer_add(count, Value::fixnum(1)));
+}
+
+Value tally_all(Hash& counts, Array& elements) {
+  for (long index = 0; index < elements.size(); ++index) tally(counts, elements[index]);
+  return counts;
 }
 
 // What Hash#merge starts from: of the same class, with the same entries and default.
@@ -116,8 +128,8 @@ bool same_entries(Hash& self, Value operand, Symbol operation) {
 long hash_entries(Value value) {
   unsigned long sum = 0;
   for (const auto entry : HashIteration(value.as<Hash>())) {
-    const long key_code = hash_of(entry.key);
-    sum += combine_hashes(key_code, hash_of(entry.value));
+    const long key_code = hash_element(entry.key);
+    sum += combine_hashes(key_code, hash_element(entry.value));
   }
   return combine_hashes(value.as<Hash>().size(), static_cast<long>(sum));
 }
@@ -153,23 +165,8 @@ Value flagged_copy(Value value) {
   return copy;
 }
 
-// A Set has its table even if its class's `initialize` never calls `super`.
-Value allocate_set(Module& klass) {
-  const Value set = allocate_object(klass);
-  set_ivar(set, "@__table"_sym, Hash::make());
-  return set;
-}
-
-void add_to_set(Hash& table, Value element) {
-  if (table.iterations != 0 && !has_key(table, element)) {
-    raise_error(classes.RuntimeError, "can't add a new item into set during iteration");
-  }
-  table.insert(element, Value::boolean(true));
-}
-
 Value lookup(Hash& self, Value key, Value fallback) { return found_or(self.find(key), fallback); }
 long position_of(Hash& self, Value key) { return self.position_of(key); }
-bool is_iterating(Hash& self) { return self.iterations != 0; }
 bool insert(Hash& self, Value key, Value value) { return self.insert(key, value); }
 Value erase(Hash& self, Value key, Value fallback) { return found_or(writable(self).erase(key), fallback); }
 long size_of(Hash& self) { return self.size(); }
@@ -209,9 +206,6 @@ void define_primitives() {
   define_primitive("hash_lookup", lookup, kPure);
   define_primitive("hash_get", [](Hash& self, Value key) { return self.get(key); });
   define_primitive("hash_position", position_of, kPure);
-  define_primitive("set_add", add_to_set, kWrites);
-  define_primitive("set_install_allocator", [](Module& klass) { klass.allocator = allocate_set; });
-  define_primitive("hash_iterating?", is_iterating, kPure);
   define_primitive("hash_has_key?", has_key, kPure);
   define_primitive("hash_store", store, kWrites);
   define_primitive("hash_insert", insert, kWrites);
@@ -220,7 +214,12 @@ void define_primitives() {
   define_primitive("hash_copy", plain_copy, kPure);
   define_primitive("hash_duplicate", duplicate, kPure);
   define_primitive("hash_update", update);
+  define_primitive("hash_update_from_all", update_from_all);
+  define_primitive("hash_replace", replace);
+  define_primitive("hash_pairs", pairs, kPure);
+  define_primitive("hash_shrink", [](Hash& self) { self.shrink_if_sparse(); });
   define_primitive("hash_tally", tally);
+  define_primitive("hash_tally_all", tally_all);
   define_primitive("hash_allocate", allocate, kPure);
   define_primitive("hash_reserve", reserve, kWrites);
   define_primitive("hash_set_default", set_default, kWrites);

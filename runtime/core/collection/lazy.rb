@@ -38,13 +38,13 @@ class Enumerator
     private_constant :Stage
 
     def self.over(source)
-      Stage.lazy(source, nil, [], proc { Each.size_of(source) }) { |output, more| source.each(*more, &output) }
+      Stage.lazy(source, nil, [], proc { Each.size_of(source) }) { |output, more| source.__send__(:each, *more, &output) }
     end
     private_class_method :over
 
     def initialize(source, size = nil, &block)
       Stage.require_block(block, :new)
-      super(size) { |yielder, *arguments| source.each(*arguments) { |*values| block.call(yielder, *values) } }
+      super(size) { |yielder, *arguments| source.__send__(:each, *arguments) { |*values| block.call(yielder, *values) } }
       @__shown = [source, :each, []]
       self
     end
@@ -62,22 +62,29 @@ class Enumerator
 
     def to_enum(name = :each, *arguments, **keywords, &size)
       counter = size && proc { instance_exec(*arguments, **keywords, &size) }
-      strict = Lazy.method_defined?(name, false) && Enumerator.method_defined?(name)
+      strict = Enumerator.instance_method(name) if Lazy.method_defined?(name, false) && Enumerator.method_defined?(name)
       Stage.lazy(self, name, arguments, counter) do |output, more|
-        (strict ? eager : self).__send__(name, *arguments, *more, **keywords, &output)
+        next strict.bind_call(self, *arguments, *more, **keywords, &output) if strict
+        __send__(name, *arguments, *more, **keywords, &output)
       end
     end
     alias enum_for to_enum
 
     def map
       Stage.require_block(block_given?, :map)
-      Stage.lazy(self, :map, [], proc { size }) { |output, more| each(*more) { |*values| output.call(yield(*values)) } }
+      Stage.lazy(self, __callee__, [], proc { size }) do |output, more|
+        spread = Primitive.block_arity > 1
+        each(*more) do |*values|
+          values = values[0] if spread && values.size == 1 && Primitive.array?(values[0])
+          output.call(values.size == 1 ? yield(values[0]) : yield(*values))
+        end
+      end
     end
     alias collect map
 
     def select
       Stage.require_block(block_given?, :select)
-      Stage.lazy(self, :select) do |output, more|
+      Stage.lazy(self, __callee__) do |output, more|
         each(*more) do |*values|
           value = Each.pack(values)
           output.call(value) if yield value
@@ -99,7 +106,7 @@ class Enumerator
 
     def flat_map
       Stage.require_block(block_given?, :flat_map)
-      Stage.stateless(self, :flat_map) do |output, values|
+      Stage.stateless(self, __callee__) do |output, values|
         mapped = yield(*values)
         lazy = Primitive.responds_to?(mapped, :force) && Primitive.responds_to?(mapped, :each)
         list = lazy ? mapped : Primitive.try_to_ary(mapped)
@@ -133,10 +140,10 @@ class Enumerator
 
     def zip(*others, &block)
       return super if block
-      lists = others.map { |other| Primitive.try_to_ary(other) || Each.check_iterable(other) || other }
+      sources = Each.zip_sources(others)
       Stage.lazy(self, :zip, others, proc { size }) do |output, more|
-        companions = Each.companions(lists)
-        each(*more) { |*values| output.call([Each.pack(values), *companions.call]) }
+        zipper = Zipper.new(sources)
+        each(*more) { |*values| output.call(zipper.row(Each.pack(values))) }
       end
     end
 
@@ -181,8 +188,9 @@ class Enumerator
         each(*more) do |*values|
           value = Each.pack(values)
           index += 1
-          yield value, index if block_given?
-          output.call(block_given? ? value : [value, index])
+          next output.call([value, index]) unless block_given?
+          yield value, index
+          output.call(value)
         end
       end
     end

@@ -1,5 +1,6 @@
 runtime_sources += files(
   'array_access.cpp',
+  'array_choices.cpp',
   'array_comparison.cpp',
   'array_editing.cpp',
   'array_nesting.cpp',
@@ -8,9 +9,14 @@ runtime_sources += files(
   'collection.cpp',
   'enumerator.cpp',
   'hash_methods.cpp',
+  'hash_selection.cpp',
+  'leaders.cpp',
+  'range_bounds.cpp',
   'range_methods.cpp',
   'recursion.cpp',
+  'set.cpp',
   'struct.cpp',
+  'struct_members.cpp',
 )
 boot_ruby_sources += files(
   'iteration.rb',
@@ -30,6 +36,6 @@ on_demand_ruby_sources += files(
   'enumerator_chain.rb',
   'enumerator_product.rb',
   'lazy.rb',
-  'leaders.rb',
   'set.rb',
+  'set_subclasses.rb',
 )

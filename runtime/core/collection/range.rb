@@ -4,24 +4,25 @@ class Range
     def self.refuse(value) = raise(TypeError, "can't iterate from #{Primitive.class_of(value)}")
 
     def self.range(range, &block)
-      each(range.begin, range.end, range.exclude_end?, &block)
+      each(Primitive.range_begin(range), Primitive.range_end(range), Primitive.range_excludes_end?(range), &block)
       range
     end
 
     def self.reverse_size(range)
-      first = range.begin
-      last = range.end
+      first = Primitive.range_begin(range)
+      last = Primitive.range_end(range)
       refuse(last) if last.nil?
       return Primitive.integer?(last) ? Float::INFINITY : refuse(last) if first.nil?
       return Primitive.kind_of?(last, Numeric) ? range.size : refuse(last) if Primitive.integer?(first)
       refuse(last) unless Primitive.responds_to?(first, :succ)
     end
 
-    def self.each(first, last, exclusive)
+    def self.each(first, last, exclusive, &block)
       if Primitive.symbol?(first) && (last.nil? || Primitive.symbol?(last))
         return each(first.to_s, last&.to_s, exclusive) { |name| yield name.to_sym }
       end
-      return first.upto(last, exclusive) { |text| yield text } if Primitive.string?(first) && !last.nil?
+      first = Primitive.try_to_str(first) || first
+      return first.upto(last, exclusive, &block) if Primitive.string?(first) && !last.nil?
       refuse(first) unless Primitive.responds_to?(first, :succ)
       value = first
       while (order = last.nil? ? -1 : Primitive.loose_order(value, last)) < 0
@@ -45,10 +46,15 @@ class Range
 
     def self.text?(value) = Primitive.string?(value) || Primitive.symbol?(value)
 
-    def self.numeric?(range)
-      ends = [range.begin, range.end].compact
-      !ends.empty? && ends.all?(Numeric)
+    # Whether it has an end, and each that it has is of this class.
+    def self.ends_are?(range, klass)
+      first = Primitive.range_begin(range)
+      last = Primitive.range_end(range)
+      return Primitive.kind_of?(last, klass) if first.nil?
+      Primitive.kind_of?(first, klass) && (last.nil? || Primitive.kind_of?(last, klass))
     end
+
+    def self.numeric?(range) = ends_are?(range, Numeric)
 
     def self.default_step(range)
       return 1 if Primitive.kind_of?(range.begin, Numeric) || text?(range.begin) || numeric?(range)
@@ -75,7 +81,7 @@ class Range
     end
 
     def self.each_step(first, last, exclusive, step, &block)
-      if Primitive.kind_of?(first, Numeric) && Primitive.kind_of?(step, Numeric)
+      if [first, last || 0, step].all?(Numeric)
         RVM::Steps.each(first, last, step, exclusive, &block)
       elsif text?(first) && Primitive.fixnum?(step)
         index = -1
@@ -90,7 +96,6 @@ class Range
     include Enumerable # For its private constants.
 
     def self.floats?(range) = (Primitive.float?(range.begin) || Primitive.float?(range.end)) && Walk.numeric?(range)
-    def self.integers?(range) = Walk.numeric?(range) && [range.begin, range.end].compact.all?(Integer)
 
     def self.floats(range)
       low = Primitive.float_to_ordinal(range.begin || -Float::INFINITY)
@@ -102,7 +107,7 @@ class Range
     # A missing end is found by reaching twice as far each time.
     def self.integers(range, &block)
       low = range.begin
-      high = range.end && (range.exclude_end? ? range.end : range.end + 1)
+      high = range.end && Each.last_integer(range) + 1
       reach = 1
       reach *= 2 while high.nil? && Search.direction_of(yield(low + reach)) == 1
       reach *= 2 while low.nil? && Search.direction_of(yield(range.end - reach)) == -1
@@ -159,24 +164,9 @@ class Range
 
   def %(step, &block) = Walk.step(self, :%, [step], &block)
 
-  def map
-    number = Primitive.range_begin(self)
-    last = Primitive.range_end(self)
-    counts = Primitive.fixnum?(number) && Primitive.fixnum?(last)
-    return super unless block_given? && counts && Primitive.builtin_each?(self)
-    last -= 1 if Primitive.range_excludes_end?(self)
-    result = Primitive.new_array(last >= number && last - number < 1_000_000 ? last - number + 1 : 0)
-    while number <= last
-      Primitive.array_push(result, yield(number))
-      number += 1
-    end
-    result
-  end
-  alias collect map
-
   def to_a
     raise RangeError, "cannot convert endless range to an array" if Primitive.range_end(self).nil?
-    Primitive.range_fixnums(self) || super
+    Primitive.range_fixnums(self) || Each.list(self)
   end
   alias entries to_a
 
@@ -191,7 +181,7 @@ class Range
     count = Primitive.to_long(count)
     raise ArgumentError, "negative array size (or size too big)" if count < 0
     taken = []
-    each do |value|
+    __send__(:each) do |value|
       break if taken.size >= count
       taken << value
     end
@@ -202,18 +192,22 @@ class Range
     last = Primitive.range_end(self)
     raise RangeError, "cannot get the last element of endless range" if last.nil?
     return last if no_count
-    return to_a.last(count) unless Primitive.integer?(last) && Primitive.integer?(self.begin)
+    first = Primitive.range_begin(self)
+    counts = Primitive.integer?(last) && (first.nil? || Primitive.integer?(first))
+    return Each.list(self).last(count) unless counts && Primitive.builtin_each?(self)
     count = Primitive.to_long(count)
     raise ArgumentError, "negative array size" if count < 0
-    last -= 1 if exclude_end?
-    ([last - count + 1, self.begin].max..last).to_a
+    last = Each.last_integer(self)
+    ([last - count + 1, first].compact.max..last).to_a
   end
 
   def size
     first = Primitive.range_begin(self)
     last = Primitive.range_end(self)
     if Primitive.integer?(first)
-      RVM::Steps.count(first, last, 1, exclude_end?) if last.nil? || Primitive.kind_of?(last, Numeric)
+      return Primitive.range_size(self) if Primitive.integer?(last)
+      return unless last.nil? || Primitive.kind_of?(last, Numeric)
+      RVM::Steps.count(first, last, 1, Primitive.range_excludes_end?(self))
     elsif !Primitive.responds_to?(first, :succ)
       Walk.refuse(first)
     end
@@ -221,22 +215,16 @@ class Range
 
   def count(*arguments)
     return super if block_given? || !arguments.empty?
-    return Float::INFINITY if self.begin.nil? || self.end.nil?
-    Primitive.integer?(self.begin) && Primitive.integer?(self.end) ? size : super
-  end
-
-  def sum(total = 0)
-    number = Primitive.range_begin(self)
-    last = Primitive.range_end(self)
-    return super if block_given?
-    return super unless Primitive.integer?(number) && Primitive.integer?(last) && Primitive.integer?(total)
-    last -= 1 if exclude_end?
-    last < number ? total : total + (last - number + 1) * (last + number) / 2
+    return Float::INFINITY if Primitive.range_begin(self).nil? || Primitive.range_end(self).nil?
+    Primitive.range_size(self) || super
   end
 
   def bsearch(&block)
+    if block && Each.integers?(self)
+      return Search.between(Primitive.range_begin(self), Each.last_integer(self) + 1, &block)
+    end
     floats = Halving.floats?(self)
-    unless floats || Halving.integers?(self)
+    unless floats || Walk.ends_are?(self, Integer)
       raise TypeError, "can't do binary search for #{Primitive.class_of(self.begin)}"
     end
     return Primitive.enumerator(self, :bsearch) unless block

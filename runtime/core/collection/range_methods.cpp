@@ -25,20 +25,6 @@ Value initialise_copy(Range& self, Range& other) {
   return self;
 }
 
-// The sign of `left <=> right`, or NaN if they cannot be compared.
-double loose_order(Value left, Value right) {
-  if (is_real_primitive(left) && is_real_primitive(right)) return real_order(left, right);
-  const Value order = send_comparison(left, right);
-  return order.is_nil() ? NAN : static_cast<double>(comparison_sign(order, left, right));
-}
-
-bool covers(Range& self, Value value) {
-  if (!self.first().is_nil() && !(loose_order(self.first(), value) <= 0)) return false;
-  if (self.last().is_nil()) return true;
-  const double order = loose_order(value, self.last());
-  return self.exclusive() ? order < 0 : order <= 0;
-}
-
 // Null unless both ends are fixnums.
 Array* list_fixnums(Range& self) {
   if (!self.first().is_fixnum() || !self.last().is_fixnum() || !has_builtin_method(self, "each"_sym)) return nullptr;
@@ -64,6 +50,22 @@ bool excludes_end(Range& self) { return self.exclusive(); }
 
 }  // namespace
 
+double loose_order(Value left, Value right) {
+  if (is_real_primitive(left) && is_real_primitive(right)) {
+    const double order = real_order(left, right);
+    return order == 0 || std::isnan(order) ? order : std::copysign(1, order);
+  }
+  const Value order = send_comparison(left, right);
+  return order.is_nil() ? NAN : static_cast<double>(comparison_sign(order, left, right));
+}
+
+bool range_covers(Range& range, Value value) {
+  if (!range.first().is_nil() && !(loose_order(range.first(), value) <= 0)) return false;
+  if (range.last().is_nil()) return true;
+  const double order = loose_order(value, range.last());
+  return range.exclusive() ? order < 0 : order <= 0;
+}
+
 Stretch stretch_of(const Range& range, long length) {
   long start = range.first().is_nil() ? 0 : to_long(range.first());
   long end = range.last().is_nil() ? -1 : to_long(range.last());
@@ -88,8 +90,8 @@ void define_range() {
   range.method("begin", begin_of, Effects::Pure);
   range.method("end", end_of, Effects::Pure);
   range.method("exclude_end?", excludes_end, Effects::Pure);
-  range.method("===", covers);
-  define_primitive("range_covers?", covers);
+  range.method("===", range_covers);
+  define_primitive("range_covers?", range_covers);
   define_primitive("range_fixnums", list_fixnums, Effects::Pure);
   define_primitive("loose_order", loose_order);
   define_primitive("float_to_ordinal", float_to_ordinal, Effects::Pure);

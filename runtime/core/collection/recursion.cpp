@@ -59,6 +59,8 @@ RecursionGuard::~RecursionGuard() {
   if (!recursive_) end_visit(operation_, object_, other_);
 }
 
+bool is_deep_in_visits() { return visits.size() > kMostVisitsToScan / 4; }
+
 void define_recursion() {
   heap::add_roots([](Tracer& tracer) {
     for (const Visit& visit : visits) tracer.mark(visit.object);

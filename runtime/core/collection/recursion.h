@@ -27,4 +27,6 @@ class RecursionGuard {
   bool recursive_;
 };
 
+bool is_deep_in_visits();  // More are under way than ordinary data would explain.
+
 }  // namespace rvm

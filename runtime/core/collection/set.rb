@@ -1,27 +1,37 @@
-# A collection of distinct values in the order they were added, kept as the keys of a Hash.
+# A collection of distinct values in the order they were added. Here are the methods that yield, and those that the JIT
+# should inline; set.cpp has the others.
 class Set
   include Enumerable
-  Primitive.set_install_allocator(self)
+  Primitive.set_define_methods(self)
 
   module Sources
     def self.each(source, &block)
-      return source.each(&block) if Primitive.array?(source)
       return source.each_entry(&block) if Primitive.responds_to?(source, :each_entry)
       return source.each(&block) if Primitive.responds_to?(source, :each)
       raise ArgumentError, "value must be enumerable"
     end
 
-    def self.set(value) = Primitive.kind_of?(value, Set) ? value : raise(ArgumentError, "value must be a set")
-    def self.table(set) = set.instance_eval { @__table }
+    def self.list(source)
+      numbers = Primitive.range_fixnums(source) if Primitive.range?(source)
+      return numbers if numbers
+      elements = []
+      each(source) { |element| elements << element }
+      elements
+    end
 
-    def self.flatten(set, result)
+    def self.any_in?(source, table)
+      each(source) { |element| return true if Primitive.hash_has_key?(table, element) }
+      false
+    end
+
+    # The block is given each element that is no Set.
+    def self.flatten(set, &block)
       raise ArgumentError, "tried to flatten recursive Set" unless Primitive.begin_visit(:flatten, set)
       begin
-        set.each { |element| Primitive.kind_of?(element, Set) ? flatten(element, result) : result.add(element) }
+        set.each { |element| Primitive.kind_of?(element, Set) ? flatten(element, &block) : yield(element) }
       ensure
         Primitive.end_visit(:flatten, set)
       end
-      result
     end
 
     # Groups the elements that can reach each other through the relation.
@@ -33,24 +43,30 @@ class Set
         edges[queue.shift].each { |node| queue << node if seen.add?(node) } until queue.empty?
         [start, seen]
       end
-      Set.new(elements) { |start| reach[start].select { |node| reach[node].include?(start) }.to_set }
+      Set.new(elements) { |start| Set.new(reach[start].select { |node| reach[node].include?(start) }) }
     end
   end
-  private_constant :Sources
+  Primitive.autoload_embedded(self, :SubclassCompatible, "core/collection/set_subclasses.rb")
+  private_constant :Sources, :SubclassCompatible
 
-  def self.[](*elements) = allocate.merge(elements)
+  # Its subclasses do without SubclassCompatible, and so are as quick as Set.
+  class CoreSet < Set; end
+
+  def self.inherited(subclass)
+    return unless Primitive.same?(self, Set)
+    subclass.include(SubclassCompatible)
+    subclass.extend(SubclassCompatible::ClassMethods)
+  end
+  private_class_method :inherited
 
   def initialize(source = nil)
     return if source.nil?
-    if Primitive.range?(source) && source.end.nil?
+    if Primitive.range?(source) && Primitive.range_end(source).nil?
       raise ArgumentError, "cannot initialize Set from an object with infinite size"
     end
-    Sources.each(source) { |element| @__table[block_given? ? yield(element) : element] = true }
-  end
-
-  def initialize_copy(original)
-    @__table = Primitive.hash_copy(Sources.table(original))
-    self
+    return Primitive.set_add_all(self, source) unless block_given?
+    return Each.stored(source) { |element| Primitive.set_add(self, yield(element)) } if Primitive.array?(source)
+    Sources.each(source) { |element| Primitive.set_add(self, yield(element)) }
   end
 
   def size = Primitive.hash_size(@__table)
@@ -59,175 +75,81 @@ class Set
   def include?(element) = Primitive.hash_has_key?(@__table, element)
   alias member? include?
   alias === include?
-  def to_a = @__table.keys
-  def join(separator = nil) = to_a.join(separator)
-  def hash = [Set, @__table].hash
-  def compare_by_identity? = @__table.compare_by_identity?
+  def join(separator = nil) = Primitive.set_elements(self).join(separator)
 
   def to_set(klass = Set, *arguments, &block)
-    instance_of?(Set) && klass == Set && arguments.empty? && !block ? self : klass.new(self, *arguments, &block)
+    plain = Primitive.same?(Primitive.class_of(self), Set) && Primitive.same?(klass, Set)
+    plain && arguments.empty? && !block ? self : klass.new(self, *arguments, &block)
   end
 
   def each
     return Primitive.sized_enumerator(self, :each) unless block_given?
-    Each.entry(@__table) { |element, _value, _position| yield element }
-    self
-  end
-
-  def add(element)
-    Primitive.check_frozen(self)
-    Primitive.set_add(@__table, element)
-    self
-  end
-  alias << add
-
-  def add?(element)
-    Primitive.check_frozen(self)
-    add(element) unless Primitive.hash_has_key?(@__table, element)
-  end
-
-  def delete?(element)
-    Primitive.check_frozen(self)
-    self if Primitive.hash_delete(@__table, element, nil)
-  end
-
-  def delete(element) = delete?(element) || self
-
-  def clear
-    Primitive.check_frozen(self)
-    @__table.clear
-    self
-  end
-
-  def compare_by_identity
-    Primitive.check_frozen(self)
-    @__table.compare_by_identity
-    self
-  end
-
-  def reset
-    Primitive.check_frozen(self)
-    raise "reset during iteration" if Primitive.hash_iterating?(@__table)
-    @__table.rehash
-    self
-  end
-
-  def replace(source)
-    Primitive.check_frozen(self)
-    raise "cannot replace set during iteration" if Primitive.hash_iterating?(@__table)
-    return initialize_copy(source) if Primitive.kind_of?(source, Set)
-    elements = []
-    Sources.each(source) { |element| elements << element }
-    clear.merge(elements)
-  end
-
-  def merge(*sources, **nil)
-    Primitive.check_frozen(self)
-    raise "cannot add to set during iteration" if Primitive.hash_iterating?(@__table)
-    sources.each { |source| Sources.each(source) { |element| @__table[element] = true } }
-    self
-  end
-
-  def subtract(source)
-    Primitive.check_frozen(self)
-    Sources.each(source) { |element| @__table.delete(element) }
+    table = @__table
+    Primitive.hash_begin_iteration(table)
+    begin
+      position = -1
+      yield Primitive.hash_key_at(table, position) while (position = Primitive.hash_next(table, position + 1)) >= 0
+    ensure
+      Primitive.hash_end_iteration(table)
+    end
     self
   end
 
   def select!
     return Primitive.sized_enumerator(self, :select!) unless block_given?
     Primitive.check_frozen(self)
-    self if @__table.select! { |element, _| yield element }
+    self if @__table.select! { |element| yield element }
   end
   alias filter! select!
 
   def reject!
     return Primitive.sized_enumerator(self, :reject!) unless block_given?
     Primitive.check_frozen(self)
-    self if @__table.reject! { |element, _| yield element }
+    self if @__table.reject! { |element| yield element }
   end
 
-  def keep_if(&block) = block ? select!(&block) || self : Primitive.sized_enumerator(self, :keep_if)
-  def delete_if(&block) = block ? reject!(&block) || self : Primitive.sized_enumerator(self, :delete_if)
-
-  def collect!(&block)
-    return Primitive.sized_enumerator(self, :collect!) unless block
+  def keep_if
+    return Primitive.sized_enumerator(self, :keep_if) unless block_given?
     Primitive.check_frozen(self)
-    replace(Set.new(to_a, &block))
+    @__table.keep_if { |element| yield element }
+    self
+  end
+
+  def delete_if
+    return Primitive.sized_enumerator(self, :delete_if) unless block_given?
+    Primitive.check_frozen(self)
+    @__table.delete_if { |element| yield element }
+    self
+  end
+
+  def collect!
+    return Primitive.sized_enumerator(self, :collect!) unless block_given?
+    Primitive.check_frozen(self)
+    mapped = Set.allocate
+    Each.entry(@__table) { |element| Primitive.set_add(mapped, yield(element)) }
+    Primitive.set_replace(self, mapped)
   end
   alias map! collect!
 
-  def |(other) = dup.merge(other)
-  alias + |
-  alias union |
-  def -(other) = dup.subtract(other)
-  alias difference -
-
-  def &(other)
-    result = Primitive.class_of(self).allocate
-    smaller, larger = Primitive.kind_of?(other, Set) && other.size > size ? [self, other] : [other, self]
-    Sources.each(smaller) { |element| result.add(element) if larger.include?(element) }
-    result
-  end
-  alias intersection &
-
-  def ^(other)
-    result = dup
-    Set.new.merge(other).each { |element| result.delete?(element) || result.add(element) }
-    result
+  def flatten
+    flat = Primitive.class_of(self).allocate
+    Sources.flatten(self) { |element| Primitive.set_add(flat, element) }
+    flat
   end
 
-  def ==(other)
-    return true if Primitive.same?(self, other)
-    Primitive.kind_of?(other, Set) && @__table == Sources.table(other)
-  end
-  alias eql? ==
-
-  def subset?(other) = size <= Sources.set(other).size && all? { |element| other.include?(element) }
-  alias <= subset?
-  def proper_subset?(other) = size < Sources.set(other).size && subset?(other)
-  alias < proper_subset?
-  def superset?(other) = Sources.set(other).subset?(self)
-  alias >= superset?
-  def proper_superset?(other) = Sources.set(other).proper_subset?(self)
-  alias > proper_superset?
-
-  def <=>(other)
-    return unless Primitive.kind_of?(other, Set)
-    order = size <=> other.size
-    order if order < 0 ? subset?(other) : superset?(other)
-  end
-
-  def intersect?(other)
-    return other.intersect?(self) if Primitive.kind_of?(other, Set) && other.size > size
-    Sources.each(other) { |element| return true if include?(element) }
-    false
-  end
-
-  def disjoint?(other) = !intersect?(other)
-  def flatten = Sources.flatten(self, Primitive.class_of(self).allocate)
-  def flatten! = any?(Set) ? replace(flatten) : nil
+  def flatten! = Primitive.set_elements(self).any?(Set) ? replace(flatten) : nil
 
   def classify
     return Primitive.sized_enumerator(self, :classify) unless block_given?
     groups = {}
-    each { |element| (groups[yield element] ||= Primitive.class_of(self).allocate).add(element) }
+    Each.entry(@__table) do |element|
+      Primitive.set_add(groups[yield element] ||= Primitive.class_of(self).allocate, element)
+    end
     groups
   end
 
   def divide(&block)
     return Primitive.sized_enumerator(self, :divide) unless block
-    block.arity == 2 ? Sources.components(to_a, &block) : Set.new(classify(&block).values)
+    block.arity == 2 ? Sources.components(Primitive.set_elements(self), &block) : Set.new(classify(&block).values)
   end
-
-  def inspect
-    opening, closing = instance_of?(Set) ? ["Set[", "]"] : ["#<#{Primitive.class_of(self)}: {", "}>"]
-    return "#{opening}...#{closing}" unless Primitive.begin_visit(:inspect, self)
-    begin
-      "#{opening}#{to_a.inspect[1...-1]}#{closing}"
-    ensure
-      Primitive.end_visit(:inspect, self)
-    end
-  end
-  alias to_s inspect
 end

@@ -22,19 +22,6 @@ Value inherited_note(Module& klass, Symbol name) {
   return Value::nil();
 }
 
-Array& members_of(Value object) {
-  const Value members = inherited_note(class_of(object), "@__members"_sym);
-  if (members.is_nil()) raise_error(classes.TypeError, "uninitialized struct");
-  return members.as<Array>();
-}
-
-Array& values_of(Value object) {
-  const long count = members_of(object).size();
-  Array& values = Array::make(count);
-  for (long index = 0; index < count; ++index) values.push(get_ivar(object, struct_slot_name(index)));
-  return values;
-}
-
 void define_accessor(Module& klass, Symbol name, long index, bool writes) {
   auto& method = make_internal<Method>(writes ? MethodKind::Writer : MethodKind::Reader, name, klass);
   method.ivar = struct_slot_name(index);
@@ -70,13 +57,6 @@ void fill(Value object, Values values, size_t count) {
     set_ivar(object, struct_slot_name(static_cast<long>(index)), index < values.size() ? values[index] : Value::nil());
   }
   if (before.ivar_count == 0 && before.inline_capacity >= count) filling = {before.id, object.shape_id(), count};
-}
-
-std::optional<long> member_index(Value object, Symbol name) {
-  const Value positions = inherited_note(class_of(object), "@__positions"_sym);
-  if (positions.is_nil()) raise_error(classes.TypeError, "uninitialized struct");
-  const Value position = positions.as<Hash>().find(name);
-  return position.is_unset() ? std::nullopt : std::optional(position.as_fixnum());
 }
 
 // The value for each member, `absent` for one that is not given. `unknown` gets the keys that name no member.
@@ -189,7 +169,7 @@ Value make_struct_class(Module& parent, Array& members, Value keyword_init) {
 long hash_members(Value object) {
   long code = hash_identity(real_class_of(object));
   for (long index = 0, count = members_of(object).size(); index < count; ++index) {
-    code = combine_hashes(code, hash_of(get_ivar(object, struct_slot_name(index))));
+    code = combine_hashes(code, hash_element(get_ivar(object, struct_slot_name(index))));
   }
   return code;
 }
@@ -213,8 +193,6 @@ void define_equality(ClassBuilder klass) {
   klass.method("hash", [](Value self) { return hash_contents(self, hash_members); });
 }
 
-Value member_at(Value object, long index) { return get_ivar(object, struct_slot_name(index)); }
-
 }  // namespace
 
 Symbol struct_slot_name(long index) {
@@ -225,6 +203,29 @@ Symbol struct_slot_name(long index) {
 
 Array* struct_members(Module& klass) { return inherited_note(klass, "@__members"_sym).try_as<Array>(); }
 
+Array& members_of(Value object) {
+  Array* members = struct_members(class_of(object));
+  if (members == nullptr) raise_error(classes.TypeError, "uninitialized struct");
+  return *members;
+}
+
+std::optional<long> member_index(Value object, Symbol name) {
+  constexpr long kMostToScan = 16;
+  if (const Values members = members_of(object).values(); members.size() <= kMostToScan) {
+    const auto found = std::ranges::find(members, Value(name));
+    return found != members.end() ? std::optional(found - members.begin()) : std::nullopt;
+  }
+  const Value position = inherited_note(class_of(object), "@__positions"_sym).as<Hash>().find(name);
+  return position.is_unset() ? std::nullopt : std::optional(position.as_fixnum());
+}
+
+Array& member_values(Value object) {
+  const long count = members_of(object).size();
+  Array& values = Array::make(count);
+  for (long index = 0; index < count; ++index) values.push(get_ivar(object, struct_slot_name(index)));
+  return values;
+}
+
 void define_struct() {
   ClassBuilder(classes.Struct).private_method("initialize", initialise_struct);
   ClassBuilder data(define_class(*classes.Object, "Data", *classes.Object));
@@ -232,16 +233,12 @@ void define_struct() {
   define_equality(ClassBuilder(classes.Struct));
   define_equality(data);
   define_primitive("struct_make_class", make_struct_class);
-  define_primitive("struct_class_name", class_name_of);
+  define_member_methods(*classes.Struct, data.module());
   define_primitive("to_member_name", to_symbol);
   define_primitive("struct_note", inherited_note, Effects::Pure);
   define_primitive("struct_define_accessor", define_accessor);
   define_primitive("struct_members", members_of, Effects::Pure);
-  define_primitive("struct_member_index", member_index, Effects::Pure);
-  define_primitive("struct_values", values_of, Effects::Pure);
-  define_primitive("struct_get", member_at, Effects::Pure);
-  define_primitive("struct_set",
-                   [](Value object, long index, Value value) { set_ivar(object, struct_slot_name(index), value); });
+  define_primitive("struct_values", member_values, Effects::Pure);
 }
 
 }  // namespace rvm

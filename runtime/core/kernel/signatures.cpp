@@ -73,6 +73,11 @@ int arity_of(const Code& code, bool lambda) {
 }
 
 int arity_of(const Proc& proc, bool lambda) {
+  // An `each` may look at its block's arity to decide what to yield, so `map` lets its own block's show through.
+  const Method* writer = proc.code != nullptr && proc.code->is_core() ? proc.code->method() : nullptr;
+  if (writer != nullptr && writer->owner == classes.Enumerable && writer->original_name == "map"_sym) {
+    if (const Proc* given = proc.env->home().block().to_proc()) return arity_of(*given, false);
+  }
   if (proc.code != nullptr) return arity_of(*proc.code, lambda);
   if (proc.target.is_symbol()) return -2;
   return method_behind(proc) != nullptr ? arity_of(method_behind(proc)->method) : -1;

@@ -53,5 +53,9 @@ module RVM
       return Complex.rect(*parts) if klass == Complex
       Primitive.make_rational(Primitive.to_int(parts[0]), Primitive.to_int(parts[1]))
     end
+
+    def self.old_number(klass, fields)
+      number(klass, klass == Complex ? fields.values_at(:@real, :@image) : fields.values_at(:@numerator, :@denominator))
+    end
   end
 end

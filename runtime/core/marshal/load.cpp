@@ -349,8 +349,21 @@ class Reader {
     return object;
   }
 
+  // Ruby 1.8 wrote a Rational or a Complex as an object with two variables.
+  Value old_number(Wrapping& wrapping, Module& klass) {
+    remember(wrapping, Value::nil());
+    Hash& fields = Hash::make();
+    for (long count = source_.number(); count > 0; --count) {
+      const Symbol name = symbol();
+      fields.store(name, value());
+    }
+    return call(builtins(), "old_number"_sym, klass, fields);
+  }
+
   Value plain_object(Wrapping& wrapping) {
-    const Value object = remember(wrapping, allocate_instance(named_module(true)));
+    Module& klass = named_module(true);
+    if (&klass == classes.Rational || &klass == classes.Complex) return old_number(wrapping, klass);
+    const Value object = remember(wrapping, allocate_instance(klass));
     if (!object.is<Object>() && !object.is<Range>()) raise_error(classes.ArgumentError, "dump format error");
     const bool is_set = !find_ivar(object, "@__table"_sym).is_unset();
     Hash* fields = nullptr;

@@ -29,7 +29,7 @@ Value construct(Value first, std::optional<Value> second) {
 }
 
 Value parts(Value self) { return Array::of(real_part(self), imaginary_part(self)); }
-Value polar(Value self) { return Array::of(Value::real(complex_magnitude(self)), Value::real(complex_angle(self))); }
+Value polar(Value self) { return Array::of(complex_magnitude(self), Value::real(complex_angle(self))); }
 Value conjugate(Value self) { return make_complex(real_part(self), number_negate(imaginary_part(self))); }
 Value negate(Value self) { return make_complex(number_negate(real_part(self)), number_negate(imaginary_part(self))); }
 

@@ -11,7 +11,7 @@ inline Value imaginary_part(Value complex) { return complex.as<Object>().inline_
 
 Value make_complex(Value real, Value imaginary);
 Value make_polar_complex(Value radius, Value angle);
-double complex_magnitude(Value complex);
+Value complex_magnitude(Value complex);  // Exact if the number is, and lies on an axis.
 double complex_angle(Value complex);
 
 // The second operand may be anything.

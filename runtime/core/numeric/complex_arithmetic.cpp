@@ -115,12 +115,12 @@ Value whole_power(Parts base, long count) {
 }
 
 Value power_by_angle(Value self, Value exponent) {
-  const Value radius = Value::real(complex_magnitude(self));
+  const Value radius = complex_magnitude(self);
   const Value angle = Value::real(complex_angle(self));
   if (!is_complex(exponent))
     return make_polar_complex(number_power(radius, exponent), number_multiply(angle, exponent));
   const auto [real, imaginary] = parts_of(exponent);
-  const Value logarithm = Value::real(std::log(radius.as_float()));
+  const Value logarithm = Value::real(std::log(to_double(radius)));
   const Value growth = number_subtract(number_multiply(real, logarithm), number_multiply(imaginary, angle));
   return make_polar_complex(Value::real(std::exp(to_double(growth))),
                             number_add(number_multiply(angle, real), number_multiply(imaginary, logarithm)));
@@ -143,8 +143,13 @@ Value make_polar_complex(Value radius, Value angle) {
                number_multiply(radius, Value::real(std::sin(radians)))});
 }
 
-double complex_magnitude(Value complex) {
-  return std::hypot(number_to_double(real_part(complex)), number_to_double(imaginary_part(complex)));
+Value complex_magnitude(Value complex) {
+  const auto [real, imaginary] = parts_of(complex);
+  if (!real.is_float() && !imaginary.is_float()) {
+    if (number_is_zero(real)) return number_abs(imaginary);
+    if (number_is_zero(imaginary)) return number_abs(real);
+  }
+  return Value::real(std::hypot(number_to_double(real), number_to_double(imaginary)));
 }
 
 double complex_angle(Value complex) {
@@ -184,7 +189,6 @@ Value complex_power(Value complex, Value exponent) {
   if (exponent == kOne) return complex;
   if (!is_complex(exponent) && !is_real_number(exponent)) return coerce_and_apply(complex, "**"_sym, exponent);
   const Parts parts = parts_of(complex);
-  if (number_is_zero(parts.real) && number_is_zero(parts.imaginary)) return make_complex(kZero, kZero);
   if (const auto spoke = exponent.is_integer() ? spoke_of(parts) : std::nullopt) return spoke_power(*spoke, exponent);
   if (!exponent.is_fixnum()) return power_by_angle(complex, exponent);
   const long count = exponent.as_fixnum();

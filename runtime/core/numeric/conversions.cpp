@@ -70,11 +70,14 @@ Value kernel_integer(Value value, std::optional<Value> base, Keywords keywords) 
   });
 }
 
+Value to_float_object(Value value) {
+  if (is_real_primitive(value)) return value.is_float() ? value : Value::real(integer_to_double(value));
+  if (String* string = try_to_string(value)) return try_string_to_float(*string);
+  return convert_explicitly(value, *classes.Float, "to_f"_sym);
+}
+
 Value kernel_float(Value value, Keywords keywords) {
-  if (value.is_float()) return value;
-  return convert_with(keywords, [&] {
-    return value.is<String>() ? try_string_to_float(value.as<String>()) : Value::real(convert_to_float(value));
-  });
+  return convert_with(keywords, [&] { return to_float_object(value); });
 }
 
 Value read_strictly(String& string, Value (*parse)(std::string_view text, bool strict)) {
@@ -153,6 +156,10 @@ Value complex_from_parts(Value real, Value imaginary) {
 
 Value kernel_complex(Value real, std::optional<Value> imaginary, Keywords keywords) {
   check_sources(real, imaginary);
+  // CRuby raises this whatever the `exception:` keyword says.
+  if (imaginary && is_numeric(*imaginary) && !real.is_nil() && !real.is<String>() && !is_numeric(real)) {
+    raise_error(classes.TypeError, "not a real");
+  }
   return convert_with(keywords,
                       [&] { return imaginary ? complex_from_parts(real, *imaginary) : convert_to_complex(real); });
 }
@@ -171,11 +178,7 @@ Value convert_to_integer(Value value) {
 
 Value convert_decimal(String& string) { return checked(try_string_to_integer(string, 10)); }
 
-double convert_to_float(Value value) {
-  if (is_real_primitive(value)) return primitive_to_double(value);
-  if (String* string = try_to_string(value)) return checked(try_string_to_float(*string)).as_float();
-  return convert_explicitly(value, *classes.Float, "to_f"_sym).as_float();
-}
+double convert_to_float(Value value) { return checked(to_float_object(value)).as_float(); }
 
 Value convert_to_rational(Value value) { return to_rational(rational_operand(value)); }
 

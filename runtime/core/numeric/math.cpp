@@ -12,7 +12,10 @@ namespace {
 Module* domain_error = nullptr;
 
 double real_from(Value value) {
-  if (is_real_primitive(value)) return primitive_to_double(value);
+  if (value.is_float()) return value.as_float();
+  if (value.is_integer()) {
+    return has_builtin_method(value, "to_f"_sym) ? integer_to_double(value) : to_double(call(value, "to_f"_sym));
+  }
   if (!is_kind_of(value, *classes.Numeric)) {
     raise_error(classes.TypeError, "can't convert {} into Float",
                 value.is_heap() || value.is_symbol() ? class_name_of(value) : inspect(value));

@@ -50,7 +50,8 @@ class Numeric
     number, other = Primitive.coerce_pair(self, other) unless Primitive.kind_of?(other, Numeric)
     rest = number % other
     return rest if rest == 0
-    opposite = Primitive.negative?(number) ? Primitive.positive?(other) : Primitive.positive?(number) && Primitive.negative?(other)
+    opposite = (Primitive.negative?(number) && Primitive.positive?(other)) ||
+               (Primitive.positive?(number) && Primitive.negative?(other))
     return rest unless opposite
     Primitive.float?(other) && other.infinite? ? number : rest - other
   end
@@ -95,7 +96,7 @@ end
 # These are written in Ruby so that the JIT can inline them.
 class Float
   def to_f = self
-  def zero? = self == 0.0
+  def zero? = self == 0
   def positive? = self > 0.0
   def negative? = self < 0.0
 end

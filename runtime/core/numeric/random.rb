@@ -98,7 +98,8 @@ class Random
 
   def marshal_load(dump)
     Primitive.check_frozen(self)
-    raise ArgumentError, "wrong dump data" unless Primitive.array?(dump) && dump.size.between?(1, 3)
+    raise TypeError, "wrong argument type #{Primitive.class_of(dump)} (expected Array)" unless Primitive.array?(dump)
+    raise ArgumentError, "wrong dump data" unless dump.size.between?(1, 3)
     Primitive.random_load_state(self, dump[0], dump[1] || 1, dump[2] || 0)
     self
   end

@@ -249,7 +249,7 @@ void define_time_area() {
   time.method("inspect", inspect_time);
   define_each(time, {"ctime", "asctime"},
               [](Time& self) { return &make_ascii_string(format_time("%c", formatted(self))); });
-  define_each(time, {"xmlschema", "iso8601"}, xmlschema);
+  time.method("xmlschema", xmlschema);
 }
 
 }  // namespace rvm

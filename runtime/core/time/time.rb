@@ -3,6 +3,8 @@ class Time
   Primitive.autoload_embedded(self, :Packed, "core/time/packed.rb")
   private_constant :Packed
 
+  alias iso8601 xmlschema
+
   def deconstruct_keys(keys)
     unless keys.nil? || Primitive.array?(keys)
       raise TypeError, "wrong argument type #{Primitive.class_of(keys)} (expected Array or nil)"

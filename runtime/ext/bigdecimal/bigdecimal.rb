@@ -19,7 +19,8 @@ class BigDecimal
   module Powers
     def self.exponent_from(value, digits)
       case value
-      when BigDecimal, Integer, Float then BigDecimal(value)
+      when BigDecimal then value
+      when Integer, Float then BigDecimal(value)
       when Rational then BigDecimal(value, [digits, 2 * BigDecimal.double_fig].max)
       else raise ArgumentError, "#{value.inspect} can't be coerced into BigDecimal"
       end
@@ -44,7 +45,8 @@ class BigDecimal
     end
 
     def self.of_negative(base, exponent, digits)
-      raise Math::DomainError, "Computation results in complex number" unless exponent.frac.zero? || (base.infinite? && exponent < 0)
+      real = exponent.frac.zero? || (base.infinite? && exponent < 0)
+      raise Math::DomainError, "Computation results in complex number" unless real
 
       result = (-base).power(exponent, digits)
       exponent % 2 == 1 ? -result : result
@@ -116,7 +118,7 @@ class BigDecimal
     raise ArgumentError, "Negative precision for power" if digits < 0
 
     unlimited = digits == 0 && BigDecimal.limit == 0
-    return Powers.exact(self, other) if unlimited && Primitive.integer?(other) && sign.abs == SIGN_POSITIVE_FINITE
+    return Powers.exact(self, other) if unlimited && Primitive.integer?(other) && sign == SIGN_POSITIVE_FINITE
 
     exponent = Powers.exponent_from(other, digits == 0 ? n_significant_digits : digits)
     return BigDecimal(NAN) if nan? || exponent.nan?

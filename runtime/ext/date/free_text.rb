@@ -10,7 +10,7 @@ class Date
     ZONE = '(?:gmt|utc?)?[-+]\d+(?:[,.:]\d+(?::\d+)?)?|[[:alpha:].\s]+(?:standard|daylight)\stime\b|' \
            '[[:alpha:]]+(?:\sdst)?\b'.freeze
     TIME = /(?<!\d)(?<hour>\d+)
-            (?: \s*:\s*(?<min>\d+) (?:\s*:\s*(?<sec>\d+) (?:[,.](?<fraction>\d*))? (?:\s*s\b)?)?
+            (?: \s*:\s*(?<min>\d+) (?:\s*:\s*(?<sec>\d+) (?:[,.](?<fraction>\d*))? (?:s\b)?)?
               | \s*h\b (?:\s*(?<min>\d+)m\b (?:\s*(?<sec>\d+)s\b)?)?
               | \s*h (?:(?<min>\d+)m (?:\s*(?<sec>\d+)s)?)\b
               | (?=\s*#{MERIDIEM}) )

@@ -6,7 +6,7 @@ class Date
     # The order in which each reader finds the fields of a plain timestamp.
     FREE_ORDER = %i[zone hour min sec sec_fraction year mon mday offset].freeze
     ORDERS = {
-      iso8601: %i[mday year mon hour min sec sec_fraction zone offset].freeze,
+      iso8601: %i[mday yday cweek cwday year cwyear mon hour min sec sec_fraction zone offset].freeze,
       rfc3339: %i[year mon mday hour min sec zone offset sec_fraction].freeze,
       xmlschema: %i[year mon mday hour min sec sec_fraction zone offset].freeze
     }.freeze

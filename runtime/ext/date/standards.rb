@@ -47,7 +47,7 @@ class Date
           match = @patterns[source].match(text) or next
           fields = {}
           match.named_captures.each { |name, part| add(fields, name, part) if part }
-          order = Text::ORDERS[standard] if fields.key?(:year) && fields.key?(:mday) && source.include?("-(?<mday>")
+          order = Text::ORDERS[standard]
           return order ? fields.slice(*order) : fields
         end
         standard == :jisx0301 ? read(:iso8601, text) : {}

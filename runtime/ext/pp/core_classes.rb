@@ -67,6 +67,49 @@ class String
   end
 end
 
+class File::Stat
+  # Each field has its text, and perhaps a remark in brackets.
+  def pretty_print(printer)
+    require "etc"
+    fields = PP::StatFields.of(self)
+    printer.object_group(self) do
+      printer.breakable
+      printer.seplist(fields) do |name, (text, remark)|
+        printer.group do
+          printer.text("#{name}=#{text}")
+          printer.breakable if remark
+          printer.text("(#{remark})") if remark
+        end
+      end
+    end
+  end
+end
+
+module PP::StatFields
+  def self.of(stat)
+    times = %i[atime mtime ctime].to_h { |name| [name, stat.public_send(name).then { [it.inspect, it.to_i] }] }
+    { dev: format("0x%x", stat.dev), ino: stat.ino,
+      mode: [format("0%o", stat.mode), "#{stat.ftype} #{permissions(stat.mode)}"], nlink: stat.nlink,
+      uid: [stat.uid, name_by(:getpwuid, stat.uid)], gid: [stat.gid, name_by(:getgrgid, stat.gid)],
+      rdev: [format("0x%x", stat.rdev), "#{stat.rdev_major}, #{stat.rdev_minor}"],
+      size: stat.size, blksize: stat.blksize, blocks: stat.blocks, **times }
+  end
+
+  # As `ls -l` has them.
+  def self.permissions(mode)
+    %w[-xSs -xSs -xTt].each_with_index.map do |last_letters, who|
+      bits = mode >> 3 * (2 - who)
+      "#{"-r"[bits[2]]}#{"-w"[bits[1]]}#{last_letters[2 * mode[11 - who] + bits[0]]}"
+    end.join
+  end
+
+  def self.name_by(lookup, id)
+    Etc.public_send(lookup, id).name
+  rescue ArgumentError
+    nil
+  end
+end
+
 class MatchData
   def pretty_print(printer)
     labels = regexp.named_captures.flat_map { |name, groups| groups.product([name]) }.to_h

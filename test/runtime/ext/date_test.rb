@@ -82,3 +82,11 @@ test "today and now do not ask Time.now" do
 ensure
   Time.singleton_class.alias_method :now, :real_now
 end
+
+test "the minus flag drops the leading zero of an offset" do
+  assert_equal "-300 -3:00 -3:00:00", DateTime.new(2024, 5, 6, 7, 8, 9, "-03:00").strftime("%-z %-:z %-::z")
+end
+
+test "a lone S after a time is a zone" do
+  assert_equal(-6 * 3600, Date._parse("13:20:00 S")[:offset])
+end

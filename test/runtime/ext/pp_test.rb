@@ -23,3 +23,8 @@ test "text is filled to a width" do
   fill = ->(printer) { %w[aa bb cc dd].each { |word| printer.tap { printer.text(word) }.fill_breakable } }
   assert_equal "aa bb\n cc dd\n ", PrettyPrint.format(+"", 6) { |printer| printer.nest(1) { fill.call(printer) } }
 end
+
+test "a subclass of Set and a File::Stat have layouts of their own" do
+  assert_equal "#<Tags(): {:a, :b}>\n", Class.new(Set).set_temporary_name("Tags()")[:a, :b].pretty_inspect
+  assert_match(/\A#<File::Stat\n dev=0x\h+,\n ino=\d+,\n mode=0\d+ \(directory rwx/, File.stat("/").pretty_inspect)
+end

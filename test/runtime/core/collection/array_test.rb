@@ -119,3 +119,24 @@ test "iterators do not call methods that a subclass replaces" do
   assert_equal [[1], [2, 3], nil], [list.take_while(&:odd?), list.drop_while(&:odd?), list.zip(list) { nil }]
   assert_equal [2], list.delete_if(&:odd?)
 end
+
+test "choices come in the order of a dictionary" do
+  spelled = ->(choices) { choices.map(&:join).join(" ") }
+  assert_equal "12 13 21 23 31 32", spelled[[1, 2, 3].permutation(2)]
+  assert_equal "12 13 23", spelled[[1, 2, 3].combination(2)]
+  assert_equal "11 12 22", spelled[[1, 2].repeated_combination(2)]
+  assert_equal "11 12 21 22", spelled[[1, 2].repeated_permutation(2)]
+  assert_equal "135 145 235 245", spelled[[1, 2].product([3, 4], [5])]
+  assert_equal [[[]], [], [], []], [[].permutation, [1].combination(2), [].repeated_permutation(1), [1].product([])].map(&:to_a)
+end
+
+test "NaN has no place in an order" do
+  assert_raises(ArgumentError) { [1.0, Float::NAN].dup.max }
+end
+
+test "a cycle through a program's own hash is found" do
+  link = Struct.new(:next) { def hash = [self.next].hash }
+  first = link.new
+  first.next = link.new(first)
+  assert_equal first.hash, first.next.hash
+end

@@ -52,3 +52,32 @@ test "elements are searched and folded" do
   assert_equal [1, 2, 3, 1, 2], (1..3).cycle.first(5)
   assert_equal [[1, 4], [2, 5], [3, nil]], (1..3).zip(4..5)
 end
+
+test "map shows each the arity of its block" do
+  seen = []
+  source = Class.new { include Enumerable }.new
+  source.define_singleton_method(:each) { |&block| seen << block.arity }
+  [proc {}, proc { |_| }, proc { |_, _| }, proc { |_, _, _| }, proc { |_, *| }].each { |block| source.map(&block) }
+  assert_equal [0, 1, 2, 3, -2], seen
+end
+
+test "a lambda is given apart the values that were yielded together" do
+  pairs = %w[a b].each_with_index
+  second = ->(_, index) { index == 1 }
+  assert_equal [["b", 1], [["b", 1]], [["a", 0]]], [pairs.detect(&second), pairs.select(&second), pairs.reject(&second)]
+  assert_equal ["b", 1], pairs.max_by(&->(_, index) { index })
+  assert_raises(ArgumentError) { [[1, 2]].each_entry(&second) }
+end
+
+test "grep sets the last match for its block, whoever wrote each" do
+  source = Class.new do
+    include Enumerable
+    def each = %w[bar baz].each { |word| yield word }
+  end
+  assert_equal %w[r z], source.new.grep(/ba(.)/) { Regexp.last_match(1) }
+end
+
+test "Array and Range take these methods from Enumerable" do
+  methods = [[].method(:inject), [].method(:each_with_index), (1..2).method(:map), (1..2).method(:sum)]
+  assert_equal [Enumerable], methods.map(&:owner).uniq
+end

@@ -39,3 +39,13 @@ test "enumerators are produced, chained and multiplied" do
   assert_equal "((1..).%(3))", ((1..) % 3).inspect
   assert_equal "Infinity", 1.step(by: 2).size.inspect
 end
+
+test "keywords pass through a generator and its yielder" do
+  generator = Enumerator::Generator.new { |yielder, size:| yielder.yield(size: size + 1) }
+  assert_equal(2, generator.each(size: 1) { |size:| size })
+end
+
+test "an enumerator shows the name by which it was made" do
+  assert_equal "#<Enumerator: [1]:collect>", [1].collect.inspect
+  assert_equal "#<Enumerator::Lazy: #<Enumerator::Lazy: [1]>:filter>", [1].lazy.filter { true }.inspect
+end

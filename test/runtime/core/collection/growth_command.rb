@@ -57,3 +57,18 @@ test "YAML nesting is limited" do
     end
   RUBY
 end
+
+test "a hash that once was large is quick to go through" do
+  assert_prints "[2000000, 2000000]", <<~RUBY
+    tables = Array.new(2) { (0..500_000).to_h { |key| [key, key] } }
+    1.upto(499_999) { |key| tables[0].delete(key) }
+    tables[1].each_key { |key| tables[1].delete(key) if key % 500_000 != 0 }
+    p(tables.map { |table| 1_000_000.times.sum { table.count { true } } })
+  RUBY
+end
+
+test "the first of many permutations, and a long sum of fractions, come quickly" do
+  assert_prints "[1000000, 43226]", <<~RUBY
+    p [Array.new(1_000_000).permutation.first.size, (1..30_000).sum { Rational(1, _1) }.denominator.bit_length]
+  RUBY
+end

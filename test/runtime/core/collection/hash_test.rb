@@ -78,3 +78,21 @@ test "keys chosen to collide are compared only a few times each" do
   assert_equal 1999, table[key.new(1999 << 40)]
   assert comparisons < 10
 end
+
+test "holes and shrinking keep the order of what is left" do
+  table = (1..1000).to_h { |key| [key, key] }
+  random = Random.new(1)
+  left = table.keys
+  990.times do |step|
+    table.delete(left.delete_at(random.rand(left.size)))
+    left << table.store(-step, -step) if step % 100 == 0
+    assert_equal left, table.keys if step % 7 == 0
+  end
+  assert_equal left, table.values_at(*left)
+end
+
+test "equal Floats are one key by identity" do
+  huge = 1e150
+  assert_equal 1, { huge * huge => 1 }.compare_by_identity[huge * huge] if defined?(RVM)
+  assert_nil({ 0.0 / 0 => 1 }.compare_by_identity[0.0 / 0])
+end

@@ -33,3 +33,11 @@ test "ranges are searched by halving" do
   assert_equal 2.5, (0.0..).bsearch { |number| number >= 2.5 }
   assert_raises(TypeError, "can't do binary search for String") { ("a".."b").bsearch }
 end
+
+test "a step that is no number is added, whatever the distance between the ends" do
+  step = Struct.new(:width) do
+    def coerce(number) = [number, width]
+  end
+  assert_equal [0.0, 2.0, 4.0], (0.0..5.0).step(step.new(2)).to_a
+  assert_equal [9, 10], (..10).last(2)
+end

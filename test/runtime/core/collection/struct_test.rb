@@ -35,3 +35,9 @@ test "data is complete and frozen" do
   assert_raises(TypeError, "0 is not a symbol nor a string") { reading.deconstruct_keys([0]) }
   assert_raises(ArgumentError, "invalid data member: a=") { Data.define(:a=) }
 end
+
+test "a frozen copy cannot be initialised again" do
+  [Struct.new(:x).new(1), Data.define(:x).new(1), Struct.new.new, Set[1], [1].each, Random.new, Time.now].each do |value|
+    assert_raises(FrozenError) { value.dup.freeze.__send__(:initialize_copy, value) }
+  end
+end

@@ -53,6 +53,7 @@ test "a backtrace has the core methods between the program's own frames" do
   end
   assert_equal ["Array#each", "Enumerable#each_with_index"], labels.call { [1].each_with_index { raise } }
   assert_equal ["Array#each", "Enumerable#group_by"], labels.call { [1].group_by { raise } }
+  assert_equal ["Range#each", "Enumerable#map"], labels.call { (1..2).map { raise } }
   assert_equal ["Array#map", "Enumerator#with_index"], labels.call { [1].map.with_index { raise } }
   assert_equal ["Integer#times", "Enumerator#each", "Enumerable#map"], labels.call { 2.times.map { raise } }
   assert_equal ["Integer#/", "Kernel#public_send"], labels.call { 1.public_send(:/, 0) }

@@ -78,3 +78,14 @@ test "an interrupt that arrives during a finalizer is not lost" do
     exit!($stdout.flush && true)
   RUBY
 end
+
+test "a replaced each, size or conversion shows only where CRuby would call it" do
+  assert_equal "[[1, 2], {1 => 2}, [3], [[1, 3]], [2], Set[1], [1, 2]]\n[[:mine], 9, 1.0]\n", rvm(script: <<~RUBY).stdout
+    class Array; def each = yield(:mine); def size = 9; def to_a = :mine; def <<(_) = :mine; def [](*) = :mine; end
+    class Hash; def each = :mine; def size = 9; def []=(*); end; end
+    class Range; def begin = :mine; end
+    class Integer; def times = :mine; def to_f = 1.0; end
+    p [(1..2).first(2), Hash[[[1, 2]]], { 1 => 3 }.fetch_values(1), [1].product([3]), (1..2).max(1), Set[1], 1.step(2).to_a]
+    p [[1].each_with_object([]) { |element, list| list.push(element) }, [1].each_entry.size, Math.sqrt(4)]
+  RUBY
+end

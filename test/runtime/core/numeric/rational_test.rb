@@ -26,3 +26,8 @@ test "complex numbers keep the exactness of their parts" do
   assert_raises(RangeError, "can't convert 1+2i into Float") { Complex(1, 2).to_f }
   assert_raises(TypeError, "can't convert nil into Complex") { Complex(nil) }
 end
+
+test "a Complex on an axis has an exact magnitude, and zero has no negative power" do
+  assert_equal "[3, (1/2), 5.0]", [Complex(-3, 0).abs, Complex(0, 1/2r).abs, Complex(3, 4).abs].inspect
+  assert_raises(ZeroDivisionError) { Complex(0, 0)**-1 }
+end
