@@ -1,6 +1,7 @@
 #include "runtime/object/hash.h"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cstring>
 
@@ -35,10 +36,22 @@ bool is_unique(Value key) { return key.is_flonum() ? key.as_float() != 0 : !key.
 // Equal Floats in the heap are one object.
 bool has_one_address(Value key) { return !key.has_kind(Kind::Float); }
 
-Value storable_key(Value key) {
+// Records are made with the same few names again and again, so they share the copies of short keys.
+constexpr long kLongestSharedKey = 64;
+std::array<Value, 512> recent_keys;
+
+Value storable_key(Value key, long code) {
   if (!key.is<String>() || is_frozen(key) || &real_class_of(key) != classes.String) return key;
-  String& copy = key.as<String>().copy();
+  [[maybe_unused]] static const bool kMarked =
+      (heap::add_roots([](Tracer& tracer) { tracer.mark(recent_keys); }), true);
+  auto& text = key.as<String>();
+  const bool is_short = text.byte_count() <= kLongestSharedKey;
+  Value& recent = recent_keys[static_cast<unsigned long>(code) % recent_keys.size()];
+  const auto* known = is_short ? recent.try_as<String>() : nullptr;
+  if (known != nullptr && known->encoding() == text.encoding() && known->view() == text.view()) return recent;
+  String& copy = is_short ? String::make(text.view(), text.encoding()) : text.copy();
   copy.header.shape = RVM_SHAPE_FROZEN_STRING;
+  if (is_short) recent = copy;
   return copy;
 }
 
@@ -124,7 +137,7 @@ bool Hash::insert(Value key, Value value) {
 
 void Hash::append(Value key, Value value, long code) {
   if (iterations != 0) raise_error(classes.RuntimeError, "can't add a new key into hash during iteration");
-  if (!by_identity_) key = storable_key(key);
+  if (!by_identity_) key = storable_key(key, code);
   if (used_ == capacity_) rebuild(roomy_capacity(count_));
   entries_[used_] = {key, value, code};
   if (capacity_ > kLinearLimit) add_to_index(used_);

@@ -33,7 +33,7 @@ class Array
 
   def fetch(index, default = (no_default = true; nil))
     Primitive.warn_always("block supersedes default value argument") if block_given? && !no_default
-    position = Primitive.to_long(index)
+    position = Primitive.fixnum?(index) ? index : Primitive.to_long(index)
     size = Primitive.array_length(self)
     return Primitive.array_at(self, position < 0 ? position + size : position) if position >= -size && position < size
     return yield index if block_given?
@@ -135,13 +135,19 @@ class Array
     size = Primitive.array_length(self)
     others.map! { |other| Primitive.try_to_ary(other) || Each.leading(other, size) }
     return Primitive.array_zip(self, others) unless block_given?
-    index = -1
     spread = Primitive.block_arity > 1
-    Each.stored(self) do |element|
-      row = Primitive.array_zip_row(element, others, index += 1)
-      spread ? yield(*row) : yield(row)
+    partner = others[0] if spread && others.size == 1
+    index = 0
+    while index < Primitive.array_length(self)
+      element = Primitive.array_at(self, index)
+      if partner
+        yield element, Primitive.array_at(partner, index)
+      else
+        row = Primitive.array_zip_row(element, others, index)
+        spread ? yield(*row) : yield(row)
+      end
+      index += 1
     end
-    nil
   end
 
   def sort_by!

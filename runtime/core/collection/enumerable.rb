@@ -2,11 +2,15 @@
 #
 # Where a block is given all that `each` yields, a source that yields single values takes a path without a splat. A
 # program's own `each` is reached through `__send__`, since a plain call from here would find the built-in one of Array.
+# Its block gives nil, since an `each` such as that of `delete_if`'s Enumerator acts on the answer.
 module Enumerable
   def to_a(*arguments, **keywords)
     return Each.list(self) if arguments.empty? && keywords.empty?
     result = []
-    __send__(:each, *arguments, **keywords) { |*values| (result << Each.pack(values)) && nil }
+    __send__(:each, *arguments, **keywords) do |*values|
+      result << Each.pack(values)
+      nil
+    end
     result
   end
   alias entries to_a
@@ -14,8 +18,8 @@ module Enumerable
   def each_entry(*arguments)
     return Primitive.make_enumerator(self, :each_entry, arguments, nil, :size) unless block_given?
     __send__(:each, *arguments) do |*values|
-      next yield values[0] if values.size <= 1
-      Primitive.block_arity > 1 ? yield(*values) : yield(values)
+      values.size > 1 && Primitive.block_arity > 1 ? yield(*values) : yield(Each.pack(values))
+      nil
     end
     self
   end
@@ -43,7 +47,10 @@ module Enumerable
   def reverse_each(*arguments, &block)
     return Primitive.make_enumerator(self, :reverse_each, arguments, nil, :size) unless block
     elements = []
-    __send__(:each, *arguments) { |*values| (elements << Each.pack(values)) && nil }
+    __send__(:each, *arguments) do |*values|
+      elements << Each.pack(values)
+      nil
+    end
     Each.stored_in_reverse(elements, &block)
     self
   end
@@ -66,12 +73,18 @@ module Enumerable
     return Each.map_fixnums(self, &block) if Each.fixnums?(self)
     result = []
     if Primitive.block_arity == 2
-      __send__(:each) { |first, second| result << yield(first, second) }
+      __send__(:each) do |first, second|
+        result << yield(first, second)
+        nil
+      end
     elsif Each.single?(self)
       each { |element| result << yield(element) }
     else
       # This block shows `each` the arity of the caller's: see `arity_of` in kernel/signatures.cpp.
-      __send__(:each) { |*values| result << (values.size == 1 ? yield(values[0]) : yield(*values)) }
+      __send__(:each) do |*values|
+        result << (values.size == 1 ? yield(values[0]) : yield(*values))
+        nil
+      end
     end
     result
   end
@@ -83,7 +96,10 @@ module Enumerable
     if Each.single?(self)
       Each.element(self) { |element| Each.append_flattened(result, yield(element)) }
     else
-      __send__(:each) { |*values| Each.append_flattened(result, yield(*values)) }
+      __send__(:each) do |*values|
+        Each.append_flattened(result, yield(*values))
+        nil
+      end
     end
     result
   end
@@ -95,7 +111,11 @@ module Enumerable
     if Each.single?(self)
       Each.element(self) { |element| (mapped = yield element) && result << mapped }
     else
-      __send__(:each) { |*values| (mapped = values.size == 1 ? yield(values[0]) : yield(*values)) && result << mapped }
+      __send__(:each) do |*values|
+        mapped = values.size == 1 ? yield(values[0]) : yield(*values)
+        result << mapped if mapped
+        nil
+      end
     end
     result
   end
@@ -129,6 +149,7 @@ module Enumerable
     __send__(:each) do |*values|
       element = values.size <= 1 ? values[0] : values
       Primitive.hash_insert(seen, block_given? ? yield(*values) : element, element)
+      nil
     end
     seen.values
   end
@@ -149,6 +170,7 @@ module Enumerable
     __send__(:each) do |*values|
       return index if no_value ? yield(*values) : Primitive.elements_equal?(Each.pack(values), wanted)
       index += 1
+      nil
     end
     nil
   end
@@ -169,7 +191,10 @@ module Enumerable
     elsif Each.single?(self)
       each { |element| count += 1 if yield element }
     else
-      __send__(:each) { |*values| count += 1 if values.size == 1 ? yield(values[0]) : yield(*values) }
+      __send__(:each) do |*values|
+        count += 1 if values.size == 1 ? yield(values[0]) : yield(*values)
+        nil
+      end
     end
     count
   end
@@ -229,6 +254,7 @@ module Enumerable
     __send__(:each) do |*values|
       break unless values.size == 1 ? yield(values[0]) : yield(*values)
       result << (values.size <= 1 ? values[0] : values)
+      nil
     end
     result
   end

@@ -13,8 +13,10 @@ class Enumerator
 
     def each(*arguments, &block)
       return arguments.empty? ? self : Primitive.make_enumerator(self, :each, arguments, nil, nil) unless block
-      @__sources.each_with_index do |source, index|
-        @__started = index + 1
+      index = 0
+      while index < @__sources.size
+        source = @__sources[index]
+        @__started = index += 1
         source.__send__(:each, *arguments, &block)
       end
       self

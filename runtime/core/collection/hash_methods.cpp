@@ -81,9 +81,9 @@ Value update(Hash& self, Hash& other) {
 }
 
 Value update_from_all(Hash& self, Array& others) {
-  for (const Value other : others.values())
-    update(writable(self), other.is<Hash>() ? other.as<Hash>() : to_hash(other));
-  return writable(self);
+  writable(self);
+  for (const Value other : others.values()) update(self, native::from_value<Hash&>(other));
+  return self;
 }
 
 void tally(Hash& counts, Value element) {

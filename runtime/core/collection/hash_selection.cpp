@@ -57,7 +57,7 @@ Value find_pair(Hash& self, Value wanted) {
 
 Value assoc(Hash& self, Value key) {
   const long position = self.position_of(key);
-  if (position < 0) return self.compares_by_identity() ? Value::nil() : find_pair<&Hash::Entry::key>(self, key);
+  if (position < 0) return find_pair<&Hash::Entry::key>(self, key);
   return Array::of(self.entry_at(position).key, self.entry_at(position).value);
 }
 

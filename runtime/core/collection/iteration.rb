@@ -16,6 +16,7 @@ module Enumerable
       else
         source.__send__(:each) do |*values|
           Primitive.array_length(values) <= 1 ? yield(Primitive.array_at(values, 0), false) : yield(values, true)
+          nil
         end
       end
       nil
@@ -100,7 +101,10 @@ module Enumerable
     def self.list(source)
       return Primitive.array_copy(source) if plain_array?(source)
       result = []
-      source.__send__(:each) { |*values| (result << (values.size <= 1 ? values[0] : values)) && nil }
+      source.__send__(:each) do |*values|
+        result << (values.size <= 1 ? values[0] : values)
+        nil
+      end
       result
     end
 

@@ -17,12 +17,12 @@ class Range
       refuse(last) unless Primitive.responds_to?(first, :succ)
     end
 
-    def self.each(first, last, exclusive, &block)
+    def self.each(first, last, exclusive)
       if Primitive.symbol?(first) && (last.nil? || Primitive.symbol?(last))
         return each(first.to_s, last&.to_s, exclusive) { |name| yield name.to_sym }
       end
       first = Primitive.try_to_str(first) || first
-      return first.upto(last, exclusive, &block) if Primitive.string?(first) && !last.nil?
+      return first.upto(last, exclusive) { |text| yield text } if Primitive.string?(first) && !last.nil?
       refuse(first) unless Primitive.responds_to?(first, :succ)
       value = first
       while (order = last.nil? ? -1 : Primitive.loose_order(value, last)) < 0

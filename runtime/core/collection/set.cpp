@@ -164,7 +164,7 @@ bool equals(Value self, Value other) {
 bool intersects(Value self, Value other) {
   if (!is_set(other))
     return call(get_constant(*set_class, "Sources"_sym), "any_in?"_sym, other, table_of(self)).truthy();
-  if (table_of(other).size() < table_of(self).size()) std::swap(self, other);
+  if (table_of(other).size() <= table_of(self).size()) std::swap(self, other);
   Hash& larger = table_of(other);
   for (const auto entry : HashIteration(table_of(self))) {
     if (has(larger, entry.key)) return true;

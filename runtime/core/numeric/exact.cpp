@@ -110,6 +110,7 @@ Value exact_round(Value number) {
 Value exact_simplified(Value number) { return denominator_of(number) == kOne ? numerator_of(number) : number; }
 
 int exact_compare(Value left, Value right) {
+  if (denominator_of(left) == denominator_of(right)) return integer_compare(numerator_of(left), numerator_of(right));
   return integer_compare(times(numerator_of(left), denominator_of(right)),
                          times(numerator_of(right), denominator_of(left)));
 }

@@ -14,6 +14,7 @@
 #include "runtime/core/numeric/numeric.h"
 #include "runtime/object/array.h"
 #include "runtime/object/module.h"
+#include "runtime/object/range.h"
 
 namespace rvm {
 namespace {
@@ -174,7 +175,12 @@ Value urandom(long count) {
 Value kernel_rand(std::optional<Value> bound) {
   Generator& generator = default_generator();
   if (!bound || !bound->truthy()) return Value::real(generator.next_real());
-  if (bound->has_kind(Kind::Range)) {
+  if (const auto* range = bound->try_as<Range>()) {
+    if (range->first().is_fixnum() && range->last().is_fixnum()) {
+      const long width = range->last().as_fixnum() - range->first().as_fixnum() - (range->exclusive() ? 1 : 0);
+      return width < 0 ? Value::nil()
+                       : integer_add(range->first(), generator.next_integer_up_to(Value::integer(width)));
+    }
     return call(find_own_constant(*random_class, "Draw"_sym), "in_range"_sym, generator, *bound);
   }
   const Value magnitude = integer_abs(to_integer(*bound));

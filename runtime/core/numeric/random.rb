@@ -75,7 +75,10 @@ class Random
   include Formatter
   extend Formatter
 
-  def self.rand(...) = Primitive.default_random.rand(...)
+  def self.rand(bound = (unbounded = true; nil))
+    unbounded ? Primitive.random_real(Primitive.default_random) : Primitive.default_random.rand(bound)
+  end
+
   def self.bytes(count) = Primitive.default_random.bytes(count)
   def self.seed = Primitive.default_random.seed
 

@@ -81,3 +81,9 @@ test "Array and Range take these methods from Enumerable" do
   methods = [[].method(:inject), [].method(:each_with_index), (1..2).method(:map), (1..2).method(:sum)]
   assert_equal [Enumerable], methods.map(&:owner).uniq
 end
+
+test "an each that acts on its block's answer is given nil" do
+  list = [1, 2, 3]
+  %i[map select flat_map filter_map count uniq group_by each_entry].each { |name| list.delete_if.send(name) { true } }
+  assert_equal [1, 2, 3], list
+end

@@ -96,3 +96,10 @@ test "equal Floats are one key by identity" do
   assert_equal 1, { huge * huge => 1 }.compare_by_identity[huge * huge] if defined?(RVM)
   assert_nil({ 0.0 / 0 => 1 }.compare_by_identity[0.0 / 0])
 end
+
+test "a String key is copied, in its own encoding" do
+  name = +"name"
+  tables = [{ name => 1 }, { name.b => 1 }, { name => 1 }]
+  name << "d"
+  assert_equal [%w[name UTF-8], %w[name ASCII-8BIT], %w[name UTF-8]], tables.map { [it.keys[0], it.keys[0].encoding.name] }
+end
