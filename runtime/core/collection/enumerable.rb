@@ -294,9 +294,9 @@ module Enumerable
     return total + Each.sum_of_range(self) if !block_given? && Primitive.integer?(total) && Each.integers?(self)
     sum = nil
     Each.element(self) do |element|
-      value = block_given? ? yield(element) : element
-      next total += value if !sum && Primitive.integer?(value) && Primitive.integer?(total)
-      (sum ||= Sum.new(total)).add(value)
+      element = yield element if block_given?
+      next total += element if !sum && Primitive.integer?(element) && Primitive.integer?(total)
+      (sum ||= Sum.new(total)).add(element)
     end
     sum ? sum.result : total
   end

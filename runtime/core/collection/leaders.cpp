@@ -39,6 +39,9 @@ class Leaders : public Native {
  private:
   // Positive if the first is the better.
   long standing(Value left, Value right) const {
+    if (orders_fixnums_ && left.is_fixnum() && right.is_fixnum()) {
+      return (left.as_fixnum() - right.as_fixnum()) * direction_;
+    }
     if (comparison_.is_nil()) return compare_values(left, right) * direction_;
     return comparison_sign(Block(comparison_)(left, right), left, right) * direction_;
   }
@@ -93,6 +96,7 @@ class Leaders : public Native {
   long count_;
   long direction_;
   Value comparison_;
+  bool orders_fixnums_ = comparison_.is_nil() && has_builtin_method(Value::fixnum(0), "<=>"_sym);
   Array& keys_ = Array::make();
   Array& elements_ = Array::make();
   Value threshold_ = Value::unset();

@@ -115,14 +115,27 @@ String& escape_string(String& string) {
   return result;
 }
 
+// In encodings such as Shift_JIS, the later bytes of a character can look like punctuation.
+static std::string with_plain_trail_bytes(Symbol symbol) {
+  std::string name(name_of(symbol));
+  const EncodingId encoding = encoding_of(symbol);
+  for (size_t index = 0; encoding > EncodingId::UsAscii && index < name.size();) {
+    const size_t end = index + character_length(std::string_view(name).substr(index), encoding);
+    while (++index < end) name[index] = '_';
+  }
+  return name;
+}
+
 bool is_label_symbol(Symbol symbol) {
-  std::string_view name = name_of(symbol);
+  const std::string spelling = with_plain_trail_bytes(symbol);
+  std::string_view name = spelling;
   if (name.ends_with('?') || name.ends_with('!')) name.remove_suffix(1);
   return is_identifier(name) && is_showable(symbol);
 }
 
 bool is_plain_symbol(Symbol symbol) {
-  std::string_view name = name_of(symbol);
+  const std::string spelling = with_plain_trail_bytes(symbol);
+  std::string_view name = spelling;
   if (!is_showable(symbol)) return false;
   if (name.starts_with('$')) return is_global_name(name.substr(1));
   if (name.starts_with('@')) return is_identifier(name.substr(name.starts_with("@@") ? 2 : 1));

@@ -177,8 +177,10 @@ Decimal whole_power(const Decimal& number, Value count) {
   const bool negative = number.is_negative() && integer_is_odd(count);
   const Whole least_exponent = Whole(number.exponent() - 1) * Whole(count);
   if (least_exponent > kLargestPower) return Decimal::special_value(negative ? -HUGE_VAL : HUGE_VAL);
+  if (Whole(number.exponent()) * Whole(count) < -kLargestPower) return zero(negative);
+  const Value coefficient = integer_power(number.coefficient, count);
   const std::optional<long> power = integer_as_long((Whole(number.power) * Whole(count)).value());
-  return power ? Decimal::of(integer_power(number.coefficient, count), *power) : zero(negative);
+  return power ? Decimal::of(coefficient, *power) : zero(negative);
 }
 
 Division divide_whole(const Decimal& left, const Decimal& right, Rounding direction) {

@@ -111,7 +111,10 @@ end
 module Kernel
   private
 
+  # It requires the library even if the class exists, since another thread may be in the middle of defining it.
   def Digest(name)
-    Digest.const_defined?(name, false) ? Digest.const_get(name) : Digest.const_missing(name.to_sym)
+    Digest::REQUIRE_MUTEX.synchronize { Digest.const_missing(name.to_sym) }
+  rescue LoadError
+    Digest.const_defined?(name, false) ? Digest.const_get(name) : raise
   end
 end

@@ -37,7 +37,7 @@ end
 
 class Data
   def pretty_print(printer)
-    fields = Primitive.struct_members(self).map { |name| [name, __send__(name)] }
+    fields = Primitive.struct_members(self).filter_map { |name| [name, __send__(name)] if respond_to?(name, true) }
     printer.group(1, "#<data #{Primitive.class_of(self).name}".rstrip, ">") { printer.pp_fields(fields) }
   end
 

@@ -77,7 +77,7 @@ class PP < PrettyPrint
       list.__send__(iterator) do |*values|
         (separator ? separator.call : comma_breakable) if started
         started = true
-        yield(*values)
+        values.size == 1 ? yield(values[0]) : yield(*values, **{}) # A flagged Hash must not become keywords.
       end
     end
 

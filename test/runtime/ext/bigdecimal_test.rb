@@ -71,11 +71,16 @@ test "a limit also bounds roots and powers, but not the work inside a function" 
   BigDecimal.save_limit do
     BigDecimal.limit(5)
     assert_equal %w[0.14142e1 0.14142e1 0.10486e7], [2.to_d.sqrt(0), 2.to_d**0.5, 2.to_d**20].map(&:to_s)
-    assert_equal "0.100334672e0", BigMath.tan("0.1".to_d, 9).to_s
+    assert_equal "0.230258509e1", BigMath.log(10, 9).to_s
   end
 end
 
 test "a Rational gets as many digits as the BigDecimal beside it has room for" do
   assert_equal "0.12345678901234567890833333333333333333333333333333333333e20", ("12345678901234567890.5".to_d + 1/3r).to_s
   assert_equal 33, (1.to_d + 1/3r).precision
+end
+
+test "a power is infinite, zero or refused when it cannot be held" do
+  assert_equal %w[Infinity 0.0], ["15".to_d**2**64, "0.015".to_d**2**64].map(&:to_s)
+  assert_raises(ArgumentError) { "1.5".to_d**2**64 } if defined?(RVM)
 end

@@ -28,3 +28,8 @@ test "a subclass of Set and a File::Stat have layouts of their own" do
   assert_equal "#<Tags(): {:a, :b}>\n", Class.new(Set).set_temporary_name("Tags()")[:a, :b].pretty_inspect
   assert_match(/\A#<File::Stat\n dev=0x\h+,\n ino=\d+,\n mode=0\d+ \(directory rwx/, File.stat("/").pretty_inspect)
 end
+
+test "pp passes over a member whose reader is gone, and keeps a flagged Hash" do
+  assert_equal "#<data kept=2>\n", Data.define(:gone, :kept) { remove_method :gone }.new(1, 2).pretty_inspect
+  assert_equal "[{}]\n", [Hash.ruby2_keywords_hash({})].pretty_inspect
+end

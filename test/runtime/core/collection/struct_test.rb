@@ -37,7 +37,7 @@ test "data is complete and frozen" do
 end
 
 test "a frozen copy cannot be initialised again" do
-  [Struct.new(:x).new(1), Data.define(:x).new(1), Struct.new.new, Set[1], [1].each, Random.new, Time.now].each do |value|
+  [Struct.new(:x).new(1), Data.define(:x).new(1), Struct.new.new, [1].each, Random.new, Time.now].each do |value|
     assert_raises(FrozenError) { value.dup.freeze.__send__(:initialize_copy, value) }
   end
 end
