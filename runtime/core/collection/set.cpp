@@ -1,11 +1,16 @@
 // The methods of Set that do not yield. Its elements are the keys of a Hash, which set.rb reads as a hidden variable.
+#include <algorithm>
+
 #include "runtime/core/collection/collection.h"
 #include "runtime/core/collection/recursion.h"
 #include "runtime/core/text/encoding.h"
+#include "runtime/interp/polls.h"
 #include "runtime/object/module.h"
 
 namespace rvm {
 namespace {
+
+constexpr long kStepsPerPoll = 1L << 26;  // Only a walk that takes seconds can be interrupted.
 
 Module* set_class = nullptr;
 
@@ -40,11 +45,28 @@ bool insert(Hash& table, Value element) {
   return table.insert(element, Value::boolean(true));
 }
 
-// Any other source than a Set or an Array is read to its end first.
+// The numbers of a Range of fixnums, unless its `each` has been replaced.
+std::optional<Stretch> fixnums_in(Value source) {
+  const auto* range = source.try_as<Range>();
+  if (range == nullptr || !range->first().is_fixnum() || !range->last().is_fixnum()) return std::nullopt;
+  if (!has_builtin_method(source, "each"_sym)) return std::nullopt;
+  const long first = range->first().as_fixnum();
+  const long last = range->last().as_fixnum() - (range->exclusive() ? 1 : 0);
+  return Stretch{first, std::clamp(last - first, -1L, kImpossibleLength) + 1};
+}
+
+// Any other source than a Set, an Array or such a Range is read to its end first.
 template <class Visit>
 void for_each_in(Value source, const Visit& visit) {
   if (is_set(source)) {
     for (const auto entry : HashIteration(table_of(source))) visit(entry.key);
+    return;
+  }
+  if (const std::optional<Stretch> numbers = fixnums_in(source)) {
+    for (long offset = 0; offset < numbers->count; ++offset) {
+      visit(Value::fixnum(numbers->start + offset));
+      if (offset % kStepsPerPoll == kStepsPerPoll - 1) poll();
+    }
     return;
   }
   if (!source.is<Array>()) source = call(get_constant(*set_class, "Sources"_sym), "list"_sym, source);
@@ -56,7 +78,11 @@ void add_all(Hash& table, Value source) {
   if (is_set(source) && table.empty() && table.compares_by_identity() == table_of(source).compares_by_identity()) {
     return table.replace_entries(table_of(source));
   }
-  for_each_in(source, [&](Value element) { insert(table, element); });
+  if (const std::optional<Stretch> numbers = fixnums_in(source)) table.reserve(numbers->count);
+  for_each_in(source, [&](Value element) {
+    insert(table, element);
+    if (rvm_machine.polls != 0) poll_without_ruby_code();  // Frees the smaller tables that this one has outgrown.
+  });
 }
 
 Value of_elements(Module& klass, Values elements) {

@@ -12,8 +12,6 @@ class Set
     end
 
     def self.list(source)
-      numbers = Primitive.range_fixnums(source) if Primitive.range?(source)
-      return numbers if numbers
       elements = []
       each(source) { |element| elements << element }
       elements

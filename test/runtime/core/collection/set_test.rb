@@ -32,3 +32,7 @@ test "set algebra takes any enumerable, and survives elements that change it" do
   list.unshift(Object.new.tap { |spoiler| spoiler.define_singleton_method(:hash) { list.clear.size } })
   assert_equal 1, Set.new(list).size
 end
+
+test "a Range gives a Set its numbers" do
+  assert_equal [[1, 2], [], [3], [2]], [Set.new(1...3), Set.new(3..1), Set[1, 3] - (0..2), Set[2] & (1..9)].map(&:to_a)
+end
