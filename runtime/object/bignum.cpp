@@ -234,6 +234,15 @@ Value integer_power(Value base, Value exponent) {
 
 Value integer_power_modulo(Value base, Value exponent, Value modulus) {
   check_divisor(modulus);
+  if (exponent.is_fixnum() && modulus.is_fixnum() && modulus.as_fixnum() > 0 && modulus.as_fixnum() <= UINT32_MAX) {
+    const auto divisor = static_cast<uint64_t>(modulus.as_fixnum());
+    auto square = static_cast<uint64_t>(integer_modulo(base, modulus).as_fixnum());
+    uint64_t result = 1 % divisor;
+    for (long bits = exponent.as_fixnum(); bits != 0; bits >>= 1, square = square * square % divisor) {
+      if ((bits & 1) != 0) result = result * square % divisor;
+    }
+    return Value::fixnum(static_cast<long>(result));
+  }
   mpz_powm(result_register(), IntegerView(base), IntegerView(exponent), IntegerView(modulus));
   return integer_modulo(take_result(), modulus);
 }

@@ -18,7 +18,11 @@ module Enumerable
   def each_entry(*arguments)
     return Primitive.make_enumerator(self, :each_entry, arguments, nil, :size) unless block_given?
     __send__(:each, *arguments) do |*values|
-      values.size > 1 && Primitive.block_arity > 1 ? yield(*values) : yield(Each.pack(values))
+      if values.size <= 1
+        yield values[0]
+      else
+        Primitive.block_arity > 1 ? yield(*values) : yield(values)
+      end
       nil
     end
     self

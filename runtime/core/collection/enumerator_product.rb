@@ -1,6 +1,17 @@
 # The Cartesian product of several enumerables.
 class Enumerator
   class Product < Enumerator
+    module Rows
+      # Yields each way to complete the row.
+      def self.each(sources, row, &block)
+        column = row.size
+        return yield row if column == sources.size
+        return sources[column].each_entry { |value| yield row + [value] } if column == sources.size - 1
+        sources[column].each_entry { |value| each(sources, row + [value], &block) }
+      end
+    end
+    private_constant :Rows
+
     def initialize(*sources, **keywords)
       raise ArgumentError, "unknown keywords: #{keywords.keys.map(&:inspect).join(", ")}" unless keywords.empty?
       @__sources = sources
@@ -14,13 +25,9 @@ class Enumerator
       self
     end
 
-    def each
-      return self unless block_given?
-      extend_row = lambda do |row|
-        next yield row if row.size == @__sources.size
-        @__sources[row.size].each_entry { |value| extend_row.call([*row, value]) }
-      end
-      extend_row.call([])
+    def each(&block)
+      return self unless block
+      Rows.each(@__sources, [], &block)
       self
     end
 

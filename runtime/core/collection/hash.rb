@@ -42,8 +42,14 @@ class Hash
     def self.update(hash, others)
       others.each do |other|
         Each.entry(Primitive.convert_to(other, Hash, :to_hash)) do |key, value|
-          earlier = Primitive.hash_lookup(hash, key, ABSENT)
-          value = during_iteration(hash) { yield key, earlier, value } unless Primitive.same?(earlier, ABSENT)
+          position = Primitive.hash_position(hash, key)
+          next Primitive.hash_store(hash, key, value) if position < 0
+          Primitive.hash_begin_iteration(hash)
+          begin
+            value = yield key, Primitive.hash_value_at(hash, position), value
+          ensure
+            Primitive.hash_end_iteration(hash)
+          end
           Primitive.hash_store(hash, key, value)
         end
       end

@@ -86,7 +86,7 @@ class Enumerator
       Stage.require_block(block_given?, :select)
       Stage.lazy(self, __callee__) do |output, more|
         each(*more) do |*values|
-          value = Each.pack(values)
+          value = values.size <= 1 ? values[0] : values
           output.call(value) if yield value
         end
       end
@@ -96,7 +96,12 @@ class Enumerator
 
     def reject
       Stage.require_block(block_given?, :reject)
-      Stage.stateless(self, :reject) { |output, values| output.call(Each.pack(values)) unless yield Each.pack(values) }
+      Stage.lazy(self, :reject) do |output, more|
+        each(*more) do |*values|
+          value = values.size <= 1 ? values[0] : values
+          output.call(value) unless yield value
+        end
+      end
     end
 
     def filter_map
@@ -118,7 +123,7 @@ class Enumerator
     { grep: true, grep_v: false }.each do |name, wanted|
       define_method(name) do |pattern, &block|
         Stage.stateless(self, name, [pattern]) do |output, values|
-          value = Each.pack(values)
+          value = values.size <= 1 ? values[0] : values
           output.call(block ? block.call(value) : value) if (pattern === value ? true : false) == wanted
         end
       end
@@ -132,7 +137,7 @@ class Enumerator
       Stage.lazy(self, :uniq) do |output, more|
         seen = {}
         each(*more) do |*values|
-          value = Each.pack(values)
+          value = values.size <= 1 ? values[0] : values
           output.call(value) if Primitive.hash_insert(seen, block_given? ? yield(value) : value, true)
         end
       end
@@ -186,7 +191,7 @@ class Enumerator
       Stage.lazy(self, :with_index, [offset], proc { size }) do |output, more|
         index = (offset.nil? ? 0 : Primitive.to_int(offset)) - 1
         each(*more) do |*values|
-          value = Each.pack(values)
+          value = values.size <= 1 ? values[0] : values
           index += 1
           next output.call([value, index]) unless block_given?
           yield value, index

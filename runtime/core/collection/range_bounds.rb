@@ -41,6 +41,7 @@ class Range
   def min(count = (no_count = true; nil))
     first = Primitive.range_begin(self)
     last = Primitive.range_end(self)
+    return first if no_count && !block_given? && Primitive.fixnum?(first) && Primitive.fixnum?(last) && first < last
     raise RangeError, "cannot get the minimum of beginless range" if first.nil?
     if block_given?
       raise RangeError, "cannot get the minimum of endless range with custom comparison method" if last.nil?
@@ -55,6 +56,9 @@ class Range
     first = Primitive.range_begin(self)
     last = Primitive.range_end(self)
     exclusive = Primitive.range_excludes_end?(self)
+    if !count && !block_given? && Primitive.fixnum?(first) && Primitive.fixnum?(last) && first < last
+      return exclusive ? last - 1 : last
+    end
     raise RangeError, "cannot get the maximum of endless range" if last.nil?
     if block_given? || count || (exclusive && !Primitive.integer?(last) && !Primitive.kind_of?(last, Numeric))
       whole = Primitive.integer?(last) && (first.nil? || Primitive.integer?(first))

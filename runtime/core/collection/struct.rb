@@ -47,13 +47,17 @@ module Enumerable
 
     def each
       return Primitive.sized_enumerator(self, :each) unless block_given?
-      Primitive.struct_members(self).each_index { |index| yield Primitive.struct_get(self, index) }
+      count = Primitive.struct_members(self).size
+      index = -1
+      yield Primitive.struct_get(self, index) while (index += 1) < count
       self
     end
 
     def each_pair
       return Primitive.sized_enumerator(self, :each_pair) unless block_given?
-      Primitive.struct_members(self).each_with_index { |name, index| yield [name, Primitive.struct_get(self, index)] }
+      names = Primitive.struct_members(self)
+      index = -1
+      yield [names[index], Primitive.struct_get(self, index)] while (index += 1) < names.size
       self
     end
 

@@ -15,8 +15,11 @@ class Random
     end
 
     def self.in_range(generator, range)
-      first = range.begin
-      last = range.end
+      first = Primitive.range_begin(range)
+      last = Primitive.range_end(range)
+      if Primitive.fixnum?(first) && Primitive.fixnum?(last) && first < last
+        return first + integer(generator, last - first - (Primitive.range_excludes_end?(range) ? 1 : 0))
+      end
       raise Errno::EDOM if first.nil? || last.nil?
       invalid(range) unless Primitive.responds_to?(last, :-)
       width = last - first

@@ -94,6 +94,7 @@ class Formatter {
 
   void add_directive(const Directive& directive) {
     if (directive.letter == 'z') return add_offset(directive);
+    if (directive.width == 0 && add_common_expansion(directive.letter)) return;
     if (directive.letter == 'L' || directive.letter == 'N') return add_fraction(directive);
     if (const std::optional<Number> found = number(directive.letter)) return add_number(*found, directive);
     const long start = std::ssize(text);
@@ -105,6 +106,28 @@ class Formatter {
     if (lower || upper) std::transform(&text[start], &text[text.size()], &text[start], lower ? ::tolower : ::toupper);
     const long length = std::ssize(text) - start;
     if (!directive.unpadded && length > 0) pad(start, directive.width - length, directive.padding == '0' ? '0' : ' ');
+  }
+
+  // Timestamps are made of these two, so they are written without reading their expansions.
+  bool add_common_expansion(char letter) {
+    const auto add_pair = [&](long number, char then) {
+      text += static_cast<char>('0' + number / 10);
+      text += static_cast<char>('0' + number % 10);
+      if (then != 0) text += then;
+    };
+    const Whole year(calendar_.year);
+    if (letter == 'F' && year >= 0 && year <= 9999) {
+      add_pair(year.small() / 100, 0);
+      add_pair(year.small() % 100, '-');
+      add_pair(calendar_.month, '-');
+      add_pair(calendar_.day, 0);
+      return true;
+    }
+    if (letter != 'T') return false;
+    add_pair(calendar_.hour, ':');
+    add_pair(calendar_.minute, ':');
+    add_pair(calendar_.second, 0);
+    return true;
   }
 
   void pad(size_t position, long count, char padding) {
@@ -244,7 +267,9 @@ std::string_view expansion_of(char letter) {
 }
 
 std::string format_time(std::string_view format, const FormattedTime& time) {
+  constexpr size_t kUsualLength = 40;
   Formatter formatter(time);
+  formatter.text.reserve(kUsualLength);
   formatter.add(format);
   return std::move(formatter.text);
 }

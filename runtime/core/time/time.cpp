@@ -126,6 +126,7 @@ Value inspect_time(Time& self) {
 }
 
 Value xmlschema(Time& self, std::optional<long> digits) {
+  if (!digits) return make_ascii_string(format_time(is_utc(self) ? "%FT%TZ" : "%FT%T%:z", formatted(self)));
   std::string format = "%FT%T";
   if (digits > 0) format += fmt::format(".%{}N", *digits);
   return make_ascii_string(format_time(format += is_utc(self) ? "Z" : "%:z", formatted(self)));

@@ -53,3 +53,9 @@ test "integers round and convert" do
   assert_raises(TypeError, "can't convert nil into Integer") { Integer(nil) }
   assert_raises(RangeError, "256 out of char range") { 256.chr }
 end
+
+test "a power by a small modulus agrees with the whole power" do
+  [0, 1, -7, 2**70 + 3].product([0, 1, 77], [1, 2, 2**32 - 1, 2**32, -5]) do |base, exponent, modulus|
+    assert_equal base**exponent % modulus, base.pow(exponent, modulus)
+  end
+end
