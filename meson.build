@@ -17,6 +17,10 @@ project(
 # Floating-point results must match generated code bit for bit, and heap objects are viewed through several types.
 add_project_arguments('-ffp-contract=off', '-fno-strict-aliasing', language: ['cpp', 'c'])
 
+if get_option('b_coverage')
+  add_project_arguments('-DRVM_COVERAGE', language: 'cpp')
+endif
+
 root_include = include_directories('.')
 fmt = dependency('fmt')
 threads = dependency('threads')

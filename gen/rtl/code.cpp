@@ -52,7 +52,7 @@ Opcode origin_of(Opcode opcode) {
 
 const char* spelling_of(Operator operation) {
   static constexpr const char* kSpellings[] = {
-#define OPERATOR(name, spelling, arguments) spelling,
+#define OPERATOR(name, spelling, arguments, family) spelling,
 #include "gen/rtl/operators.def"
 #undef OPERATOR
   };

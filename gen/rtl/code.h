@@ -25,7 +25,7 @@ enum class Opcode : uint8_t {
 };
 
 enum class Operator : uint8_t {
-#define OPERATOR(name, spelling, arguments) name,
+#define OPERATOR(name, spelling, arguments, family) name,
 #include "gen/rtl/operators.def"
 #undef OPERATOR
   None
@@ -42,6 +42,20 @@ struct Format {
 const Format& format_of(Opcode opcode);
 Opcode origin_of(Opcode opcode);
 const char* spelling_of(Operator operation);
+
+enum class OperatorFamily : uint8_t { Arithmetic, Bitwise, Comparison, Index, Test, None };
+constexpr OperatorFamily family_of(Operator operation) {
+  constexpr OperatorFamily kFamilies[] = {
+#define OPERATOR(name, spelling, arguments, family) OperatorFamily::family,
+#include "gen/rtl/operators.def"
+#undef OPERATOR
+      OperatorFamily::None};
+  return kFamilies[static_cast<size_t>(operation)];
+}
+constexpr bool is_numeric(Operator operation) {
+  using enum OperatorFamily;
+  return family_of(operation) == Arithmetic || family_of(operation) == Bitwise || family_of(operation) == Comparison;
+}
 
 enum InstructionFlag : uint16_t {
   kStartsStatement = 1,

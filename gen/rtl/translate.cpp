@@ -22,7 +22,7 @@ struct Operand {
 };
 
 Operator operator_for(const std::string& name, size_t argument_count) {
-#define OPERATOR(operation, spelling, arguments) \
+#define OPERATOR(operation, spelling, arguments, family) \
   if (argument_count == (arguments) && name == (spelling)) return Operator::operation;
 #include "gen/rtl/operators.def"
 #undef OPERATOR

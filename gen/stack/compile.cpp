@@ -12,6 +12,7 @@ syntax::ParseOptions parse_options(const CompileOptions& options) {
   parsing.first_line = options.first_line;
   parsing.encoding = options.encoding;
   parsing.is_eval = options.eval;
+  parsing.name_groups = options.name_groups;
   parsing.inside_method = options.enclosing_method != nullptr;
   for (const std::vector<std::string>& scope : options.enclosing_locals) {
     parsing.outer_locals.insert(parsing.outer_locals.end(), scope.begin(), scope.end());

@@ -11,6 +11,7 @@
 
 #include "gen/stack/code.h"
 #include "gen/stack/regexp_report.h"
+#include "gen/syntax/group_names.h"
 
 namespace rvm::stack {
 
@@ -35,6 +36,7 @@ struct CompileOptions {
 
   // Checks a Regexp literal, or one of the texts between its interpolations. Without it, patterns are not checked.
   RegexpReport (*check_regexp)(const Literal& regexp, bool is_part) = nullptr;
+  syntax::NameGroups name_groups = nullptr;
 };
 
 struct CompileWarning {

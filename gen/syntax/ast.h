@@ -1,4 +1,6 @@
 // The syntax tree: one plain struct for each row of nodes.def. Nodes and their text live in the tree's arena.
+//
+// No destructor runs, so a node holds only views, spans and pointers into that arena.
 #pragma once
 
 #include <cstdint>
@@ -76,6 +78,13 @@ template <class T>
 const T* node_cast(const Node* node) {
   return node && node->is<T>() ? static_cast<const T*>(node) : nullptr;
 }
+
+template <class... Types>
+bool is_any(const Node& node) {
+  return (node.is<Types>() || ...);
+}
+inline bool is_jump(const Node& node) { return is_any<Break, Next, Return, Redo, Retry>(node); }
+inline bool is_number(const Node& node) { return is_any<Integer, Float, Rational, Imaginary>(node); }
 
 // Appends the children that are present, in field order.
 void append_children(const Node& node, std::vector<const Node*>& children);

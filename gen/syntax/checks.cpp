@@ -19,8 +19,6 @@ struct Context {
   bool is_target = false;
 };
 
-bool is_jump(const Node& node) { return node.kind >= NodeKind::Break && node.kind <= NodeKind::Retry; }
-
 // The jump that keeps an expression from ever having a value, or null.
 const Node* void_cause(const Node* node, int depth = 0) {
   if (!node || depth > kMaxNesting) return nullptr;

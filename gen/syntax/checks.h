@@ -1,4 +1,6 @@
 // The checks that need a finished tree.
+//
+// They walk the tree by recursion, and are what holds its depth to kMaxTreeDepth for every later walk.
 #pragma once
 
 #include "gen/syntax/parse.h"

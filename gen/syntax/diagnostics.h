@@ -1,4 +1,6 @@
 // Syntax errors and warnings, as data and as the text that a user sees.
+//
+// Errors are kept in the order of their places. Whether a warning is shown is for the caller to decide.
 #pragma once
 
 #include <string>

@@ -1,4 +1,6 @@
 // The parser's interface: Ruby source in, a syntax tree and its diagnostics out.
+//
+// A Tree owns a copy of the text, and all its nodes. Parsing never throws and touches no global state.
 #pragma once
 
 #include <memory>
@@ -10,6 +12,7 @@
 #include "gen/syntax/arena.h"
 #include "gen/syntax/ast.h"
 #include "gen/syntax/diagnostics.h"
+#include "gen/syntax/group_names.h"
 #include "gen/syntax/source.h"
 
 namespace rvm::syntax {
@@ -34,6 +37,7 @@ struct ParseOptions {
   bool inside_method = false;             // For eval: `yield` is allowed.
   std::vector<std::string> outer_locals;  // For eval: the variables of all enclosing scopes.
   std::optional<LineLoop> line_loop;
+  NameGroups name_groups = nullptr;  // Without it, a match declares no variables.
 };
 
 struct Tree {

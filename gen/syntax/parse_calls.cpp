@@ -23,6 +23,13 @@ bool Parser::at_command_argument(Allow allow) const {
     case Kind::Scope:
     case Kind::LeftBracket: return token_.is_prefix;
     case Kind::LeftParen: return token_.space_before;
+    case Kind::Identifier:
+    case Kind::MethodName:
+    case Kind::Constant:
+    case Kind::Label:
+    case Kind::InstanceVariable:
+    case Kind::ClassVariable:
+    case Kind::GlobalVariable:
     case Kind::Bang:
     case Kind::Tilde:
     case Kind::Lambda:
@@ -48,7 +55,7 @@ bool Parser::at_command_argument(Allow allow) const {
     case Kind::Encoding:
     case Kind::File:
     case Kind::Line: return true;
-    default: return token_.kind >= Kind::Identifier && token_.kind <= Kind::HeredocBegin;
+    default: return starts_literal(token_.kind);
   }
 }
 

@@ -11,8 +11,7 @@ bool is_plain_literal(const Node& node) {
   if (const auto* array = node_cast<Array>(&node)) {
     return std::ranges::all_of(array->elements, [](const Node* element) { return is_plain_literal(*element); });
   }
-  return node.is<Nil>() || node.is<True>() || node.is<False>() || node.is<Integer>() || node.is<Float>() ||
-         node.is<Rational>() || node.is<Imaginary>() || node.is<String>() || node.is<Symbol>();
+  return is_number(node) || is_any<Nil, True, False, String, Symbol>(node);
 }
 
 }  // namespace
@@ -150,7 +149,7 @@ Node* Parser::to_condition(Node* node, bool in_flip_flop) {
     diagnostics.warn(span, fmt::format("string literal in {}", place));
   } else if (operand->is<Symbol>() || operand->is<InterpolatedSymbol>()) {
     diagnostics.warn_if_verbose(span, fmt::format("symbol literal in {}", place));
-  } else if (operand->kind >= NodeKind::SourceEncoding && operand->kind <= NodeKind::Imaginary) {
+  } else if (is_number(*operand) || operand->is<SourceEncoding>()) {
     diagnostics.warn_if_verbose(span, fmt::format("literal in {}", place));
   } else if (operand->is<Assign>() && is_plain_literal(*operand->as<Assign>().value)) {
     diagnostics.warn(span, "found '= literal' in conditional, should be ==");

@@ -7,7 +7,8 @@ namespace {
 bool is_literal(const Node& node) {
   if (const auto* group = node_cast<Parentheses>(&node)) return group->body && is_literal(*group->body);
   if (const auto* sequence = node_cast<Sequence>(&node)) return is_literal(*sequence->statements.back());
-  return (node.kind >= NodeKind::SourceFile && node.kind <= NodeKind::Array) || node.is<Lambda>();
+  return is_number(node) || is_any<String, InterpolatedString, Symbol, InterpolatedSymbol, ShellCommand>(node) ||
+         is_any<SourceFile, SourceEncoding, Regexp, Array, Lambda>(node);
 }
 
 }  // namespace

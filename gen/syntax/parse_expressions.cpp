@@ -1,6 +1,8 @@
 // Operators, from `and` and `or` down to the unary ones.
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "gen/syntax/parser.h"
 
 namespace rvm::syntax {
@@ -39,29 +41,6 @@ Precedence precedence_of(TokenKind kind) {
 }
 
 Precedence tighter_than(Precedence precedence) { return static_cast<Precedence>(static_cast<int>(precedence) + 1); }
-
-// The names in a pattern's `(?<name>` and `(?'name'` groups.
-std::vector<Text> group_names(Text pattern, bool is_extended) {
-  std::vector<Text> names;
-  int class_depth = 0;
-  for (size_t index = 0; index < pattern.size(); ++index) {
-    const Text rest = pattern.substr(index);
-    if (rest[0] == '\\') {
-      ++index;
-    } else if (rest[0] == '[') {
-      ++class_depth;
-    } else if (class_depth > 0) {
-      if (rest[0] == ']') --class_depth;
-    } else if ((is_extended && rest[0] == '#') || rest.starts_with("(?#")) {
-      index += rest.substr(0, rest.find(rest[0] == '#' ? '\n' : ')')).size();
-    } else if (rest.starts_with("(?<") || rest.starts_with("(?'")) {
-      size_t end = 3;
-      while (end < rest.size() && is_name_part(rest[end])) ++end;
-      if (end > 3 && end < rest.size() && is_one_of(rest[end], ">'")) names.push_back(rest.substr(3, end - 3));
-    }
-  }
-  return names;
-}
 
 }  // namespace
 
@@ -224,11 +203,12 @@ Node* Parser::make_not(Offset begin, Node* operand) {
 // `/(?<name>.)/ =~ text` assigns a local for each group that is named like one.
 Node* Parser::bind_named_captures(Call* match) {
   const auto* regexp = node_cast<Regexp>(match->receiver);
-  if (!regexp || !regexp->source->is<String>()) return match;
+  if (!regexp || !regexp->source->is<String>() || options_.name_groups == nullptr) return match;
   Nodes targets;
-  NameSet seen;
-  for (const Text name : group_names(regexp->source->as<String>().bytes, is_one_of('x', regexp->flags))) {
-    if (is_digit(name[0]) || starts_with_capital(lexer_.character_set(), name) || !seen.insert(name).second) continue;
+  const Text source = regexp->source->as<String>().bytes;
+  for (const std::string& group : options_.name_groups(source, tree_.encoding, is_one_of('x', regexp->flags))) {
+    const Text name = tree_.arena.copy(group);
+    if (!std::ranges::all_of(name, is_name_part) || starts_with_capital(lexer_.character_set(), name)) continue;
     if (keyword_kind(name) != Kind::Identifier && !scopes_.owner_of(name)) continue;
     targets.push_back(declare_local(regexp->span, name));
   }

@@ -190,8 +190,7 @@ Node* Parser::parse_pattern_literal() {
     const Token sign = advance();
     return parse_number(sign.span.begin, sign.kind == Kind::Minus);
   }
-  const bool is_literal = token_.kind >= Kind::Integer && token_.kind <= Kind::HeredocBegin;
-  if (!is_literal && !at(Kind::Lambda) && !keyword_value(token_.kind, token_.span)) {
+  if (!starts_literal(token_.kind) && !at(Kind::Lambda) && !keyword_value(token_.kind, token_.span)) {
     fail_unexpected("a pattern expression");
   }
   return parse_primary(Allow::Argument);

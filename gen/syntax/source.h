@@ -1,4 +1,6 @@
 // A program's text, and positions in it.
+//
+// Offsets count bytes. Lines count from `first_line`, which an eval may set to any number.
 #pragma once
 
 #include <cstdint>

@@ -1,4 +1,6 @@
 // Tokens, and the lexer states that decide how an ambiguous character is read.
+//
+// A token's text points into the source, and lives as long as the tree.
 #pragma once
 
 #include <cstdint>
@@ -48,6 +50,14 @@ struct Token {
   std::string_view text;  // Without a label's or symbol's colon, a heredoc's quotes, or the `=` of `+=`.
   Quote quote;
 };
+
+// A number, or text between delimiters of any kind.
+inline bool starts_literal(TokenKind kind) {
+  using enum TokenKind;
+  return kind == Integer || kind == Float || kind == Character || kind == Symbol || kind == StringBegin ||
+         kind == SymbolBegin || kind == CommandBegin || kind == RegexpBegin || kind == WordsBegin ||
+         kind == SymbolsBegin || kind == HeredocBegin;
+}
 
 // How error messages name a kind of token.
 std::string_view describe(TokenKind kind);

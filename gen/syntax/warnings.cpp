@@ -52,7 +52,7 @@ void warn_if_useless(const Node& statement, Diagnostics& diagnostics) {
 void warn_about_statements(List statements, Diagnostics& diagnostics) {
   for (size_t index = 0; index + 1 < statements.size(); ++index) {
     const Node& statement = *statements[index];
-    if (statement.kind >= NodeKind::Break && statement.kind <= NodeKind::Retry) {
+    if (is_jump(statement)) {
       diagnostics.warn_if_verbose(statements[index + 1]->span, "statement not reached");
     } else {
       warn_if_useless(statement, diagnostics);
@@ -68,8 +68,7 @@ std::string literal_key(const Node& node, const Source& source) {
     return fmt::format("{}{}", integer->negative ? "-" : "", integer->digits);
   }
   if (node.is<String>()) return quoted(node.as<String>().bytes);
-  const bool is_literal =
-      (node.kind >= NodeKind::Integer && node.kind <= NodeKind::Imaginary) || node.kind <= NodeKind::False;
+  const bool is_literal = is_number(node) || is_any<Nil, True, False>(node);
   return is_literal ? std::string(source.text(node.span)) : "";
 }
 

@@ -4,7 +4,7 @@
 #include "jit/builder/intrinsics.h"
 #include "jit/builder/translator.h"
 #include "runtime/core/collection/struct.h"
-#include "runtime/core/kernel/callables.h"
+#include "runtime/core/reflection/callables.h"
 #include "runtime/interp/env.h"
 #include "runtime/interp/invoke.h"
 #include "runtime/interp/native.h"

@@ -1,4 +1,6 @@
 // What can be told of a Code without running it.
+//
+// The facts are worked out for each compilation, since they include what the interpreter has noted so far.
 #pragma once
 
 #include <map>

@@ -94,7 +94,7 @@ std::vector<ShapeId> Translator::receiver_shapes(Node* receiver, CallSite& site,
   is_complete = !site.megamorphic && !shapes.empty();
   // What a site saw first says little once it has seen many, but numbers are worth a test.
   if (site.megamorphic) std::erase_if(shapes, [](ShapeId shape) { return shape > RVM_SHAPE_FLOAT; });
-  if (shapes.empty() && site.instruction->operation <= Operator::NotEqual) add_shape(RVM_SHAPE_FIXNUM);
+  if (shapes.empty() && is_numeric(site.instruction->operation)) add_shape(RVM_SHAPE_FIXNUM);
   return shapes;
 }
 
@@ -138,8 +138,8 @@ void Translator::dispatch(const Call& call, CallSite& site) {
       guard(add(Op::IsKindOf, {get(rtl::kSelf), constant(method.owner)}), ExitReason::Argument);
     }
     const bool indexes_array = receiver->is(type::kArray) && site.instruction->operation == Operator::Index;
-    if (site.instruction->operation < Operator::Not && (receiver->is(type::kNumber) || indexes_array) &&
-        method.builtin) {
+    const bool has_operand = is_numeric(site.instruction->operation) || site.instruction->operation == Operator::Index;
+    if (has_operand && (receiver->is(type::kNumber) || indexes_array) && method.builtin) {
       return call_operator(method, resolved, site);
     }
     if (!call_method(method, groups[group].front(), resolved)) call_generally();

@@ -163,7 +163,7 @@ constexpr Intrinsic kIntrinsics[] = {
 
 Node* build_float_operation(PathBuilder& builder, Operator operation, Operands operands) {
   if (!operands[0]->is(kReal) || !operands[1]->is(kReal)) return nullptr;
-  if (operation >= Operator::Less &&
+  if (family_of(operation) == rtl::OperatorFamily::Comparison &&
       !(converts_exactly(builder, operands[0]) && converts_exactly(builder, operands[1]))) {
     return nullptr;
   }

@@ -3,6 +3,7 @@
 
 #include "jit/builder/path_builder.h"
 #include "runtime/interp/basic_operators.h"
+#include "runtime/interp/call.h"
 #include "runtime/object/module.h"
 
 namespace rvm::jit {

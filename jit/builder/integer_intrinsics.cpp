@@ -15,19 +15,23 @@ struct Forms {
   const char* on_any_size;
 };
 
-// In the order of the operators.
-constexpr Forms kForms[] = {
-    {Op::AddChecked, Op::Add, "rvm_add"},
-    {Op::SubtractChecked, Op::Subtract, "rvm_subtract"},
-    {Op::MultiplyChecked, Op::Multiply, "rvm_multiply"},
-    {Op::Divide, Op::Constant, "rvm_divide_slowly"},
-    {Op::Modulo, Op::Constant, "rvm_modulo_slowly"},
-    {Op::And, Op::And, "RVM_AND"},
-    {Op::Or, Op::Or, "RVM_OR"},
-    {Op::Xor, Op::Xor, "RVM_XOR"},
-    {Op::ShiftLeftChecked, Op::Constant, "rvm_shift_left_slowly"},
-    {Op::ShiftRight, Op::Constant, "rvm_shift_right_slowly"},
-};
+constexpr Forms forms_of(Operator operation) {
+  switch (operation) {
+    case Operator::Add: return {Op::AddChecked, Op::Add, "rvm_add"};
+    case Operator::Subtract: return {Op::SubtractChecked, Op::Subtract, "rvm_subtract"};
+    case Operator::Multiply: return {Op::MultiplyChecked, Op::Multiply, "rvm_multiply"};
+    case Operator::Divide: return {Op::Divide, Op::Constant, "rvm_divide_slowly"};
+    case Operator::Modulo: return {Op::Modulo, Op::Constant, "rvm_modulo_slowly"};
+    case Operator::And: return {Op::And, Op::And, "RVM_AND"};
+    case Operator::Or: return {Op::Or, Op::Or, "RVM_OR"};
+    case Operator::Xor: return {Op::Xor, Op::Xor, "RVM_XOR"};
+    case Operator::ShiftLeft: return {Op::ShiftLeftChecked, Op::Constant, "rvm_shift_left_slowly"};
+    case Operator::ShiftRight: return {Op::ShiftRight, Op::Constant, "rvm_shift_right_slowly"};
+    default: return {Op::Constant, Op::Constant, nullptr};
+  }
+}
+
+Forms forms_of(const Node& operation) { return forms_of(static_cast<Operator>(operation.number)); }
 
 bool is_operation(Node* node, Operator operation) {
   return node->op == Op::OperateOnIntegers && node->number == static_cast<int64_t>(operation);
@@ -55,10 +59,10 @@ Node* low_word(PathBuilder& builder, Node* integer) {
     return builder.add(Op::ShiftLeft,
                        {low_word(builder, integer->inputs[0]), unbox_integer(builder, integer->inputs[1])});
   }
-  const bool wraps = integer->op == Op::OperateOnIntegers && kForms[integer->number].wrapping != Op::Constant;
+  const bool wraps = integer->op == Op::OperateOnIntegers && forms_of(*integer).wrapping != Op::Constant;
   if (!wraps) return builder.add(Op::LowWord, {integer});
   Node* left = low_word(builder, integer->inputs[0]);
-  return builder.add(kForms[integer->number].wrapping, {left, low_word(builder, integer->inputs[1])});
+  return builder.add(forms_of(*integer).wrapping, {left, low_word(builder, integer->inputs[1])});
 }
 
 // The same for (a * b + c) % m.
@@ -83,11 +87,11 @@ Node* on_any_size(PathBuilder& builder, Operator operation, Node* left, Node* ri
   }
   if (Node* remainder = operation == Operator::Modulo ? multiply_modulo(builder, left, right) : nullptr)
     return remainder;
-  const bool may_raise = kForms[static_cast<size_t>(operation)].wrapping == Op::Constant;
+  const bool may_raise = forms_of(operation).wrapping == Op::Constant;
   if (may_raise && !builder.may_guess(ExitReason::Argument)) return nullptr;
   Node* node = builder.make(Op::OperateOnIntegers, {left, right});
   node->number = static_cast<int64_t>(operation);
-  node->pointer = kForms[node->number].on_any_size;
+  node->pointer = forms_of(operation).on_any_size;
   return may_raise ? kept(builder, builder.place(node), right) : builder.place(node);
 }
 
@@ -116,7 +120,7 @@ Node* arithmetic(PathBuilder& builder, Operands operands) {
   } else if (checks_operand) {
     right = checked(builder, right, builder.add(Op::Less, {builder.integer(-1), right}));
   }
-  Node* result = builder.add(kForms[static_cast<size_t>(kOperator)].on_words, {left, right}, ExitReason::Overflow);
+  Node* result = builder.add(forms_of(kOperator).on_words, {left, right}, ExitReason::Overflow);
   return box_integer(builder, kOperator == Operator::ShiftLeft ? kept(builder, result, operands[1]) : result);
 }
 

@@ -1,5 +1,6 @@
 // Identity, classes and type tests, and the fields of a Range.
 #include "jit/builder/intrinsics.h"
+#include "runtime/interp/call.h"
 #include "runtime/object/module.h"
 #include "runtime/object/range.h"
 

@@ -1,4 +1,6 @@
 // What the builder is asked to make, and what it gives back.
+//
+// Building runs on the Ruby thread, and no collection may happen until the unit holds the values that it names.
 #pragma once
 
 #include <functional>

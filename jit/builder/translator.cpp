@@ -1,5 +1,6 @@
 #include "jit/builder/translator.h"
 
+#include "runtime/interp/constants.h"
 #include "runtime/interp/env.h"
 #include "runtime/interp/tracing.h"
 

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "jit/builder/objects.h"
+#include "runtime/interp/constants.h"
 
 namespace rvm::jit {
 

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "jit/builder/translator.h"
+#include "runtime/interp/constants.h"
 #include "runtime/interp/semantics.h"
 
 namespace rvm::jit {

@@ -1,4 +1,6 @@
 // The side table of a unit's exits: how to make the interpreter's values from the raw words that an exit passes.
+//
+// Generated code knows an exit only by its number, so the table can differ between runs that share the code.
 #pragma once
 
 #include "jit/deopt/frame_layout.h"

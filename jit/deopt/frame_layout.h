@@ -1,4 +1,6 @@
 // Why compiled code exits, and how the interpreter's frames are laid out at that point.
+//
+// A layout lists the inlined frames too. The inputs of a State node are its values, in that order.
 #pragma once
 
 #include <cstddef>

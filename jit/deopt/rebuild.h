@@ -1,4 +1,6 @@
 // Turning a compiled activation into interpreter frames.
+//
+// Removed objects are made here, each once, so that frames which shared one still do.
 #pragma once
 
 #include "jit/deopt/exit_table.h"

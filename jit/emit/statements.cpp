@@ -110,7 +110,7 @@ class Writer {
         (has_no_variable(node) && node.representation != Representation::None && !node.has(kExits)))
       return;
     annotate(node);
-    if (node.op >= Op::Jump) return write_end(node);
+    if (node.has(kEndsBlock)) return write_end(node);
     if (node.has(kExits)) return write_guard(node);
     if (node.op == Op::NewArray) return write_array(node);
     if (node.op == Op::MakeEnv) return write_env(node);

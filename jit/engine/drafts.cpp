@@ -78,6 +78,7 @@ std::string Engine::build_optimised(Target& target, BuiltUnit& built) {
 }
 
 std::optional<Draft> Engine::draft(Target& target) {
+  const heap::NoCollection while_ir_holds_values;
   if (target.installed != nullptr) learn_from_exits(*target.installed);
   BuiltUnit built;
   Function& function = built.function;

@@ -1,4 +1,6 @@
 // The JIT as the interpreter sees it. It turns heat into units, and keeps them installed while their assumptions hold.
+//
+// Everything here runs on the Ruby thread. Only C text goes to the workers, and only loaded code comes back.
 #pragma once
 
 #include <set>

@@ -1,4 +1,6 @@
 // What the JIT remembers of each Code, and the units that it has made.
+//
+// Both live in the collected heap, so a cancelled unit is unloaded only when no activation is left in it.
 #pragma once
 
 #include <list>

@@ -1,5 +1,6 @@
 // RVM::JIT, through which a program watches and controls the JIT.
 #include "jit/engine/engine.h"
+#include "runtime/interp/constants.h"
 #include "runtime/interp/native.h"
 #include "runtime/object/hash.h"
 #include "runtime/object/module.h"

@@ -1,7 +1,7 @@
 // The JIT's options with their defaults filled in. docs/jit.md says why the numbers are what they are.
 #pragma once
 
-#include "runtime/cli/jit_options.h"
+#include "jit/options.h"
 
 namespace rvm::jit {
 

@@ -231,7 +231,7 @@ Node* fold(Function& function, Node* node) {
     default: break;
   }
   if (node->op == Op::AddChecked && is_integer(node->inputs[0], 0)) return node->inputs[1];
-  return node->op >= Op::Add && node->op <= Op::Xor ? fold_arithmetic(function, node) : node;
+  return node->has(kOnTwoWords) ? fold_arithmetic(function, node) : node;
 }
 
 }  // namespace rvm::jit

@@ -1,4 +1,7 @@
 // One unit in SSA form: a method, block or loop with all that is inlined into it.
+//
+// The function owns its nodes and blocks. A pass marks nodes as removed or replaced, and `tidy` then updates their
+// users, so pointers stay valid while it walks.
 #pragma once
 
 #include <deque>

@@ -5,13 +5,6 @@
 namespace rvm::jit {
 namespace {
 
-constexpr OpInfo kOps[] = {
-#define OP(name, representation, traits, reads, writes, code) \
-  {#name, Representation::representation, traits, reads, writes, code},
-#include "jit/ir/ops.def"
-#undef OP
-};
-
 Type type_of_result(Op op) {
   switch (op) {
     case Op::HashPosition:
@@ -32,8 +25,6 @@ Type type_of_result(Op op) {
 }
 
 }  // namespace
-
-const OpInfo& info_of(Op op) { return kOps[static_cast<size_t>(op)]; }
 
 void Node::become(Op other, std::vector<Node*> new_inputs) {
   const OpInfo& info = info_of(other);

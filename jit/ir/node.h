@@ -1,4 +1,7 @@
 // The nodes, blocks and loops of the SSA form. jit/ir/ops.def lists the operations.
+//
+// An input dominates its user. A node has a state if and only if it can exit, and exits before it has any effect.
+// verify.cpp checks these.
 #pragma once
 
 #include <bit>
@@ -15,13 +18,16 @@ enum class Op : uint8_t {
 #undef OP
 };
 
-enum Trait : uint8_t {
+enum Trait : uint16_t {
   kRemovable = 1,  // If nothing uses it.
   kMovable = 2,    // To wherever its inputs, and the memory that it reads, are the same.
   kExits = 4,      // It has a state, and has done nothing if it exits.
   kAllocates = 8,
   kCalls = 16,
   kUnrepeatable = 32,  // It changes something that no other operation reads.
+  kConstant = 64,      // It is in no block.
+  kEndsBlock = 128,
+  kOnTwoWords = 256,  // Arithmetic on two raw integers.
   kPure = kRemovable | kMovable,
   kGuard = kMovable | kExits,
   kChecked = kPure | kExits,  // The interpreter would only compute the result in another way.
@@ -47,18 +53,24 @@ enum Area : Areas {
 struct OpInfo {
   const char* name;
   Representation representation;
-  uint8_t traits;
+  uint16_t traits;
   Areas reads;
   Areas writes;
   const char* code;
 };
-const OpInfo& info_of(Op op);
+inline constexpr OpInfo kOps[] = {
+#define OP(name, representation, traits, reads, writes, code) \
+  {#name, Representation::representation, traits, reads, writes, code},
+#include "jit/ir/ops.def"
+#undef OP
+};
+inline const OpInfo& info_of(Op op) { return kOps[static_cast<size_t>(op)]; }
 
 struct BasicBlock;
 
 struct Node {
   bool has(unsigned trait) const { return (info_of(op).traits & trait) != 0; }
-  bool is_constant() const { return op <= Op::Address; }
+  bool is_constant() const { return has(kConstant); }
   bool is(Type wanted) const { return is_within(type, wanted); }
   bool is_truth(bool truth) const { return op == Op::Truth && (number != 0) == truth; }
   bool is_refinement() const { return op == Op::Refine || op == Op::Checked; }

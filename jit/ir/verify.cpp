@@ -15,7 +15,7 @@ class Verifier {
 
   std::string run() {
     for (const BasicBlock* block : function_.blocks) {
-      if (block->nodes.empty() || block->end()->op < Op::Jump) return fmt::format("block {} has no end", block->id);
+      if (block->nodes.empty() || !block->end()->has(kEndsBlock)) return fmt::format("block {} has no end", block->id);
     }
     function_.each_node([&](const Node* node) {
       const char* problem = node->op == Op::Phi ? check_phi(*node) : check(*node);
@@ -46,7 +46,7 @@ class Verifier {
   const char* check(const Node& node) const {
     if (node.has(kExits) != (node.state != nullptr)) return "needs a state if and only if it exits";
     if (node.state != nullptr && !reaches(node.state, node)) return "has a state out of reach";
-    if ((node.op >= Op::Jump) != (&node == node.block->end())) return "is on the wrong side of its block's end";
+    if (node.has(kEndsBlock) != (&node == node.block->end())) return "is on the wrong side of its block's end";
     for (const Node* input : node.inputs) {
       if (!reaches(input, node)) return "has an input out of reach";
       if (input->op == Op::Virtual && node.op != Op::State && node.op != Op::Virtual) return "uses a removed object";

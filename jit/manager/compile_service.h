@@ -11,7 +11,7 @@
 #include <vector>
 
 #include "jit/manager/shared_object.h"
-#include "runtime/cli/jit_options.h"
+#include "jit/options.h"
 
 namespace rvm::jit {
 

@@ -1,11 +1,13 @@
 // The C compiler: found once, pinned by identity, and the commands that run it.
+//
+// Commands are lists of words; nothing passes through a shell.
 #pragma once
 
 #include <string>
 #include <vector>
 
 #include "jit/manager/launch_environment.h"
-#include "runtime/cli/jit_options.h"
+#include "jit/options.h"
 
 namespace rvm::jit {
 

@@ -1,4 +1,6 @@
 // The steps from a job's C text to a loaded object: store, header, compiler, loader. Any worker may call them.
+//
+// Nothing here touches the Ruby heap, and a failure costs only the job.
 #pragma once
 
 #include <atomic>

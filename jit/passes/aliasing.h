@@ -1,4 +1,6 @@
 // Which writes can change which reads.
+//
+// The answers err towards "may change", which costs only speed.
 #pragma once
 
 #include <optional>

@@ -1,4 +1,5 @@
 // The order of the passes. Each exposes work for the others, so the cheap ones run several times.
+#include "headers/invariant.h"
 #include "jit/passes/passes.h"
 
 namespace rvm::jit {
@@ -37,6 +38,7 @@ class Pipeline {
     if (!problem_.empty()) return;
     pass(function_);
     if (const std::string problem = verify(function_); !problem.empty()) problem_ = problem + " after " + name;
+    RVM_ASSERT(problem_.empty(), problem_.c_str());  // A user's build only leaves the unit to the interpreter.
     if (settings_.after_each) settings_.after_each(name, function_);
   }
 

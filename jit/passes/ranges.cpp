@@ -79,7 +79,7 @@ void Ranges::define(Node* node) {
 }
 
 Interval Ranges::exact_result(const Node& node) const {
-  if (node.op >= Op::Add && node.op <= Op::Xor) return combine(node.op, of(node.inputs[0]), of(node.inputs[1]));
+  if (node.has(kOnTwoWords)) return combine(node.op, of(node.inputs[0]), of(node.inputs[1]));
   switch (node.op) {
     case Op::Refine:
     case Op::Checked: return of(node.inputs[0]);

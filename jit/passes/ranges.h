@@ -1,4 +1,6 @@
 // The values that integers can take, as a walk over the blocks in order learns them.
+//
+// What is learnt from a guard or a branch holds only in the blocks that it dominates.
 #pragma once
 
 #include <optional>

@@ -3,7 +3,8 @@
 
 #include "headers/support.h"
 #include "jit/support/attempt.h"
-#include "runtime/core/text/text.h"
+#include "runtime/core/encoding/text.h"
+#include "runtime/core/string/string_methods.h"
 #include "runtime/interp/call.h"
 #include "runtime/interp/literals.h"
 #include "runtime/interp/sites.h"

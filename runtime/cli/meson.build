@@ -1,12 +1,17 @@
 cli_sources = files(
-  'help.cpp',
   'option_table.cpp',
   'option_values.cpp',
   'options.cpp',
+  'switch_parser.cpp',
 )
 
 cli = declare_dependency(
-  link_with: static_library('cli', cli_sources, include_directories: root_include, dependencies: fmt),
+  link_with: static_library(
+    'cli',
+    cli_sources,
+    include_directories: root_include,
+    dependencies: [fmt, dependency('CLI11')],
+  ),
   dependencies: fmt,
 )
 

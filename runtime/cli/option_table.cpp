@@ -174,11 +174,18 @@ constexpr Option kJitOptions[] = {
     {0, "store-size", Takes::Required, "MB", "Largest size of the store", set_jit_number<&Jit::store_megabytes, 1>},
 };
 
+constexpr Section kRubySections[] = {
+    {"The program", kProgramOptions, true},
+    {"Settings (also read from RUBYOPT and RVMOPT)", kGeneralOptions},
+};
+constexpr Section kJitSections[] = {
+    {"The JIT (each implies -j; -j:NAME is short for --jit:NAME)", kJitOptions, false, "-j:", "--jit:"},
+};
+
 }  // namespace
 
-std::span<const Option> program_options() { return kProgramOptions; }
-std::span<const Option> general_options() { return kGeneralOptions; }
-std::span<const Option> jit_options() { return kJitOptions; }
+std::span<const Section> ruby_sections() { return kRubySections; }
+std::span<const Section> jit_sections() { return kJitSections; }
 
 void switch_jit(Options& options, bool on) {
   options.jit.enabled = on;

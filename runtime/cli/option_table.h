@@ -1,4 +1,6 @@
 // The form of an option's definition. The parser and the help text both read these rows.
+//
+// A row's effect only changes Options. Adding a row is all that a new option needs, with its line in docs/options.md.
 #pragma once
 
 #include <span>
@@ -40,12 +42,17 @@ struct Option {
   void (*apply)(const Use&);
 };
 
-// Those that choose the program or change what it means; CRuby refuses them in RUBYOPT.
-std::span<const Option> program_options();
-// Those allowed anywhere.
-std::span<const Option> general_options();
-// Those written after `-j:` or `--jit:`.
-std::span<const Option> jit_options();
+// Rows that are listed together in the help.
+struct Section {
+  std::string_view title;
+  std::span<const Option> options;
+  bool is_refused_in_variables = false;  // As CRuby refuses in RUBYOPT those that choose the program.
+  std::string_view short_prefix = "-";
+  std::string_view long_prefix = "--";
+};
+
+std::span<const Section> ruby_sections();
+std::span<const Section> jit_sections();  // Their letters mean other things than Ruby's.
 
 void switch_jit(Options& options, bool on);
 

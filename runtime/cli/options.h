@@ -9,7 +9,7 @@
 #include <string_view>
 #include <vector>
 
-#include "runtime/cli/jit_options.h"
+#include "jit/options.h"
 
 namespace rvm {
 

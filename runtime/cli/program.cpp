@@ -9,13 +9,15 @@
 #include "gen/syntax/parse.h"
 #include "runtime/cli/settings.h"
 #include "runtime/core/boot.h"
-#include "runtime/core/kernel/binding.h"
-#include "runtime/core/kernel/kernel.h"
-#include "runtime/core/kernel/scripts.h"
-#include "runtime/core/text/encoding.h"
+#include "runtime/core/encoding/encoding.h"
+#include "runtime/core/library.h"
+#include "runtime/core/loading/scripts.h"
+#include "runtime/core/reflection/binding.h"
+#include "runtime/core/regexp/regexp.h"
+#include "runtime/interp/constants.h"
 #include "runtime/interp/execution.h"
+#include "runtime/interp/globals.h"
 #include "runtime/interp/unwind.h"
-#include "runtime/object/globals.h"
 
 namespace rvm {
 namespace {
@@ -90,7 +92,9 @@ stack::CompileOptions compile_options(const Options& options, const MainSource& 
 
 // True if the program is not to be run.
 bool print_stages(const Options& options, const MainSource& source, const Script& script) {
-  if (options.dump.ast) print(syntax::dump(*syntax::parse(source.program())->program));
+  syntax::ParseOptions parsing;
+  parsing.name_groups = names_of_groups;
+  if (options.dump.ast) print(syntax::dump(*syntax::parse(source.program(), parsing)->program));
   if (options.dump.stack) print(stack::disassemble(*script.code));
   if (options.dump.rtl) print(rtl::disassemble(*script.code));
   if (options.check_syntax) print("Syntax OK\n");

@@ -2,12 +2,12 @@
 
 #include <cstdlib>
 
-#include "runtime/core/kernel/kernel.h"
-#include "runtime/core/kernel/scripts.h"
-#include "runtime/core/text/encoding.h"
-#include "runtime/object/constants.h"
-#include "runtime/object/globals.h"
-#include "runtime/object/warnings.h"
+#include "runtime/core/encoding/encoding.h"
+#include "runtime/core/library.h"
+#include "runtime/core/loading/scripts.h"
+#include "runtime/interp/constants.h"
+#include "runtime/interp/globals.h"
+#include "runtime/interp/warnings.h"
 
 namespace rvm {
 namespace {

@@ -12,32 +12,34 @@
 namespace rvm {
 namespace {
 
-Value main_instance;
 int files_being_loaded = 0;
 
 void run_embedded(const EmbeddedFile& file) {
   auto& script = make_internal<Script>();
   script.code = stack::deserialise(file.serialised);
   script.path = fmt::format("<internal:{}>", file.path);
-  script.core = true;
-  checked(run_file(script, make_internal<Scope>(*classes.Object, nullptr), main_instance));
+  script.core = script.is_hidden = true;
+  checked(run_file(script, make_internal<Scope>(*classes.Object, nullptr), main_object()));
 }
 
 }  // namespace
 
-Value main_object() { return main_instance; }
-
 void boot_core_library() {
   start_collecting_symbols();
   make_builtin_classes();
-  main_instance = allocate_object(*classes.Object);
-  heap::pin(main_instance);
   define_interpreter_methods();
   define_kernel_area();
+  define_reflection_area();
+  define_loading_area();
+  define_gc_area();
   define_numeric_area();
   define_collection_area();
-  define_text_area();
-  define_system_area();
+  define_encoding_area();
+  define_string_area();
+  define_regexp_area();
+  define_io_area();
+  define_file_area();
+  define_process_area();
   define_time_area();
   define_marshal_area();
   define_concurrency_area();

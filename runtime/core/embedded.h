@@ -7,7 +7,7 @@
 namespace rvm {
 
 struct EmbeddedFile {
-  std::string_view path;  // Below runtime/, as "core/array/iteration.rb".
+  std::string_view path;  // Below runtime/, as "core/collection/set.rb".
   std::string_view serialised;
   bool run_at_boot;
 };

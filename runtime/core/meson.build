@@ -1,11 +1,21 @@
 runtime_sources += files(
   'boot.cpp',
+  'library.cpp',
 )
+
+# Their Ruby files run in this order at start-up.
+subdir('reflection')
 subdir('kernel')
+subdir('loading')
+subdir('gc')
 subdir('numeric')
 subdir('collection')
-subdir('text')
+subdir('encoding')
+subdir('string')
+subdir('regexp')
 subdir('concurrency')
-subdir('system')
+subdir('io')
+subdir('file')
+subdir('process')
 subdir('time')
 subdir('marshal')

@@ -1,7 +1,7 @@
 // Registers the features that extensions.def lists.
 #include "runtime/ext/extensions.h"
 
-#include "runtime/core/kernel/features.h"
+#include "runtime/core/loading/features.h"
 
 namespace rvm {
 

@@ -69,7 +69,7 @@ void Tracer::mark_new(HeapObject& object) {
   object.header.gc = (object.header.gc & ~RVM_GC_MARKS) | current_mark_ | RVM_GC_WATCHED;
   if ((object.header.gc & RVM_GC_LARGE) == 0) heap::Page::containing(&object).mark(&object);
   const bool is_plain_text = object.shape_id() == RVM_SHAPE_STRING && (object.header.flags & RVM_STRING_EMBEDDED) != 0;
-  if (object.kind() >= Kind::String && !is_plain_text) collector.unscanned.push_back(&object);
+  if (!object.is_leaf() && !is_plain_text) collector.unscanned.push_back(&object);
 }
 
 __attribute__((no_sanitize("address"))) void Tracer::mark_conservatively(const void* begin, const void* end) {
@@ -153,10 +153,13 @@ void Collector::run_destructors(bool major) {
 }
 
 void Collector::collect(bool major) {
+  RVM_ASSERT(heap::NoCollection::depth == 0, "a collection happens only where a poll may be");
+  const heap::NoCollection no_other;
   const double start = heap::processor_seconds();
   const size_t young_bytes = heap::usage.bytes_since_collection;
   is_major = major;
   heap::close_runs();
+  const size_t bytes_before_marking = heap::usage.bytes_since_collection;
   if (major) {
     tracer.current_mark_ ^= RVM_GC_MARKS;
     heap::clear_marks();
@@ -168,9 +171,10 @@ void Collector::collect(bool major) {
   remembered.clear();
   mark_roots();
   tracer.record_symbols_in({});
-  if (stress != 0 && !major && statistics.minor_collections % 64 == 1) check_barriers();
+  if ((stress != 0 || RVM_CHECKED) && !major && statistics.minor_collections % 64 == 1) check_barriers();
   for (const auto clean : weak_cleaners) clean();
   run_destructors(major);
+  RVM_ASSERT(heap::usage.bytes_since_collection == bytes_before_marking, "tracers and cleaners do not allocate");
   const size_t kept_bytes = heap::reclaim(major, tracer.current_mark_) + heap::held_external_bytes;
   const size_t old_bytes_before = std::exchange(statistics.old_bytes, kept_bytes);
 
@@ -246,6 +250,7 @@ void set_stress(unsigned every_nth_poll) {
 unsigned stress() { return collector.stress; }
 
 void each_object(void (*visit)(HeapObject&, void* context), void* context) {
+  const NoCollection while_walking;
   close_runs();
   each_allocated(visit, context);
 }

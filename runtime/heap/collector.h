@@ -1,4 +1,6 @@
 // What the collector needs from the object model.
+//
+// The heap knows no layout but the header's. These run during a collection, so they may not allocate.
 #pragma once
 
 #include "runtime/heap/heap.h"

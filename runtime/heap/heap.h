@@ -87,6 +87,15 @@ void add_ephemeron_tracer(void (*trace)(Tracer&));
 bool is_marked(Value value);
 bool is_major_collection();  // In any other, only objects made since the last one can die.
 
+// Declares that no poll is reached while it lives, as code that holds values in malloc memory needs. It prevents
+// nothing: a checked build stops if it is wrong.
+struct NoCollection {
+  NoCollection() { depth += RVM_CHECKED; }
+  NoCollection(const NoCollection&) = delete;
+  ~NoCollection() { depth -= RVM_CHECKED; }
+  static inline int depth = 0;
+};
+
 enum class Collection : uint8_t { Minor, Major };
 void collect(Collection collection);  // Only where a poll could be.
 void collect_as_needed();

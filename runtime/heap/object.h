@@ -1,4 +1,7 @@
 // Objects that keep instance variables in themselves: plain ones, and those with C++ state.
+//
+// An object is young until it survives a collection. Storing a value into one that may be old needs its write barrier,
+// unless its type does without them.
 #pragma once
 
 #include <new>

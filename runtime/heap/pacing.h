@@ -1,4 +1,6 @@
 // When to collect, and whether the old objects too: the trade between the collector's time and the program's memory.
+//
+// It only does arithmetic on what it is told, in processor time, so the load on the machine does not change it.
 #pragma once
 
 #include <cstddef>

@@ -1,10 +1,13 @@
 // A Ruby value, and the base of everything in the heap. headers/value.h has the encoding.
+//
+// A Value is one word and is copied freely. `unset` and `unwind` are the runtime's own, and never reach a program.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
 #include <span>
 
+#include "headers/invariant.h"
 #include "headers/machine.h"
 
 namespace rvm {
@@ -33,6 +36,10 @@ class HeapObject {
 
   Kind kind() const { return static_cast<Kind>(header.kind); }
   ShapeId shape_id() const { return header.shape; }
+  // Numbers and buffers refer to nothing, and can have no variables and no singleton class.
+  bool is_leaf() const { return kind() == Kind::Buffer || kind() == Kind::Float || kind() == Kind::Bignum; }
+  // Whether its fields start with RvmObject.
+  bool has_slots() const { return kind() == Kind::Object || kind() == Kind::Range || kind() == Kind::Native; }
 
   // Call after storing a value into this object, or into a buffer that it owns.
   inline void write_barrier(Value stored) const;
@@ -69,7 +76,10 @@ class Value {
   static constexpr Value unset() { return from_bits(RVM_UNSET); }
   static constexpr Value unwind() { return from_bits(RVM_UNWIND); }
   static constexpr Value boolean(bool condition) { return from_bits(condition ? RVM_TRUE : RVM_FALSE); }
-  static Value fixnum(long number) { return from_bits(rvm_fixnum(number)); }        // It has to fit.
+  static Value fixnum(long number) {
+    RVM_ASSERT(number >= kMinFixnum && number <= kMaxFixnum, "a fixnum has 63 bits");
+    return from_bits(rvm_fixnum(number));
+  }
   static Value integer(long number) { return from_bits(rvm_box_integer(number)); }  // It may become a Bignum.
   static Value real(double number) { return from_bits(rvm_box_float(rvm_new_float(number))); }
   static Value or_nil(const HeapObject* object) { return object != nullptr ? Value(object) : nil(); }
@@ -89,6 +99,7 @@ class Value {
   bool is_integer() const { return is_fixnum() || has_kind(Kind::Bignum); }
   bool is_symbol() const { return rvm_is_symbol(bits_); }
   bool is_heap() const { return rvm_is_heap(bits_); }
+  bool can_have_state() const { return is_heap() && !heap()->is_leaf(); }  // Variables, or a singleton class.
   bool has_kind(Kind kind) const { return is_heap() && heap()->kind() == kind; }
 
   long as_fixnum() const { return rvm_fixnum_value(bits_); }
@@ -108,6 +119,7 @@ class Value {
   }
   template <class T>
   T& as() const {
+    RVM_ASSERT(is<T>(), "a value is used as the type that it has");
     return *static_cast<T*>(heap());
   }
   template <class T>

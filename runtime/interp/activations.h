@@ -1,4 +1,6 @@
 // Looking at the call stack, the same whether its code is interpreted, compiled or native.
+//
+// An Activation describes a frame that is running now: it is stale once that frame returns or its fiber ends.
 #pragma once
 
 #include "runtime/interp/env.h"

@@ -1,4 +1,6 @@
 // Matching a call's arguments to the parameters of Ruby code.
+//
+// Binding may run Ruby code (`to_ary`, `hash`) and raise. The frame is on the stack by then, so a backtrace shows it.
 #pragma once
 
 #include "runtime/interp/frame.h"

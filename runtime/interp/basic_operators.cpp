@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "runtime/interp/call.h"
 #include "runtime/interp/interpreter.h"
 #include "runtime/object/module.h"
 

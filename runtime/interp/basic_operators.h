@@ -1,4 +1,6 @@
 // The core library's own operators, which instructions stand in for.
+//
+// An instruction may do an operator itself only while lookup still finds the method that is recorded here.
 #pragma once
 
 #include <array>

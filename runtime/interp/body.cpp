@@ -4,6 +4,7 @@
 
 #include "runtime/interp/jit_interface.h"
 #include "runtime/interp/semantics.h"
+#include "runtime/object/bignum.h"
 #include "runtime/object/ivar_names.h"
 #include "runtime/object/range.h"
 #include "runtime/object/string.h"
@@ -67,7 +68,7 @@ class Linker {
     const stack::Literal& literal = source_.literals[index];
     String& model = String::make(literal.text, encoding_of(literal));
     const bool is_ascii = std::ranges::all_of(literal.text, [](char byte) { return byte >= 0; });
-    if (is_ascii && model.encoding() <= EncodingId::UsAscii) model.cache_code_range(CodeRange::Ascii);
+    if (is_ascii && is_basic(model.encoding())) model.cache_code_range(CodeRange::Ascii);
     model.set_chilled(literal.integer != 0);
     return keep(model);
   }
@@ -129,7 +130,7 @@ Value make_literal(const stack::Code& source, uint32_t index) {
   const auto part = [&](uint32_t part_index) { return make_literal(source, part_index); };
   switch (literal.kind) {
     case Kind::Integer: return Value::integer(literal.integer);
-    case Kind::BigInteger: return make_big_integer(literal.text, static_cast<int>(literal.integer));
+    case Kind::BigInteger: return integer_from_digits(literal.text, static_cast<int>(literal.integer));
     case Kind::Float: return Value::real(literal.real);
     case Kind::Symbol: return intern(literal.text, encoding_of(literal));
     case Kind::String: return interned_string(literal.text, encoding_of(literal));
@@ -160,6 +161,7 @@ Body::Body(Code& code) : rtl(rtl::translate(code.source())), blocks(code.source(
 
 void Body::trace(Tracer& tracer) {
   tracer.mark(literals);
+  tracer.mark(once_values);
   for (Code* block : blocks) tracer.mark(block);
   for (CallSite& site : calls) {
     tracer.mark(site.callee);

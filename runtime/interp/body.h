@@ -1,4 +1,6 @@
 // The RTL of one Code, linked to its literals and caches.
+//
+// Instructions point into these vectors, so none but `once_values` and `literals` changes size after linking.
 #pragma once
 
 #include <vector>
@@ -20,8 +22,9 @@ struct Body {
 
   rtl::Code rtl;
   std::vector<Value> literals;
-  std::vector<Code*> blocks;     // By child; null until needed.
-  std::vector<Symbol> keywords;  // The names of the keyword parameters.
+  std::vector<Value> once_values;  // Of `/#{x}/o` and `END {}`, by slot.
+  std::vector<Code*> blocks;       // By child; null until needed.
+  std::vector<Symbol> keywords;    // The names of the keyword parameters.
   std::vector<CallSite> calls;
   std::vector<IvarSite> ivars;
   std::vector<ConstantSite> constants;

@@ -25,8 +25,10 @@ class Script : public Native {
   std::string path;
   std::string absolute_path;  // Empty for an eval.
   EncodingId encoding = EncodingId::Utf8;
-  bool required = false;  // By `require` or `load`, which changes its label.
-  bool core = false;      // Part of the core library: its methods pass for native ones.
+  bool required = false;    // By `require` or `load`, which changes its label.
+  bool is_unnamed = false;  // An eval that was given no file name.
+  bool is_hidden = false;   // Backtraces show its methods as native ones.
+  bool core = false;        // Part of the core library: its methods pass for native ones.
 };
 
 // One level of Module.nesting. Immutable: `using` gives its code a new one.
@@ -39,9 +41,10 @@ class Scope : public Native {
   }
   void trace(Tracer& tracer);
 
-  Module* module;     // Object at the top level.
-  Scope* parent;      // Null at the top level.
-  Value refinements;  // Nil, or an Array of the active Refinement modules, the latest first.
+  Module* module;                    // Object at the top level.
+  Scope* parent;                     // Null at the top level.
+  bool is_of_instance_eval = false;  // It adds to the lookup of constants, but not to that of class variables.
+  Value refinements;                 // Nil, or an Array of the active Refinement modules, the latest first.
 };
 
 // What a Code is entered through when compiled: a function that takes the Code, self, the method's block or the

@@ -117,8 +117,4 @@ String& stringify(Value value) {
   return text.is<String>() ? text.as<String>() : default_to_s(value);
 }
 
-String& default_to_s(Value value) {
-  return String::make(fmt::format("#<{}:{:#018x}>", module_name(real_class_of(value)), value.bits()));
-}
-
 }  // namespace rvm

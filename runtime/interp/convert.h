@@ -1,7 +1,9 @@
 // Ruby's implicit conversions, with its usual errors.
+//
+// Each returns its argument if that has the type already. Otherwise it runs Ruby code.
 #pragma once
 
-#include "runtime/heap/value.h"
+#include "runtime/object/upcalls.h"
 
 namespace rvm {
 
@@ -15,7 +17,6 @@ Value convert(Value value, Module& target, Symbol method);
 // The same, but nil if the value has no such method or that returns nil.
 Value try_convert(Value value, Module& target, Symbol method);
 
-Value to_integer(Value value);  // to_int
 long to_long_slowly(Value value);
 inline long to_long(Value value) { return value.is_fixnum() ? value.as_fixnum() : to_long_slowly(value); }
 int to_int32(Value value);
@@ -28,8 +29,5 @@ Hash& to_hash(Value value);      // to_hash
 String* try_to_string(Value value);
 Array* try_to_array(Value value);
 Hash* try_to_hash(Value value);
-
-String& stringify(Value value);     // As interpolation does: to_s, or else the default description.
-String& default_to_s(Value value);  // #<Foo:0x...>
 
 }  // namespace rvm

@@ -1,15 +1,22 @@
 // Environments, and the Procs that capture them. headers/layout.h describes how one moves to the heap.
+//
+// An Env on the register stack is valid only while its frame runs. Whatever outlives that keeps the result of
+// `capture`.
 #pragma once
 
 #include "runtime/object/method.h"
 
 namespace rvm {
 
+// What a bare `private`, `module_function` or their like has chosen for the methods that follow.
+struct DefaultVisibility {
+  Visibility of_instances = Visibility::Public;
+  bool adds_module_function = false;
+};
+
 // What few activations need. It is made on demand.
 class EnvExtras : public Native {
  public:
-  enum class DefaultVisibility : uint8_t { Public, Protected, Private, ModuleFunction };
-
   void trace(Tracer& tracer);
 
   Value last_match;  // $~, $_ and the states of flip-flops are those of the `home` environment.
@@ -18,7 +25,7 @@ class EnvExtras : public Native {
   // A class body, class_eval or instance_eval: `def` goes to `definee`, or if that is null to self's singleton class.
   bool opens_definitions = false;
   Module* definee = nullptr;
-  DefaultVisibility visibility = DefaultVisibility::Public;
+  DefaultVisibility visibility;
 };
 
 class Env : public HeapObject, private RvmEnv {

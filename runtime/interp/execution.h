@@ -1,4 +1,6 @@
 // What a fiber needs in order to run Ruby code, the polls that interrupt it, and running whole scripts.
+//
+// Polls are the only places where the collector, signal handlers and other threads get to run.
 #pragma once
 
 #include "runtime/interp/env.h"

@@ -1,4 +1,7 @@
 // The activation of interpreted code. Frames lie one after another on the fiber's register stack.
+//
+// They are linked with native and compiled frames through `caller`. Whoever pushes one checks for room first, and
+// frames leave in the opposite order.
 #pragma once
 
 #include "runtime/interp/code.h"
@@ -34,10 +37,14 @@ extern RegisterStack register_stack;
 // What beginning a call returns when it has pushed a frame, for the interpreter to run next.
 constexpr Value kEntered = Value::from_bits(0x44);
 
-inline Frame& current_frame() { return *static_cast<Frame*>(rvm_machine.frame); }
+inline Frame& current_frame() {
+  RVM_ASSERT((rvm_machine.frame->site & RVM_SITE_TAG) == RVM_SITE_INTERPRETED, "the interpreter runs its own frames");
+  return *static_cast<Frame*>(rvm_machine.frame);
+}
 
-// There has to be room. The locals are not initialised.
+// The locals are not initialised.
 inline Frame& push_frame(Code& code, Value self, Env* outer, Block block, unsigned flags) {
+  RVM_ASSERT(code.instructions != nullptr && register_stack.has_room(code), "code has a body, and room for its frame");
   auto& frame = *reinterpret_cast<Frame*>(register_stack.top);
   register_stack.top += code.frame_bytes;
   frame.caller = rvm_machine.frame;
@@ -56,6 +63,7 @@ inline void clear_locals(Frame& frame, uint32_t first, uint32_t count) {
 }
 
 inline void pop_uncaptured_frame(Frame& frame) {
+  RVM_ASSERT(rvm_machine.frame == &frame, "frames leave in the order opposite to their coming");
   rvm_machine.frame = frame.caller;
   register_stack.top = reinterpret_cast<char*>(&frame);
 }

@@ -1,4 +1,6 @@
 // An RTL instruction as the interpreter runs it: its payload now points at what it stands for.
+//
+// Its opcode changes as it is specialised, so compare `origin()`. Its place in the body never does.
 #pragma once
 
 #include "gen/rtl/code.h"

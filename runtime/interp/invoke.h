@@ -51,6 +51,7 @@ inline Value invoke_native(Method& method, Value self, const Arguments& argument
   } catch (...) {
     result = unwind_from_exception();
   }
+  RVM_ASSERT(rvm_machine.frame == &frame, "a native method leaves no frame behind");
   rvm_machine.frame = frame.caller;
   return result;
 }

@@ -1,4 +1,6 @@
 // All that the interpreter knows of the JIT.
+//
+// The interpreter behaves the same with `active_jit` null. It reports changes, and the JIT decides what they cancel.
 #pragma once
 
 #include <vector>

@@ -3,6 +3,7 @@
 #include "runtime/interp/call.h"
 #include "runtime/interp/code.h"
 #include "runtime/interp/convert.h"
+#include "runtime/interp/refinements.h"
 #include "runtime/object/hash.h"
 #include "runtime/object/shape.h"
 

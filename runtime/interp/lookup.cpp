@@ -3,9 +3,11 @@
 #include <algorithm>
 
 #include "runtime/interp/basic_operators.h"
+#include "runtime/interp/call.h"
 #include "runtime/interp/code.h"
+#include "runtime/interp/refinements.h"
 #include "runtime/interp/semantics.h"
-#include "runtime/object/module.h"
+#include "runtime/object/module_details.h"
 
 namespace rvm {
 namespace {
@@ -16,8 +18,7 @@ bool was_filled_since_collection = false;
 void drop_dead_methods() {
   if (!std::exchange(was_filled_since_collection, false) && !heap::is_major_collection()) return;
   for (LookupTable::Entry& lookup : lookup_table.entries) {
-    if (lookup.target.method != nullptr && !heap::is_marked(lookup.target.method)) lookup.name = {};
-    if (!lookup.name) lookup.target.method = nullptr;
+    if (!heap::is_marked(lookup.klass) || !heap::is_marked(lookup.target.method)) lookup = {};
   }
 }
 
@@ -55,6 +56,16 @@ CallTarget describe(const Shape& shape, Method* method) {
   return target;
 }
 
+size_t position_of(const Module& klass, const Module& ancestor, unsigned occurrence) {
+  size_t found = klass.ancestors.size();
+  for (size_t index = 0; index < klass.ancestors.size(); ++index) {
+    if (klass.ancestors[index] != &ancestor) continue;
+    found = index;
+    if (occurrence-- == 0) break;
+  }
+  return found;
+}
+
 // Whether the site may see something other than ordinary lookup does.
 bool has_own_view(const CallSite& site) {
   return site.is_super || !site.owner->scope().refinements.is_nil() ||
@@ -90,12 +101,31 @@ void remember(CallSite& site, const CallTarget& target) {
 
 LookupTable lookup_table;
 
-const CallTarget& LookupTable::fill(Entry& entry, ShapeId shape, Symbol name) {
+LookupTable::Entry& LookupTable::look_up(Module& klass, Symbol name) {
+  Entry& entry = entry_for(klass, name);
+  if (entry.klass == &klass && is_current(entry, name)) return entry;
   [[maybe_unused]] static const bool kCleans = (heap::add_weak_cleaner(drop_dead_methods), true);
-  any_lookup_is_cached = was_filled_since_collection = true;
+  any_lookup_is_cached = was_filled_since_collection = klass.details->was_searched = true;
   if (name.id >= name_versions.size()) name_versions.resize(symbol_count() + 1);
-  entry = {describe(*shape_table[shape], find_method(*shape_table[shape]->klass, name)), name, name_versions[name.id]};
-  return entry.target;
+  return entry = {{.method = search_method(klass, name)}, &klass, name, name_versions[name.id]};
+}
+
+const CallTarget& LookupTable::look_up(const Shape& shape, Symbol name) {
+  // Describing may look up another name, which could take this entry.
+  const CallTarget target = describe(shape, look_up(*shape.klass, name).target.method);
+  return look_up(*shape.klass, name).target = target;
+}
+
+Method* find_method(Module& klass, Symbol name) { return lookup_table.look_up(klass, name).target.method; }
+
+Method* find_super_method(Module& receiver_class, const Method& current) {
+  receiver_class.details->was_searched = true;
+  if (current.owner->details->refined != nullptr) return find_super_of_refinement(current);
+  const Module& owner = current.original_owner != nullptr ? *current.original_owner : *current.owner;
+  const size_t position = position_of(receiver_class, owner, current.occurrence);
+  // A module's method can be bound to any object.
+  return search_method(receiver_class, current.original_name,
+                       position == receiver_class.ancestors.size() ? 0 : position + 1);
 }
 
 void forget_cached_lookups(Symbol name) {

@@ -1,33 +1,44 @@
 // Finding what a call reaches: first in its site, then in a global table, then in the classes. No Ruby code runs.
+//
+// The table keeps no class or method alive: a collection drops the entries of dead ones.
 #pragma once
 
 #include "runtime/interp/sites.h"
+#include "runtime/object/module.h"
 
 namespace rvm {
 
-// The global table. An entry is out of date once a method of its name has changed.
+// The one cache of method lookups, by class and name. An entry is out of date once a method of its name has changed.
+// Its target describes the shape that was last asked about.
 struct LookupTable {
   struct Entry {
     CallTarget target;
+    Module* klass = nullptr;
     Symbol name;
     uint32_t version = 0;
   };
 
-  const CallTarget& fill(Entry& entry, ShapeId shape, Symbol name);
+  Entry& entry_for(const Module& klass, Symbol name) {
+    return entries[((Value(klass).bits() >> 4) * 167 + name.id) % entries.size()];
+  }
+  bool is_current(const Entry& entry, Symbol name) const {
+    return entry.name == name && entry.version == name_versions[name.id];
+  }
+  Entry& look_up(Module& klass, Symbol name);
+  const CallTarget& look_up(const Shape& shape, Symbol name);
 
   std::array<Entry, 4096> entries;
   std::vector<uint32_t> name_versions;  // By symbol id, for at least the names that have an entry.
 };
 extern LookupTable lookup_table;
 
-// Ordinary lookup through the global table. The target's method is null if there is none.
-inline const CallTarget& find_cached(ShapeId shape, Symbol name) {
-  LookupTable::Entry& entry = lookup_table.entries[(shape * 167 + name.id) % lookup_table.entries.size()];
-  const bool hits =
-      entry.target.shape == shape && entry.name == name && entry.version == lookup_table.name_versions[name.id];
-  return RVM_LIKELY(hits) ? entry.target : lookup_table.fill(entry, shape, name);
+// Ordinary lookup through that cache. The target's method is null if there is none.
+inline const CallTarget& find_cached(ShapeId id, Symbol name) {
+  const Shape& shape = *shape_table[id];
+  const LookupTable::Entry& entry = lookup_table.entry_for(*shape.klass, name);
+  const bool hits = entry.target.shape == id && lookup_table.is_current(entry, name);
+  return RVM_LIKELY(hits) ? entry.target : lookup_table.look_up(shape, name);
 }
-
 void forget_cached_lookups(Symbol name);
 void forget_cached_lookups();
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "runtime/interp/arguments.h"
+#include "runtime/interp/call.h"
 #include "runtime/object/array.h"
 #include "runtime/object/hash.h"
 #include "runtime/object/module.h"

@@ -110,6 +110,7 @@ void set_poll_handler(Poll poll, void (*handler)()) { poll_handlers[static_cast<
 
 // A native method that waits, or sends a signal, has to see signals even if a core method has called it.
 void poll() {
+  RVM_ASSERT(heap::NoCollection::depth == 0, "no poll is reached where values are out of the collector's sight");
   if (rvm_machine.polls == 0) return;
   run_handlers_below(may_interrupt(current_activation().code) ? Poll::Count : Poll::TimeSlice);
 }

@@ -1,4 +1,6 @@
 // The inside of polls and of the stack limit. runtime/interp/execution.h has what the core library uses.
+//
+// Compiled code has one test for both, so a request for a poll also raises the limit that it compares with.
 #pragma once
 
 #include "runtime/interp/execution.h"

@@ -37,9 +37,6 @@ void global_hooks_changed(GlobalCell& cell);  // The interpreter's: call it afte
 void define_method_in(Env& env, Symbol name, Code& body);
 void define_singleton_method_on(Value object, Symbol name, Code& body);
 
-// The method that the refinements active in `scope` put in place of ordinary lookup, or null.
-Method* find_refined_method(Scope& scope, Module& klass, Symbol name);
-
 enum class MissingReason : uint8_t { Method, Function, Variable, Private, Protected, Super };
 extern MissingReason missing_reason;  // The interpreter sets this before it calls method_missing.
 
@@ -48,7 +45,6 @@ extern MissingReason missing_reason;  // The interpreter sets this before it cal
 [[noreturn]] void raise_stack_overflow();
 
 // Literals.
-Value make_big_integer(std::string_view digits, int base);
 Value make_rational_literal(Value numerator, Value denominator);
 Value make_imaginary_literal(Value imaginary);
 Value make_regexp_literal(String& source, long options);

@@ -2,10 +2,11 @@
 
 #include <algorithm>
 
+#include "runtime/interp/blocks.h"
 #include "runtime/interp/lookup.h"
 #include "runtime/interp/native.h"
+#include "runtime/interp/refinements.h"
 #include "runtime/object/array.h"
-#include "runtime/object/blocks.h"
 #include "runtime/object/hash.h"
 #include "runtime/object/module.h"
 

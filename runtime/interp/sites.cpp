@@ -82,7 +82,7 @@ CaseTable::Arm* CaseTable::find(Value subject) {
     return found == immediates.end() ? &otherwise : &found->second;
   }
   const auto* string = subject.try_as<String>();
-  if (string == nullptr || has_other_strings || string->encoding() > EncodingId::UsAscii) return nullptr;
+  if (string == nullptr || has_other_strings || !is_basic(string->encoding())) return nullptr;
   saw_string = true;
   const auto found = strings.find(string->view());
   return found == strings.end() ? &otherwise : &found->second;

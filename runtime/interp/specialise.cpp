@@ -3,9 +3,10 @@
 #include <algorithm>
 
 #include "runtime/interp/basic_operators.h"
+#include "runtime/interp/blocks.h"
+#include "runtime/interp/call.h"
 #include "runtime/interp/lookup.h"
 #include "runtime/interp/site_calls.h"
-#include "runtime/object/blocks.h"
 #include "runtime/object/module.h"
 
 namespace rvm {
@@ -14,30 +15,32 @@ namespace {
 using rtl::Opcode;
 using rtl::Operator;
 
-// The forms of one operator, in the order of gen/rtl/instructions.def.
-enum class Form : uint8_t { Fixnum, FixnumImmediate, Float, Number };
+// The speculative forms of one operator, by what its operands have been.
+struct Forms {
+  Opcode fixnums = Opcode::CallOperator;
+  Opcode fixnum_and_immediate = Opcode::CallOperator;
+  Opcode floats = Opcode::CallOperator;
+  Opcode numbers = Opcode::CallOperator;
+};
 
-Opcode form_of(Operator operation, Form form) {
-  constexpr Opcode kFirstForms[] = {
-      Opcode::AddFixnum,
-      Opcode::SubtractFixnum,
-      Opcode::MultiplyFixnum,
-      Opcode::DivideFixnum,
-      Opcode::ModuloFixnum,
-      Opcode::AndFixnum,
-      Opcode::OrFixnum,
-      Opcode::XorFixnum,
-      Opcode::ShiftLeftFixnum,
-      Opcode::ShiftRightFixnum,
-      Opcode::BranchLessFixnum,
-      Opcode::BranchLessOrEqualFixnum,
-      Opcode::BranchGreaterFixnum,
-      Opcode::BranchGreaterOrEqualFixnum,
-      Opcode::BranchEqualFixnum,
-      Opcode::BranchNotEqualFixnum,
-  };
-  return static_cast<Opcode>(static_cast<int>(kFirstForms[static_cast<size_t>(operation)]) + static_cast<int>(form));
-}
+#define FORMS_Arithmetic(name) \
+  { Opcode::name##Fixnum, Opcode::name##FixnumImmediate, Opcode::name##Float, Opcode::name##Number }
+#define FORMS_Bitwise(name) \
+  { Opcode::name##Fixnum, Opcode::name##FixnumImmediate }
+#define FORMS_Comparison(name)                                                                        \
+  {                                                                                                   \
+    Opcode::Branch##name##Fixnum, Opcode::Branch##name##FixnumImmediate, Opcode::Branch##name##Float, \
+        Opcode::name##Number                                                                          \
+  }
+#define FORMS_Index(name) \
+  {}
+#define FORMS_Test(name) \
+  {}
+constexpr Forms kForms[] = {
+#define OPERATOR(name, spelling, arguments, family) FORMS_##family(name),
+#include "gen/rtl/operators.def"
+#undef OPERATOR
+};
 
 bool is_original(const CallSite& site, Module* klass) {
   const Method* method = find_method_for(site, *klass);
@@ -48,15 +51,13 @@ bool is_original(const CallSite& site, Module* klass) {
 
 Opcode choose_numeric_form(const Insn& insn, const CallSite& site) {
   const unsigned types = (site.lhs_types | site.rhs_types) & ~kSawBignum;
-  const bool is_comparison = insn.operation >= Operator::Less;
-  const bool has_own_forms = !is_comparison || insn.has(rtl::kFused);
+  const Forms& forms = kForms[static_cast<size_t>(insn.operation)];
+  const bool has_own_forms = family_of(insn.operation) != rtl::OperatorFamily::Comparison || insn.has(rtl::kFused);
   if ((types & ~(kSawFixnum | kSawFloat)) != 0 || !is_original(site, classes.Integer)) return Opcode::CallOperator;
-  if (types == kSawFixnum && has_own_forms) {
-    return form_of(insn.operation, insn.has(rtl::kImmediate) ? Form::FixnumImmediate : Form::Fixnum);
-  }
-  const bool is_bitwise = insn.operation >= Operator::And && !is_comparison;
-  if (is_bitwise || !is_original(site, classes.Float)) return Opcode::CallOperator;
-  return form_of(insn.operation, types == kSawFloat && has_own_forms ? Form::Float : Form::Number);
+  if (types == kSawFixnum && has_own_forms)
+    return insn.has(rtl::kImmediate) ? forms.fixnum_and_immediate : forms.fixnums;
+  if (!is_original(site, classes.Float)) return Opcode::CallOperator;
+  return types == kSawFloat && has_own_forms ? forms.floats : forms.numbers;
 }
 
 Opcode choose_operator_form(const Insn& insn, const CallSite& site) {

@@ -15,4 +15,10 @@ void set_trace_hook(TraceHook hook);
 
 extern TraceHook trace_hook;
 
+// The events that need no help from the interpreter's loop, such as :raise and :fiber_switch.
+inline void (*event_hook)(Symbol name, Value subject) = nullptr;
+inline void announce_event(Symbol name, Value subject) {
+  if (event_hook != nullptr) event_hook(name, subject);
+}
+
 }  // namespace rvm

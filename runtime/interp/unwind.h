@@ -1,4 +1,7 @@
 // Why the stack is unwinding, while Value::unwind() is being returned.
+//
+// There is one for the process. Any Ruby code may overwrite it, so nothing runs between setting it and acting on it
+// unless a copy is kept.
 #pragma once
 
 #include "runtime/interp/env.h"

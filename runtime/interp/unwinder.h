@@ -1,4 +1,6 @@
 // Starting `break` and `return`, and carrying any unwinding through interpreted frames.
+//
+// It stops at a frame that native or compiled code entered, and returns Value::unwind() for that code to pass on.
 #pragma once
 
 #include "runtime/interp/frame.h"

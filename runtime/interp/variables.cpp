@@ -1,6 +1,7 @@
 #include "runtime/interp/variables.h"
 
 #include "runtime/interp/code.h"
+#include "runtime/interp/warnings.h"
 #include "runtime/object/error.h"
 #include "runtime/object/shape.h"
 

@@ -1,4 +1,6 @@
 // Reading and writing variables and constants through a site's cache, for the interpreter and compiled code.
+//
+// These fill the caches that the fast forms and the JIT's profile read. They may raise.
 #pragma once
 
 #include "runtime/interp/semantics.h"

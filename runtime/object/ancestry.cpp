@@ -1,7 +1,6 @@
 // Mixing modules in. Every module keeps its whole list of ancestors, which is rebuilt when a part of it changes.
 #include <algorithm>
 
-#include "runtime/interp/jit_interface.h"
 #include "runtime/object/error.h"
 #include "runtime/object/module_details.h"
 
@@ -39,6 +38,7 @@ void mix_in(Module& target, Module& mixin, Placement placement) {
   if (inherits(mixin, target))
     raise_error(classes.ArgumentError, "cyclic {} detected", prepends ? "prepend" : "include");
   if (!insert_mixin(target, target, mixin, placement)) return;
+  const heap::NoCollection while_listed;
   std::vector<Module*> affected = {&target};
   if (target.details->has_dependents) {
     affected = all_modules();
@@ -56,11 +56,10 @@ void mix_in(Module& target, Module& mixin, Placement placement) {
   // Extending a new object or class is common, and nothing can have relied on its ancestors yet.
   const bool has_instances = !target.is_singleton() && !target.root_shapes.empty();
   if (target.details->has_dependents || target.details->was_searched || has_instances) {
-    forget_lookups();
     for (Module* added : mixin.ancestors) {
       for (const auto& entry : added->methods) method_changed(entry.name);
     }
-    if (active_jit != nullptr) active_jit->assumption_broken({Assumption::Kind::Ancestors});
+    mixin_was_added();
   }
 }
 

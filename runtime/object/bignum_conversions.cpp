@@ -3,7 +3,6 @@
 #include <cmath>
 #include <cstring>
 
-#include "runtime/interp/semantics.h"
 #include "runtime/object/bignum_gmp.h"
 #include "runtime/object/error.h"
 
@@ -106,7 +105,5 @@ Value integer_from_digits(std::string_view digits, int base) {
   mpz_set_str(result_register(), std::string(digits).c_str(), base);
   return take_result();
 }
-
-Value make_big_integer(std::string_view digits, int base) { return integer_from_digits(digits, base); }
 
 }  // namespace rvm

@@ -6,6 +6,9 @@ namespace rvm {
 
 BuiltinClasses classes;
 
+static Value main_instance;
+Value main_object() { return main_instance; }
+
 // No shape can be made until all these classes exist, so they start without one and get their own class afterwards.
 void make_builtin_classes() {
   std::vector<std::pair<Module*, const char*>> made;
@@ -34,6 +37,7 @@ void make_builtin_classes() {
   }
   define_constant(*classes.BasicObject, "BasicObject", classes.BasicObject);
   include_module(*classes.Object, *classes.Kernel);
+  heap::pin(main_instance = allocate_object(*classes.Object));
 }
 
 }  // namespace rvm

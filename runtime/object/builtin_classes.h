@@ -1,5 +1,9 @@
 // The classes that C++ code names: `*classes.TypeError`.
+//
+// They live for ever, and stay the same if a program assigns to their constants.
 #pragma once
+
+#include "runtime/heap/value.h"
 
 namespace rvm {
 
@@ -18,6 +22,8 @@ struct BuiltinClasses {
 };
 
 extern BuiltinClasses classes;
+
+Value main_object();
 
 void make_builtin_classes();
 

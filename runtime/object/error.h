@@ -8,19 +8,13 @@
 
 #include <string>
 
-#include "runtime/heap/value.h"
 #include "runtime/object/builtin_classes.h"
+#include "runtime/object/upcalls.h"
 
 namespace rvm {
 
-struct Unwinding {};
-
 // Makes an exception without calling `new` or `initialize`.
 Value make_exception(Module* klass, std::string_view message);
-
-// Gives the exception its backtrace and cause, starts unwinding, and returns Value::unwind(). A native method may
-// return that, which is much cheaper than a C++ exception.
-Value begin_raise(Value exception);
 
 [[noreturn]] void raise_exception(Value exception);
 [[noreturn]] void raise_formatted(Module* klass, fmt::string_view format, fmt::format_args arguments);
@@ -35,13 +29,5 @@ constexpr int kUnlimited = -1;
 [[noreturn]] void raise_wrong_type(Value given, const char* expected);
 [[noreturn]] void raise_errno(int number, std::string_view detail = {});
 [[noreturn]] void raise_no_memory();
-
-// The result of sending `inspect`, for messages.
-std::string inspect(Value value);
-
-// Through Warning.warn, with the caller's file and line in front.
-void warn(std::string_view message, Symbol category = {});
-void warn_verbose(std::string_view message);
-void warn_deprecated(std::string_view message);
 
 }  // namespace rvm

@@ -5,7 +5,7 @@
 #include <bit>
 #include <cstring>
 
-#include "runtime/interp/call.h"
+#include "runtime/object/error.h"
 #include "runtime/object/hash_keys.h"
 #include "runtime/object/module.h"
 

@@ -7,12 +7,10 @@
 #include <bit>
 #include <cstring>
 
-#include "runtime/interp/call.h"
-#include "runtime/interp/convert.h"
-#include "runtime/interp/lookup.h"
 #include "runtime/object/bignum.h"
 #include "runtime/object/hash.h"
 #include "runtime/object/hash_keys.h"
+#include "runtime/object/upcalls.h"
 
 namespace rvm {
 namespace {
@@ -24,11 +22,6 @@ uint64_t draw_seed() {
 
 bool is_ascii(std::string_view text) {
   return std::ranges::all_of(text, [](char byte) { return byte >= 0; });
-}
-
-bool hashes_by_identity(Value value) {
-  const Method* method = find_cached(value.shape_id(), "hash"_sym).method;
-  return method != nullptr && method->native.function == reinterpret_cast<NativeFunction::Erased>(hash_identity);
 }
 
 long hash_bignum(Bignum& number) {
@@ -70,7 +63,7 @@ long hash_of(Value value) {
 bool strings_are_same_key(String& left, String& right) {
   if (!same_bytes(left.view(), right.view())) return false;
   if (left.encoding() == right.encoding() || left.empty()) return true;
-  const bool both_common = left.encoding() <= EncodingId::UsAscii && right.encoding() <= EncodingId::UsAscii;
+  const bool both_common = is_basic(left.encoding()) && is_basic(right.encoding());
   return both_common ? is_ascii(left.view()) : call(left, "eql?"_sym, right).truthy();
 }
 

@@ -1,4 +1,6 @@
 // The parts of key hashing that the table itself inlines.
+//
+// Keys that are `eql?` get the same code by every route. Codes differ between processes.
 #pragma once
 
 #include "runtime/object/string.h"

@@ -6,12 +6,12 @@
 
 #include "runtime/heap/collector.h"
 #include "runtime/heap/side_table.h"
-#include "runtime/interp/env.h"
 #include "runtime/object/array.h"
 #include "runtime/object/hash.h"
 #include "runtime/object/module.h"
 #include "runtime/object/range.h"
 #include "runtime/object/string.h"
+#include "runtime/object/upcalls.h"
 
 namespace rvm {
 namespace {
@@ -27,14 +27,14 @@ SideTable<Array*>& side_table() {
 Object& as_object(HeapObject& object) { return static_cast<Object&>(object); }
 
 Array* overflow_of(HeapObject& object) {
-  if (object.kind() >= Kind::Object) return reinterpret_cast<Array*>(as_object(object).overflow);
+  if (object.has_slots()) return reinterpret_cast<Array*>(as_object(object).overflow);
   return (object.header.gc & RVM_GC_LISTED) != 0 ? *side_table().find(&object) : nullptr;
 }
 
 Array& ensure_overflow(HeapObject& object) {
   if (Array* existing = overflow_of(object)) return *existing;
   Array& overflow = Array::make(4);
-  if (object.kind() >= Kind::Object) {
+  if (object.has_slots()) {
     as_object(object).overflow = &overflow.header;
   } else {
     object.header.gc |= RVM_GC_LISTED;
@@ -45,6 +45,7 @@ Array& ensure_overflow(HeapObject& object) {
 }
 
 Value read_slot(HeapObject& object, const Shape& shape, uint32_t index) {
+  RVM_ASSERT(index < shape.ivar_count, "only a slot that the shape has is read");
   if (index < shape.inline_capacity) return as_object(object).inline_slots()[index];
   return (*overflow_of(object))[index - shape.inline_capacity];
 }
@@ -62,6 +63,7 @@ void write_slot(HeapObject& object, const Shape& shape, uint32_t index, Value va
 
 void change_shape(HeapObject& object, const Shape& shape) {
   if (object.shape_id() == shape.id) return;
+  RVM_ASSERT(shape.inline_capacity == shape_of(object).inline_capacity, "an object keeps its size");
   leave_shape(shape_of(object));
   object.header.shape = shape.id;
 }
@@ -137,7 +139,7 @@ void set_ivar(Value object, Symbol name, Value value) {
 }
 
 void set_ivar_even_if_frozen(Value object, Symbol name, Value value) {
-  if (!object.is_heap() || object.heap()->kind() < Kind::String) raise_frozen(object);
+  if (!object.can_have_state()) raise_frozen(object);
   Shape& shape = shape_of(object);
   const uint32_t index = shape.index_of(name);
   if (index == Shape::kAbsent) return add_ivar(*object.heap(), shape, name, value);
@@ -188,7 +190,7 @@ void trace_object(HeapObject& object, Tracer& tracer) {
     case Kind::Bignum: return;
     case Kind::String: return static_cast<String&>(object).trace(tracer);
     case Kind::Array: return static_cast<Array&>(object).trace(tracer);
-    case Kind::Env: return static_cast<Env&>(object).trace(tracer);
+    case Kind::Env: return trace_environment(object, tracer);
     case Kind::Object:
       return tracer.mark(Values(as_object(object).inline_slots(), std::min(shape.ivar_count, shape.inline_capacity)));
     case Kind::Range:

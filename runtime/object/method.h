@@ -1,4 +1,6 @@
 // Method entries, and the arguments that a native method receives.
+//
+// `Arguments` and a literal `Block` point into the caller's frame, so a method that keeps either copies it first.
 #pragma once
 
 #include "runtime/heap/object.h"
@@ -42,6 +44,10 @@ struct Arguments {
 };
 
 enum class Visibility : uint8_t { Public, Protected, Private };
+inline std::string_view name_of(Visibility visibility) {
+  if (visibility == Visibility::Public) return "public";
+  return visibility == Visibility::Private ? "private" : "protected";
+}
 
 // What a native method may do when it is given immediate values, Strings and Arrays and no block. Any may allocate
 // and raise.
@@ -90,6 +96,7 @@ class Method : public Native {
   Visibility visibility = Visibility::Public;
   bool builtin = false;  // Defined by the core library, under this name or another.
   bool ruby2_keywords = false;
+  bool was_warned_of_block = false;
   uint8_t occurrence = 0;  // Which appearance of its owner among the receiver's ancestors `super` goes on from.
   Symbol name;
   Symbol original_name;

@@ -3,8 +3,6 @@
 
 #include <algorithm>
 
-#include "runtime/interp/code.h"
-#include "runtime/interp/convert.h"
 #include "runtime/object/array.h"
 #include "runtime/object/error.h"
 #include "runtime/object/module_details.h"
@@ -58,7 +56,6 @@ Module::Module(Role role, Module* superclass) : role(role), superclass(superclas
 
 Module::~Module() {
   forget_shapes(*this);
-  forget_lookups();
   delete details;
 }
 
@@ -70,11 +67,13 @@ void Module::trace(Tracer& tracer) {
     tracer.mark(entry.value.value);
     tracer.mark(entry.value.autoload);
     tracer.mark(entry.value.loader);
-    tracer.mark(entry.value.script);
+    tracer.mark(as_value(entry.value.script));
   }
+  for (const auto& entry : details->replaced_methods) tracer.mark(entry.value);
   tracer.mark(attached);
   tracer.mark(details->name);
   tracer.mark(details->refinements);
+  tracer.mark(details->active_refinements);
   tracer.mark(details->refined);
   tracer.mark(details->refiner);
 }
@@ -132,6 +131,24 @@ Module& define_module(Module& outer, std::string_view name) {
   return module;
 }
 
+Value find_own_constant(Module& module, Symbol name) {
+  const Constant* constant = module.details->constants.find(name);
+  return constant != nullptr ? constant->value : Value::unset();
+}
+
+Constant& store_constant(Module& module, Symbol name, Value value) {
+  Constant& constant = module.details->constants[name];
+  if (constant.loader.is_nil()) constant.autoload = Value::nil();
+  module.write_barrier(constant.value = value);
+  if (auto* inner = value.try_as<Module>()) name_module(*inner, module, name);
+  constant_changed(name);
+  return constant;
+}
+
+void define_constant(Module& module, std::string_view name, Value value) {
+  store_constant(module, intern(name), value);
+}
+
 Module* existing_singleton_class(Value object) {
   Module& klass = class_of(object);
   return klass.is_singleton() && klass.attached == object ? &klass : nullptr;
@@ -139,8 +156,7 @@ Module* existing_singleton_class(Value object) {
 
 Module& singleton_class(Value object) {
   if (object.is_nil() || object.is_true() || object.is_false()) return class_of(object);
-  if (!object.is_heap() || object.heap()->kind() < Kind::String)
-    raise_error(classes.TypeError, "can't define singleton");
+  if (!object.can_have_state()) raise_error(classes.TypeError, "can't define singleton");
   if (Module* existing = existing_singleton_class(object)) return *existing;
   const auto* klass = object.try_as<Module>();
   const bool follows_superclass = klass != nullptr && klass->superclass != nullptr;
@@ -180,6 +196,10 @@ std::string module_name(Module& module) {
     return fmt::format("#<refinement:{}@{}>", module_name(*details.refined), module_name(*details.refiner));
   }
   return fmt::format("#<{}:{:#018x}>", module_name(real_class_of(module)), Value(module).bits());
+}
+
+String& default_to_s(Value value) {
+  return String::make(fmt::format("#<{}:{:#018x}>", module_name(real_class_of(value)), value.bits()));
 }
 
 std::string shown_name_of(Module& module) {

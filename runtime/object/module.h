@@ -1,4 +1,7 @@
 // Classes and modules: their ancestors, methods and constants.
+//
+// Each module holds its whole list of ancestors. Any change to what a lookup would find is announced through upcalls.h
+// before more Ruby code runs.
 #pragma once
 
 #include <string>
@@ -11,6 +14,7 @@
 
 namespace rvm {
 
+class String;
 struct ModuleDetails;  // Constants, class variables, names, mixins: see module_details.h.
 
 class Module : public Native {
@@ -62,28 +66,22 @@ std::string module_name(Module& module);  // As Module#to_s has it; runs no Ruby
 // For messages. These call a `to_s` that the module has been given.
 std::string shown_name_of(Module& module);
 std::string class_name_of(Value object);
+String& default_to_s(Value value);  // #<Foo:0x...>
 
-// Lookup runs no Ruby code. It gives null for a missing or undefined method, and never one of kind Inherited: that
-// becomes a copy of its target with the new visibility.
-Method* find_method(Module& klass, Symbol name);
+// Lookup, from this index into the ancestors. It runs no Ruby code, and leaves no trace in any cache. It gives null for
+// a missing or undefined method, and never one of kind Inherited: that becomes a copy of its target with the new
+// visibility.
+Method* search_method(Module& klass, Symbol name, size_t start = 0);
 // For calls that the core library makes on File, ENV and their like, which tests often stub, and on plain Arrays,
 // Hashes and Strings: the method that the class started with. Null where the program's own is meant.
 Method* find_unstubbed_method(Module& klass, Symbol name);
 // For the core library's calls of `raise`, `format` and their like, whose names a program may use for its own methods.
 // Null unless Kernel's function is the nearest built-in method of this name.
 Method* find_shadowed_function(Module& klass, Symbol name);
-Method* find_super_method(Module& receiver_class, const Method& current);
 Module& class_defining(const Method& method);     // Its owner, or what that refines.
 void add_method(Module& module, Method& method);  // Under its name; calls no hooks.
 
 Value find_own_constant(Module& module, Symbol name);  // Unset if there is none. Loads nothing.
-Value get_constant(Module& module, Symbol name);       // Module#const_get: inherits, autoloads, calls const_missing.
 void define_constant(Module& module, std::string_view name, Value value);
-
-// Every change to the result of a lookup has to be announced before more Ruby code runs. The interpreter implements
-// these: it clears its caches for the name, and cancels compiled code that relied on the old result.
-void method_changed(Symbol name);
-void constant_changed(Symbol name);
-void ancestors_changed();
 
 }  // namespace rvm

@@ -1,4 +1,6 @@
 // The parts of a module that only the object model and reflection need.
+//
+// They are in malloc memory, so a store of a value here needs the write barrier of its module.
 #pragma once
 
 #include "runtime/object/module.h"
@@ -45,6 +47,7 @@ struct ModuleDetails {
   std::vector<Module*> segment;  // Its own part of the ancestors: prepended modules, itself, included modules.
   SymbolMap<Constant> constants;
   SymbolMap<Value> class_variables;
+  SymbolMap<Method*> replaced_methods;  // The built-in ones that core code still calls.
 
   String* name = nullptr;
   bool name_is_permanent = false;
@@ -53,8 +56,9 @@ struct ModuleDetails {
   bool has_dependents = false;  // It has been subclassed or mixed in.
   bool was_searched = false;    // Some cache may hold the result of a lookup in it.
 
-  Array* refinements = nullptr;  // Those that it defines.
-  Module* refined = nullptr;     // Of a Refinement: its target, and the module that defines it.
+  Array* refinements = nullptr;         // Those that it defines.
+  Array* active_refinements = nullptr;  // In its `refine` blocks.
+  Module* refined = nullptr;            // Of a Refinement: its target, and the module that defines it.
   Module* refiner = nullptr;
 
   // Each ring has the oldest first.
@@ -73,10 +77,11 @@ Module* existing_singleton_class(Value object);
 // Names a module after the constant that it was assigned to, unless it has a permanent name.
 void name_module(Module& module, Module& outer, Symbol name);
 
-// Lookup that leaves no trace in any cache. `start` is an index into the ancestors.
-Method* search_method(Module& klass, Symbol name, size_t start = 0);
-Method& copy_method(const Method& method, Symbol name, Module& owner);
+// Without warnings or hooks. A running autoload goes on, so that other threads wait until it is complete.
+Constant& store_constant(Module& module, Symbol name, Value value);
+
+Method& duplicate_entry(const Method& method);  // It shares the Code.
 void remove_method_entry(Module& module, Symbol name);
-void forget_lookups();
+void keep_if_needed(Module& module, Symbol name);  // Before the method of this name is replaced or removed.
 
 }  // namespace rvm

@@ -1,6 +1,6 @@
 #include "runtime/object/range.h"
 
-#include "runtime/interp/call.h"
+#include "runtime/object/error.h"
 
 namespace rvm {
 

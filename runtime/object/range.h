@@ -1,4 +1,6 @@
 // The storage of a Range.
+//
+// Its ends are set once, by whoever makes it, and never change.
 #pragma once
 
 #include "runtime/heap/object.h"

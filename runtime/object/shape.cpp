@@ -5,11 +5,11 @@
 #include <memory>
 #include <unordered_map>
 
-#include "runtime/interp/code.h"
-#include "runtime/interp/jit_interface.h"
+#include "runtime/object/builtin_classes.h"
 #include "runtime/object/ivar_names.h"
 #include "runtime/object/module.h"
 #include "runtime/object/shape_table.h"
+#include "runtime/object/upcalls.h"
 
 namespace rvm {
 namespace {
@@ -60,15 +60,6 @@ Shape& register_shape(Module* klass, Shape* parent) {
   return *shape;
 }
 
-void collect_assigned_ivars(const stack::Code& code, std::vector<std::string_view>& names) {
-  for (const stack::Instruction& instruction : code.instructions) {
-    if (instruction.opcode == stack::Opcode::SetIvar) names.push_back(code.names[instruction.a]);
-  }
-  for (const stack::Call& call : code.calls) {
-    if (call.block != stack::kNone) collect_assigned_ivars(code.children[call.block].get(), names);
-  }
-}
-
 // How many variables the methods of the class assign. What every object inherits is no evidence.
 uint32_t expected_ivar_count(Module& klass) {
   std::vector<std::string_view> names;
@@ -77,8 +68,7 @@ uint32_t expected_ivar_count(Module& klass) {
     for (const auto& entry : ancestor->methods) {
       const Method& method = *entry.value;
       if (method.ivar) names.push_back(name_of(method.ivar));
-      if (method.code != nullptr && ancestor != classes.Enumerable)
-        collect_assigned_ivars(method.code->source(), names);
+      if (method.code != nullptr && ancestor != classes.Enumerable) collect_assigned_ivars(*method.code, names);
     }
   }
   std::ranges::sort(names);
@@ -102,6 +92,8 @@ uint32_t Shape::index_of(Symbol name) const {
 Shape& Shape::with_ivar(Symbol name) {
   Shape*& next = transitions[name];
   if (next == nullptr) {
+    RVM_ASSERT(search(this, name) == kAbsent, "a shape has each variable once");
+    RVM_ASSERT(!has_table, "the table is an object's last variable");
     next = &register_shape(klass, this);
     next->last_name = name;
     next->frozen = frozen;
@@ -178,7 +170,7 @@ void forget_shapes(Module& klass) {
 void leave_shape(Shape& shape) {
   if (!shape.stable) return;
   shape.stable = false;
-  if (active_jit != nullptr) active_jit->assumption_broken({Assumption::Kind::StableShape, shape.id});
+  shape_was_left(shape.id);
 }
 
 Shape& instance_shape(Module& klass) {

@@ -41,7 +41,10 @@ struct Shape {
 
 extern Shape** shape_table;  // By id; null for a dead shape.
 
-inline Shape& shape_of(Value value) { return *shape_table[value.shape_id()]; }
+inline Shape& shape_of(Value value) {
+  RVM_ASSERT(shape_table[value.shape_id()] != nullptr, "a live object keeps its class, and so its shape, alive");
+  return *shape_table[value.shape_id()];
+}
 inline Module& class_of(Value value) { return *shape_of(value).klass; }  // The singleton class, if there is one.
 inline bool is_frozen(Value value) { return shape_of(value).frozen; }
 

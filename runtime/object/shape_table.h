@@ -1,4 +1,6 @@
 // Numbers shapes, and keeps `shape_table`.
+//
+// A number is never used again, so the table only grows; its dead parts are given back to the system.
 #pragma once
 
 #include "runtime/object/shape.h"

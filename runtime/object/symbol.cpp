@@ -168,6 +168,7 @@ Symbol make_permanent(Symbol symbol) {
 std::string_view name_of(Symbol symbol) { return {table.entries[symbol.id]->text, table.entries[symbol.id]->length}; }
 EncodingId encoding_of(Symbol symbol) { return table.entries[symbol.id]->encoding; }
 uint32_t symbol_count() { return static_cast<uint32_t>(table.entries.size() - 1); }
+bool is_permanent(Symbol symbol) { return table.entries[symbol.id]->is_permanent; }
 bool is_in_use(Symbol symbol) { return table.entries[symbol.id] != &unused_entry; }
 
 Value companion_of(Symbol symbol, SymbolCompanion which) {

@@ -13,6 +13,10 @@ namespace rvm {
 
 // The number of an encoding. runtime/core/encoding numbers the rest.
 enum class EncodingId : uint8_t { Binary, Utf8, UsAscii };
+// Whether it is one of these three, in each of which a byte below 128 is that ASCII character.
+inline bool is_basic(EncodingId encoding) {
+  return encoding == EncodingId::Binary || encoding == EncodingId::Utf8 || encoding == EncodingId::UsAscii;
+}
 
 // A name of ASCII characters is US-ASCII, whatever ASCII-compatible encoding it came in.
 Symbol intern(std::string_view name, EncodingId encoding = EncodingId::Utf8);
@@ -28,6 +32,7 @@ std::string_view name_of(Symbol symbol);
 EncodingId encoding_of(Symbol symbol);
 uint32_t symbol_count();  // No id is higher.
 bool is_in_use(Symbol symbol);
+bool is_permanent(Symbol symbol);
 
 // Objects that are made once for a Symbol, and live as long as it does. Nil until one is set.
 enum class SymbolCompanion : uint8_t { Name, Proc, Count };

@@ -1,4 +1,6 @@
 // A small table from symbols to T, in insertion order: methods, constants, shape transitions.
+//
+// Its keys become permanent Symbols. It does not trace its values: the owner does.
 #pragma once
 
 #include <iterator>

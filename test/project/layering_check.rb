@@ -1,31 +1,48 @@
-# The source folders depend one way: gen <- runtime <- jit, with headers under the last two.
+# Dependencies point one way, at every level of the tree.
 
-MAY_INCLUDE = {
-  "gen" => %w[gen],
-  "headers" => %w[headers],
-  "runtime" => %w[runtime gen headers],
-  "jit" => %w[jit runtime gen headers]
+# For each folder, its parts from the lowest up. A part may include only from earlier rows; parts in one row do not
+# know each other. A file that lies directly in the folder comes before all its parts.
+ORDERS = {
+  "." => [%w[headers], %w[gen], %w[runtime/heap], %w[runtime/object], %w[runtime/interp], %w[runtime/core],
+          %w[runtime/ext jit], %w[runtime/cli]],
+  "runtime/core" => [%w[encoding gc], %w[regexp numeric concurrency], %w[collection loading], %w[string time marshal reflection],
+                     %w[kernel io], %w[file process]],
+  "gen" => [%w[syntax], %w[stack], %w[rtl]],
+  "jit" => [%w[deopt manager support], %w[ir], %w[builder passes emit], %w[engine]]
 }.freeze
 
-# The one file that wires the JIT to the runtime.
-WIRING = "runtime/cli/main.cpp"
+def sources(root) = Dir.glob("{headers,gen,runtime,jit}/**/*.{c,cpp,h,def}", base: root)
+def includes_of(path) = File.binread(path).scan(/^\s*#\s*include\s*"(.+?)"/).flatten.grep(%r{/})
 
-def forbidden_includes(root, folder)
-  forbidden = [*MAY_INCLUDE.keys, "test", ".."] - MAY_INCLUDE.fetch(folder)
-  (Dir.glob("#{folder}/**/*.{c,cpp,h,def,inc}", base: root) - [WIRING]).flat_map do |file|
-    included = File.binread(File.join(root, file)).scan(/^\s*#\s*include\s*["<](.+?)[">]/).flatten
-    included.select { |path| forbidden.include?(path.split("/").first) }.map { |path| "#{file} includes #{path}" }
+# The part of the folder that the path is in, and its row. Nil for a path outside the folder.
+def place_in(folder, path)
+  inner = folder == "." ? path : path[%r{\A#{folder}/(.*)}, 1] or return
+  ORDERS[folder].each_with_index do |row, rank|
+    part = row.find { |name| inner.start_with?("#{name}/") }
+    return [part, rank] if part
+  end
+  inner.include?("/") ? raise("#{path} has no place in the order of #{folder}") : [nil, -1]
+end
+
+def wrong_includes(root, folder)
+  sources(root).flat_map do |file|
+    own_part, own_rank = place_in(folder, file) || next
+    includes_of(File.join(root, file)).filter_map do |included|
+      part, rank = place_in(folder, included) || next
+      "#{file} includes #{included}" if part != own_part && rank >= own_rank
+    end
+  end.compact
+end
+
+ORDERS.each_key do |folder|
+  test "nothing in #{folder} includes from a later part" do
+    assert_equal [], wrong_includes(Project::ROOT, folder)
   end
 end
 
-MAY_INCLUDE.each do |folder, allowed|
-  test "#{folder} includes only from #{allowed.join(", ")}" do
-    assert_equal [], forbidden_includes(Project::ROOT, folder)
-  end
-end
-
-test "an include that points the wrong way is found" do
-  write_file("runtime/call.cpp", %(#include "gen/rtl.h"\n#include "jit/unit.h"\n))
-  write_file(WIRING, %(#include "jit/unit.h"\n))
-  assert_equal ["runtime/call.cpp includes jit/unit.h"], forbidden_includes(".", "runtime")
+test "an include that points up or sideways is found" do
+  write_file("runtime/object/hash.cpp", %(#include "runtime/heap/heap.h"\n#include "runtime/interp/call.h"\n))
+  write_file("jit/passes/fold.cpp", %(#include "jit/options.h"\n#include "jit/emit/emit.h"\n))
+  assert_equal ["runtime/object/hash.cpp includes runtime/interp/call.h"], wrong_includes(".", ".")
+  assert_equal ["jit/passes/fold.cpp includes jit/emit/emit.h"], wrong_includes(".", "jit")
 end

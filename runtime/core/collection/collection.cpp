@@ -2,6 +2,7 @@
 
 #include "runtime/core/boot.h"
 #include "runtime/interp/activations.h"
+#include "runtime/interp/warnings.h"
 #include "runtime/object/module.h"
 
 namespace rvm {

@@ -1,7 +1,7 @@
 // The methods of Hash that do not yield, and the primitives on which the others are written.
 #include "runtime/core/collection/collection.h"
 #include "runtime/core/collection/recursion.h"
-#include "runtime/core/text/encoding.h"
+#include "runtime/core/encoding/encoding.h"
 #include "runtime/object/bignum.h"
 #include "runtime/object/module.h"
 

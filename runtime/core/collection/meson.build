@@ -1,11 +1,4 @@
 runtime_sources += files(
-  'array_access.cpp',
-  'array_choices.cpp',
-  'array_comparison.cpp',
-  'array_editing.cpp',
-  'array_nesting.cpp',
-  'array_order.cpp',
-  'array_sums.cpp',
   'collection.cpp',
   'enumerator.cpp',
   'hash_methods.cpp',
@@ -22,9 +15,9 @@ boot_ruby_sources += files(
   'iteration.rb',
   'enumerable.rb',
   'enumerable_groups.rb',
-  'array.rb',
-  'array_iteration.rb',
-  'array_combinations.rb',
+)
+subdir('array')
+boot_ruby_sources += files(
   'hash.rb',
   'range.rb',
   'range_bounds.rb',

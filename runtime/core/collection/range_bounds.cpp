@@ -1,7 +1,7 @@
 // What follows from the two ends of a Range: equality, text, and how it lies beside another.
 #include "runtime/core/collection/collection.h"
 #include "runtime/core/collection/recursion.h"
-#include "runtime/core/text/encoding.h"
+#include "runtime/core/encoding/encoding.h"
 #include "runtime/interp/unwind.h"
 #include "runtime/object/bignum.h"
 #include "runtime/object/module.h"

@@ -3,7 +3,8 @@
 
 #include "runtime/core/collection/collection.h"
 #include "runtime/core/collection/recursion.h"
-#include "runtime/core/text/encoding.h"
+#include "runtime/core/encoding/encoding.h"
+#include "runtime/interp/constants.h"
 #include "runtime/interp/polls.h"
 #include "runtime/object/module.h"
 

@@ -2,9 +2,9 @@
 #include "runtime/core/collection/collection.h"
 #include "runtime/core/collection/recursion.h"
 #include "runtime/core/collection/struct.h"
-#include "runtime/core/text/encoding.h"
+#include "runtime/core/encoding/encoding.h"
+#include "runtime/interp/name_error.h"
 #include "runtime/object/module.h"
-#include "runtime/object/name_error.h"
 
 namespace rvm {
 namespace {

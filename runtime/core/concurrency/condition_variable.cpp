@@ -1,6 +1,6 @@
 // ConditionVariable. It sleeps by sending `sleep`, so any lock that has that method will do.
 #include "runtime/core/concurrency/thread.h"
-#include "runtime/core/kernel/kernel.h"
+#include "runtime/core/library.h"
 
 namespace rvm {
 namespace {

@@ -1,7 +1,7 @@
 // Waiting for descriptors, as a thread or through a fiber scheduler.
 #include "runtime/core/concurrency/thread.h"
 #include "runtime/core/concurrency/waiters.h"
-#include "runtime/core/kernel/kernel.h"
+#include "runtime/core/library.h"
 
 namespace rvm {
 

@@ -2,13 +2,14 @@
 #include "runtime/core/concurrency/fiber.h"
 
 #include "runtime/core/concurrency/thread.h"
-#include "runtime/core/kernel/exceptions.h"
-#include "runtime/core/kernel/kernel.h"
+#include "runtime/core/library.h"
 #include "runtime/interp/activations.h"
+#include "runtime/interp/backtrace.h"
 #include "runtime/interp/native.h"
+#include "runtime/interp/raising.h"
+#include "runtime/interp/tracing.h"
 #include "runtime/interp/unwind.h"
 #include "runtime/object/array.h"
-#include "runtime/object/backtrace.h"
 #include "runtime/object/module.h"
 
 namespace rvm {

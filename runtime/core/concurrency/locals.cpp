@@ -1,7 +1,7 @@
 // Values that belong to one thread or fiber: Thread#[], thread variables and Fiber[]. Each table is made when it is
 // first written to.
 #include "runtime/core/concurrency/thread.h"
-#include "runtime/core/kernel/kernel.h"
+#include "runtime/core/library.h"
 #include "runtime/object/hash.h"
 
 namespace rvm {

@@ -16,7 +16,6 @@ runtime_sources += files(
   'thread.cpp',
   'thread_group.cpp',
   'thread_settings.cpp',
-  'tracing.cpp',
   'waiters.cpp',
 )
 boot_ruby_sources += files(
@@ -26,5 +25,4 @@ boot_ruby_sources += files(
 )
 on_demand_ruby_sources += files(
   'fiber_scheduler.rb',
-  'trace_point.rb',
 )

@@ -1,5 +1,6 @@
 // The native half of Monitor: a Mutex, and how often its owner has entered it.
 #include "runtime/core/concurrency/mutex.h"
+#include "runtime/interp/constants.h"
 #include "runtime/interp/native.h"
 #include "runtime/object/module.h"
 

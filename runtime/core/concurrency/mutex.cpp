@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "runtime/core/kernel/kernel.h"
+#include "runtime/core/library.h"
 #include "runtime/interp/unwind.h"
 
 namespace rvm {

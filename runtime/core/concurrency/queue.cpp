@@ -2,7 +2,7 @@
 #include <climits>
 
 #include "runtime/core/concurrency/thread.h"
-#include "runtime/core/kernel/kernel.h"
+#include "runtime/core/library.h"
 
 namespace rvm {
 namespace {

@@ -10,7 +10,7 @@
 #include "runtime/core/concurrency/pending_waits.h"
 #include "runtime/core/concurrency/thread.h"
 #include "runtime/core/concurrency/waiters.h"
-#include "runtime/core/kernel/kernel.h"
+#include "runtime/core/library.h"
 #include "runtime/interp/activations.h"
 #include "runtime/interp/call.h"
 #include "runtime/interp/code.h"

@@ -5,8 +5,9 @@
 
 #include "runtime/core/concurrency/signals.h"
 #include "runtime/core/concurrency/thread.h"
-#include "runtime/core/kernel/kernel.h"
-#include "runtime/core/text/encoding.h"
+#include "runtime/core/encoding/encoding.h"
+#include "runtime/core/library.h"
+#include "runtime/interp/constants.h"
 #include "runtime/interp/semantics.h"
 #include "runtime/object/hash.h"
 

@@ -8,7 +8,7 @@
 
 #include "runtime/core/concurrency/pending_waits.h"
 #include "runtime/core/concurrency/thread.h"
-#include "runtime/core/kernel/kernel.h"
+#include "runtime/core/library.h"
 
 namespace rvm {
 namespace {

@@ -2,7 +2,7 @@
 #include <cmath>
 
 #include "runtime/core/concurrency/thread.h"
-#include "runtime/core/kernel/kernel.h"
+#include "runtime/core/library.h"
 
 namespace rvm {
 namespace {

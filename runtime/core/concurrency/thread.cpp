@@ -5,11 +5,10 @@
 
 #include "runtime/core/boot.h"
 #include "runtime/core/concurrency/pending_waits.h"
-#include "runtime/core/kernel/exceptions.h"
-#include "runtime/core/kernel/kernel.h"
+#include "runtime/core/library.h"
+#include "runtime/interp/raising.h"
 #include "runtime/interp/unwind.h"
 #include "runtime/object/hash.h"
-#include "runtime/object/raising.h"
 
 namespace rvm {
 namespace {
@@ -288,7 +287,6 @@ void define_concurrency_area() {
   define_queues();
   define_condition_variables();
   define_signals();
-  define_tracing();
 }
 
 }  // namespace rvm

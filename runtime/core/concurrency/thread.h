@@ -97,9 +97,6 @@ void forget_pending_signals();
 void run_signal_handlers();
 bool is_handling_signal();
 
-// Tells any TracePoint of an event that does not come from the interpreter.
-void announce_event(Symbol name, Value subject);
-
 void define_threads();
 void define_thread_settings();
 void define_thread_groups();
@@ -110,6 +107,5 @@ void define_monitor();
 void define_queues();
 void define_condition_variables();
 void define_signals();
-void define_tracing();
 
 }  // namespace rvm

@@ -103,8 +103,8 @@ end
 
 Primitive.autoload_embedded(Object, :Monitor, "ext/monitor/monitor.rb")
 Primitive.autoload_embedded(Object, :MonitorMixin, "ext/monitor/monitor.rb")
-Primitive.autoload_embedded(Object, :TracePoint, "core/concurrency/trace_point.rb")
-Primitive.autoload_embedded(RVM, :Tracing, "core/concurrency/trace_point.rb")
+Primitive.autoload_embedded(Object, :TracePoint, "core/reflection/trace_point.rb")
+Primitive.autoload_embedded(RVM, :Tracing, "core/reflection/trace_point.rb")
 
 module Kernel
   module_function

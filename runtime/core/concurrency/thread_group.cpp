@@ -1,6 +1,6 @@
 // ThreadGroup.
 #include "runtime/core/concurrency/thread.h"
-#include "runtime/core/kernel/kernel.h"
+#include "runtime/core/library.h"
 
 namespace rvm {
 namespace {

@@ -2,7 +2,7 @@
 #include <algorithm>
 
 #include "runtime/core/concurrency/thread.h"
-#include "runtime/core/text/encoding.h"
+#include "runtime/core/encoding/encoding.h"
 #include "runtime/interp/native.h"
 
 namespace rvm {

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "runtime/core/concurrency/thread.h"
-#include "runtime/core/kernel/kernel.h"
+#include "runtime/core/library.h"
 #include "runtime/interp/unwind.h"
 
 namespace rvm {

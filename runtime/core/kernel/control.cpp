@@ -1,8 +1,12 @@
 // catch and throw, the name of the running method, and ending the process.
 #include <unistd.h>
+#ifdef RVM_COVERAGE
+extern "C" void __gcov_dump();  // `_exit` would lose the counts.
+#endif
 
 #include "runtime/core/concurrency/fiber.h"
-#include "runtime/core/kernel/kernel.h"
+#include "runtime/core/kernel/kernel_area.h"
+#include "runtime/core/library.h"
 #include "runtime/interp/jit_interface.h"
 #include "runtime/interp/unwind.h"
 
@@ -44,6 +48,9 @@ void define_control() {
   kernel.module_function("__callee__", running_method_name<&Method::name>);
   define_primitive("end_process", [](int status) {
     if (active_jit != nullptr) active_jit->before_exit();
+#ifdef RVM_COVERAGE
+    __gcov_dump();
+#endif
     _exit(status);
   });
 }

@@ -1,14 +1,16 @@
 // dup and clone.
-#include "runtime/core/kernel/binding.h"
-#include "runtime/core/kernel/callables.h"
-#include "runtime/core/kernel/kernel.h"
-#include "runtime/object/definitions.h"
+#include "runtime/core/gc/object_space.h"
+#include "runtime/core/kernel/kernel_area.h"
+#include "runtime/core/library.h"
+#include "runtime/core/reflection/binding.h"
+#include "runtime/core/reflection/callables.h"
+#include "runtime/interp/definitions.h"
 #include "runtime/object/hash.h"
 
 namespace rvm {
 namespace {
 
-bool is_its_own_copy(Value value) { return !value.is_heap() || value.heap()->kind() < Kind::String; }
+bool is_its_own_copy(Value value) { return !value.can_have_state(); }
 
 // Procs, Methods and Bindings have no allocator, and are complete from the start.
 Value allocate_copy(Value original) {

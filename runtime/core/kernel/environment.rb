@@ -27,8 +27,8 @@ RUBY_REVISION = Ruby::REVISION
 RUBY_COPYRIGHT = Ruby::COPYRIGHT
 RUBY_DESCRIPTION = Ruby::DESCRIPTION
 
-Primitive.autoload_embedded(Object, :GC, "core/kernel/gc.rb")
-Primitive.autoload_embedded(Object, :ObjectSpace, "core/kernel/object_space.rb")
-Primitive.autoload_embedded(RVM, :Census, "core/kernel/object_space.rb")
+Primitive.autoload_embedded(Object, :GC, "core/gc/gc.rb")
+Primitive.autoload_embedded(Object, :ObjectSpace, "core/gc/object_space.rb")
+Primitive.autoload_embedded(RVM, :Census, "core/gc/object_space.rb")
 Primitive.autoload_embedded(Object, :RbConfig, "ext/rbconfig/rbconfig.rb")
 Primitive.autoload_embedded(RVM, :Switches, "cli/switches.rb")

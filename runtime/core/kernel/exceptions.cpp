@@ -1,13 +1,13 @@
 // Kernel#raise, and backtraces as Ruby objects. The methods of the exception classes are in exceptions.rb.
-#include "runtime/core/kernel/exceptions.h"
 
 #include <algorithm>
 
-#include "runtime/core/kernel/kernel.h"
-#include "runtime/object/backtrace.h"
+#include "runtime/core/kernel/kernel_area.h"
+#include "runtime/core/library.h"
+#include "runtime/interp/backtrace.h"
+#include "runtime/interp/name_error.h"
+#include "runtime/interp/raising.h"
 #include "runtime/object/hash.h"
-#include "runtime/object/name_error.h"
-#include "runtime/object/raising.h"
 #include "runtime/object/range.h"
 
 namespace rvm {
@@ -110,21 +110,6 @@ static Array& variables_where_raised(Array& captured) {
     break;
   }
   return names;
-}
-
-Value exception_for(const Arguments& arguments) {
-  Hash* keywords = arguments.has_keywords ? &arguments.values.back().as<Hash>() : nullptr;
-  const Value cause = keywords != nullptr ? keywords->erase("cause"_sym) : Value::unset();
-  const bool has_keywords = keywords != nullptr && !keywords->empty();
-  const Values values = arguments.values.first(arguments.values.size() - (arguments.has_keywords && !has_keywords));
-  if (values.empty() && !cause.is_unset()) raise_error(classes.ArgumentError, "only cause is given with no arguments");
-  const Value exception = exception_to_raise(values, has_keywords);
-  if (cause.is_unset()) {
-    set_default_cause(exception);
-  } else {
-    set_cause(exception, cause);
-  }
-  return exception;
 }
 
 void define_exceptions() {

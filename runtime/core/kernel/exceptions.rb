@@ -1,4 +1,4 @@
-# Exception and its built-in subclasses. runtime/object/error.cpp says what their hidden variables are.
+# Exception and its built-in subclasses. runtime/interp/raising.cpp says what their hidden variables are.
 
 Primitive.autoload_embedded(RVM, :ErrorReport, "core/kernel/error_report.rb")
 

@@ -1,7 +1,9 @@
 // The primitives that the compiler emits for splats, `when`, `rescue` and patterns. See gen/stack/primitives.def.
 #include <algorithm>
 
-#include "runtime/core/kernel/kernel.h"
+#include "runtime/core/kernel/kernel_area.h"
+#include "runtime/core/library.h"
+#include "runtime/interp/body.h"
 #include "runtime/object/hash.h"
 
 namespace rvm {
@@ -41,18 +43,21 @@ Value element_after_splat(Array& array, long before, long after, long index) {
   return array.at(std::max(before, array.size() - after) + index);
 }
 
-Symbol once_name(long slot) { return intern(fmt::format("once {}", slot)); }
+Value& once_value(long slot) {
+  std::vector<Value>& values = current_activation().code->body().once_values;
+  if (slot >= std::ssize(values)) values.resize(slot + 1);
+  return values[slot];
+}
 
 Value once_store(long slot, Value value) {
-  const Value earlier = get_ivar(current_activation().code, once_name(slot));
-  if (earlier.truthy()) return earlier;  // Another thread finished first.
-  set_ivar(current_activation().code, once_name(slot), value);
+  if (once_value(slot).truthy()) return once_value(slot);  // Another thread finished first.
+  current_activation().code->write_barrier(once_value(slot) = value);
   return value;
 }
 
 String& note_string_origin(String& string) {
   const Activation place = current_activation();
-  set_ivar(string, "origin"_sym, source_location(place.code->script(), place.code->line_at(place.instruction)));
+  set_ivar(string, "@__origin"_sym, source_location(place.code->script(), place.code->line_at(place.instruction)));
   if (!string.chilled()) freeze(string);
   return string;
 }
@@ -111,7 +116,7 @@ void define_expression_primitives() {
   define_primitive("merge_splat", merge_splat);
   define_primitive("splat_middle", splat_middle, Effects::Pure);
   define_primitive("element_after_splat", element_after_splat, Effects::Pure);
-  define_primitive("once_value", [](long slot) { return get_ivar(current_activation().code, once_name(slot)); });
+  define_primitive("once_value", [](long slot) { return Value(once_value(slot)); });
   define_primitive("once_store", once_store);
   define_primitive("note_string_origin", note_string_origin);
   define_primitive("when_matches_any", when_matches_any);

@@ -1,37 +1,18 @@
 // What every object can do: identity, type tests, instance variables, and asking what it responds to.
-#include "runtime/core/kernel/classes.h"
-#include "runtime/core/kernel/kernel.h"
-#include "runtime/core/text/encoding.h"
-#include "runtime/heap/side_table.h"
+#include "runtime/core/encoding/encoding.h"
+#include "runtime/core/gc/object_space.h"
+#include "runtime/core/kernel/kernel_area.h"
+#include "runtime/core/library.h"
+#include "runtime/core/reflection/classes.h"
+#include "runtime/core/reflection/refinements.h"
 #include "runtime/interp/lookup.h"
+#include "runtime/interp/name_error.h"
 #include "runtime/interp/semantics.h"
 #include "runtime/object/hash.h"
 #include "runtime/object/ivar_names.h"
-#include "runtime/object/name_error.h"
 
 namespace rvm {
 namespace {
-
-// Addresses are used again, so ids are counted.
-SideTable<long>& object_ids() {
-  static auto* ids = [] {
-    heap::add_weak_cleaner([] { object_ids().sweep(); });
-    return new SideTable<long>;
-  }();
-  return *ids;
-}
-
-Value object_with_id(long id) {
-  if (const Value immediate = Value::from_bits(id); immediate.is_symbol()) {
-    const Symbol symbol = immediate.as_symbol();
-    if (immediate == Value(symbol) && symbol.id <= symbol_count() && is_in_use(symbol)) return symbol;
-    raise_error(classes.RangeError, "{} is not a symbol id value", id);
-  }
-  for (const auto& [object, known] : object_ids().entries) {
-    if (known == id) return object;
-  }
-  raise_error(classes.RangeError, "{} is recycled object", id);
-}
 
 Module& expect_type(Value type) {
   if (!type.is<Module>()) raise_error(classes.TypeError, "class or module required");
@@ -140,16 +121,6 @@ void define_literal_class(ClassBuilder literal) {
 }
 
 }  // namespace
-
-Value object_id(Value object) {
-  static long last_id = 0;
-  if (object.is_nil()) return Value::fixnum(4);
-  if (object.is_symbol()) make_permanent(object.as_symbol());  // Or another would get its id.
-  if (!object.is_heap()) return Value::integer(static_cast<long>(object.bits()));
-  if (object.is_float()) return make_big_integer(fmt::format("1{:016x}2", rvm_bits(object.as_float())), 16);
-  if (const long* id = object_ids().find(object.heap())) return Value::fixnum(*id);
-  return Value::fixnum(object_ids()[object.heap()] = last_id += 8);
-}
 
 void define_objects() {
   ClassBuilder basic(classes.BasicObject);

@@ -1,7 +1,9 @@
 // The globals that describe the running program, and the means for core Ruby files to define others.
-#include "runtime/core/kernel/kernel.h"
-#include "runtime/object/globals.h"
-#include "runtime/object/warnings.h"
+#include "runtime/core/kernel/kernel_area.h"
+#include "runtime/core/library.h"
+#include "runtime/interp/constants.h"
+#include "runtime/interp/globals.h"
+#include "runtime/interp/warnings.h"
 
 namespace rvm {
 namespace {

@@ -7,7 +7,7 @@
 #include "runtime/core/collection/struct.h"
 #include "runtime/core/marshal/format.h"
 #include "runtime/core/numeric/number_text.h"
-#include "runtime/core/text/regexp.h"
+#include "runtime/core/regexp/regexp.h"
 #include "runtime/interp/semantics.h"
 #include "runtime/object/bignum.h"
 #include "runtime/object/ivar_names.h"

@@ -1,7 +1,8 @@
 // The Marshal module.
 #include "runtime/core/boot.h"
-#include "runtime/core/kernel/features.h"
+#include "runtime/core/loading/features.h"
 #include "runtime/core/marshal/format.h"
+#include "runtime/interp/constants.h"
 #include "runtime/object/module.h"
 
 namespace rvm {

@@ -3,9 +3,9 @@
 
 #include <cmath>
 
+#include "runtime/core/encoding/encoding.h"
 #include "runtime/core/numeric/numeric.h"
 #include "runtime/core/numeric/operations.h"
-#include "runtime/core/text/encoding.h"
 #include "runtime/interp/semantics.h"
 #include "runtime/object/array.h"
 #include "runtime/object/hash.h"

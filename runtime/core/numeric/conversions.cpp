@@ -1,9 +1,9 @@
 // Kernel#Integer, Float, Rational and Complex, which make a number of nearly anything.
+#include "runtime/core/encoding/text.h"
 #include "runtime/core/numeric/complex.h"
 #include "runtime/core/numeric/number_text.h"
 #include "runtime/core/numeric/numeric.h"
 #include "runtime/core/numeric/operations.h"
-#include "runtime/core/text/text.h"
 #include "runtime/interp/unwind.h"
 #include "runtime/object/module.h"
 

@@ -1,10 +1,10 @@
 // Float's arithmetic, comparisons and constants.
 #include <cfloat>
 
+#include "runtime/core/encoding/encoding.h"
 #include "runtime/core/numeric/arithmetic.h"
 #include "runtime/core/numeric/complex.h"
 #include "runtime/core/numeric/number_text.h"
-#include "runtime/core/text/encoding.h"
 #include "runtime/object/array.h"
 #include "runtime/object/hash_keys.h"
 

@@ -1,8 +1,9 @@
 // Integer's arithmetic, comparisons and bits.
 #include <climits>
 
+#include "runtime/core/encoding/encoding.h"
 #include "runtime/core/numeric/arithmetic.h"
-#include "runtime/core/text/encoding.h"
+#include "runtime/interp/constants.h"
 #include "runtime/object/array.h"
 #include "runtime/object/hash_keys.h"
 #include "runtime/object/module.h"

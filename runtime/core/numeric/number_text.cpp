@@ -3,9 +3,9 @@
 #include <charconv>
 #include <cmath>
 
+#include "runtime/core/encoding/encoding.h"
 #include "runtime/core/numeric/complex.h"
 #include "runtime/core/numeric/numeric.h"
-#include "runtime/core/text/encoding.h"
 #include "runtime/object/module.h"
 
 namespace rvm {

@@ -1,10 +1,10 @@
 // The methods of Rational, and those of Float and Integer that make one.
 #include <cfloat>
 
+#include "runtime/core/encoding/encoding.h"
 #include "runtime/core/numeric/arithmetic.h"
 #include "runtime/core/numeric/complex.h"
 #include "runtime/core/numeric/operations.h"
-#include "runtime/core/text/encoding.h"
 #include "runtime/interp/semantics.h"
 #include "runtime/object/array.h"
 #include "runtime/object/hash.h"

@@ -2,9 +2,9 @@
 #include <cfloat>
 #include <cmath>
 
+#include "runtime/core/encoding/text.h"
 #include "runtime/core/numeric/number_text.h"
 #include "runtime/core/numeric/numeric.h"
-#include "runtime/core/text/text.h"
 #include "runtime/object/module.h"
 
 namespace rvm {

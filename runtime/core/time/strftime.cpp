@@ -1,8 +1,8 @@
 // The directives of strftime, for Time and Date.
 #include <algorithm>
 
+#include "runtime/core/encoding/encoding.h"
 #include "runtime/core/numeric/numeric.h"
-#include "runtime/core/text/encoding.h"
 #include "runtime/core/time/calendar.h"
 
 namespace rvm {

@@ -3,8 +3,9 @@
 
 #include "runtime/core/boot.h"
 #include "runtime/core/collection/recursion.h"
+#include "runtime/core/encoding/encoding.h"
 #include "runtime/core/numeric/numeric.h"
-#include "runtime/core/text/encoding.h"
+#include "runtime/interp/warnings.h"
 #include "runtime/object/array.h"
 #include "runtime/object/hash.h"
 #include "runtime/object/module.h"

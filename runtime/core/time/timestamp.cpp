@@ -1,6 +1,6 @@
 // Reading the String that Time.new takes, such as "2024-05-06 07:08:09.5 +09:00".
+#include "runtime/core/encoding/encoding.h"
 #include "runtime/core/numeric/numeric.h"
-#include "runtime/core/text/encoding.h"
 #include "runtime/core/time/time.h"
 
 namespace rvm {

@@ -3,8 +3,8 @@
 #include <cstdlib>
 #include <ctime>
 
+#include "runtime/core/encoding/encoding.h"
 #include "runtime/core/numeric/numeric.h"
-#include "runtime/core/text/encoding.h"
 #include "runtime/core/time/time.h"
 #include "runtime/object/module.h"
 

@@ -1,9 +1,9 @@
 // Making a BigDecimal from other values, and those from it.
 #include <charconv>
 
+#include "runtime/core/encoding/encoding.h"
 #include "runtime/core/numeric/complex.h"
 #include "runtime/core/numeric/operations.h"
-#include "runtime/core/text/encoding.h"
 #include "runtime/ext/bigdecimal/big_decimal.h"
 #include "runtime/object/array.h"
 #include "runtime/object/module.h"

@@ -3,7 +3,7 @@
 #include <array>
 #include <charconv>
 
-#include "runtime/core/text/transcoding.h"
+#include "runtime/core/encoding/transcoding.h"
 #include "runtime/ext/cgi/html.h"
 
 namespace rvm {

@@ -1,7 +1,7 @@
 // Escaping text for HTML.
 #pragma once
 
-#include "runtime/core/text/text.h"
+#include "runtime/core/encoding/text.h"
 
 namespace rvm {
 

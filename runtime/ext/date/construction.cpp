@@ -1,10 +1,12 @@
 // Making a Date or a DateTime from numbers.
 #include <algorithm>
 
+#include "runtime/core/encoding/encoding.h"
 #include "runtime/core/numeric/numeric.h"
 #include "runtime/core/numeric/operations.h"
-#include "runtime/core/text/encoding.h"
 #include "runtime/ext/date/date.h"
+#include "runtime/interp/constants.h"
+#include "runtime/interp/warnings.h"
 #include "runtime/object/array.h"
 #include "runtime/object/module.h"
 

@@ -1,8 +1,8 @@
 // Writing a Date or a DateTime as text.
 #include <algorithm>
 
+#include "runtime/core/encoding/encoding.h"
 #include "runtime/core/numeric/exact.h"
-#include "runtime/core/text/encoding.h"
 #include "runtime/ext/date/date.h"
 #include "runtime/object/module.h"
 

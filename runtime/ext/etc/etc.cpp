@@ -5,8 +5,8 @@
 #include <sys/utsname.h>
 #include <unistd.h>
 
-#include "runtime/core/system/named_constants.h"
-#include "runtime/core/system/system.h"
+#include "runtime/core/io/named_constants.h"
+#include "runtime/core/io/system.h"
 #include "runtime/object/hash.h"
 #include "runtime/object/module.h"
 

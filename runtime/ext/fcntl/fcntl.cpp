@@ -1,7 +1,7 @@
 // The constants for IO#fcntl and IO.sysopen.
 #include <fcntl.h>
 
-#include "runtime/core/system/named_constants.h"
+#include "runtime/core/io/named_constants.h"
 #include "runtime/interp/semantics.h"
 #include "runtime/object/module.h"
 

@@ -3,7 +3,7 @@
 #include <termios.h>
 #include <unistd.h>
 
-#include "runtime/core/system/system.h"
+#include "runtime/core/io/system.h"
 
 namespace rvm {
 namespace {

@@ -4,8 +4,8 @@
 #include <cmath>
 
 #include "runtime/core/collection/collection.h"
-#include "runtime/core/text/text.h"
-#include "runtime/core/text/unicode.h"
+#include "runtime/core/encoding/text.h"
+#include "runtime/core/encoding/unicode.h"
 #include "runtime/ext/json/output.h"
 #include "runtime/ext/json/settings.h"
 #include "runtime/object/bignum.h"

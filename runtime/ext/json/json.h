@@ -7,6 +7,7 @@
 #include <emmintrin.h>
 #endif
 
+#include "runtime/interp/constants.h"
 #include "runtime/interp/native.h"
 #include "runtime/object/module.h"
 

@@ -3,9 +3,10 @@
 #include <charconv>
 #include <cmath>
 
-#include "runtime/core/text/encoding.h"
+#include "runtime/core/encoding/encoding.h"
 #include "runtime/ext/json/scanner.h"
 #include "runtime/interp/semantics.h"
+#include "runtime/interp/warnings.h"
 #include "runtime/object/array.h"
 #include "runtime/object/bignum.h"
 #include "runtime/object/hash.h"
@@ -261,7 +262,8 @@ class Parser {
 };
 
 Value parse(String& source, Value options) {
-  const bool readable = source.encoding() <= EncodingId::Utf8 || is_ascii_only(source);
+  const bool readable =
+      source.encoding() == EncodingId::Utf8 || source.encoding() == EncodingId::Binary || is_ascii_only(source);
   String& text = readable ? source : call(source, "encode"_sym, String::make("UTF-8")).as<String>();
   return Parser(text, options.is_nil() ? nullptr : &to_hash(options)).document();
 }

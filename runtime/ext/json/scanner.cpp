@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <charconv>
 
-#include "runtime/core/text/unicode.h"
+#include "runtime/core/encoding/unicode.h"
 #include "runtime/object/shape.h"
 
 namespace rvm::json {

@@ -23,8 +23,21 @@ long memory_size(Value value) {
   return value.is_heap() ? static_cast<long>(heap::size_of(*value.heap()) + buffer_bytes(*value.heap())) : 0;
 }
 
+// How many are permanent, and how many can be collected.
+Array& symbol_counts() {
+  long permanent = 0;
+  long collectable = 0;
+  for (Symbol symbol{1}; symbol.id <= symbol_count(); ++symbol.id) {
+    if (is_in_use(symbol)) ++(is_permanent(symbol) ? permanent : collectable);
+  }
+  return Array::of(Value::fixnum(permanent), Value::fixnum(collectable));
+}
+
 }  // namespace
 
-void define_objspace() { define_primitive("memory_size", memory_size); }
+void define_objspace() {
+  define_primitive("memory_size", memory_size);
+  define_primitive("symbol_counts", symbol_counts);
+}
 
 }  // namespace rvm

@@ -13,8 +13,7 @@ module ObjectSpace
   def count_symbols(counts = {})
     raise TypeError, "non-hash given" unless Primitive.hash?(counts)
 
-    total = Symbol.all_symbols.size
-    counts.update(mortal_dynamic_symbol: 0, immortal_dynamic_symbol: 0, immortal_static_symbol: total,
-                  immortal_symbol: total)
+    permanent, collectable = Primitive.symbol_counts
+    counts.update(mortal_dynamic_symbol: collectable, immortal_symbol: permanent)
   end
 end

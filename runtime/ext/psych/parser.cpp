@@ -3,8 +3,8 @@
 
 #include <cstring>
 
-#include "runtime/core/text/encoding.h"
-#include "runtime/core/text/transcoding.h"
+#include "runtime/core/encoding/encoding.h"
+#include "runtime/core/encoding/transcoding.h"
 #include "runtime/ext/psych/psych.h"
 #include "runtime/interp/native.h"
 #include "runtime/object/array.h"

@@ -1,4 +1,5 @@
 // The two functions of rvm/bench that the optimiser must know nothing about.
+#include "runtime/interp/constants.h"
 #include "runtime/interp/native.h"
 #include "runtime/object/module.h"
 

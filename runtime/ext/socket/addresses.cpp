@@ -9,8 +9,9 @@
 
 #include <memory>
 
-#include "runtime/core/system/background.h"
+#include "runtime/core/io/background.h"
 #include "runtime/ext/socket/names.h"
+#include "runtime/interp/constants.h"
 
 namespace rvm {
 

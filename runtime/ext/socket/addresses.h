@@ -3,7 +3,7 @@
 
 #include <sys/socket.h>
 
-#include "runtime/core/system/system.h"
+#include "runtime/core/io/system.h"
 
 namespace rvm {
 

@@ -4,6 +4,7 @@
 
 #include "runtime/ext/socket/addresses.h"
 #include "runtime/ext/socket/names.h"
+#include "runtime/interp/constants.h"
 
 namespace rvm {
 namespace {

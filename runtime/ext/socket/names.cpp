@@ -9,7 +9,8 @@
 
 #include <unordered_map>
 
-#include "runtime/core/system/named_constants.h"
+#include "runtime/core/io/named_constants.h"
+#include "runtime/interp/constants.h"
 #include "runtime/object/module.h"
 
 namespace rvm {

@@ -2,8 +2,8 @@
 #include <algorithm>
 #include <climits>
 
-#include "runtime/core/system/open_mode.h"
-#include "runtime/core/text/transcoding.h"
+#include "runtime/core/encoding/transcoding.h"
+#include "runtime/core/io/open_mode.h"
 #include "runtime/ext/stringio/stringio.h"
 #include "runtime/interp/activations.h"
 #include "runtime/object/bignum.h"

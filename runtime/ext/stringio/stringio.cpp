@@ -1,9 +1,11 @@
 // Opening a StringIO, its position and encoding, and writing to it.
 #include "runtime/ext/stringio/stringio.h"
 
-#include "runtime/core/system/open_mode.h"
-#include "runtime/core/text/transcoding.h"
+#include "runtime/core/encoding/transcoding.h"
+#include "runtime/core/io/open_mode.h"
+#include "runtime/interp/constants.h"
 #include "runtime/interp/semantics.h"
+#include "runtime/interp/warnings.h"
 #include "runtime/object/module.h"
 
 namespace rvm::stringio {

@@ -3,7 +3,7 @@
 
 #include <fcntl.h>
 
-#include "runtime/core/system/system.h"
+#include "runtime/core/io/system.h"
 
 namespace rvm::stringio {
 

@@ -2,7 +2,9 @@
 #include <algorithm>
 
 #include "runtime/core/numeric/number_text.h"
-#include "runtime/core/text/regexp.h"
+#include "runtime/core/regexp/regexp.h"
+#include "runtime/core/string/string_methods.h"
+#include "runtime/interp/constants.h"
 #include "runtime/object/module.h"
 
 namespace rvm {

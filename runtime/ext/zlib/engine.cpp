@@ -3,6 +3,7 @@
 #include <malloc.h>
 
 #include "runtime/heap/external_memory.h"
+#include "runtime/interp/constants.h"
 #include "runtime/object/module.h"
 
 namespace rvm::zlib {

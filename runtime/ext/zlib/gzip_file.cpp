@@ -1,7 +1,8 @@
 // What GzipReader and GzipWriter have in common.
 #include "runtime/ext/zlib/gzip_file.h"
 
-#include "runtime/core/system/open_mode.h"
+#include "runtime/core/io/open_mode.h"
+#include "runtime/interp/constants.h"
 #include "runtime/interp/semantics.h"
 #include "runtime/object/module.h"
 

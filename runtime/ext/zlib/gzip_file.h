@@ -1,7 +1,7 @@
 // The gzip format: a header, raw deflated data, and a footer with the CRC and length of the original.
 #pragma once
 
-#include "runtime/core/system/io.h"
+#include "runtime/core/io/io.h"
 #include "runtime/ext/zlib/engine.h"
 
 namespace rvm::zlib {

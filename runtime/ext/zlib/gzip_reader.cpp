@@ -3,8 +3,8 @@
 // The footer is checked once all the data has been handed over, by the next read or by closing.
 #include <climits>
 
-#include "runtime/core/system/open_mode.h"
-#include "runtime/core/system/system.h"
+#include "runtime/core/io/open_mode.h"
+#include "runtime/core/io/system.h"
 #include "runtime/ext/zlib/gzip_file.h"
 #include "runtime/interp/activations.h"
 #include "runtime/interp/semantics.h"

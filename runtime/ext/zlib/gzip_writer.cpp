@@ -1,9 +1,9 @@
 // Writes a gzip file to anything with a `write` method.
 #include <ctime>
 
-#include "runtime/core/system/open_mode.h"
-#include "runtime/core/system/system.h"
-#include "runtime/core/text/transcoding.h"
+#include "runtime/core/encoding/transcoding.h"
+#include "runtime/core/io/open_mode.h"
+#include "runtime/core/io/system.h"
 #include "runtime/ext/zlib/gzip_file.h"
 #include "runtime/object/bignum.h"
 

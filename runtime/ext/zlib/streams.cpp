@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "runtime/core/concurrency/thread.h"
-#include "runtime/core/system/open_mode.h"
+#include "runtime/core/io/open_mode.h"
 #include "runtime/ext/zlib/engine.h"
 #include "runtime/interp/unwind.h"
 #include "runtime/object/hash.h"

@@ -1,7 +1,7 @@
 // The Zlib module: its constants and checksums.
 #include <algorithm>
 
-#include "runtime/core/system/io.h"
+#include "runtime/core/io/io.h"
 #include "runtime/ext/zlib/engine.h"
 #include "runtime/object/bignum.h"
 #include "runtime/object/module.h"

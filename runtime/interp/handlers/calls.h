@@ -1,4 +1,7 @@
 // Calls and yields. The fast forms push the callee's frame themselves and go straight on with its first instruction.
+//
+// A handler saves its instruction in the frame before anything that may call or raise, so that backtraces and handlers
+// can find it.
 #pragma once
 
 #include "runtime/interp/handlers/operators.h"

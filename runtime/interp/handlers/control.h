@@ -1,4 +1,6 @@
 // Jumps, the ways to leave code, and definitions.
+//
+// A loop polls each time round, and every call on entry, so no Ruby code runs for long without one.
 #pragma once
 
 #include "runtime/interp/call.h"

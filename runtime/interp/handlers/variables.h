@@ -1,4 +1,6 @@
 // Moves, variables and constants.
+//
+// A fast form trusts its site, which is reset before anything that it rests on changes.
 #pragma once
 
 #include "runtime/interp/handlers/state.h"

@@ -9,6 +9,8 @@ FAILURE_LINES = 40
 options = { jobs: Parallel::DEFAULT_JOBS }
 parser = OptionParser.new("Usage: scripts/test [options] [FILE or FOLDER...]")
 parser.on("--full", "Add the slow modes, the packaging and the benchmarks")
+parser.on("--slice", "Only a quick selection, under --gc-stress, forced exits and the sanitizers")
+parser.on("--coverage", "Report the share of the C++ that the tests run, by folder")
 parser.on("-m", "--mode NAMES", Array, "Only these of: #{TestRunner::Modes::NAMES.join(",")}") do |names|
   (names - TestRunner::Modes::NAMES).empty? ? names : raise(OptionParser::InvalidArgument, names.join(","))
 end
@@ -24,6 +26,7 @@ end
 jobs = TestRunner::Plan.new(paths, options).jobs
 abort "scripts/test: no tests match" if jobs.empty?
 
+coverage = TestRunner::Coverage.new.tap(&:clear) if options[:coverage]
 $stdout.sync = true
 verdicts = Parallel.map(jobs, jobs: options[:jobs]) do |job|
   job.run.each do |verdict|
@@ -34,6 +37,7 @@ verdicts = Parallel.map(jobs, jobs: options[:jobs]) do |job|
   end
 end.flatten
 
+coverage&.report
 failed = verdicts.count(&:failure)
 puts "#{verdicts.size - failed} passed, #{failed} failed"
 exit failed.zero?

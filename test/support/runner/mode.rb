@@ -11,7 +11,9 @@ module TestRunner
     EAGER_JIT = %w[-j:wait -j:threshold=2 -j:no-store].freeze
     FORCED_EXIT_PERIODS = [1, 3, 7].freeze
 
-    def self.everyday(rvm) = [Mode.new("interpreted", [rvm], 1), Mode.new("jit", [rvm, *EAGER_JIT], 5)]
+    def self.everyday(rvm, slowdown = 1)
+      [Mode.new("interpreted", [rvm], slowdown), Mode.new("jit", [rvm, *EAGER_JIT], slowdown * 5)]
+    end
 
     def self.thorough(rvm)
       [
@@ -24,7 +26,7 @@ module TestRunner
     # Benchmarks run as users would run them.
     def self.timed(rvm) = [Mode.new("interpreted", [rvm], 2), Mode.new("jit", [rvm, "-j"], 2)]
 
-    def self.sanitized(rvm) = everyday(rvm).map { |mode| Mode.new("sanitize", mode.command, mode.slowdown * 5) }
+    def self.sanitized(rvm) = everyday(rvm, 5).map { |mode| Mode.new("sanitize", mode.command, mode.slowdown) }
 
     def self.cruby(ruby) = [Mode.new("cruby", [ruby], 1)]
 

@@ -1,6 +1,7 @@
 # Turns the chosen paths and options into jobs, building each binary that they need.
 
 require_relative "batches"
+require_relative "coverage"
 require_relative "harness_job"
 require_relative "mode"
 require_relative "program_job"
@@ -18,10 +19,14 @@ module TestRunner
       benchmark: "benchmarks/*.rb"
     }.freeze
     SANITIZER_BUILD = %w[--folder=build-sanitize -Db_sanitize=address,undefined -Db_ndebug=false
-                         -Doptimization=1].freeze
+                         -Doptimization=g].freeze
+    # What CI runs in the slow modes: the language, the object model, and programs that break the JIT's assumptions.
+    SLICE = %w[test/language test/runtime/object test/runtime/core/reflection test/programs/speculation].freeze
+    SLICE_MODES = %w[gc-stress force-exit sanitize].freeze
 
     def initialize(paths, options)
-      @options = options
+      @options = options[:slice] ? { mode: SLICE_MODES, **options } : options
+      paths = SLICE.map { File.join(Project::ROOT, _1) } if options[:slice] && paths.empty?
       @files = KINDS.transform_values { |pattern| select(pattern, paths) }
       @files.values_at(:benchmark, :slow).each(&:clear) if paths.empty? && !options[:full]
     end
@@ -47,8 +52,8 @@ module TestRunner
     def wanted_slow?(mode_name) = (@options[:full] || @options[:mode]) && wanted?(mode_name)
 
     def built(target)
-      Project.build(target)
-      File.join(Project::BUILD, target)
+      Project.build(*(Coverage::BUILD if @options[:coverage]), target)
+      File.join(@options[:coverage] ? File.join(Project::ROOT, Coverage::FOLDER) : Project::BUILD, target)
     end
 
     def sanitized(target)
@@ -61,7 +66,7 @@ module TestRunner
     end
 
     def common_modes
-      @common_modes ||= (cruby_only? ? [] : only_wanted(Modes.everyday(rvm))) + cruby_modes
+      @common_modes ||= (cruby_only? ? [] : only_wanted(Modes.everyday(rvm, @options[:coverage] ? 5 : 1))) + cruby_modes
     end
 
     def slow_modes
@@ -69,7 +74,7 @@ module TestRunner
 
       modes = Modes.thorough(rvm).select { |mode| wanted_slow?(mode.name) }
       modes += Modes.sanitized(sanitized("rvm")) if wanted_slow?("sanitize")
-      modes
+      @options[:slice] ? modes.reverse.uniq(&:name) : modes
     end
 
     def cruby_modes

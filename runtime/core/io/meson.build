@@ -1,0 +1,36 @@
+runtime_sources += files(
+  'argf.cpp',
+  'background.cpp',
+  'byte_queue.cpp',
+  'errno.cpp',
+  'io.cpp',
+  'io_area.cpp',
+  'io_buffer.cpp',
+  'io_buffer_contents.cpp',
+  'io_buffer_values.cpp',
+  'io_encoding.cpp',
+  'io_lines.cpp',
+  'io_opening.cpp',
+  'io_output.cpp',
+  'io_readiness.cpp',
+  'io_reading.cpp',
+  'io_state.cpp',
+  'io_writing.cpp',
+  'open_mode.cpp',
+  'open_streams.cpp',
+  'paths.cpp',
+  'printing.cpp',
+  'prompt_calls.cpp',
+  'text_input.cpp',
+  'whole_files.cpp',
+)
+boot_ruby_sources += files(
+  'errno.rb',
+  'io.rb',
+)
+on_demand_ruby_sources += files(
+  'argf.rb',
+  'io_buffer.rb',
+  'stream_coding.rb',
+  'transfers.rb',
+)

@@ -1,0 +1,123 @@
+// The native half of `require` and `load`: running files, and the libraries that are inside the binary.
+#include "runtime/core/loading/features.h"
+
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstring>
+
+#include "runtime/core/boot.h"
+#include "runtime/core/concurrency/thread.h"
+#include "runtime/core/embedded.h"
+#include "runtime/core/library.h"
+#include "runtime/core/loading/loading_area.h"
+#include "runtime/core/loading/scripts.h"
+#include "runtime/interp/constants.h"
+#include "runtime/interp/execution.h"
+
+namespace rvm {
+namespace {
+
+using Definer = void (*)();
+SymbolMap<Definer>& native_features = *new SymbolMap<Definer>;
+
+std::string embedded_path(std::string_view feature) {
+  if (feature.find('/') != std::string_view::npos) return fmt::format("ext/{}.rb", feature);
+  return fmt::format("ext/{0}/{0}.rb", feature);
+}
+
+bool is_builtin_feature(Symbol name) {
+  const std::string path = embedded_path(name_of(name));
+  return native_features.find(name) != nullptr || std::ranges::count(embedded_files(), path, &EmbeddedFile::path) != 0;
+}
+
+void load_builtin_feature(Symbol name) {
+  if (Definer* entry = native_features.find(name); entry != nullptr && *entry != nullptr)
+    std::exchange(*entry, nullptr)();
+  load_embedded(embedded_path(name_of(name)));
+}
+
+bool is_loadable(String& path) {
+  const std::string text(path.view());
+  struct stat status = {};
+  return stat(text.c_str(), &status) == 0 && !S_ISDIR(status.st_mode) && access(text.c_str(), R_OK) == 0;
+}
+
+bool is_pipe(const std::string& path) {
+  struct stat status = {};
+  return stat(path.c_str(), &status) == 0 && S_ISFIFO(status.st_mode);
+}
+
+// Through File, which lets other threads run while it waits.
+std::string read_pipe(String& path) { return std::string(to_string(call(classes.File, "binread"_sym, path)).view()); }
+
+// `wrapper` is a module or nil.
+Value load_file(String& name, Value wrapper, Value self) {
+  stack::CompileOptions options;
+  options.path = name.view();
+  const std::optional<std::string> source = is_pipe(options.path) ? read_pipe(name) : read_source_file(options.path);
+  if (!source) raise_error(classes.LoadError, "{} -- {}", std::strerror(errno), options.path);
+  Script& script = compile_script(*source, options);
+  script.required = true;
+  script.absolute_path = real_path(options.path);
+  auto& top = make_internal<Scope>(*classes.Object, nullptr);
+  return run_file(script, wrapper.is_nil() ? top : make_internal<Scope>(wrapper.as<Module>(), &top), self);
+}
+
+// The file that the calling code is in; nil for an eval that was given none.
+String* calling_file() {
+  const Code* code = caller_activation().code;
+  if (code == nullptr || code->script().is_unnamed) return nullptr;
+  const Script& script = code->script();
+  return &String::make(script.absolute_path.empty() ? script.path : script.absolute_path);
+}
+
+// The fibers of a scheduler take turns at a file, as threads do.
+Value current_loader() { return current_fiber_scheduler().is_nil() ? current_thread_object() : current_fiber(); }
+
+// Whether the loader cannot go on while the running fiber waits for it.
+bool is_loading_here(Value loader) {
+  auto* fiber = loader.try_as<Fiber>();
+  if (fiber == nullptr) return loader == current_thread_object();
+  return fiber == running_fiber || (fiber->thread == &current_thread() && current_fiber_scheduler().is_nil());
+}
+
+void load_for_autoload(Value feature) {
+  if (feature.is_symbol()) {
+    load_embedded(name_of(feature.as_symbol()));
+  } else {
+    call(main_object(), "require"_sym, feature);
+  }
+}
+
+}  // namespace
+
+void define_feature(const char* name, void (*define)()) { native_features[intern(name)] = define; }
+
+void autoload_embedded(Module& outer, std::string_view constant, std::string_view path) {
+  outer.details->constants[intern(constant)].autoload = intern(path);
+}
+
+void define_features() {
+  autoload_hooks = {
+      load_for_autoload,
+      [](Value feature) { return call(internal_module("Features"_sym), "pending?"_sym, feature).truthy(); },
+      current_loader,
+  };
+  define_primitive("current_loader", current_loader);
+  define_primitive("loading_here?", is_loading_here);
+  define_primitive("autoload_embedded", [](Module& outer, Symbol constant, String& path) {
+    autoload_embedded(outer, name_of(constant), path.view());
+  });
+  define_primitive("load_embedded", [](String& path) { return load_embedded(path.view()); });
+  define_primitive("builtin_feature?", is_builtin_feature);
+  define_primitive("load_builtin_feature", load_builtin_feature);
+  define_primitive("loadable?", is_loadable);
+  define_primitive("load_file", load_file);
+  define_primitive("calling_file", calling_file);
+  define_primitive("real_path", [](String& path) { return real_path(std::string(path.view())); });
+  define_primitive("main_object", main_object);
+}
+
+}  // namespace rvm

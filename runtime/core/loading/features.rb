@@ -1,0 +1,183 @@
+# require and load.
+
+module RVM
+  module Features
+    SOURCE = ".rb".freeze
+    BINARY = ".so".freeze
+
+    # Installed files that were written for another Ruby, and the file of ext/adapters that runs after each.
+    ADAPTERS = {
+      "/did_you_mean/core_ext/name_error.rb" => "did_you_mean",
+      "/minitest.rb" => "minitest",
+      "/optparse.rb" => "optparse",
+      "/racc/statetransitiontable.rb" => "racc",
+      "/rspec/support/ruby_features.rb" => "rspec",
+      "/test/unit/fault-location-detector.rb" => "test_unit"
+    }.freeze
+
+    @loading = {} # From a path to the thread or fiber that is running it.
+
+    def $LOAD_PATH.resolve_feature_path(feature)
+      path = Features.resolve(File.path(feature))
+      [:rb, path] if path
+    end
+
+    class << self
+      # For a built-in feature that adapts the installed library of the same name, which it hides.
+      def require_hidden(name)
+        file = name + SOURCE
+        add_folders_for(file, search(file)) or Gems.start_rubygems.__send__(:gem, name)
+        require(search(file) || missing(name, Installation.advice_for(name)))
+      end
+
+      def require(name)
+        return false if LoadLists.satisfied?(name) || name.start_with?("enc/") # Every encoding is built in.
+
+        Preloaded.start_owner_of(name)
+
+        path = resolve(name)
+        if provided?(name, path)
+          LoadLists.note_satisfied(name) unless name.start_with?(".", "~")
+          return false
+        end
+
+        unless explicit?(name) || path&.start_with?("<internal:")
+          folder_count = LoadLists.path.size
+          return Gems.start_rubygems.__send__(:require, name) unless add_folders_for(source_name(name), path)
+
+          path = resolve(name) unless LoadLists.path.size == folder_count
+        end
+        missing(name, (Installation.advice_for(name) unless explicit?(name))) unless path
+        exclusively(path) do
+          next false if LoadLists.listed?(path)
+
+          run(path)
+          raise "$LOADED_FEATURES is frozen; cannot append feature" if LoadLists.features.frozen?
+
+          LoadLists.features << path
+          true
+        end
+      end
+
+      def load(name, wrap)
+        path = explicit?(name) ? File.expand_path(name) : search(name) || name
+        missing(name) unless Primitive.loadable?(path)
+        wrapper = Module === wrap && !(Class === wrap) ? wrap : Module.new if wrap
+        Primitive.load_file(path, wrapper, wrap ? Primitive.main_object.clone.extend(wrapper) : Primitive.main_object)
+        true
+      end
+
+      # Whether requiring it now would run it, or wait for another thread that is doing so.
+      def pending?(name)
+        return false if Preloaded.unavailable?(name)
+
+        path = resolve(name)
+        !provided?(name, path) && !Primitive.loading_here?(@loading[path])
+      end
+
+      def resolve(name)
+        stem = name.delete_suffix(SOURCE).delete_suffix(BINARY)
+        builtin = [stem, name].find { |candidate| Primitive.builtin_feature?(candidate.b) } unless explicit?(name)
+        return "<internal:#{builtin}>" if builtin
+
+        file = source_name(name)
+        return search(file) unless explicit?(name)
+
+        path = File.expand_path(file)
+        path if Primitive.loadable?(path) || LoadLists.loaded?(path)
+      end
+
+      def missing(name, advice = nil)
+        error = LoadError.new("cannot load such file -- #{name}#{advice}")
+        error.instance_variable_set(:@path, name)
+        error.instance_variable_set(:@corrections, []) if advice # The name is right, so did_you_mean need not guess.
+        raise error
+      end
+
+      private
+
+      def explicit?(name) = name.start_with?("/", "./", "../", "~")
+      def source_name(name) = name.end_with?(SOURCE) ? name : name + SOURCE
+
+      # `found` is what $LOAD_PATH has for the file so far. False if RubyGems has to choose a gem for it.
+      def add_folders_for(file, found)
+        return true if found && !@uses_installation
+
+        @uses_installation = true
+        return false unless found || Installation.make_available(file)
+
+        Gems.updated_defaults.empty? || search(file) != "#{Installation.standard_library}/#{file}" || Gems.update(file)
+      end
+
+      def search(file)
+        directory = LoadLists.directories.find { |candidate| Primitive.loadable?("#{candidate}/#{file}") }
+        File.expand_path(file, directory) if directory
+      end
+
+      # A feature also counts as loaded under its bare name, or from any folder that is on the load path.
+      def provided?(name, path)
+        return true if path && LoadLists.loaded?(path)
+
+        file = name.end_with?(SOURCE, BINARY) ? name : name + SOURCE
+        spellings = path ? [file] : [file, name + BINARY, name]
+        return true if spellings.any? { |spelling| LoadLists.listed?(spelling) }
+
+        !explicit?(name) && LoadLists.directories.any? { |directory| LoadLists.listed?("#{directory}/#{file}") }
+      end
+
+      def run(path)
+        return Primitive.load_builtin_feature(path[10...-1]) if path.start_with?("<internal:")
+
+        Primitive.load_file(path, nil, Primitive.main_object)
+        ADAPTERS.each { |ending, name| Primitive.load_builtin_feature("adapters/#{name}") if path.end_with?(ending) }
+      end
+
+      def warn_of_circle(path)
+        callers = Primitive.caller_locations(0).reverse.map { |place| "\n\tfrom #{place}" }
+        Primitive.warn("loading in progress, circular require considered harmful - #{path}#{callers.join}")
+      end
+
+      def exclusively(path)
+        while (loader = @loading[path])&.alive?
+          if Primitive.loading_here?(loader)
+            warn_of_circle(path) if $VERBOSE
+            return false
+          end
+          Primitive.sleep_for(0.001)
+        end
+        begin
+          @loading[path] = Primitive.current_loader
+          yield
+        ensure
+          @loading.delete(path)
+        end
+      end
+    end
+  end
+end
+
+Primitive.autoload_embedded(RVM, :Gems, "core/loading/gems.rb")
+Primitive.autoload_embedded(RVM, :Installation, "core/loading/installation.rb")
+
+module Kernel
+  module_function
+
+  def require(feature) = RVM::Features.require(File.path(feature))
+  def load(file, wrap = false) = RVM::Features.load(File.path(file), wrap)
+
+  def require_relative(feature)
+    file = Primitive.calling_file
+    Kernel.raise LoadError, "cannot infer basepath" unless file
+    RVM::Features.require(File.absolute_path(File.path(feature), File.dirname(file)))
+  end
+
+  def pp(*objects)
+    RVM::Features.require("pp")
+    Kernel.pp(*objects)
+  end
+
+  def __dir__
+    file = Primitive.calling_file
+    File.dirname(file) if file
+  end
+end

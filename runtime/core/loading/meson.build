@@ -1,0 +1,14 @@
+runtime_sources += files(
+  'features.cpp',
+  'loading_area.cpp',
+  'scripts.cpp',
+)
+boot_ruby_sources += files(
+  'load_lists.rb',
+  'features.rb',
+  'preloaded.rb',
+)
+on_demand_ruby_sources += files(
+  'gems.rb',
+  'installation.rb',
+)

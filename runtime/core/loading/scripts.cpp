@@ -1,0 +1,86 @@
+#include "runtime/core/loading/scripts.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <climits>
+#include <cstdlib>
+
+#include "runtime/core/concurrency/fiber.h"
+#include "runtime/core/library.h"
+#include "runtime/core/regexp/regexp.h"
+#include "runtime/interp/jit_interface.h"
+#include "runtime/interp/semantics.h"
+#include "runtime/interp/unwind.h"
+#include "runtime/interp/warnings.h"
+
+namespace rvm {
+namespace {
+
+EncodingId source_encoding(const std::string& name) {
+  const std::optional<EncodingId> encoding = find_encoding(name);
+  if (!encoding) raise_error(classes.ArgumentError, "unknown or invalid encoding in the magic comment");
+  if (!is_ascii_compatible(*encoding)) raise_error(classes.ArgumentError, "{} is not ASCII compatible", name);
+  return *encoding;
+}
+
+}  // namespace
+
+std::optional<bool> frozen_string_literals_by_default;
+bool notes_string_origins = false;
+
+Script& compile_script(std::string_view source, stack::CompileOptions options, CompileFindings* findings) {
+  check_stack_depth();
+  options.frozen_string_literals = frozen_string_literals_by_default;
+  options.notes_string_origins = notes_string_origins;
+  options.check_regexp = check_regexp_literal;
+  options.name_groups = names_of_groups;
+  stack::Compilation compilation;
+  run_on_large_stack([&] { compilation = stack::compile(source, options); });
+  const EncodingId encoding = source_encoding(compilation.encoding);
+  for (const stack::CompileWarning& warning : compilation.warnings) {
+    if (!warning.verbose_only || is_verbose()) warn_at(options.path, warning.line, warning.message);
+  }
+  if (!compilation.code) {
+    const Value error = make_exception(classes.SyntaxError, compilation.error);
+    set_ivar(error, "@__path"_sym, String::make(options.path));
+    raise_exception(error);
+  }
+  auto& script = make_internal<Script>();
+  script.code = std::move(compilation.code);
+  if (active_jit != nullptr) active_jit->script_compiled(*script.code);
+  script.path = options.path;
+  script.encoding = encoding;
+  heap::note_external_growth(source.size() * 8);
+  if (findings != nullptr) *findings = {compilation.data_offset, !compilation.warnings.empty()};
+  return script;
+}
+
+std::optional<std::string> read_source(int descriptor) {
+  std::string source;
+  char chunk[1 << 14];
+  while (true) {
+    const ssize_t count = read(descriptor, chunk, sizeof chunk);
+    if (count == 0) return source;
+    if (count < 0 && errno != EINTR) return std::nullopt;
+    if (count > 0) source.append(chunk, count);
+  }
+}
+
+std::optional<std::string> read_source_file(const std::string& path) {
+  const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC);
+  if (descriptor < 0) return std::nullopt;
+  std::optional<std::string> source = read_source(descriptor);
+  const int error = errno;
+  close(descriptor);
+  errno = error;
+  return source;
+}
+
+std::string real_path(const std::string& path) {
+  char resolved[PATH_MAX];
+  return realpath(path.c_str(), resolved) != nullptr ? resolved : path;
+}
+
+}  // namespace rvm

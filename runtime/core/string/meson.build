@@ -1,0 +1,25 @@
+runtime_sources += files(
+  'format.cpp',
+  'format_number.cpp',
+  'pack.cpp',
+  'pack_template.cpp',
+  'separators.cpp',
+  'string_area.cpp',
+  'string_basics.cpp',
+  'string_bytes.cpp',
+  'string_case.cpp',
+  'string_indexing.cpp',
+  'string_numbers.cpp',
+  'string_searching.cpp',
+  'string_splitting.cpp',
+  'string_substitution.cpp',
+  'string_succession.cpp',
+  'string_translation.cpp',
+  'string_trimming.cpp',
+  'symbol.cpp',
+  'undump.cpp',
+  'unpack.cpp',
+)
+boot_ruby_sources += files(
+  'string_iteration.rb',
+)
