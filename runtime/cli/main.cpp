@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include "jit/engine/engine.h"
+#include "runtime/cli/exec.h"
 #include "runtime/cli/options.h"
 #include "runtime/cli/program.h"
 #include "runtime/core/boot.h"
@@ -46,5 +47,6 @@ int main(int argc, char** argv) {
     fmt::print("{}", help_text());
     return 0;
   }
+  if (options.action == Action::Exec) return exec_command(options);
   return run_on_main_stacks(run, &options);
 }

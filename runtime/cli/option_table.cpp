@@ -65,6 +65,8 @@ constexpr Option kProgramOptions[] = {
     {'s', "", Takes::Nothing, "", "Turn switches after the script into global variables",
      set<&Options::switch_globals>},
     {'S', "", Takes::Nothing, "", "Look for the script on RUBYPATH and PATH", set<&Options::search_path>},
+    {0, "exec", Takes::Nothing, "", "Run the command that follows, with rvm as every Ruby below it",
+     choose<Action::Exec>},
     {'x', "", Takes::Attached, "DIR", "Skip the text before the #!ruby line, and change to DIR",
      [](const Use& use) {
        use.options.skip_to_shebang = true;
@@ -117,6 +119,9 @@ constexpr Option kGeneralOptions[] = {
        if (!use.value.empty()) use.options.gc_stress_interval = number(use, 1);
      }},
     {0, "gc-log", Takes::Nothing, "", "Log each collection", [](const Use& use) { use.options.gc_log = true; }},
+};
+
+constexpr Option kSpeedOptions[] = {
     {'j', "jit", Takes::Nothing, "", "Compile hot code", enable_jit},
     // Command lines written for CRuby's JITs keep working; their tuning values do not carry over.
     {0, "yjit", Takes::Attached, "", "The same as -j",
@@ -175,11 +180,12 @@ constexpr Option kJitOptions[] = {
 };
 
 constexpr Section kRubySections[] = {
-    {"The program", kProgramOptions, true},
-    {"Settings (also read from RUBYOPT and RVMOPT)", kGeneralOptions},
+    {"The program", kProgramOptions, Subject::Program},
+    {"Settings (also read from RUBYOPT and RVMOPT)", kGeneralOptions, Subject::Behaviour},
+    {"Speed (likewise)", kSpeedOptions, Subject::Speed},
 };
 constexpr Section kJitSections[] = {
-    {"The JIT (each implies -j; -j:NAME is short for --jit:NAME)", kJitOptions, false, "-j:", "--jit:"},
+    {"The JIT (each implies -j; -j:NAME is short for --jit:NAME)", kJitOptions, Subject::Speed, "-j:", "--jit:"},
 };
 
 }  // namespace

@@ -42,11 +42,17 @@ struct Option {
   void (*apply)(const Use&);
 };
 
+enum class Subject : uint8_t {
+  Program,    // What runs. Such options are refused in variables, as CRuby refuses them in RUBYOPT.
+  Behaviour,  // How it runs.
+  Speed,      // Nothing that the program can see, so the Rubies below `rvm -S` get them too.
+};
+
 // Rows that are listed together in the help.
 struct Section {
   std::string_view title;
   std::span<const Option> options;
-  bool is_refused_in_variables = false;  // As CRuby refuses in RUBYOPT those that choose the program.
+  Subject subject;
   std::string_view short_prefix = "-";
   std::string_view long_prefix = "--";
 };

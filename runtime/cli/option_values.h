@@ -9,6 +9,8 @@
 
 namespace rvm::cli {
 
+constexpr std::string_view kBlanks = " \t\r\n\f\v";
+
 // The non-empty pieces of `text` between any of the separator characters.
 std::vector<std::string_view> split(std::string_view text, std::string_view separators);
 

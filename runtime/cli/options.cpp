@@ -12,10 +12,24 @@
 namespace rvm {
 namespace {
 
+using cli::kBlanks;
 using cli::OptionError;
 using cli::Words;
 
-constexpr std::string_view kBlanks = " \t\r\n\f\v";
+// A backslash makes the next character part of the word.
+std::vector<std::string> split_escaped(std::string_view text) {
+  std::vector<std::string> words(1);
+  for (size_t index = 0; index < text.size(); ++index) {
+    if (kBlanks.find(text[index]) != std::string_view::npos) {
+      words.emplace_back();
+      continue;
+    }
+    if (text[index] == '\\' && index + 1 < text.size()) ++index;
+    words.back() += text[index];
+  }
+  std::erase(words, "");
+  return words;
+}
 
 // Reads a source that outranks those already read: its paths and libraries go first, and its encodings replace
 // theirs instead of conflicting with them.
@@ -43,9 +57,13 @@ Options read_sources(Words words, std::string_view rubyopt, std::string_view rvm
   Options options;
   try {
     read_overriding(options, cli::split(rubyopt, kBlanks), "RUBYOPT");
-    read_overriding(options, cli::split(rvmopt, kBlanks), "RVMOPT");
+    const std::vector<std::string> own_words = split_escaped(rvmopt);
+    read_overriding(options, std::vector<std::string_view>(own_words.begin(), own_words.end()), "RVMOPT");
     Words rest = read_overriding(options, words);
-    if (!options.inline_code && !rest.empty()) {
+    if (options.action == Action::Exec) {
+      if (!rest.empty() && rest[0] == "--") rest = rest.subspan(1);
+      if (rest.empty()) throw OptionError{"no command specified for --exec"};
+    } else if (!options.inline_code && !rest.empty()) {
       options.script = rest[0];
       rest = rest.subspan(1);
     }

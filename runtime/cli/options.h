@@ -13,7 +13,15 @@
 
 namespace rvm {
 
-enum class Action { Run, ShowHelp, ShowVersion, ShowCopyright };
+enum class Action { Run, Exec, ShowHelp, ShowVersion, ShowCopyright };
+
+// An option of the command line that RVMOPT could hold too.
+struct Setting {
+  std::string start;  // The word up to the value, such as "-I" or "--enable=".
+  std::string value;
+  bool is_path = false;
+  bool is_about_speed = false;  // It does not change what a program does.
+};
 
 struct DumpOptions {
   bool ast = false;
@@ -47,7 +55,7 @@ struct Options {
   // The program: `inline_code` if there is any, else `script`, else standard input (also named by "-").
   std::optional<std::string> inline_code;  // Every -e, each followed by a newline.
   std::optional<std::string> script;
-  std::vector<std::string> arguments;  // ARGV.
+  std::vector<std::string> arguments;  // ARGV, or the command of --exec.
   bool script_is_optional = false;     // -v and --verbose: with no program, exit instead of reading standard input.
   bool print_version = false;          // -v
   bool check_syntax = false;           // -c
@@ -87,6 +95,8 @@ struct Options {
   std::optional<uint32_t> gc_stress_interval;
   JitOptions jit;
   bool jit_switched_off = false;  // By name, so that a shebang line does not switch it on again.
+
+  std::vector<Setting> settings;
 
   // One line each, for the caller to print as "rvm: warning: TEXT" and "rvm: TEXT (RuntimeError)".
   std::vector<std::string> warnings;

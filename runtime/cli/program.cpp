@@ -7,11 +7,13 @@
 
 #include "gen/rtl/code.h"
 #include "gen/syntax/parse.h"
+#include "runtime/cli/exec.h"
 #include "runtime/cli/settings.h"
 #include "runtime/core/boot.h"
 #include "runtime/core/encoding/encoding.h"
 #include "runtime/core/library.h"
 #include "runtime/core/loading/scripts.h"
+#include "runtime/core/process/redirection.h"
 #include "runtime/core/reflection/binding.h"
 #include "runtime/core/regexp/regexp.h"
 #include "runtime/interp/constants.h"
@@ -121,6 +123,9 @@ Value run_program(Options options) {
 
   const MainSource source = find_program(options);
   apply_settings(options);
+  std::erase_if(options.settings, [](const Setting& setting) { return !setting.is_about_speed; });
+  options_for_children = spell_for_children(options.settings);
+  if (source.path.ends_with("extconf.rb")) call(internal_module("Identity"_sym), "assume"_sym);
   write_global(global_cell("$0"_sym), make_external_string(source.path));
   for (const std::string& library : options.libraries)
     call(main_object(), "require"_sym, make_external_string(library));

@@ -136,7 +136,7 @@ class Reader {
   }
 
   void apply(const Section& section, const Option& row, std::string_view value) {
-    if (section.is_refused_in_variables && !variable_.empty()) {
+    if (section.subject == Subject::Program && !variable_.empty()) {
       throw OptionError{fmt::format("invalid switch in {}: {}", variable_, spelling_)};
     }
     const bool is_for_jit = &section == jit_sections().data();
@@ -146,6 +146,20 @@ class Reader {
     }
     if (is_for_jit) switch_jit(options_, true);
     row.apply({options_, spelling_, value});
+    if (variable_.empty()) remember(section, row, value, is_for_jit || spelling_.starts_with("--"));
+  }
+
+  void remember(const Section& section, const Option& row, std::string_view value, bool has_equals_sign) {
+    if (options_.action == Action::Exec && !program_switch_.empty())
+      throw OptionError{fmt::format("{} cannot be used with --exec", program_switch_)};
+    if (section.subject == Subject::Program) {
+      if (row.letter != 'C' && row.letter != 'X') program_switch_ = spelling_;
+      return;
+    }
+    const bool is_path =
+        row.value_help == "DIR" || row.value_help == "FILE" || value.starts_with("./") || value.starts_with("../");
+    options_.settings.push_back({has_equals_sign && !value.empty() ? spelling_ + "=" : spelling_, std::string(value),
+                                 is_path && !value.empty(), section.subject == Subject::Speed});
   }
 
   // False if there is no such switch.
@@ -203,8 +217,9 @@ class Reader {
   Options& options_;
   Words words_;
   std::string_view variable_;
-  std::string_view typed_;  // The word that is being read.
-  std::string spelling_;    // The switch within it.
+  std::string_view typed_;      // The word that is being read.
+  std::string spelling_;        // The switch within it.
+  std::string program_switch_;  // The last one that is about a program, which --exec has none of.
   std::optional<Grammar> ruby_grammar_;
   std::optional<Grammar> jit_grammar_;
 };
@@ -218,8 +233,9 @@ Words read_switches(Options& options, Words words, std::string_view variable) {
 }  // namespace cli
 
 std::string help_text() {
-  return fmt::format("Usage: rvm [options] [--] [script] [arguments]\n\n{}\n{}",
-                     cli::Grammar(cli::ruby_sections(), {}).help(), cli::Grammar(cli::jit_sections(), {}).help());
+  return fmt::format(
+      "Usage: rvm [options] [--] [script] [arguments]\n       rvm [options] --exec command [arguments]\n\n{}\n{}",
+      cli::Grammar(cli::ruby_sections(), {}).help(), cli::Grammar(cli::jit_sections(), {}).help());
 }
 
 }  // namespace rvm

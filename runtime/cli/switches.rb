@@ -16,11 +16,15 @@ module RVM
         end
       end
 
-      # -S
+      # -S, which names a command. The Rubies that it starts are rvm too.
       def search(name)
-        directories = name.include?("/") ? [] : "#{ENV.fetch("RUBYPATH", "")}:#{ENV.fetch("PATH", "")}".split(":")
-        candidates = directories.reject(&:empty?).map { |directory| File.join(directory, name) }
-        candidates.find { |path| File.file?(path) } || name
+        Children.redirect_all
+        return name if name.include?("/")
+
+        found = file_among("#{ENV.fetch("RUBYPATH", "")}:#{ENV.fetch("PATH", "")}".split(":"), name)
+        return found if found && !shim?(found)
+
+        file_among(Installation.command_folders, name) || found || name
       end
 
       def open_data(path, offset, encoding)
@@ -41,6 +45,15 @@ module RVM
           end
           Kernel.__send__(:module_function, name)
         end
+      end
+
+      private
+
+      # What a version manager puts on PATH in place of a Ruby's commands is not written in Ruby.
+      def shim?(path) = File.basename(File.dirname(path)) == "shims"
+
+      def file_among(directories, name)
+        directories.reject(&:empty?).map { |directory| File.join(directory, name) }.find { |path| File.file?(path) }
       end
     end
   end

@@ -7,27 +7,33 @@ module RVM
 
     # Installed files that were written for another Ruby, and the file of ext/adapters that runs after each.
     ADAPTERS = {
+      "/bundler/cli.rb" => "bundler_cli",
+      "/bundler/rubygems_integration.rb" => "bundler",
       "/did_you_mean/core_ext/name_error.rb" => "did_you_mean",
       "/minitest.rb" => "minitest",
       "/optparse.rb" => "optparse",
       "/racc/statetransitiontable.rb" => "racc",
       "/rspec/support/ruby_features.rb" => "rspec",
+      "/rubygems/commands/environment_command.rb" => "gem_environment",
       "/test/unit/fault-location-detector.rb" => "test_unit"
     }.freeze
+
+    # Parts that CRuby has of libraries that are built in as a whole.
+    PARTS = { "date_core" => "date", "json/ext/generator" => "json", "json/ext/parser" => "json" }.freeze
 
     @loading = {} # From a path to the thread or fiber that is running it.
 
     def $LOAD_PATH.resolve_feature_path(feature)
       path = Features.resolve(File.path(feature))
-      [:rb, path] if path
+      [path.end_with?(BINARY) ? :so : :rb, path] if path
     end
 
     class << self
       # For a built-in feature that adapts the installed library of the same name, which it hides.
       def require_hidden(name)
         file = name + SOURCE
-        add_folders_for(file, search(file)) or Gems.start_rubygems.__send__(:gem, name)
-        require(search(file) || missing(name, Installation.advice_for(name)))
+        add_folders_for([file], search(file)) or Gems.start_rubygems.__send__(:gem, name)
+        require(search(file) || missing(name, Installation.advice))
       end
 
       def require(name)
@@ -43,11 +49,12 @@ module RVM
 
         unless explicit?(name) || path&.start_with?("<internal:")
           folder_count = LoadLists.path.size
-          return Gems.start_rubygems.__send__(:require, name) unless add_folders_for(source_name(name), path)
+          return Gems.start_rubygems.__send__(:require, name) unless add_folders_for(file_names(name), path)
 
           path = resolve(name) unless LoadLists.path.size == folder_count
         end
-        missing(name, (Installation.advice_for(name) unless explicit?(name))) unless path
+        path = for_installed_series(name) || path if !path || path.end_with?(BINARY)
+        missing(name, (Installation.advice unless explicit?(name))) unless path
         exclusively(path) do
           next false if LoadLists.listed?(path)
 
@@ -76,15 +83,11 @@ module RVM
       end
 
       def resolve(name)
-        stem = name.delete_suffix(SOURCE).delete_suffix(BINARY)
-        builtin = [stem, name].find { |candidate| Primitive.builtin_feature?(candidate.b) } unless explicit?(name)
-        return "<internal:#{builtin}>" if builtin
+        feature = builtin(name) unless explicit?(name)
+        return "<internal:#{feature}>" if feature
 
-        file = source_name(name)
-        return search(file) unless explicit?(name)
-
-        path = File.expand_path(file)
-        path if Primitive.loadable?(path) || LoadLists.loaded?(path)
+        first, second = file_names(name)
+        locate(first) || (locate(second) if second)
       end
 
       def missing(name, advice = nil)
@@ -97,16 +100,50 @@ module RVM
       private
 
       def explicit?(name) = name.start_with?("/", "./", "../", "~")
-      def source_name(name) = name.end_with?(SOURCE) ? name : name + SOURCE
 
-      # `found` is what $LOAD_PATH has for the file so far. False if RubyGems has to choose a gem for it.
-      def add_folders_for(file, found)
+      # In the order in which they are looked for, each along the whole load path.
+      def file_names(name)
+        return [name] if name.end_with?(SOURCE)
+
+        name.end_with?(BINARY) ? [name, name + SOURCE] : [name + SOURCE, name + BINARY]
+      end
+
+      def builtin(name)
+        stem = name.delete_suffix(SOURCE).delete_suffix(BINARY)
+        feature = [PARTS.fetch(stem, stem), name].find { |candidate| Primitive.builtin_feature?(candidate.b) }
+        feature if feature && (LoadLists.path.empty? || BuiltinGems.serves?(feature))
+      end
+
+      def locate(file)
+        return search(file) unless explicit?(file)
+
+        path = File.expand_path(file)
+        path if Primitive.loadable?(path) || LoadLists.loaded?(path)
+      end
+
+      # A precompiled gem has a folder for each series of Ruby, and picks one by RUBY_VERSION. Some look first whether
+      # it is there, and then leave the folder out.
+      def for_installed_series(name)
+        folder, slash, file = name.delete_suffix(BINARY).rpartition("/")
+        return if slash.empty? || name.end_with?(SOURCE)
+
+        parent = folder.sub(%r{(\A|/)#{Regexp.escape(Ruby::VERSION[/\A\d+\.\d+/])}\z}o, "")
+        return if parent == folder && (explicit?(name) || locate("#{folder}/#{file}#{BINARY}"))
+
+        locate("#{parent}#{"/" unless parent.empty?}#{Installation.series}/#{file}#{BINARY}") if Installation.series
+      end
+
+      # `found` is what $LOAD_PATH has for the files so far. False if RubyGems has to choose a gem for them.
+      def add_folders_for(files, found)
         return true if found && !@uses_installation
 
         @uses_installation = true
-        return false unless found || Installation.make_available(file)
+        unless found&.end_with?(files[0]) || Installation.make_available(files[0]) || found
+          return Gems.provide(files) unless files[1] && Installation.make_available(files[1])
+        end
+        return true if Gems.updated_defaults.empty?
 
-        Gems.updated_defaults.empty? || search(file) != "#{Installation.standard_library}/#{file}" || Gems.update(file)
+        search(files[0]) != "#{Installation.standard_library}/#{files[0]}" || Gems.update(files)
       end
 
       def search(file)
@@ -119,17 +156,27 @@ module RVM
         return true if path && LoadLists.loaded?(path)
 
         file = name.end_with?(SOURCE, BINARY) ? name : name + SOURCE
-        spellings = path ? [file] : [file, name + BINARY, name]
+        spellings = path && !path.end_with?(BINARY) ? [file] : [file, name + BINARY, name]
         return true if spellings.any? { |spelling| LoadLists.listed?(spelling) }
 
         !explicit?(name) && LoadLists.directories.any? { |directory| LoadLists.listed?("#{directory}/#{file}") }
       end
 
       def run(path)
-        return Primitive.load_builtin_feature(path[10...-1]) if path.start_with?("<internal:")
+        return run_builtin(path[10...-1]) if path.start_with?("<internal:")
+        return run_extension(path) if path.end_with?(BINARY)
 
         Primitive.load_file(path, nil, Primitive.main_object)
         ADAPTERS.each { |ending, name| Primitive.load_builtin_feature("adapters/#{name}") if path.end_with?(ending) }
+      end
+
+      def run_builtin(feature)
+        Primitive.load_builtin_feature(feature)
+        BuiltinGems.note_loaded(feature) unless LoadLists.path.empty?
+      end
+
+      def run_extension(path)
+        missing(path, " (it is a C extension, which rvm cannot load: use a library written in Ruby instead)")
       end
 
       def warn_of_circle(path)
@@ -156,7 +203,9 @@ module RVM
   end
 end
 
+Primitive.autoload_embedded(RVM, :BuiltinGems, "core/loading/builtin_gems.rb")
 Primitive.autoload_embedded(RVM, :Gems, "core/loading/gems.rb")
+Primitive.autoload_embedded(RVM, :Identity, "core/loading/identity.rb")
 Primitive.autoload_embedded(RVM, :Installation, "core/loading/installation.rb")
 
 module Kernel

@@ -14,25 +14,27 @@ module RVM
 
       def initialize(home, specification)
         @specification = specification
-        full_name = File.basename(specification, ".gemspec")
-        @root = "#{home}/gems/#{full_name}"
-        @name, @version = full_name.match(/\A(.+?)-(\d[\w.]*(?:-(?:x86|arm|aarch|java|univ|x64).*)?)\z/)&.captures
+        @home = home
+        @full_name = File.basename(specification, ".gemspec")
+        @root = "#{home}/gems/#{@full_name}"
+        @name, @version = @full_name.match(/\A(.+?)-(\d[\w.]*(?:-(?:x86|arm|aarch|java|univ|x64).*)?)\z/)&.captures
       end
 
       def default? = File.dirname(@specification).end_with?("/default")
       def numbers = Gems.numbers_of(@version)
-      def holds?(file) = directories.any? { |directory| Primitive.loadable?("#{directory}/#{file}") }
+      def holds?(files) = directories.any? { |directory| files.any? { |file| Primitive.loadable?("#{directory}/#{file}") } }
 
       def directories
         @directories ||= begin
-          listed = File.binread(@specification, 1024).to_s[/^# stub: \S+ \S+ \S+ (.*)/, 1] || "lib"
-          default? ? [] : listed.force_encoding(@root.encoding).split("\0").map { |path| File.expand_path(path, @root) }
+          listed = (heading[/^# stub: \S+ \S+ \S+ (.*)/, 1] || "lib").force_encoding(@root.encoding)
+          default? ? [] : [*listed.split("\0").map { |path| File.expand_path(path, @root) }, *extension_folder]
         end
       end
 
       # Pairs of a name and its requirements, or nil unless they are written as RubyGems writes them.
       def dependencies
         return [] if default?
+        return if extensions? && !extension_folder
 
         text = File.binread(@specification)
         found = text.scan(DEPENDENCY)
@@ -42,6 +44,12 @@ module RVM
 
         found.map { |other, list| [other.force_encoding(@root.encoding), list.scan(REQUIREMENT)] }
       end
+
+      private
+
+      def heading = @heading ||= File.binread(@specification, 1024).to_s
+      def extensions? = heading.match?(/^# stub: .*\n# stub: /)
+      def extension_folder = (Installation.extension_folder(@home, @full_name) if extensions?)
     end
 
     ORDERS = { "=" => [0], "!=" => [-1, 1], ">" => [1], "<" => [-1], ">=" => [0, 1], "<=" => [-1, 0] }.freeze
@@ -51,20 +59,19 @@ module RVM
     class << self
       def active_packages = @active.values
 
-      # Puts the gem that holds the file on $LOAD_PATH. False if RubyGems has to choose.
-      def provide(file)
-        names = packages.select { |name, versions| !@active.key?(name) && versions.any? { _1.holds?(file) } }.keys
-        names.empty? || (names.size == 1 && activate_newest(packages[names[0]].select { _1.holds?(file) }))
+      # Puts the gem that holds one of the files on $LOAD_PATH. False if RubyGems has to choose.
+      def provide(files)
+        names = packages.select { |name, versions| !@active.key?(name) && versions.any? { _1.holds?(files) } }.keys
+        names.empty? || (names.size == 1 && activate_newest(packages[names[0]].select { _1.holds?(files) }))
       end
 
       # The same for a file of the standard library, whose default gem may have other versions.
-      def update(file)
-        versions = updated_defaults.find { |all| !@active.key?(all[0].name) && all.any? { _1.holds?(file) } }
+      def update(files)
+        versions = updated_defaults.find { |all| !@active.key?(all[0].name) && all.any? { _1.holds?(files) } }
         versions.nil? || activate_newest(versions)
       end
 
       def activate(name) = @active.key?(name) || (packages.key?(name) && activate_newest(packages[name]))
-      def directories = packages.values.flatten.flat_map(&:directories)
 
       # The default gems that have other versions installed, each with all its versions.
       def updated_defaults
@@ -97,7 +104,7 @@ module RVM
       end
 
       def activate_newest(versions)
-        return false unless versions.all?(&:numbers)
+        return false if !versions.all?(&:numbers) || versions[0].name == "bundler" # A lockfile may name its version.
 
         chosen = @active.dup
         return false unless choose(versions.max { |left, right| compare(left.numbers, right.numbers) }, chosen)

@@ -1,16 +1,15 @@
 # Where the standard library and gems of an installed CRuby are. They are looked for only when a feature needs them.
 #
-# Everything is worked out from the folders that it has: neither that Ruby nor RubyGems is started.
+# Everything is worked out from the folders that it has, without starting RubyGems or reading RbConfig.
 
 module RVM
   module Installation
-    VERSIONED = "[34].[0-9]*".freeze
-    ARCHITECTURE = "*-linux*".freeze
+    ARCHITECTURE = "x86_64-linux*".freeze
 
     class << self
-      # Puts the folders that the file is in on $LOAD_PATH, if it is anywhere. False if RubyGems has to choose a gem.
+      # Puts its library's folders on $LOAD_PATH if they have the file.
       def make_available(file)
-        return Gems.provide(file) unless holds?(libraries, file)
+        return false unless libraries.any? { |directory| Primitive.loadable?("#{directory}/#{file}") }
 
         # RubyGems puts a gem's folders just before the first entry that has this mark.
         libraries.each { |directory| directory.instance_variable_set(:@gem_prelude_index, directory) }
@@ -24,32 +23,47 @@ module RVM
       end
 
       # What to add to the LoadError for a feature that was not found.
-      def advice_for(feature)
-        return " (no Ruby library is installed: install Ruby, or name its prefix in RVM_RUBY_HOME)" unless prefix
-
-        places = [*extension_folders, *Gems.directories, *LoadLists.directories]
-        return unless holds?(places, "#{feature.delete_suffix(".so")}.so")
-
-        " (it is a C extension, which rvm cannot load: use a library written in Ruby instead)"
+      def advice
+        " (#{problem || "no Ruby library is installed: install Ruby, or name its prefix in RVM_RUBY_HOME"})" unless prefix
       end
 
       def prefix
         return @prefix if defined?(@prefix)
 
-        home = ENV.fetch("RVM_RUBY_HOME", "")
-        candidates = home.empty? ? prefixes_on_path : [File.expand_path(home)]
-        @prefix = candidates.find { |candidate| !glob(candidate, "lib/ruby/#{VERSIONED}").empty? }
+        @prefix = Discovery.prefix
+      rescue Discovery::Failure => e
+        @problem = e.message
+        @prefix = nil
       end
+
+      # Why the Ruby that the user chose cannot be used.
+      def problem = (@problem unless prefix)
+
+      # As its folders have it, such as "3.1.0". Empty if there is no Ruby.
+      def version = @version ||= File.basename(folders(Discovery::LIBRARY).last || "")
+
+      # Such as "3.1", which decides the layout of objects that its C extensions count on.
+      def series = @series ||= version[/\A\d+\.\d+/]
 
       # Whether the library was written for a Ruby that still had methods which 3.2 and 3.3 removed.
       def old? = version.start_with?("3.1", "3.2")
 
       def standard_library = @standard_library ||= folders("lib/ruby/#{version}").first
 
+      # Those of its own $LOAD_PATH that exist, in that order. Debian keeps compiled files under lib/ARCHITECTURE.
       def libraries
-        @libraries ||= [*(glob("/usr/local", "lib/site_ruby{/#{version},}") if system?),
-                        *folders("lib/ruby/{site,vendor}_ruby{/#{version},}", "lib/ruby/#{version}")]
+        @libraries ||= [
+          *(glob("/usr/local/lib", "{site_ruby/#{version},#{ARCHITECTURE}/site_ruby,site_ruby}") if system?),
+          *folders("lib/ruby/site_ruby{/#{version},/#{version}/#{ARCHITECTURE},}",
+                   "lib/ruby/vendor_ruby/#{version}{,/#{ARCHITECTURE}}", "lib/#{ARCHITECTURE}/ruby/vendor_ruby/#{version}",
+                   "lib/ruby/{vendor_ruby,#{version},#{version}/#{ARCHITECTURE}}", "lib/#{ARCHITECTURE}/ruby/#{version}")
+        ]
       end
+
+      def configuration_file = libraries.reverse.map { |folder| "#{folder}/rbconfig.rb" }.find { Primitive.loadable?(_1) }
+
+      # Where it and RubyGems put commands.
+      def command_folders = [*gem_homes.map { |home| "#{home}/bin" }, *folders("bin")]
 
       # As RubyGems has it, GEM_PATH replaces the usual folders unless it ends with a colon.
       def gem_homes
@@ -62,33 +76,31 @@ module RVM
         end
       end
 
+      # Where RubyGems put what it compiled for a gem.
+      def extension_folder(home, full_name)
+        glob(home, "extensions/#{ARCHITECTURE}/#{version}{,-static}/#{full_name}").first
+      end
+
       private
 
-      def extension_folders
-        folders("lib/ruby/#{VERSIONED}/#{ARCHITECTURE}", "lib/#{ARCHITECTURE}/ruby/{,vendor_ruby/}#{VERSIONED}") +
-          gem_homes.flat_map { |home| glob(home, "extensions/*/*/*") }
-      end
-
-      def holds?(directories, file) = directories.any? { |directory| Primitive.loadable?("#{directory}/#{file}") }
       def glob(base, pattern) = Dir.glob(pattern, base: base).map { |path| File.join(base, path) }
       def folders(*patterns) = prefix ? patterns.flat_map { |pattern| glob(prefix, pattern) } : []
-      def version = @version ||= File.basename(folders("lib/ruby/#{VERSIONED}").last || "")
       def system? = prefix == "/usr"
-
-      def prefixes_on_path
-        rubies = ENV.fetch("PATH", "").split(":").map { |directory| File.join(directory, "ruby") }
-        rubies.select { |path| File.file?(path) }.map { |path| File.dirname(File.realpath(path), 2) }
-      end
-
       def default_gem_home = system? ? "/var/lib/gems/#{version}" : folders("lib/ruby/gems/#{version}").first
 
-      def standard_gem_homes
+      def user_gem_home
         home = ENV.fetch("HOME", "/")
-        ["#{home}/.gem/ruby/#{version}", "#{ENV.fetch("XDG_DATA_HOME", "#{home}/.local/share")}/gem/ruby/#{version}",
-         *([default_gem_home, "/usr/local/lib/ruby/gems/#{version}"] if system?),
+        base = File.exist?("#{home}/.gem") ? "#{home}/.gem" : "#{ENV.fetch("XDG_DATA_HOME", "#{home}/.local/share")}/gem"
+        "#{base}/ruby/#{version}"
+      end
+
+      def standard_gem_homes
+        [user_gem_home, *([default_gem_home, "/usr/local/lib/ruby/gems/#{version}"] if system?),
          *folders("lib{,/#{ARCHITECTURE}}/ruby/gems/#{version}", "share/rubygems-integration/{#{version},all}",
                   "lib/#{ARCHITECTURE}/rubygems-integration/#{version}")]
       end
     end
   end
 end
+
+Primitive.autoload_embedded(RVM, :Discovery, "core/loading/discovery.rb")

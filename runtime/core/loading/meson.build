@@ -9,6 +9,9 @@ boot_ruby_sources += files(
   'preloaded.rb',
 )
 on_demand_ruby_sources += files(
+  'builtin_gems.rb',
+  'discovery.rb',
   'gems.rb',
+  'identity.rb',
   'installation.rb',
 )

@@ -27,7 +27,7 @@ module RVM
       end
 
       # Whether the feature would start one of them, but no Ruby is installed that has it.
-      def unavailable?(feature) = STARTERS.value?(feature) && !Installation.prefix
+      def unavailable?(feature) = STARTERS.value?(feature) && !Installation.prefix && !Installation.problem
 
       # Their files count on the whole library having been loaded.
       def start_owner_of(feature)

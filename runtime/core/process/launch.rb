@@ -94,8 +94,9 @@ module RVM
       @plan = { limits: [] }
       @redirections = []
       (may_raise ? options.except(:exception) : options).each { |key, value| add_option(key, value) }
-      plan_environment(changes)
+      variables = checked_variables(changes)
       plan_command(arguments)
+      plan_environment(variables)
     end
 
     def raises? = @raises
@@ -122,16 +123,20 @@ module RVM
       text.b.include?("\0") ? raise(ArgumentError, "string contains null byte") : text
     end
 
-    def plan_environment(changes)
-      variables = {}
-      changes.each do |name, value|
+    def checked_variables(changes)
+      changes.to_h do |name, value|
         name = word(name)
         raise ArgumentError, "environment name contains a equal : #{name}" if name.include?("=")
 
-        variables[name.b] = value && word(value)
+        [name.b, value && word(value)]
       end
+    end
+
+    def plan_environment(variables)
+      inherits = !@plan[:unsetenv_others]
+      variables = Children.variables_for([@plan[:program], *@plan[:arguments]], inherits).merge(variables)
       @search_path = variables["PATH"] || ENV["PATH"] || "/usr/local/bin:/usr/bin:/bin"
-      @plan[:environment] = Primitive.changed_environment(variables, !@plan[:unsetenv_others])
+      @plan[:environment] = Primitive.changed_environment(variables, inherits)
     end
 
     def plan_command(arguments)

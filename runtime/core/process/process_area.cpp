@@ -8,6 +8,7 @@ void define_process_area() {
   define_environment();
   define_process_calls();
   define_process_identity();
+  define_redirection();
   define_spawning();
 }
 

@@ -8,6 +8,7 @@ namespace rvm {
 void define_environment();
 void define_process_calls();
 void define_process_identity();
+void define_redirection();
 void define_spawning();
 
 }  // namespace rvm

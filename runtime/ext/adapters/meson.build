@@ -1,5 +1,8 @@
 on_demand_ruby_sources += files(
+  'bundler.rb',
+  'bundler_cli.rb',
   'did_you_mean.rb',
+  'gem_environment.rb',
   'minitest.rb',
   'optparse.rb',
   'racc.rb',

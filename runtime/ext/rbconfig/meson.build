@@ -1,1 +1,1 @@
-on_demand_ruby_sources += files('rbconfig.rb', 'sizeof.rb')
+on_demand_ruby_sources += files('alone.rb', 'rbconfig.rb', 'sizeof.rb')

@@ -1,21 +1,10 @@
 # Finding the library and gems of an installed Ruby.
 
-def install_gem(home, name, version, needs: {}, requires: needs.keys)
-  dependencies = needs.map { |other, rule| "  s.add_runtime_dependency(%q<#{other}>.freeze, [\"#{rule}\".freeze])\n" }
-  write_file("#{home}/specifications/#{name}-#{version}.gemspec", <<~RUBY)
-    # -*- encoding: utf-8 -*-
-    # stub: #{name} #{version} ruby lib
-    Gem::Specification.new do |s|
-      s.name = "#{name}"
-      s.version = "#{version}"
-    #{dependencies.join}end
-  RUBY
-  write_file("#{home}/gems/#{name}-#{version}/lib/#{name}.rb", "#{requires}.each { require _1 }; puts '#{name} #{version}'")
-end
+require_relative "../../../support/gems"
 
 # What the script prints with the gems in "own", which has to be what it prints on the Ruby that runs this test.
 def chosen(script)
-  env = { "GEM_HOME" => File.expand_path("own"), "RVM_RUBY_HOME" => RbConfig::CONFIG["prefix"] }
+  env = own_gems
   script = "begin; #{script}; rescue LoadError => e; p e.class; end"
   rvm(script: script, env: env).stdout.tap { |text| assert_equal IO.popen([env, RbConfig.ruby, "script.rb"], &:read), text }
 end
@@ -46,10 +35,59 @@ test "the ruby on PATH is the default" do
                installed("require 'standard'", RVM_RUBY_HOME: nil, PATH: File.expand_path("prefix/bin")).stdout
 end
 
+# A version manager, whose `ruby` and `tool` on PATH are not those of the Ruby that it chooses.
+def behind_shims(shim, *arguments)
+  write_file("versions/4.0/lib/ruby/4.0.0/standard.rb", "puts :managed")
+  write_file("versions/4.0/bin/tool", "require 'standard'")
+  FileUtils.cp(File.realpath(RbConfig.ruby), "versions/4.0/bin/ruby")
+  write_file("bin/manager", "#!/bin/sh\n#{shim}\n", mode: 0o755)
+  FileUtils.mkdir_p("shims")
+  %w[ruby tool].each { |name| FileUtils.ln_sf("../bin/manager", "shims/#{name}") }
+  rvm(*arguments, env: { "RVM_RUBY_HOME" => nil, "PATH" => "#{File.expand_path("shims")}:/usr/bin:/bin" })
+end
+
+test "the Ruby behind a version manager's shim is found, with its commands" do
+  shim = %(exec "#{Dir.pwd}/versions/4.0/bin/${0##*/}" "$@")
+  assert_equal "managed\nnil\n", behind_shims(shim, "-rstandard", "-e", "p $?").stdout
+  assert_equal "managed\n", behind_shims(shim, "-S", "tool").stdout
+  assert_equal "managed\n", behind_shims(shim, "--exec", "ruby", "-rstandard", "-e", "").stdout
+end
+
+test "a shim that fails is reported, and no other Ruby is taken" do
+  result = behind_shims("echo 'version 3.9 is not installed' >&2; exit 1", "-rset", "-rtempfile", "-e", "")
+  assert_match(%r{shims/ruby did not start a Ruby: version 3.9 is not installed}, result.stderr)
+end
+
+test "a ruby on PATH that is rvm is passed over" do
+  assert_equal "Tempfile\n", behind_shims(%(exec "#{RVM}" "$@"), "-rtempfile", "-e", "p Tempfile").stdout
+end
+
 test "a LoadError says what is lacking" do
-  write_file("prefix/lib/ruby/4.0.0/x86_64-linux/native.so", "")
-  assert_match(/native \(it is a C extension/, installed("require 'native'").stderr)
-  assert_match(/no Ruby library is installed/, installed("require 'standard'", RVM_RUBY_HOME: "nowhere").stderr)
+  assert_match(/no Ruby library is installed/, installed("require 'standard'", RVM_RUBY_HOME: nil, PATH: "").stderr)
+  assert_match(/RVM_RUBY_HOME is nowhere, which does not exist/, installed("Gem", RVM_RUBY_HOME: "nowhere").stderr)
+  assert_match(/RVM_RUBY_HOME is \., which has no library/, installed("require 'standard'", RVM_RUBY_HOME: ".").stderr)
+  assert_equal "1\n", installed("p 1", RVM_RUBY_HOME: "nowhere").stdout
+end
+
+# The file that `require` takes for an extension. These are not real, so the error names it.
+def extension_for(feature)
+  write_file("old/lib/ruby/3.1.0/standard.rb", "")
+  installed("require '#{feature}'", "-Iold/lib/gem", RVM_RUBY_HOME: "old").stderr[%r{/old/lib/(\S+\.so)}, 1]
+end
+
+test "extensions are looked for in the folders for compiled files" do
+  files = %w[ruby/3.1.0/x86_64-linux/a.so ruby/site_ruby/3.1.0/x86_64-linux/b.so
+             x86_64-linux-gnu/ruby/vendor_ruby/3.1.0/c.so ruby/gems/3.1.0/extensions/x86_64-linux/3.1.0/tool-1/d.so]
+  files.each { |file| write_file("old/lib/#{file}", "") }
+  write_file("old/lib/ruby/gems/3.1.0/specifications/tool-1.gemspec", "# stub: tool 1 ruby lib\n# stub: extconf.rb\n")
+  assert_equal(files, %w[a b.so c d].map { |feature| extension_for(feature) })
+end
+
+test "a precompiled gem gives the extension for the installed Ruby" do
+  %w[both/3.1 both/4.0 older/3.1].each { |folder| write_file("old/lib/gem/#{folder}/native.so", "") }
+  assert_equal "gem/both/3.1/native.so", extension_for("both/4.0/native")
+  assert_equal "gem/older/3.1/native.so", extension_for("#{Dir.pwd}/old/lib/gem/older/4.0/native")
+  assert_equal "gem/older/3.1/native.so", extension_for("older/native")
 end
 
 test "a gem's dependencies decide which versions are loaded" do
