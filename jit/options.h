@@ -16,6 +16,7 @@ struct JitOptions {
   uint32_t verbosity = 0;
   bool profile = false;
   bool perf_map = false;
+  bool maps_code = false;  // Tells rvm's profiler which Ruby code each address stands for.
 
   // What is compiled, and when.
   bool ahead_of_time = false;

@@ -58,6 +58,7 @@ struct InlineFrame {
   int depth = 0;
   uint32_t first_register = 0;
   uint32_t position = 0;
+  const Origin* origin = nullptr;   // Of the instruction that was begun last.
   Node* env = nullptr;              // Only the outermost frame has a lasting one.
   bool locals_in_env = false;       // They are never in registers.
   std::vector<bool> assigned = {};  // Of a replaced loop: the registers that differ from the interpreter's frame.

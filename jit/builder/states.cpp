@@ -20,8 +20,9 @@ std::vector<InlineFrame*> PathBuilder::frames() const {
 void PathBuilder::begin_instruction() {
   const InlineFrame* context = frame;
   while (context->code->is_core() && context->caller != nullptr) context = context->caller;
-  origin_ = &function.origins.emplace_back(
-      Origin{frame->code, &frame->instruction(), context->code, &context->instruction()});
+  const Origin* call = frame->caller != nullptr ? frame->caller->origin : nullptr;
+  origin_ = frame->origin = &function.origins.emplace_back(
+      Origin{frame->code, &frame->instruction(), context->code, &context->instruction(), call});
   if (path.checkpoint == nullptr) path.checkpoint = make_state();
 }
 

@@ -40,6 +40,7 @@ struct Origin {
   const Insn* instruction = nullptr;
   Code* context_code = nullptr;
   const Insn* context = nullptr;
+  const Origin* caller = nullptr;  // Of inlined code, while the unit is being built.
 };
 
 // The values of a state are, for each frame in turn: its outer environment and its block where those are `kPassed`,

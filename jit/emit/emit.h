@@ -2,9 +2,11 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 
 #include "jit/deopt/exit_table.h"
 #include "jit/ir/function.h"
+#include "runtime/interp/jit_interface.h"
 
 namespace rvm::jit {
 
@@ -13,6 +15,9 @@ struct EmitSettings {
   bool forces_exits = false;
   bool counts_calls = false;
   bool counts_heat = false;  // So that it can be promoted to the second tier.
+  // For the profiler: each statement's line number tells its place, and a unit that makes no call is on the chain of
+  // activations too, at this site, which is that of its own code.
+  const CompiledSite* profiled_site = nullptr;
   // Gives a comment for the statements of an instruction, for people who read the file. May be empty.
   std::function<std::string(const Origin&)> annotate;
 };
@@ -21,7 +26,15 @@ struct EmittedUnit {
   std::string text;
   std::vector<RvmValue> constants;  // For the table, from RVM_TABLE_CONSTANTS on.
   ExitTable exits;
+  std::vector<std::vector<Code*>> places;  // For the profiler: chains of inlined code, the innermost first.
 };
+
+// What a line number of a profiled unit says.
+struct NumberedPlace {
+  size_t position;  // Of the unit in its file.
+  size_t place;
+};
+std::optional<NumberedPlace> place_of_line(uint32_t line);  // Nothing for a line of the header.
 
 EmittedUnit emit(const Function& function, const EmitSettings& settings);
 

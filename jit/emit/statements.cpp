@@ -14,6 +14,9 @@ constexpr size_t kBlockWords = sizeof(RvmBlock) / sizeof(Value);
 constexpr size_t kEnvWords = (sizeof(RvmHeader) + sizeof(RvmEnv)) / sizeof(Value);
 constexpr size_t kArrayWords = (sizeof(RvmHeader) + offsetof(RvmArray, storage)) / sizeof(Value);
 constexpr size_t kRoomInEmptyArray = 3;
+// A line number is the unit's position, which the preprocessor fills in, followed by the digits of this plus the place.
+constexpr uint32_t kFirstPlaceLine = 100'000;
+constexpr uint32_t kLinesPerPosition = kFirstPlaceLine * 10;
 
 const char* c_type(Representation representation) {
   switch (representation) {
@@ -40,35 +43,59 @@ class Writer {
         exits_(expressions_, unit.exits) {
     for (const BasicBlock* block : function.blocks) labels_.emplace(block, labels_.size());
     function.each_node([&](const Node* node) {
-      if (first_call_ == nullptr && node->has(kCalls)) first_call_ = node;
+      if (first_site_ == nullptr && node->has(kCalls)) first_site_ = node->pointer;
     });
+    if (settings.profiled_site != nullptr) first_site_ = settings.profiled_site;
   }
 
   void write() {
     if (settings_.counts_calls) line("++TABLE[RVM_TABLE_CALLS]");
-    if (first_call_ != nullptr) line(fmt::format("RVM_ENTER({})", site_of(*first_call_)));
+    if (first_site_ != nullptr) line(fmt::format("RVM_ENTER({})", site(first_site_)));
+    const std::string entry = std::exchange(body_, "");
     for (const BasicBlock* block : function_.blocks) {
+      size_t start = body_.size();
       if (!block->predecessors.empty()) body_ += fmt::format("b{}:;\n", labels_.at(block));
       for (const Node* phi : block->phis) {
         declare(*phi);
         variables_[phi->representation].push_back(name(phi) + "_next");
         line(fmt::format("{0} = {0}_next", name(phi)));
       }
-      for (const Node* node : block->nodes) write(*node);
+      for (const Node* node : block->nodes) {
+        write(*node);
+        number_line(body_, start, node->origin);
+        start = body_.size();
+      }
     }
+    const size_t ending = body_.size();
     write_ending();
-    unit_.text = fmt::format("static RvmValue TABLE[{}];\n{} {{\n{}{}}}\nRVM_EXPORT_UNIT;\n",
-                             RVM_TABLE_CONSTANTS + unit_.constants.size(), signature(), declarations(), body_);
+    body_ += "}\n";
+    number_line(body_, ending, nullptr);
+    std::string opening = fmt::format("{} {{\n{}{}", signature(), declarations(), entry);
+    number_line(opening, 0, nullptr);
+    unit_.text = fmt::format("static RvmValue TABLE[{}];\n{}{}RVM_EXPORT_UNIT;\n",
+                             RVM_TABLE_CONSTANTS + unit_.constants.size(), opening, body_);
   }
 
  private:
   std::string name(const Node* node) { return expressions_.operand(node); }
   void line(std::string_view statement) { body_ += fmt::format("  {};\n", statement); }
   void declare(const Node& node) { variables_[node.representation].push_back(name(&node)); }
-  const char* unlink() const { return first_call_ != nullptr ? "RVM_LEAVE(); " : ""; }
+  const char* unlink() const { return first_site_ != nullptr ? "RVM_LEAVE(); " : ""; }
 
-  std::string site_of(const Node& call) {
-    return expressions_.from_table(reinterpret_cast<RvmValue>(call.pointer) | RVM_SITE_COMPILED);
+  std::string site(const void* address) {
+    return expressions_.from_table(reinterpret_cast<RvmValue>(address) | RVM_SITE_COMPILED);
+  }
+
+  // For the profiler: makes the text from `start` on into one line, whose number tells where it comes from.
+  void number_line(std::string& text, size_t start, const Origin* origin) {
+    if (settings_.profiled_site == nullptr || start == text.size()) return;
+    std::vector<Code*> place;
+    for (; origin != nullptr; origin = origin->caller) place.push_back(origin->code);
+    if (place.empty()) place.push_back(settings_.profiled_site->positions[0].code);
+    const auto [known, is_new] = place_numbers_.emplace(place, unit_.places.size());
+    if (is_new) unit_.places.push_back(place);
+    std::replace(text.begin() + static_cast<ptrdiff_t>(start), text.end() - 1, '\n', ' ');
+    text.insert(start, fmt::format("#line RVM_NUMBERED(RVM_POSITION, {})\n", kFirstPlaceLine + known->second));
   }
 
   std::string signature() const {
@@ -79,7 +106,7 @@ class Writer {
 
   std::string declarations() const {
     std::string text = fmt::format("  RvmRawValue raw[{}];\n  unsigned exit_id;\n", exits_.most_raw_values());
-    if (first_call_ != nullptr)
+    if (first_site_ != nullptr)
       text += fmt::format("  struct {{ RvmLink link; RvmValue envs[{}]; }} frame;\n", env_slots_);
     for (const auto& [array, words] : arrays_) text += fmt::format("  RvmValue {}[{}];\n", array, words);
     for (const auto& [representation, names] : variables_)
@@ -116,7 +143,7 @@ class Writer {
     if (node.op == Op::MakeEnv) return write_env(node);
     if (node.op == Op::PublishEnv) env_slots_ = std::max<int64_t>(env_slots_, node.number + 1);
     unwinds_ = unwinds_ || node.op == Op::PassOnUnwinding;
-    if (node.has(kCalls)) line(fmt::format("frame.link.site = {}", site_of(node)));
+    if (node.has(kCalls)) line(fmt::format("frame.link.site = {}", site(node.pointer)));
     const std::string operation = expressions_.operation(node);
     const std::string statement = has_no_variable(node) ? operation : fmt::format("{} = {}", name(&node), operation);
     // The braces end the life of the list of arguments.
@@ -179,7 +206,8 @@ class Writer {
   Expressions expressions_;
   ExitWriter exits_;
   std::unordered_map<const BasicBlock*, size_t> labels_;
-  const Node* first_call_ = nullptr;  // Without one, the activation is not put on the chain.
+  const void* first_site_ = nullptr;  // Without one, the activation is not put on the chain.
+  std::map<std::vector<Code*>, size_t> place_numbers_;
 
   std::string body_;
   std::string last_comment_;
@@ -195,6 +223,11 @@ EmittedUnit emit(const Function& function, const EmitSettings& settings) {
   EmittedUnit unit;
   Writer(function, settings, unit).write();
   return unit;
+}
+
+std::optional<NumberedPlace> place_of_line(uint32_t line) {
+  if (line % kLinesPerPosition < kFirstPlaceLine) return std::nullopt;
+  return NumberedPlace{line / kLinesPerPosition, line % kLinesPerPosition - kFirstPlaceLine};
 }
 
 std::string export_name(size_t position) { return fmt::format("rvm_unit{}", position); }

@@ -1,6 +1,7 @@
 // From the hottest targets to the store or the compiler, and from their results to installed units.
 #include "jit/emit/emit.h"
 #include "jit/engine/engine.h"
+#include "runtime/core/profiling/profiling.h"
 #include "runtime/interp/tracing.h"
 
 namespace rvm::jit {
@@ -21,11 +22,22 @@ void dump(const std::string& text) {
   std::fflush(stdout);
 }
 
+// What was inlined from the header belongs to the statement before it.
+void map_code(Unit& unit, size_t position) {
+  std::optional<NumberedPlace> current;
+  for (const LineSpan& span : unit.object->lines()) {
+    if (const std::optional<NumberedPlace> numbered = place_of_line(span.line)) current = numbered;
+    if (current && current->position == position && span.start < span.end)
+      unit.map->add_code(span.start, span.end, current->place);
+  }
+}
+
 }  // namespace
 
 bool Engine::may_compile() const { return !is_paused_ && trace_hook == nullptr && !service_.broken(); }
 
 void Engine::start_compiling() {
+  const profiling::Optimising counted_apart;
   while (may_compile() && batches_.size() < settings_.threads.value_or(1)) {
     Target* hottest = queue_.hottest();
     if (hottest == nullptr) return;
@@ -102,6 +114,7 @@ void Engine::cool_down(const Code& code) {
 }
 
 void Engine::collect_finished() {
+  const profiling::Optimising counted_apart;
   for (CompileResult& result : service_.take_finished()) {
     auto batch = batches_.extract(result.id);
     const auto object = std::make_shared<SharedObject>(std::move(result.object));
@@ -123,6 +136,7 @@ void Engine::finish(Unit& unit, const CompileResult& result, const std::shared_p
   unit.object = object;
   unit.entry = exported->entry;
   unit.table = exported->table;
+  if (unit.map) map_code(unit, position);
   if (settings_.perf_map) perf_map_.add(reinterpret_cast<const void*>(unit.entry), unit.name);
   ++report_.statistics.compiled;
   report_.statistics.from_store += result.from_store ? 1 : 0;

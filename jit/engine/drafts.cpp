@@ -107,6 +107,13 @@ std::optional<Draft> Engine::draft(Target& target) {
                      .counts_heat = !is_final && !settings_.tier,
                      .annotate = {}};
   if (settings_.save_temps) style.annotate = [this](const Origin& origin) { return report_.quote_line(origin); };
+  if (settings_.maps_code) {
+    Code* code = target.entry.code;
+    function.sites.push_back(std::make_unique<CompiledSite>());
+    function.sites.back()->positions = {
+        {code, code->instructions + target.entry.loop.value_or(0), CompiledSite::kNoEnv}};
+    style.profiled_site = function.sites.back().get();
+  }
   EmittedUnit emitted = emit(function, style);
 
   unit.keeps_locals_in_env = built.keeps_locals_in_env;
@@ -122,6 +129,11 @@ std::optional<Draft> Engine::draft(Target& target) {
                .inlined = std::move(built.inlined)};
   unit.sites = std::move(function.sites);
   for (const auto& site : unit.sites) site->unit = &unit;
+  if (settings_.maps_code) {
+    std::vector<const CompiledSite*> sites;
+    for (const auto& site : unit.sites) sites.push_back(site.get());
+    unit.map = std::make_unique<profiling::UnitMap>(std::move(emitted.places), std::move(sites));
+  }
   return result;
 }
 

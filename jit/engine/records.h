@@ -11,6 +11,7 @@
 #include "jit/builder/request.h"
 #include "jit/deopt/exit_table.h"
 #include "jit/manager/shared_object.h"
+#include "runtime/core/profiling/machine_code.h"
 
 namespace rvm::jit {
 
@@ -103,6 +104,7 @@ class Unit : public Native {
   bool was_held_against_target = false;
 
   std::shared_ptr<SharedObject> object;  // Shared with the rest of its batch.
+  std::unique_ptr<profiling::UnitMap> map;
   CompiledEntry entry = nullptr;
   RvmValue* table = nullptr;
   bool is_cancelled = false;

@@ -121,6 +121,12 @@ Command Compiler::compile(int level, const std::string& header, const std::strin
 Command Compiler::start_command(int level) const {
   Command command = {resolved_path_, path_, fmt::format("-O{}", options_.debug ? 0 : level)};
   if (options_.debug) command.emplace_back("-g");
+  if (options_.maps_code) {
+    // Line numbers change no instruction. Each statement is to show in them, even if it only calls into the header.
+    command.insert(command.end(), {"-g1", "-gz=none"});
+    if (is_named("gcc")) command.emplace_back("-gstatement-frontiers");
+    if (is_named("clang")) command.emplace_back("-Dalways_inline=always_inline,nodebug");
+  }
   command.emplace_back(options_.warnings ? "-Wall" : "-w");
   if (options_.warnings) command.emplace_back("-Wno-unused");
   command.insert(command.end(), std::begin(kCodeFlags), std::end(kCodeFlags));

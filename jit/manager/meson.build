@@ -5,6 +5,7 @@ manager_sources = files(
   'files.cpp',
   'job_queue.cpp',
   'launch_environment.cpp',
+  'line_table.cpp',
   'shared_object.cpp',
   'spawner.cpp',
   'spawner_process.cpp',

@@ -4,6 +4,7 @@
 #include <dlfcn.h>
 #include <elf.h>
 #include <fmt/core.h>
+#include <link.h>
 #include <sys/mman.h>
 
 #include <atomic>
@@ -58,6 +59,8 @@ SharedObject SharedObject::load(std::string_view image, const std::string& file)
   } else {
     object.handle_ = open_object(file);
   }
+  link_map* loaded = nullptr;
+  if (dlinfo(object.handle_, RTLD_DI_LINKMAP, &loaded) == 0) object.lines_ = read_line_table(image, loaded->l_addr);
   return object;
 }
 

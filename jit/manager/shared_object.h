@@ -5,14 +5,18 @@
 #include <string_view>
 #include <utility>
 
+#include "jit/manager/line_table.h"
+
 namespace rvm::jit {
 
 class SharedObject {
  public:
   SharedObject() = default;
-  SharedObject(SharedObject&& other) noexcept : handle_(std::exchange(other.handle_, nullptr)) {}
+  SharedObject(SharedObject&& other) noexcept
+      : handle_(std::exchange(other.handle_, nullptr)), lines_(std::move(other.lines_)) {}
   SharedObject& operator=(SharedObject other) noexcept {
     std::swap(handle_, other.handle_);
+    std::swap(lines_, other.lines_);
     return *this;
   }
   ~SharedObject();
@@ -30,8 +34,12 @@ class SharedObject {
   // Null if the object has no such symbol.
   void* symbol(const char* name) const;
 
+  // Empty unless it was compiled with line numbers.
+  const std::vector<LineSpan>& lines() const { return lines_; }
+
  private:
   void* handle_ = nullptr;
+  std::vector<LineSpan> lines_;
 };
 
 }  // namespace rvm::jit

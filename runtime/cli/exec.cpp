@@ -1,5 +1,6 @@
 #include "runtime/cli/exec.h"
 
+#include <fcntl.h>
 #include <fmt/format.h>
 #include <unistd.h>
 
@@ -54,6 +55,21 @@ std::string spell_for_children(const std::vector<Setting>& settings) {
     }
   }
   return fmt::format("{}", fmt::join(words, " "));
+}
+
+void prepare_profile(Options& options) {
+  if (!options.profile || options.profile->empty() || options.joins_profile) return;
+  std::erase_if(options.settings, [](const Setting& setting) { return setting.start == "--profile="; });
+  const std::string path = absolute(*options.profile);
+  const int file = open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+  if (file < 0) {
+    options.error = fmt::format("cannot write the profile {}: {}", *options.profile, std::strerror(errno));
+    return;
+  }
+  close(file);
+  options.profile = path;
+  options.joins_profile = true;
+  options.settings.push_back({.start = "--join-profile=", .value = path, .is_about_speed = true});
 }
 
 int exec_command(const Options& options) {

@@ -39,6 +39,7 @@ int run(void* context) {
 int main(int argc, char** argv) {
   Options options = parse_options(argc, argv);
   for (const std::string& warning : options.warnings) fmt::print(stderr, "rvm: warning: {}\n", warning);
+  if (!options.error) prepare_profile(options);
   if (options.error) {
     fmt::print(stderr, "rvm: {} (RuntimeError)\n", *options.error);
     return 1;

@@ -37,6 +37,16 @@ void be_verbose(const Use& use) {
   set_warning_level(use.options, 2);
 }
 
+template <bool Joins>
+void set_profile(const Use& use) {
+  if (!use.value.empty() && !use.value.ends_with(".html") && !use.value.ends_with(".json"))
+    throw OptionError{"invalid value for --profile: '" + std::string(use.value) +
+                      "' (expected FILE.html or FILE.json)"};
+  use.options.profile = use.value;
+  use.options.joins_profile = Joins;
+  use.options.jit.maps_code = true;
+}
+
 constexpr Option kProgramOptions[] = {
     {'e', "", Takes::Required, "CODE", "Run this line of code instead of a script; may be repeated",
      [](const Use& use) {
@@ -122,6 +132,9 @@ constexpr Option kGeneralOptions[] = {
 };
 
 constexpr Option kSpeedOptions[] = {
+    {0, "profile", Takes::Attached, "FILE", "Show where the time goes: on stderr, in FILE.html or in FILE.json",
+     set_profile<false>},
+    {0, "join-profile", Takes::Required, "FILE", "", set_profile<true>},
     {'j', "jit", Takes::Nothing, "", "Compile hot code", enable_jit},
     // Command lines written for CRuby's JITs keep working; their tuning values do not carry over.
     {0, "yjit", Takes::Attached, "", "The same as -j",

@@ -90,6 +90,8 @@ struct Options {
   Features features;
 
   DumpOptions dump;
+  std::optional<std::string> profile;  // The file for the report, or empty for standard error.
+  bool joins_profile = false;          // Another process of the same command has started that file.
   bool gc_log = false;
   bool gc_stress = false;
   std::optional<uint32_t> gc_stress_interval;

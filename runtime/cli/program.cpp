@@ -14,6 +14,7 @@
 #include "runtime/core/library.h"
 #include "runtime/core/loading/scripts.h"
 #include "runtime/core/process/redirection.h"
+#include "runtime/core/profiling/profiling.h"
 #include "runtime/core/reflection/binding.h"
 #include "runtime/core/regexp/regexp.h"
 #include "runtime/interp/constants.h"
@@ -111,6 +112,7 @@ MainSource find_program(Options& options) {
   if (options.inline_code) return source;
   if (options.skip_to_shebang || source.text.starts_with("#!")) skip_to_shebang(source);
   apply_shebang(options, source.program());
+  if (!options.error) prepare_profile(options);
   if (options.error) throw Refusal{*options.error, "RuntimeError"};
   return source;
 }
@@ -123,6 +125,7 @@ Value run_program(Options options) {
 
   const MainSource source = find_program(options);
   apply_settings(options);
+  if (options.profile) profiling::start(*options.profile);
   std::erase_if(options.settings, [](const Setting& setting) { return !setting.is_about_speed; });
   options_for_children = spell_for_children(options.settings);
   if (source.path.ends_with("extconf.rb")) call(internal_module("Identity"_sym), "assume"_sym);

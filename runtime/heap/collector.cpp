@@ -153,6 +153,7 @@ void Collector::run_destructors(bool major) {
 }
 
 void Collector::collect(bool major) {
+  heap::is_collecting = true;
   RVM_ASSERT(heap::NoCollection::depth == 0, "a collection happens only where a poll may be");
   const heap::NoCollection no_other;
   const double start = heap::processor_seconds();
@@ -190,6 +191,7 @@ void Collector::collect(bool major) {
   ++(major ? statistics.major_collections : statistics.minor_collections);
   statistics.seconds += record.end - start;
   heap::log_collection(record, heap::usage.budget);
+  heap::is_collecting = false;
 }
 
 void HeapObject::write_barrier_for_all() const {

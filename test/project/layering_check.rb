@@ -5,7 +5,7 @@
 ORDERS = {
   "." => [%w[headers], %w[gen], %w[runtime/heap], %w[runtime/object], %w[runtime/interp], %w[runtime/core],
           %w[runtime/ext jit], %w[runtime/cli]],
-  "runtime/core" => [%w[encoding gc], %w[regexp numeric concurrency], %w[collection loading], %w[string time marshal reflection],
+  "runtime/core" => [%w[encoding gc profiling], %w[regexp numeric concurrency], %w[collection loading], %w[string time marshal reflection],
                      %w[kernel io], %w[file process]],
   "gen" => [%w[syntax], %w[stack], %w[rtl]],
   "jit" => [%w[deopt manager support], %w[ir], %w[builder passes emit], %w[engine]]

@@ -7,6 +7,7 @@ extern "C" void __gcov_dump();  // `_exit` would lose the counts.
 #include "runtime/core/concurrency/fiber.h"
 #include "runtime/core/kernel/kernel_area.h"
 #include "runtime/core/library.h"
+#include "runtime/core/profiling/profiling.h"
 #include "runtime/interp/jit_interface.h"
 #include "runtime/interp/unwind.h"
 
@@ -46,6 +47,7 @@ void define_control() {
   kernel.module_function("throw", throw_tag);
   kernel.module_function("__method__", running_method_name<&Method::original_name>);
   kernel.module_function("__callee__", running_method_name<&Method::name>);
+  define_primitive("report_profile", profiling::report);
   define_primitive("end_process", [](int status) {
     if (active_jit != nullptr) active_jit->before_exit();
 #ifdef RVM_COVERAGE

@@ -19,7 +19,7 @@ module Kernel
   end
 
   def exit(status = true) = Kernel.raise(SystemExit.new(RVM::Shutdown.status_code(status), "exit"))
-  def exit!(status = false) = Primitive.end_process(RVM::Shutdown.status_code(status))
+  def exit!(status = false) = RVM::Shutdown.exit_at_once(status)
 
   def abort(message = (no_message = true))
     if no_message

@@ -18,6 +18,12 @@ module RVM
         Primitive.same?(status, false) ? 1 : Primitive.to_long(status)
       end
 
+      def exit_at_once(status)
+        code = status_code(status)
+        attempt { Primitive.report_profile }
+        Primitive.end_process(code)
+      end
+
       def exit_after(&) = end_process(attempt(&))
       def end_process(error) = Primitive.end_process(finish(error))
 
@@ -33,6 +39,7 @@ module RVM
         outcome = run_handler(@before_output_ends, outcome)
         failure = attempt { Primitive.finish_all_output }
         report(outcome = failure) if failure && !outcome
+        attempt { Primitive.report_profile }
         status_for(outcome)
       end
 

@@ -100,7 +100,19 @@ module RVM
     end
 
     def raises? = @raises
-    def exec = with_redirections({}) { Primitive.replace_process(@plan) }
+
+    def exec
+      with_redirections({}) do
+        Primitive.report_profile
+        Primitive.replace_process(@plan)
+      end
+    end
+
+    # The child leads a new session, and its standard streams are that terminal unless the options redirect them.
+    def spawn_on_terminal(descriptor)
+      @plan[:terminal] = descriptor
+      spawn((STANDARD.values - @redirections.flat_map(&:first)).to_h { |target| [target, descriptor] })
+    end
 
     def spawn(pipes = {})
       with_redirections(pipes) { Primitive.spawn_process(@plan) }

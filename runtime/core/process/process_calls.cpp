@@ -12,6 +12,7 @@
 #include "runtime/core/io/open_streams.h"
 #include "runtime/core/io/system.h"
 #include "runtime/core/process/process_area.h"
+#include "runtime/core/profiling/profiling.h"
 #include "runtime/interp/globals.h"
 #include "runtime/interp/jit_interface.h"
 #include "runtime/interp/semantics.h"
@@ -101,6 +102,7 @@ long fork_process(bool parent_goes_on) {
   if (active_jit != nullptr) active_jit->after_fork(child == 0);
   if (child == 0) own_id = getpid();
   if (child == 0) after_fork();
+  if (child == 0) profiling::after_fork();
   if (child == 0 && parent_goes_on) forget_inherited_output();
   pthread_sigmask(SIG_SETMASK, &previous, nullptr);
   if (child < 0) raise_errno(error, "fork(2)");

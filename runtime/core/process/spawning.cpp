@@ -1,5 +1,6 @@
 // Starting another program, in a child or in place of this one, as RVM::Launch has planned it.
 #include <fcntl.h>
+#include <sys/ioctl.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
@@ -43,6 +44,7 @@ class Launch {
         environment_(plan.get("environment"_sym)),
         directory_(plan.get("chdir"_sym).is_nil() ? "" : Path(plan.get("chdir"_sym)).text()),
         group_(number(plan, "pgroup"_sym)),
+        terminal_(number(plan, "terminal"_sym)),
         mask_(number(plan, "umask"_sym)),
         user_id_(number(plan, "uid"_sym)),
         group_id_(number(plan, "gid"_sym)),
@@ -60,7 +62,11 @@ class Launch {
 
   // Returns only if it fails, with errno set.
   void run() {
-    if (group_ >= 0 && setpgid(0, static_cast<pid_t>(group_)) < 0) return;
+    if (terminal_ >= 0) {
+      if (setsid() < 0 || ioctl(static_cast<int>(terminal_), TIOCSCTTY, 0) < 0) return;
+    } else if (group_ >= 0 && setpgid(0, static_cast<pid_t>(group_)) < 0) {
+      return;
+    }
     for (const auto& [resource, limit] : limits_) {
       if (setrlimit(resource, &limit) < 0) return;
     }
@@ -112,6 +118,7 @@ class Launch {
   Words environment_;
   std::string directory_;
   long group_;
+  long terminal_;
   long mask_;
   long user_id_;
   long group_id_;

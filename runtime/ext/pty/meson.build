@@ -1,0 +1,2 @@
+runtime_sources += files('pty.cpp')
+on_demand_ruby_sources += files('pty.rb')
