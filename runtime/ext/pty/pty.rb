@@ -38,9 +38,7 @@ module PTY
     _, status = Process.wait2(child, Process::WNOHANG | Process::WUNTRACED)
     return status unless status && raises
 
-    state = if status.signaled? then "signaled"
-            else status.stopped? ? "stopped" : "exited"
-            end
+    state = %w[signaled stopped exited].find { |name| status.public_send(:"#{name}?") }
     error = ChildExited.new("pty - #{state}: #{status.pid}")
     error.instance_variable_set(:@status, status)
     raise error
