@@ -21,10 +21,13 @@ module RVM
         Children.redirect_all
         return name if name.include?("/")
 
-        found = file_among("#{ENV.fetch("RUBYPATH", "")}:#{ENV.fetch("PATH", "")}".split(":"), name)
-        return found if found && !shim?(found)
+        directories = "#{ENV.fetch("RUBYPATH", "")}:#{ENV.fetch("PATH", "")}".split(":")
+        found = file_among(directories, name)
+        return found if found && !shims?(File.dirname(found))
 
-        file_among(Installation.command_folders, name) || found || name
+        abort "rvm: cannot find #{name}: #{Installation.problem} (LoadError)" if Installation.problem
+
+        file_among(Installation.command_folders + directories.reject { shims?(_1) }, name) || name
       end
 
       def open_data(path, offset, encoding)
@@ -50,7 +53,7 @@ module RVM
       private
 
       # What a version manager puts on PATH in place of a Ruby's commands is not written in Ruby.
-      def shim?(path) = File.basename(File.dirname(path)) == "shims"
+      def shims?(directory) = File.basename(directory) == "shims"
 
       def file_among(directories, name)
         directories.reject(&:empty?).map { |directory| File.join(directory, name) }.find { |path| File.file?(path) }

@@ -4,7 +4,7 @@
 
 module RVM
   module BuiltinGems
-    # `oldest` and `newest` are the series that differ from the built-in one only by what they lack.
+    # `oldest` and `newest` are the series that differ from the built-in one only by what they lack, and by faults.
     Library = Struct.new(:name, :features, :oldest, :newest, :extension, :version_constant) do
       def covers?(version)
         series = series_of(version)

@@ -7,6 +7,7 @@ module RVM
 
     # Installed files that were written for another Ruby, and the file of ext/adapters that runs after each.
     ADAPTERS = {
+      "/bootsnap.rb" => "bootsnap",
       "/bundler/cli.rb" => "bundler_cli",
       "/bundler/rubygems_integration.rb" => "bundler",
       "/did_you_mean/core_ext/name_error.rb" => "did_you_mean",

@@ -1,4 +1,5 @@
 on_demand_ruby_sources += files(
+  'bootsnap.rb',
   'bundler.rb',
   'bundler_cli.rb',
   'did_you_mean.rb',

@@ -91,3 +91,13 @@ test "any other version, and a checkout, load their own files" do
   write_file("fork/lib/json/ext/parser.so", "")
   assert_equal "fork\n", on_rvm("-Ifork/lib", "-e", "require 'json'").stdout
 end
+
+test "Bootsnap is set up without its caches" do
+  write_file("lib/bootsnap.rb", <<~RUBY)
+    module Bootsnap
+      LoadPathCache, CompileCache = Array.new(2) { Module.new { def self.setup(folder:) = RubyVM::InstructionSequence } }
+    end
+  RUBY
+  script = "p Bootsnap::LoadPathCache.setup(folder: 'tmp'), Bootsnap::CompileCache.setup(folder: 'tmp')"
+  assert_equal "nil\nnil\n", on_rvm("-Ilib", "-rbootsnap", "-e", script).stdout
+end

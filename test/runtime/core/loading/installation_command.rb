@@ -54,8 +54,10 @@ test "the Ruby behind a version manager's shim is found, with its commands" do
 end
 
 test "a shim that fails is reported, and no other Ruby is taken" do
-  result = behind_shims("echo 'version 3.9 is not installed' >&2; exit 1", "-rset", "-rtempfile", "-e", "")
-  assert_match(%r{shims/ruby did not start a Ruby: version 3.9 is not installed}, result.stderr)
+  [%w[-rtempfile -e1], %w[-S tool]].each do |arguments|
+    result = behind_shims("echo 'version 3.9 is not installed' >&2; exit 1", *arguments)
+    assert_match(%r{shims/ruby did not start a Ruby: version 3.9 is not installed}, result.stderr)
+  end
 end
 
 test "a ruby on PATH that is rvm is passed over" do
