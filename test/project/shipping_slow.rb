@@ -21,6 +21,8 @@ end
 def assert_works(prefix, manual)
   output = output_of("#{prefix}/bin/rvm", "-j:wait", write_file("program.rb", PROGRAM), "--count", "1000000")
   assert_equal %({"sum":999999000000,"compiled":true}\n), output
+  below = output_of("#{prefix}/bin/rvm", "--exec", "sh", "-c", "echo $LD_AUDIT; ruby -e 'p RVM'")
+  assert_equal "#{File.realpath(prefix)}/lib/rvm/redirector.so\nRVM\n", below
   assert_match(/^\.TH RVM 1.*^\.B \\-j:p, /m, output_of("zcat", "--force", "#{prefix}/share/man/man1/#{manual}"))
 end
 

@@ -58,7 +58,11 @@ Hash& variables_as_hash() {
 
 std::string options_for_children;
 
-std::string own_executable() { return real_path("/proc/self/exe"); }
+// Remembered, since an upgrade may replace the file.
+std::string own_executable() {
+  static const std::string path = real_path("/proc/self/exe");
+  return path;
+}
 
 std::vector<std::pair<std::string, std::string>> redirection_variables() {
   static const std::string redirector = find_redirector();

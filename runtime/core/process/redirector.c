@@ -12,7 +12,10 @@ enum { kLongestPath = 4096, kStandardError = 2, kCannotRun = 127 };
 
 static long system_call(long number, long first, long second, long third) {
   long result = 0;
-  __asm__ volatile("syscall" : "=a"(result) : "a"(number), "D"(first), "S"(second), "d"(third) : "rcx", "r11", "memory");
+  __asm__ volatile("syscall"
+                   : "=a"(result)
+                   : "a"(number), "D"(first), "S"(second), "d"(third)
+                   : "rcx", "r11", "memory");
   return result;
 }
 
