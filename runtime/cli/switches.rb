@@ -56,7 +56,8 @@ module RVM
       def shims?(directory) = File.basename(directory) == "shims"
 
       def file_among(directories, name)
-        directories.reject(&:empty?).map { |directory| File.join(directory, name) }.find { |path| File.file?(path) }
+        paths = directories.reject(&:empty?).map { |directory| File.join(directory, name) }
+        paths.map { |path| path.sub(%r{\A~(?=/)}) { ENV.fetch("HOME", "") } }.find { |path| File.file?(path) }
       end
     end
   end

@@ -64,3 +64,11 @@ test "a plain script gets rvm when it asks for the Ruby that runs it, and otherw
   script = 'system("#{Gem.ruby} engine.rb; true"); system(RbConfig.ruby, "engine.rb"); system("ruby engine.rb")'
   assert_equal "rvm\nrvm\ncruby\n", rvm(script: script).stdout
 end
+
+test "RbConfig.ruby keeps its library under another PATH, and otherwise gets no variable of rvm's" do
+  script = <<~RUBY
+    system({ "PATH" => "/nowhere" }, RbConfig.ruby, "-rtmpdir", "-e", "p :found")
+    system(RbConfig.ruby, "-e", "p ENV.keys - \#{ENV.keys}")
+  RUBY
+  assert_equal ":found\n[]\n", rvm(script: script, env: { "RVM_RUBY_HOME" => nil }).stdout
+end

@@ -14,13 +14,17 @@ module RVM
         home = ENV.fetch("RVM_RUBY_HOME", "")
         return named_prefix(home) unless home.empty?
 
-        directories = ENV.fetch("PATH", "").split(":").reject(&:empty?)
+        @search_path = ENV.fetch("PATH", "")
+        directories = @search_path.split(":").reject(&:empty?)
         [ENV.fetch("RVM_REPLACED_RUBY", ""), *directories.map { |directory| File.join(directory, "ruby") }].each do |path|
           found = prefix_behind(path) if File.file?(path)
           return found if found
         end
         nil
       end
+
+      # Whether another rvm with this PATH would find the same Ruby by itself, wherever it starts.
+      def same_for?(search_path) = !@search_path || (@search_path == search_path && !@asked_shim)
 
       private
 
@@ -52,6 +56,7 @@ module RVM
 
       # Only the manager knows its rules. This has a thread of its own so that the program's `$?` stays as it is.
       def ask(shim)
+        @asked_shim = true
         environment = { "RVM_EXEC" => "", "RVMOPT" => nil }
         answer = Thread.new do
           IO.popen([environment, shim, *WHERE_ARE_YOU], in: File::NULL, err: %i[child out], &:read)

@@ -11,18 +11,18 @@ module RVM
       end
 
       # What to add to the environment of a command. `inherits` is false if it is to have none of this one's variables.
-      def variables_for(words, inherits)
+      def variables_for(words, search_path, inherits)
         redirector = ENV.fetch("RVM_EXEC", nil)
         return {} if redirector&.empty?
 
-        variables = @installed_ruby && inherits && names?(words, Primitive.own_executable) ? replaced_ruby : {}
+        is_own = @installed_ruby && inherits && names?(words, Primitive.own_executable)
+        variables = is_own && !Discovery.same_for?(search_path) ? { "RVM_REPLACED_RUBY" => @installed_ruby } : {}
         redirects = @redirects_all || (redirector ? !inherits : @installed_ruby && names?(words, @installed_ruby))
         redirects ? variables.merge(Primitive.redirection_variables) : variables
       end
 
       private
 
-      def replaced_ruby = { "RVM_REPLACED_RUBY" => @installed_ruby }
       def names?(words, path) = words.any? { |word| word.b.include?(path.b) }
     end
   end

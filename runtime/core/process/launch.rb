@@ -146,8 +146,8 @@ module RVM
 
     def plan_environment(variables)
       inherits = !@plan[:unsetenv_others]
-      variables = Children.variables_for([@plan[:program], *@plan[:arguments]], inherits).merge(variables)
       @search_path = variables["PATH"] || ENV["PATH"] || "/usr/local/bin:/usr/bin:/bin"
+      variables = Children.variables_for([@plan[:program], *@plan[:arguments]], @search_path, inherits).merge(variables)
       @plan[:environment] = Primitive.changed_environment(variables, inherits)
     end
 
