@@ -30,7 +30,10 @@ embed = executable('embed', 'core/embed.cpp', dependencies: [gen_dep, fmt], incl
 embedded_core = custom_target(
   'embedded_core',
   output: 'embedded_core.cpp',
-  command: [embed, '@OUTPUT@', boot_ruby_sources, '--on-demand', on_demand_ruby_sources],
+  command: [
+    embed, '@OUTPUT@', get_option('b_coverage') ? ['--count-lines'] : [],
+    boot_ruby_sources, '--on-demand', on_demand_ruby_sources,
+  ],
 )
 
 runtime_lib = static_library(

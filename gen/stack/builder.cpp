@@ -28,6 +28,7 @@ std::unique_ptr<Code> Builder::finish() {
 }
 
 void Builder::emit(Opcode opcode, uint32_t a, uint32_t b) {
+  if (is_line_uncounted_) count_line();
   const Instruction instruction{opcode, std::exchange(starts_statement_, false), line_, a, b};
   const StackEffect effect = stack_effect(*code_, instruction);
   depth_ += effect.pushes - effect.pops;
@@ -55,6 +56,26 @@ void Builder::push_integer(int64_t value) {
   Literal integer;
   integer.integer = value;
   emit(Opcode::PushLiteral, literal(std::move(integer)));
+}
+
+void Builder::emit_counter(Primitive primitive, uint32_t counter) {
+  push_integer(counter);
+  emit(primitive);
+  emit(Opcode::Pop);
+}
+
+void Builder::count_lines(CoveragePlan& plan, Primitive primitive) {
+  line_plan_ = &plan;
+  line_primitive_ = primitive;
+}
+
+void Builder::count_line() {
+  if (!std::exchange(is_line_uncounted_, false) || line_ < 1 || (!is_reachable_ && !lists_dead_lines)) return;
+  const auto [entry, is_new] = line_plan_->lines.try_emplace(line_, line_plan_->next_counter);
+  if (is_new) ++line_plan_->next_counter;
+  const bool starts_statement = std::exchange(starts_statement_, false);
+  emit_counter(line_primitive_, entry->second);
+  starts_statement_ = starts_statement;
 }
 
 void Builder::pop_to(uint32_t depth) {

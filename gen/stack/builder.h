@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "gen/stack/code.h"
+#include "gen/stack/coverage.h"
 
 namespace rvm::stack {
 
@@ -32,6 +33,7 @@ class Builder {
   void emit(Primitive primitive);
   void emit_call(Opcode opcode, Call call);
   void push_integer(int64_t value);
+  void emit_counter(Primitive primitive, uint32_t counter);
   // Pushes a copy of the value that was pushed when the stack was `slot` deep.
   void pick(uint32_t slot) { emit(Opcode::Pick, depth_ - slot - 1); }
   void pop_to(uint32_t depth);
@@ -53,7 +55,17 @@ class Builder {
   void assume_depth(uint32_t depth) { depth_ = depth; }
   void set_line(int32_t line) { line_ = line; }
   int32_t line() const { return line_; }
-  void start_statement() { starts_statement_ = true; }
+  void start_statement() {
+    starts_statement_ = true;
+    is_line_uncounted_ = line_plan_ != nullptr;
+  }
+  bool is_reachable() const { return is_reachable_; }
+  // Whether the lines of code that cannot be reached are listed, as never run.
+  bool lists_dead_lines = true;
+  // From now on, each statement starts by passing the counter of its line to the primitive.
+  void count_lines(CoveragePlan& plan, Primitive primitive);
+  // Counts the statement that is about to start on the current line, though its first instruction may be on another.
+  void count_line();
 
   uint32_t name(std::string_view name);
   uint32_t literal(Literal literal);
@@ -81,6 +93,9 @@ class Builder {
   int32_t line_ = 0;
   bool is_reachable_ = true;
   bool starts_statement_ = false;
+  bool is_line_uncounted_ = false;
+  CoveragePlan* line_plan_ = nullptr;
+  Primitive line_primitive_{};
 };
 
 }  // namespace rvm::stack

@@ -13,6 +13,7 @@ syntax::ParseOptions parse_options(const CompileOptions& options) {
   parsing.encoding = options.encoding;
   parsing.is_eval = options.eval;
   parsing.name_groups = options.name_groups;
+  parsing.outline = options.outline;
   parsing.inside_method = options.enclosing_method != nullptr;
   for (const std::vector<std::string>& scope : options.enclosing_locals) {
     parsing.outer_locals.insert(parsing.outer_locals.end(), scope.begin(), scope.end());
@@ -26,6 +27,8 @@ syntax::ParseOptions parse_options(const CompileOptions& options) {
 std::unique_ptr<Code> compile_tree(syntax::Tree& tree, const CompileOptions& options) {
   if (!tree.frozen_string_literal) tree.frozen_string_literal = options.frozen_string_literals;
   Unit unit{options, tree};
+  if (options.coverage && options.coverage->counts_branches)
+    unit.branch_counters = plan_branches(tree, *options.coverage);
   try {
     Compiler compiler(unit, nullptr, options.eval ? CodeKind::Eval : CodeKind::File, *tree.program);
     return compiler.compile_code(tree.program->locals, nullptr, tree.program->body);

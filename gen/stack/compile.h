@@ -13,7 +13,14 @@
 #include "gen/stack/regexp_report.h"
 #include "gen/syntax/group_names.h"
 
+namespace rvm::syntax {
+class Outline;
+}
+
 namespace rvm::stack {
+
+struct CoveragePlan;
+struct Spot;
 
 struct CompileOptions {
   std::string path;
@@ -37,6 +44,11 @@ struct CompileOptions {
   // Checks a Regexp literal, or one of the texts between its interpolations. Without it, patterns are not checked.
   RegexpReport (*check_regexp)(const Literal& regexp, bool is_part) = nullptr;
   syntax::NameGroups name_groups = nullptr;
+
+  // For tools. Each is filled in, if it is given.
+  syntax::Outline* outline = nullptr;  // It takes the errors and warnings too.
+  CoveragePlan* coverage = nullptr;
+  std::vector<Spot>* spots = nullptr;  // Then every line number in the code is an index into these.
 };
 
 struct CompileWarning {

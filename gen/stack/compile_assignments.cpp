@@ -120,10 +120,7 @@ Compiler::Place Compiler::prepare(const Node& target, std::optional<Label> if_ni
   if (target.is<syntax::ScopedConstant>()) push_constant_scope(target);
   if (const auto* call = syntax::node_cast<syntax::Call>(&target)) {
     value(call->receiver);
-    if (call->safe && if_nil) {
-      out_.emit(Opcode::Pick, 0);
-      out_.branch(Opcode::JumpIfNil, *if_nil);
-    }
+    if (call->safe && if_nil) branch_if_nil_receiver(*call, *if_nil);
     place.call = call_to(*call);
     if (has_splat(call->arguments) || call->arguments.size() >= kMostOperands) {
       compile_array(call->arguments);  // A fresh array, since `store` appends the value to it.

@@ -1,4 +1,6 @@
 // Conditions and the constructs that choose by them: `if`, `&&`, `||`, flip-flops and `case`/`when`.
+#include <utility>
+
 #include "gen/stack/compiler.h"
 
 namespace rvm::stack {
@@ -13,7 +15,8 @@ constexpr size_t kFewestCaseTableEntries = 4;
 
 // Goes to `label` if the condition's truth is `when`, without making a value where none is needed.
 void Compiler::branch(const Node* condition, bool when, Label label) {
-  condition = syntax::without_parentheses(condition);
+  if (const Node* inner = syntax::without_parentheses(condition); inner != condition)
+    start_statement(*(condition = inner));
   switch (condition->kind) {
     case NodeKind::True:
     case NodeKind::False:
@@ -67,19 +70,32 @@ void Compiler::compile_logical(const Node* left, const Node* right, bool decisiv
 void Compiler::compile_if(const syntax::If& node, Use use) {
   const uint32_t base = out_.depth();
   const Label done = out_.new_label();
-  if (use == Use::Effect && (!node.then_branch || !node.else_branch)) {
+  start_statement(*node.condition);
+  if (use == Use::Effect && (!node.then_branch || !node.else_branch) && !has_counters(node)) {
     branch(node.condition, !node.then_branch, done);
-    statements(node.then_branch ? node.then_branch : node.else_branch, use);
+    arm_of_if(node, node.then_branch != nullptr, use);
     return out_.bind(done);
   }
   const Label otherwise = out_.new_label();
   branch(node.condition, false, otherwise);
-  statements(node.then_branch, use);
+  arm_of_if(node, true, use);
   out_.jump(done);
   out_.assume_depth(base);
   out_.bind(otherwise);
-  statements(node.else_branch, use);
+  arm_of_if(node, false, use);
   out_.bind(done);
+}
+
+// An arm that a constant condition rules out has no lines.
+void Compiler::arm_of_if(const syntax::If& node, bool truth, Use use) {
+  const bool is_ruled_out =
+      !out_.is_reachable() && syntax::is_any<syntax::True, syntax::False, syntax::Nil>(*node.condition);
+  const bool listed = std::exchange(out_.lists_dead_lines, out_.lists_dead_lines && !is_ruled_out);
+  count_arm(node, truth ? 0 : 1);
+  const Node* arm = truth ? node.then_branch : node.else_branch;
+  const bool has_modifier = arm && arm->span.begin == node.span.begin;  // Then the two are one statement.
+  has_modifier ? compile(arm, use) : statements(arm, use);
+  out_.lists_dead_lines = listed;
 }
 
 // The state lives in the enclosing method, so that it lasts from one call of a block to the next.
@@ -137,12 +153,14 @@ void Compiler::compile_case(const syntax::Case& node, Use use) {
   }
   out_.bind(otherwise);
   out_.pop_to(base);
+  count_arm(node, bodies.size());
   statements(node.else_branch, use);
   for (size_t index = 0; index < bodies.size(); ++index) {
     out_.jump(done);
     out_.assume_depth(test_depth);
     out_.bind(bodies[index]);
     out_.pop_to(base);
+    count_arm(node, index);
     statements(node.clauses[index]->as<syntax::When>().body, use);
   }
   out_.bind(done);

@@ -60,15 +60,27 @@ bool Compiler::compile_special_call(const syntax::Call& node) {
 // The rest of a call whose receiver is on the stack.
 void Compiler::compile_call_on_top(const syntax::Call& node) {
   const Label done = out_.new_label();
-  if (node.safe) {
-    out_.emit(Opcode::Pick, 0);
-    out_.branch(Opcode::JumpIfNil, done);
-  }
+  if (node.safe) branch_if_nil_receiver(node, done);
   Call call = call_to(node);
   push_arguments(node.arguments, node.block, call);
   set_line(node.name_offset);
   out_.emit_call(Opcode::Send, std::move(call));
   out_.bind(done);
+}
+
+// The receiver stays on the stack.
+void Compiler::branch_if_nil_receiver(const syntax::Call& node, Label label) {
+  out_.emit(Opcode::Pick, 0);
+  if (!has_counters(node)) return out_.branch(Opcode::JumpIfNil, label);
+  const Label absent = out_.new_label();
+  const Label present = out_.new_label();
+  out_.branch(Opcode::JumpIfNil, absent);
+  out_.jump(present);
+  out_.bind(absent);
+  count_arm(node, 1);
+  out_.jump(label);
+  out_.bind(present);
+  count_arm(node, 0);
 }
 
 void Compiler::compile_super(const syntax::Super& node) {
@@ -130,7 +142,7 @@ void Compiler::push_keywords(List pairs, bool may_share, Call& call) {
 void Compiler::push_block(const Node* block, Call& call) {
   if (!block) return;
   if (block->is<syntax::Block>()) {
-    call.block = compile_block(block->as<syntax::Block>(), false);
+    call.block = compile_block(block->as<syntax::Block>(), *block);
   } else if (const Node* passed = block->as<syntax::BlockPass>().value; is_lazy_block(passed)) {
     call.flags |= kCallForwardsBlock;
   } else {

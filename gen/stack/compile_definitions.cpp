@@ -9,6 +9,7 @@ std::unique_ptr<Code> Compiler::compile_code(syntax::Names locals, const Node* p
     if (!out_.find_local(name)) out_.add_local(name);
   }
   if (parameters) compile_prologue(parameters->as<syntax::Parameters>());
+  count_calls();
   return finish_code(body);
 }
 
@@ -68,15 +69,19 @@ void Compiler::compile_prologue(const syntax::Parameters& node) {
 
 std::unique_ptr<Code> Compiler::finish_code(const Node* body) {
   out_.bind(body_start_);
-  statements(body, Use::Value);
+  const bool is_endless = node_.is<syntax::Def>() && body && body->span.end == node_.span.end;
+  is_endless ? value(body) : statements(body, Use::Value);
   out_.set_line(out_.code().last_line);
   out_.emit(Opcode::Leave);
   return out_.finish();
 }
 
-uint32_t Compiler::compile_block(const syntax::Block& node, bool is_lambda) {
-  const auto block = std::make_unique<Compiler>(unit_, this, CodeKind::Block, node);
-  block->is_lambda_ = is_lambda;
+// `whole` is the Lambda, if the block is its body.
+uint32_t Compiler::compile_block(const syntax::Block& node, const Node& whole) {
+  const auto block = std::make_unique<Compiler>(unit_, this, CodeKind::Block, whole);
+  block->is_lambda_ = whole.is<syntax::Lambda>();
+  block->set_line(node.span.begin);
+  block->out_.code().first_line = block->out_.line();
   return out_.child(block->compile_code(node.locals, node.parameters, node.body));
 }
 

@@ -115,6 +115,7 @@ void Compiler::compile_rescue_clause(const syntax::Rescue& clause, uint32_t exce
 
 void Compiler::compile_ensure_copy(const Node* body) {
   ++unit_.ensure_nesting;
+  if (last_statement_line_ > out_.line()) last_statement_line_.reset();
   statements(body, Use::Effect);
   --unit_.ensure_nesting;
 }

@@ -19,6 +19,7 @@ void Compiler::compile_while(const syntax::While& node, Use use) {
   out_.bind(header);
   if (!node.body_first) branch(node.condition, node.until, finished);
   out_.bind(loop.on_restart);
+  count_arm(node, 0);
   statements(node.body, Use::Effect);
   out_.bind(loop.on_next);
   if (node.body_first) branch(node.condition, node.until, finished);

@@ -122,6 +122,7 @@ void Compiler::compile_interpolation(List parts, Opcode joining) {
   const uint32_t base = out_.depth();
   if (!parts[0]->is<syntax::String>()) {
     // The result starts out in the source's encoding.
+    count_line_at(*parts[0]);
     out_.emit(Opcode::PushLiteral, out_.literal(text_literal(Literal::Kind::String, "", Escapes::Plain)));
   }
   for (const Node* part : parts) {
@@ -212,6 +213,7 @@ void Compiler::compile_array(List elements) {
     value(elements.back());
     return out_.emit(Primitive::append_keywords);
   }
+  if (!elements.empty() && elements[0]->is<syntax::Splat>()) count_line_at(*elements[0]);
   size_t next = 0;
   for (bool is_first = true; is_first || next < elements.size(); is_first = false) {
     if (!is_first && elements[next]->is<syntax::Splat>()) {
@@ -236,6 +238,7 @@ void Compiler::compile_hash(List elements) {
       uint32_t count = 0;
       for (; count < kMostOperands && next < elements.size() && elements[next]->is<syntax::Pair>(); count += 2) {
         const auto& pair = elements[next++]->as<syntax::Pair>();
+        if (pair.key->is<syntax::String>()) count_line_at(pair);
         frozen_value(pair.key);
         value(pair.value);
       }

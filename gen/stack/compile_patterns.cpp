@@ -21,8 +21,8 @@ void Compiler::compile_case_in(const syntax::CaseIn& node, Use use) {
   set(subject);
   out_.emit(Opcode::PushNil);
   set(memo);
-  for (const Node* each : node.clauses) {
-    const auto& clause = each->as<syntax::In>();
+  for (size_t index = 0; index < node.clauses.size(); ++index) {
+    const auto& clause = node.clauses[index]->as<syntax::In>();
     const Mismatch mismatch{out_.new_label(), reason};
     set_line(clause.span.begin);
     match(*clause.pattern, subject, mismatch, explains ? kNone : uint32_t{memo});
@@ -34,11 +34,13 @@ void Compiler::compile_case_in(const syntax::CaseIn& node, Use use) {
         require(mismatch, "guard clause does not return true", {});
       }
     }
+    count_arm(node, index);
     statements(clause.body, use);
     out_.jump(done);
     out_.assume_depth(base);
     out_.bind(mismatch.label);
   }
+  count_arm(node, node.clauses.size());
   if (node.else_branch) {
     statements(node.else_branch, use);
   } else {

@@ -2,6 +2,7 @@
 #include <utility>
 
 #include "gen/stack/compiler.h"
+#include "gen/stack/spots.h"
 
 namespace rvm::stack {
 
@@ -12,15 +13,23 @@ namespace {
 // An ensure clause is copied into each way out of its body, so clauses nested in one another multiply.
 constexpr size_t kMostNodesInEnsures = 4'000'000;
 
+bool does_nothing(const syntax::Node& statement) {
+  using namespace syntax;
+  return is_any<Nil, True, False, Self, Integer, Float, Symbol, String, LocalVariable, InstanceVariable>(statement);
+}
+
 }  // namespace
 
 Compiler::Compiler(Unit& unit, Compiler* parent, CodeKind kind, const Node& node)
-    : unit_(unit), parent_(parent), kind_(kind), body_start_(out_.new_label()) {
+    : unit_(unit), parent_(parent), node_(node), kind_(kind), body_start_(out_.new_label()) {
   Code& code = out_.code();
   code.kind = kind;
-  code.first_line = unit.tree.source.line_at(node.span.begin);
-  code.last_line = unit.tree.source.line_at(node.span.end);
+  code.first_line = line_of(node);
+  code.last_line = unit.options.spots ? code.first_line : unit.tree.source.line_at(node.span.end);
   out_.set_line(code.first_line);
+  if (CoveragePlan* plan = unit.options.coverage; plan && plan->counts_lines) {
+    out_.count_lines(*plan, unit.options.core ? Primitive::count_core_line : Primitive::count_passage);
+  }
 }
 
 Compiler::Temporary::Temporary(Compiler& compiler) : compiler_(compiler) {
@@ -39,7 +48,7 @@ void Compiler::compile(const Node* node, Use use) {
     unit_.tree.diagnostics.fail(node->span, "ensure clauses nested too deep");
   }
   const int32_t outer_line = out_.line();
-  set_line(node->span.begin);
+  out_.set_line(line_of(*node));
   if (!compile_for_use(*node, use)) {
     compile_value(*node);
     finish_value(use);
@@ -47,31 +56,44 @@ void Compiler::compile(const Node* node, Use use) {
   out_.set_line(outer_line);
 }
 
-// Of several statements on one line, only the first counts for TracePoint.
 void Compiler::statements(const Node* node, Use use) {
-  if (node) {
-    const int line = unit_.tree.source.line_at(node->span.begin);
-    if (std::exchange(last_statement_line_, line) != line) out_.start_statement();
-  }
+  if (node && !node->is<syntax::Sequence>()) start_statement(*node);
   compile(node, use);
+}
+
+// Of several statements on one line, only the first counts for TracePoint and Coverage.
+void Compiler::start_statement(const Node& node) {
+  const int line = unit_.tree.source.line_at(node.span.begin);
+  if (std::exchange(last_statement_line_, line) != line) out_.start_statement();
 }
 
 void Compiler::finish_value(Use use) {
   if (use == Use::Effect) out_.emit(Opcode::Pop);
 }
 
-void Compiler::set_line(syntax::Offset offset) { out_.set_line(unit_.tree.source.line_at(offset)); }
+void Compiler::set_line(syntax::Offset offset) {
+  if (!unit_.options.spots) out_.set_line(unit_.tree.source.line_at(offset));
+}
+
+int32_t Compiler::line_of(const Node& node) {
+  std::vector<Spot>* spots = unit_.options.spots;
+  if (!spots) return unit_.tree.source.line_at(node.span.begin);
+  spots->push_back(spot_of(node, unit_.tree.source));
+  return static_cast<int32_t>(spots->size() - 1);
+}
 
 // The nodes that compile to less when their value is not wanted. False for any other.
 bool Compiler::compile_for_use(const Node& node, Use use) {
   switch (node.kind) {
     case NodeKind::Sequence: {
       const List list = node.as<syntax::Sequence>().statements;
-      for (const Node* statement : list.first(list.size() - 1)) statements(statement, Use::Effect);
+      for (const Node* statement : list.first(list.size() - 1)) {
+        if (!does_nothing(*statement)) statements(statement, Use::Effect);
+      }
       statements(list.back(), use);
       break;
     }
-    case NodeKind::Parentheses: compile(node.as<syntax::Parentheses>().body, use); break;
+    case NodeKind::Parentheses: statements(node.as<syntax::Parentheses>().body, use); break;
     case NodeKind::Assign: compile_assign(node.as<syntax::Assign>(), use); break;
     case NodeKind::OperatorAssign: compile_operator_assign(node.as<syntax::OperatorAssign>(), use); break;
     case NodeKind::And: compile_logical(node.as<syntax::And>().left, node.as<syntax::And>().right, false, use); break;
@@ -112,15 +134,15 @@ void Compiler::compile_value(const Node& node) {
       frozen_value(node.as<syntax::ShellCommand>().command);
       return send("`", 1, kCallFunction);
     case NodeKind::Regexp: return compile_regexp(node.as<syntax::Regexp>());
-    case NodeKind::Array: return compile_array(node.as<syntax::Array>().elements);
-    case NodeKind::Hash: return compile_hash(node.as<syntax::Hash>().elements);
+    case NodeKind::Array: count_line_of_literal(node); return compile_array(node.as<syntax::Array>().elements);
+    case NodeKind::Hash: count_line_of_literal(node); return compile_hash(node.as<syntax::Hash>().elements);
     case NodeKind::Range: return compile_range(node.as<syntax::Range>());
     case NodeKind::NamedCaptures: return compile_named_captures(node.as<syntax::NamedCaptures>());
     case NodeKind::Call: return compile_call(node.as<syntax::Call>());
     case NodeKind::Super: return compile_super(node.as<syntax::Super>());
     case NodeKind::Yield: return compile_yield(node.as<syntax::Yield>().arguments, 0);
     case NodeKind::Lambda:
-      return out_.emit(Opcode::MakeLambda, compile_block(node.as<syntax::Lambda>().block->as<syntax::Block>(), true));
+      return out_.emit(Opcode::MakeLambda, compile_block(node.as<syntax::Lambda>().block->as<syntax::Block>(), node));
     case NodeKind::FlipFlop: return compile_flip_flop(node.as<syntax::FlipFlop>());
     case NodeKind::For: return compile_for(node.as<syntax::For>());
     case NodeKind::Break:

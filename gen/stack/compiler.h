@@ -31,6 +31,7 @@ struct Unit {
   int ensure_nesting = 0;
   size_t nodes_in_ensures = 0;
   std::unordered_map<std::string_view, Local> enclosing_places = {};  // An index of `options.enclosing_locals`.
+  BranchCounters branch_counters = {};
 };
 
 class Compiler {
@@ -107,10 +108,19 @@ class Compiler {
   void compile(const Node* node, Use use);
   void value(const Node* node) { compile(node, Use::Value); }
   void statements(const Node* node, Use use);
+  void start_statement(const Node& node);
   bool compile_for_use(const Node& node, Use use);
   void compile_value(const Node& node);
   void finish_value(Use use);
   void set_line(syntax::Offset offset);
+  int32_t line_of(const Node& node);
+
+  // compile_counters.cpp
+  bool has_counters(const Node& node) const { return unit_.options.coverage && unit_.branch_counters.contains(&node); }
+  void count_arm(const Node& branching, size_t arm);
+  void count_calls();
+  void count_line_of_literal(const Node& node);
+  void count_line_at(const Node& node);
 
   // compile_literals.cpp
   std::optional<uint32_t> constant_literal(const Node& node);
@@ -158,6 +168,7 @@ class Compiler {
   void compile_call(const syntax::Call& node);
   bool compile_special_call(const syntax::Call& node);
   void compile_call_on_top(const syntax::Call& node);
+  void branch_if_nil_receiver(const syntax::Call& node, Label label);
   void compile_super(const syntax::Super& node);
   void compile_yield(List arguments, uint16_t flags);
   void push_arguments(List arguments, const Node* block, Call& call);
@@ -173,6 +184,7 @@ class Compiler {
   void branch_logical(const Node* left, const Node* right, bool decisive, bool when, Label label);
   void compile_logical(const Node* left, const Node* right, bool decisive, Use use);
   void compile_if(const syntax::If& node, Use use);
+  void arm_of_if(const syntax::If& node, bool truth, Use use);
   void compile_flip_flop(const syntax::FlipFlop& node);
   void compile_case(const syntax::Case& node, Use use);
   void compile_when_test(const Node* test, bool has_subject, Label body);
@@ -223,7 +235,7 @@ class Compiler {
   void declare_parameters(const syntax::Parameters& node);
   void compile_prologue(const syntax::Parameters& node);
   std::unique_ptr<Code> finish_code(const Node* body);
-  uint32_t compile_block(const syntax::Block& node, bool is_lambda);
+  uint32_t compile_block(const syntax::Block& node, const Node& whole);
   void compile_for(const syntax::For& node);
   void assign_loop_variables(const Node& target);
   void compile_at_exit(const syntax::AtExit& node);
@@ -235,6 +247,7 @@ class Compiler {
 
   Unit& unit_;
   Compiler* parent_;  // Of a block: the code whose locals it sees.
+  const Node& node_;
   Builder out_;
   CodeKind kind_;
   bool is_lambda_ = false;

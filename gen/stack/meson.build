@@ -5,6 +5,7 @@ gen_sources += files(
   'compile_assignments.cpp',
   'compile_branches.cpp',
   'compile_calls.cpp',
+  'compile_counters.cpp',
   'compile_defined.cpp',
   'compile_definitions.cpp',
   'compile_handlers.cpp',
@@ -13,6 +14,8 @@ gen_sources += files(
   'compile_patterns.cpp',
   'compile_variables.cpp',
   'compiler.cpp',
+  'coverage.cpp',
   'disassemble.cpp',
   'serialise.cpp',
+  'spots.cpp',
 )

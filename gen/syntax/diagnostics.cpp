@@ -7,6 +7,7 @@
 #include <set>
 
 #include "gen/syntax/characters.h"
+#include "gen/syntax/outline.h"
 
 namespace rvm::syntax {
 namespace {
@@ -64,6 +65,8 @@ std::string render_line(const Source& source, int number, size_t gutter, const s
 void Diagnostics::error(Span span, std::string message) {
   const auto size = static_cast<Offset>(source_.text().size());
   span = {std::min(span.begin, size), std::min(span.end, size)};
+  has_errors_ = true;
+  if (outline_) return outline_->remark(Remark::Kind::Error, span, std::move(message));
   const auto is_later = [&](const Error& other) { return other.span.begin > span.begin; };
   errors_.insert(std::ranges::find_if(errors_, is_later), {span, std::move(message)});
   if (errors_.size() >= kMostErrors) throw Abandoned{};
@@ -74,11 +77,18 @@ void Diagnostics::fail(Span span, std::string message) {
   throw Abandoned{};
 }
 
+void Diagnostics::fail_or_go_on(Span span, std::string message) {
+  error(span, std::move(message));
+  if (!outline_) throw Abandoned{};
+}
+
 void Diagnostics::warn(Span span, std::string message) {
+  if (outline_) return outline_->remark(Remark::Kind::Warning, span, std::move(message));
   warnings_.push_back({source_.line_at(span.begin), std::move(message), false});
 }
 
 void Diagnostics::warn_if_verbose(Span span, std::string message) {
+  if (outline_) return outline_->remark(Remark::Kind::VerboseWarning, span, std::move(message));
   warnings_.push_back({source_.line_at(span.begin), std::move(message), true});
 }
 
@@ -96,10 +106,13 @@ std::string Diagnostics::render_errors() const {
     }
   }
   const size_t gutter = std::to_string(*lines.rbegin()).size();
-  std::string out = fmt::format("{}:{}: syntax error{} found\n", source_.file(),
-                                source_.line_at(errors_.front().span.begin), errors_.size() > 1 ? "s" : "");
+  // An opening that was left unclosed only explains the end of the text.
+  const bool ends_early = errors_.size() == 2 && errors_.back().message.starts_with("unexpected end-of-input");
+  const Error& cause = ends_early ? errors_.back() : errors_.front();
+  std::string out = fmt::format("{}:{}: syntax error{} found\n", source_.file(), source_.line_at(cause.span.begin),
+                                errors_.size() > 1 ? "s" : "");
   for (const int line : lines) {
-    if (line != *lines.begin() && !lines.contains(line - 1)) out += fmt::format("  {:~>{}} |\n", "", gutter);
+    if (line != *lines.begin() && !lines.contains(line - 1)) out += fmt::format("  {:~>{}}\n", "", gutter + 4);
     out += render_line(source_, line, gutter, errors_);
   }
   return out;

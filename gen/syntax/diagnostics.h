@@ -10,6 +10,8 @@
 
 namespace rvm::syntax {
 
+class Outline;
+
 struct Error {
   Span span;
   std::string message;
@@ -26,14 +28,17 @@ class Diagnostics {
   // Thrown by `fail` to abandon the parse. It never leaves `parse`.
   struct Abandoned {};
 
-  explicit Diagnostics(const Source& source) : source_(source) {}
+  explicit Diagnostics(const Source& source, Outline* outline = nullptr) : source_(source), outline_(outline) {}
 
   // Records an error that parsing can carry on from, unless there have been too many.
   void error(Span span, std::string message);
   [[noreturn]] void fail(Span span, std::string message);
+  // Fails, unless an outline is being made.
+  void fail_or_go_on(Span span, std::string message);
   void warn(Span span, std::string message);
   void warn_if_verbose(Span span, std::string message);
 
+  bool has_errors() const { return has_errors_; }
   const std::vector<Error>& errors() const { return errors_; }
   const std::vector<Warning>& warnings() const { return warnings_; }
 
@@ -44,6 +49,8 @@ class Diagnostics {
 
  private:
   const Source& source_;
+  Outline* outline_;
+  bool has_errors_ = false;
   std::vector<Error> errors_;
   std::vector<Warning> warnings_;
 };

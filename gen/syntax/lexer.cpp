@@ -110,25 +110,34 @@ TokenKind keyword_kind(std::string_view word) {
   return keyword ? keyword->kind : TokenKind::Identifier;
 }
 
-Lexer::Lexer(Tree& tree, const Scopes& scopes) : tree_(tree), scopes_(scopes), text_(tree.source.text()) {
+Lexer::Lexer(Tree& tree, const Scopes& scopes, Outline* outline)
+    : tree_(tree), scopes_(scopes), outline_(outline), text_(tree.source.text()) {
   constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
   if (text_.starts_with(kByteOrderMark)) {
     start_ = position_ = kByteOrderMark.size();
     tree.encoding = "UTF-8";
+    if (outline_) outline_->move_to(start_);
   }
   character_set_ = character_set_of(tree.encoding);
 }
 
-Token Lexer::next() {
+void Lexer::move_back_to(Offset position) {
+  position_ = position;
+  if (outline_) outline_->cut_last(position);
+}
+
+Token Lexer::scan() {
   Token token;
   const Offset previous_end = position_;
   skip_layout();
+  if (outline_) outline_space();
   seen_token_ = true;
   token.space_before = position_ != previous_end;
   token.span.begin = position_;
   if (peek() == '\n') {
     token.kind = TokenKind::Newline;
     token.span.end = position_ + 1;
+    if (outline_) outline_->add_token(token, state_, false);
     pass_newline();
     state_ = LexState::Begin;
     return token;

@@ -8,6 +8,7 @@
 #include <string_view>
 
 #include "gen/syntax/characters.h"
+#include "gen/syntax/outline.h"
 #include "gen/syntax/parse.h"
 #include "gen/syntax/scopes.h"
 #include "gen/syntax/token.h"
@@ -40,18 +41,20 @@ NumberPrefix number_prefix(std::string_view literal);
 
 class Lexer {
  public:
-  Lexer(Tree& tree, const Scopes& scopes);
+  Lexer(Tree& tree, const Scopes& scopes, Outline* outline);
 
-  Token next();
+  Token next() { return outline_ ? scan_into_outline() : scan(); }
   void set_state(LexState state) { state_ = state; }
   Offset position() const { return position_; }
-  void move_to(Offset position) { position_ = position; }
+  void move_back_to(Offset position);  // Within the last token.
   char peek(Offset ahead = 0) const { return at(position_ + ahead); }
   CharacterSet character_set() const { return character_set_; }
   bool is_within_brackets() const { return open_brackets_ > 0; }
 
   // lexer_literals.cpp
-  LiteralStop read_literal(Quote& quote, LiteralText& text);
+  LiteralStop read_literal(Quote& quote, LiteralText& text) {
+    return outline_ ? read_literal_into_outline(quote, text) : scan_literal(quote, text);
+  }
   const LiteralText& character() const { return character_; }  // The value of the last Character token.
   std::string_view read_regexp_flags();
   bool accept_label_colon();
@@ -64,6 +67,7 @@ class Lexer {
 
  private:
   // lexer.cpp
+  Token scan();
   TokenKind read_token(Token& token);
   TokenKind read_word(Token& token);
   TokenKind read_punctuation(Token& token);
@@ -104,6 +108,7 @@ class Lexer {
   TokenKind open_percent_literal(Token& token);
   bool accept_heredoc_opening(Token& token);
   bool accept_character_literal();
+  LiteralStop scan_literal(Quote& quote, LiteralText& text);
   bool at_interpolated_variable() const;
   void read_backslash(const Quote& quote, LiteralText& text);
   void copy_character(LiteralText& text);
@@ -118,6 +123,14 @@ class Lexer {
   int read_digits(int base, int most, int& count);
   void note_escape(LiteralText& text, Escapes escapes);
 
+  // lexer_outline.cpp
+  Token scan_into_outline();
+  void skip_bad_token();
+  void outline_space();
+  void outline_layout(TokenKind kind, Offset end);
+  LiteralStop read_literal_into_outline(Quote& quote, LiteralText& text);
+  void outline_literal(const Quote& quote, LiteralStop stop, bool continues);
+
   char at(Offset offset) const { return offset < text_.size() ? text_[offset] : '\0'; }
   bool at_end() const { return position_ >= text_.size(); }
   std::string_view rest() const { return text_.substr(position_); }
@@ -126,12 +139,14 @@ class Lexer {
 
   Tree& tree_;
   const Scopes& scopes_;
+  Outline* outline_;
   std::string_view text_;
   CharacterSet character_set_;
   LexState state_ = LexState::Begin;
   Offset start_ = 0;  // After any byte order mark.
   Offset position_ = 0;
   Offset heredocs_end_ = 0;  // Where the next line really starts, if heredocs opened on this one.
+  Offset escape_begin_ = 0;  // The last backslash in a literal.
   bool seen_token_ = false;
   int open_brackets_ = 0;
   LiteralText character_;

@@ -55,7 +55,9 @@ int Lexer::read_byte_escape(bool in_control, bool in_meta) {
 
 // The character that `\C-` or `\M-` applies to.
 int Lexer::read_modified_byte(bool in_control, bool in_meta) {
-  if (at_end() || !is_ascii(peek()) || rest().starts_with("\\u")) fail(position_, "Invalid escape character syntax");
+  const bool is_wide = !is_ascii(peek(peek() == '\\' ? 1 : 0));
+  if (is_wide) position_ += peek() == '\\' ? 2 : 1;
+  if (at_end() || is_wide || rest().starts_with("\\u")) fail(position_, "Invalid escape character syntax");
   const char c = text_[position_++];
   return c == '\\' ? read_byte_escape(in_control, in_meta) : c;
 }

@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "gen/syntax/lexer.h"
 
@@ -25,6 +26,7 @@ void Lexer::skip_layout() {
     if (c == '\n') {
       if (!skips_newlines && !next_line_continues()) return;
       skips_newlines = true;
+      if (outline_) outline_layout(TokenKind::IgnoredNewline, position_ + 1);
       pass_newline();
     } else if (is_space(c)) {
       if (c == '\r' && peek(1) != '\n') {
@@ -35,6 +37,7 @@ void Lexer::skip_layout() {
     } else if (c == '#') {
       skip_comment();
     } else if (c == '\\' && newline_length(position_ + 1) > 0) {
+      if (outline_) outline_layout(TokenKind::Space, position_ + 1 + newline_length(position_ + 1));
       ++position_;
       pass_newline();
     } else if (c == '=' && starts_line && has_word_at(position_, "=begin")) {
@@ -49,16 +52,21 @@ void Lexer::skip_comment() {
   const Span comment{position_, line_end(position_)};
   if (!seen_token_) read_encoding_comment(comment);
   read_magic_comment(comment);
+  if (outline_) outline_layout(TokenKind::Comment, comment.end + 1);
   position_ = comment.end;
 }
 
 void Lexer::skip_embedded_document() {
   const Offset begin = position_;
   do {
+    if (outline_) {
+      outline_layout(position_ == begin ? TokenKind::DocumentBegin : TokenKind::Document, line_end(position_) + 1);
+    }
     position_ = line_end(position_);
     if (at_end()) tree_.diagnostics.fail({begin, line_end(begin)}, "embedded document meets end of file");
     ++position_;
   } while (!has_word_at(position_, "=end"));
+  if (outline_) outline_layout(TokenKind::DocumentEnd, line_end(position_) + 1);
   position_ = line_end(position_);
 }
 
@@ -67,6 +75,7 @@ bool Lexer::accept_data_marker() {
   const Offset end = position_ + kMarker.size();
   if (!rest().starts_with(kMarker) || (end < text_.size() && newline_length(end) == 0)) return false;
   tree_.data_offset = end + newline_length(end);
+  if (outline_) outline_layout(TokenKind::DataMarker, *tree_.data_offset);
   text_ = text_.substr(0, position_);
   return true;
 }
@@ -94,8 +103,13 @@ bool Lexer::next_line_continues() const {
 }
 
 void Lexer::pass_newline() {
-  position_ = heredocs_end_ ? heredocs_end_ : position_ + newline_length(position_);
-  heredocs_end_ = 0;
+  position_ += newline_length(position_);
+  if (!heredocs_end_) return;
+  if (outline_) {
+    outline_->add_content(position_, true);  // Between tokens, the line break has been noted already.
+    outline_->move_to(heredocs_end_);
+  }
+  position_ = std::exchange(heredocs_end_, 0);
 }
 
 // Either `# key: value`, or `# -*- key: value; key: value -*-`.

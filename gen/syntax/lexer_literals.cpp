@@ -1,4 +1,6 @@
 // The openings and insides of strings, symbols, regexps, word lists and heredocs.
+#include <utility>
+
 #include "gen/syntax/lexer.h"
 
 namespace rvm::syntax {
@@ -62,13 +64,14 @@ bool Lexer::accept_heredoc_opening(Token& token) {
   }
   token.text = text_from(name_begin);
   if (is_quoted) ++position_;
-  token.quote = {.interpolates = first != '\'', .is_heredoc = true};
+  token.quote = {.interpolates = first != '\'', .is_heredoc = true, .is_dedented = at(token.span.begin + 2) == '~'};
   return true;
 }
 
 void Lexer::enter_heredoc() {
-  if (!heredocs_end_) position_ = line_end(position_);
-  pass_newline();
+  const Offset end = line_end(position_);
+  position_ = heredocs_end_ ? std::exchange(heredocs_end_, 0) : end + newline_length(end);
+  if (outline_) outline_->move_to(position_);
 }
 
 bool Lexer::accept_heredoc_end(std::string_view terminator, bool may_be_indented) {
@@ -80,6 +83,7 @@ bool Lexer::accept_heredoc_end(std::string_view terminator, bool may_be_indented
   const Offset end = begin + terminator.size();
   if (!text_.substr(begin).starts_with(terminator) || (end < text_.size() && newline_length(end) == 0)) return false;
   position_ = end + newline_length(end);
+  if (outline_) outline_->add(TokenKind::HeredocEnd, position_);
   return true;
 }
 
@@ -92,6 +96,7 @@ std::string_view Lexer::read_indentation() {
 void Lexer::leave_heredoc(Offset opening_end) {
   heredocs_end_ = position_;
   position_ = opening_end;
+  if (outline_) outline_->move_to(position_);
 }
 
 // `?a` is a character, but `? a` and `?ab` belong to a conditional.
@@ -112,7 +117,7 @@ bool Lexer::accept_character_literal() {
   return true;
 }
 
-LiteralStop Lexer::read_literal(Quote& quote, LiteralText& text) {
+LiteralStop Lexer::scan_literal(Quote& quote, LiteralText& text) {
   while (!at_end()) {
     const char c = newline_length(position_) > 0 ? '\n' : peek();
     const bool closes = c == quote.close && !quote.is_heredoc;
@@ -128,7 +133,7 @@ LiteralStop Lexer::read_literal(Quote& quote, LiteralText& text) {
       ++position_;
       return LiteralStop::Break;
     } else if (c == '\\') {
-      ++position_;
+      escape_begin_ = position_++;
       const bool joins_lines = quote.is_heredoc && quote.interpolates && newline_length(position_) > 0;
       if (!at_end()) read_backslash(quote, text);
       if (joins_lines) return LiteralStop::Joined;
@@ -184,6 +189,9 @@ void Lexer::copy_character(LiteralText& text) {
 std::string_view Lexer::read_regexp_flags() {
   const Offset begin = position_;
   while (is_letter(peek())) ++position_;
+  if (outline_ && outline_->lexemes().back().kind == TokenKind::LiteralEnd) {
+    outline_->extend_last(TokenKind::RegexpEnd, position_);
+  }
   return text_from(begin);
 }
 

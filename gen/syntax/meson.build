@@ -8,6 +8,8 @@ gen_sources += files(
   'lexer_layout.cpp',
   'lexer_literals.cpp',
   'lexer_numbers.cpp',
+  'lexer_outline.cpp',
+  'outline.cpp',
   'parse_arguments.cpp',
   'parse_assignments.cpp',
   'parse_calls.cpp',

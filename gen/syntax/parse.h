@@ -38,11 +38,14 @@ struct ParseOptions {
   std::vector<std::string> outer_locals;  // For eval: the variables of all enclosing scopes.
   std::optional<LineLoop> line_loop;
   NameGroups name_groups = nullptr;  // Without it, a match declares no variables.
+  Outline* outline = nullptr;        // To be filled. It takes the diagnostics too.
 };
 
 struct Tree {
   Tree(std::string_view text, const ParseOptions& options)
-      : source(options.file, arena.copy(text), options.first_line), diagnostics(source), encoding(options.encoding) {}
+      : source(options.file, arena.copy(text), options.first_line),
+        diagnostics(source, options.outline),
+        encoding(options.encoding) {}
 
   Arena arena;
   Source source;

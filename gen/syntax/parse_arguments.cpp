@@ -7,15 +7,17 @@ namespace rvm::syntax {
 
 Parser::Arguments Parser::parse_enclosed_arguments(Kind close, Allow allow, std::string_view expectation) {
   const Nested nested(*this, {});
-  advance();
+  const Offset begin = advance().span.begin;
   const Arguments arguments = at(close) ? Arguments{} : parse_arguments(close, allow);
   skip_newlines();
   expect(close, expectation);
+  note(Form::Enclosed, begin);
   return arguments;
 }
 
 // `close` is the token that may follow a trailing comma, or EndOfInput for a list without brackets.
 Parser::Arguments Parser::parse_arguments(Kind close, Allow allow) {
+  const Offset begin = here();
   Nodes values;
   Nodes pairs;
   Node* block = nullptr;
@@ -28,12 +30,13 @@ Parser::Arguments Parser::parse_arguments(Kind close, Allow allow) {
       block = make<BlockPass>(since(first.begin), value);
     } else if (close == Kind::RightParen && accept(Kind::Dot3)) {
       if (!at_operand()) {
+        note(Form::Forwarding, first.begin);
         forward_arguments(first, values, pairs, block);
         accept(Kind::Comma);
         break;
       }
       Node* limit = parse_binary(Precedence::Or);
-      values.push_back(make<Range>(since(first.begin), nullptr, limit, true));
+      values.push_back(noted(Form::Range, make<Range>(since(first.begin), nullptr, limit, true)));
     } else if (Node* item = parse_list_item(allow); item->is<Pair>() || item->is<DoubleSplat>()) {
       pairs.push_back(item);
     } else {
@@ -42,6 +45,7 @@ Parser::Arguments Parser::parse_arguments(Kind close, Allow allow) {
     }
     allow = Allow::Argument;
   } while (accept(Kind::Comma));
+  note(Form::Arguments, begin);
   if (!pairs.empty()) values.push_back(make<Hash>({pairs[0]->span.begin, pairs.back()->span.end}, list(pairs), true));
   return {list(values), block};
 }
@@ -57,23 +61,25 @@ Node* Parser::parse_list_item(Allow allow) {
   }
   if (at(Kind::Label)) {
     const Token label = advance();
-    return parse_labelled_value(make<Symbol>(label.span, label.text), true);
+    return noted(Form::Pair, parse_labelled_value(make<Symbol>(label.span, label.text), true));
   }
   if (!at_operand()) fail_unexpected("an argument");
   Node* item = parse_argument(allow);
   if (item == string_label_) {
     string_label_ = nullptr;
-    return parse_labelled_value(item, false);
+    return noted(Form::Pair, parse_labelled_value(item, false));
   }
   if (!accept(Kind::Arrow)) return item;
   Node* value = parse_argument();
-  return make<Pair>(since(begin), item, value);
+  return noted(Form::Pair, make<Pair>(since(begin), item, value));
 }
 
 // What follows `*`, `**` or `&`: an expression, or nothing to pass on the anonymous parameter.
 Node* Parser::parse_prefixed_value() {
   const Token prefix = advance();
-  return at_operand() ? parse_argument() : read_anonymous_parameter(prefix.span, prefix.text);
+  Node* value = at_operand() ? parse_argument() : read_anonymous_parameter(prefix.span, prefix.text);
+  note(Form::Prefixed, prefix.span.begin);
+  return value;
 }
 
 Node* Parser::parse_labelled_value(Node* key, bool may_omit) {
@@ -93,7 +99,7 @@ Node* Parser::parse_labelled_value(Node* key, bool may_omit) {
   }
   if (ends_line && at(Kind::Rescue)) {
     // The line break made this a clause, not a modifier: put it back.
-    lexer_.move_to(here());
+    lexer_.move_back_to(here());
     token_.kind = Kind::Newline;
   }
   return make<Pair>(key->span, key, value);

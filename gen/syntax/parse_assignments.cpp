@@ -17,10 +17,10 @@ Node* Parser::parse_assignment(Node* left, Allow allow) {
   if (const auto* local = node_cast<LocalVariable>(target); local && is_read) read_local(local->span, local->name);
   if (operation.kind == Kind::Assign) {
     Node* value = parse_assigned_value(allow, target->is<MultipleTarget>());
-    return make<Assign>(since(begin), target, value);
+    return noted(Form::Assignment, make<Assign>(since(begin), target, value));
   }
   Node* value = parse_assigned_value(allow == Allow::Argument ? allow : Allow::Command, false);
-  return make<OperatorAssign>(since(begin), target, operation.text, value);
+  return noted(Form::Assignment, make<OperatorAssign>(since(begin), target, operation.text, value));
 }
 
 Node* Parser::parse_assigned_value(Allow allow, bool is_multiple) {
@@ -31,7 +31,7 @@ Node* Parser::parse_assigned_value(Allow allow, bool is_multiple) {
   if (allows_list && (value->is<Splat>() || at(Kind::Comma))) {
     Nodes values{value};
     while (accept(Kind::Comma)) values.push_back(parse_splat_or_argument());
-    value = make<Array>(since(begin), list(values));
+    value = noted(Form::Values, make<Array>(since(begin), list(values)));
     if (!is_multiple) return value;
   }
   if (!at(Kind::Rescue)) return value;
@@ -64,13 +64,13 @@ Node* Parser::parse_targets(Node* first) {
     if (has_splat) error(star, "multiple splats in multiple assignment");
     has_splat = true;
     Node* rest = at_list_end() || at(Kind::Comma) ? nullptr : parse_target();
-    targets.push_back(make<Splat>(since(star.begin), rest));
+    targets.push_back(noted(Form::Prefixed, make<Splat>(since(star.begin), rest)));
   }
   for (const Node* target : targets) {
     const auto* call = node_cast<Call>(target->is<Splat>() ? target->as<Splat>().value : target);
     if (call && call->safe) error(target->span, "&. inside multiple assignment destination");
   }
-  return make<MultipleTarget>(since(begin), list(targets));
+  return noted(Form::Targets, make<MultipleTarget>(since(begin), list(targets)));
 }
 
 Node* Parser::parse_target() {
@@ -85,7 +85,7 @@ Node* Parser::parse_splat_or_argument() {
   if (!at(Kind::Star)) return parse_argument();
   const Offset begin = advance().span.begin;
   Node* value = parse_argument();
-  return make<Splat>(since(begin), value);
+  return noted(Form::Prefixed, make<Splat>(since(begin), value));
 }
 
 Node* Parser::to_target(Node* node) {

@@ -64,7 +64,7 @@ Node* Parser::parse_postfix(Node* node, Allow allow) {
     if (at(Kind::Dot) || at(Kind::SafeDot) || at(Kind::Scope)) {
       node = parse_member(node, allow);
     } else if (at(Kind::LeftBracket)) {
-      node = parse_index(node);
+      node = noted(Form::Index, parse_index(node));
     } else {
       return node;
     }
@@ -77,8 +77,9 @@ Node* Parser::parse_name(Allow allow) {
   const bool is_call =
       name.kind == Kind::MethodName || at_call_parenthesis() || at_command_argument(allow) || at_block();
   if (is_call) return parse_call(nullptr, name, false, allow);
-  if (name.kind == Kind::Constant) return make<Constant>(name.span, name.text);
-  if (Node* local = at(Kind::Assign) ? nullptr : read_local(name.span, name.text)) return local;
+  if (name.kind == Kind::Constant) return noted(Form::Atom, make<Constant>(name.span, name.text));
+  if (Node* local = at(Kind::Assign) ? nullptr : read_local(name.span, name.text)) return noted(Form::Local, local);
+  note(Form::BareCall, name.span.begin);
   return make<Call>(name.span, nullptr, name.text, List{}, nullptr, CallStyle::Variable, false, name.span.begin);
 }
 
@@ -95,7 +96,7 @@ Node* Parser::parse_member(Node* receiver, Allow allow) {
   }
   if (connector == Kind::Scope && name.kind == Kind::Constant && !at_call_parenthesis() &&
       !at_command_argument(allow) && !at_block()) {
-    return make<ScopedConstant>(since(receiver->span.begin), receiver, name.text);
+    return noted(Form::Scoped, make<ScopedConstant>(since(receiver->span.begin), receiver, name.text));
   }
   return parse_call(receiver, name, connector == Kind::SafeDot, allow);
 }
@@ -112,8 +113,9 @@ Node* Parser::parse_call(Node* receiver, const Token& name, bool safe, Allow all
   Arguments arguments;
   const CallStyle style = parse_call_arguments(arguments, allow);
   parse_attached_block(arguments, style);
-  return make<Call>(since(receiver ? receiver->span.begin : name.span.begin), receiver, name.text, arguments.values,
-                    arguments.block, style, safe, name.span.begin);
+  const Span span = since(receiver ? receiver->span.begin : name.span.begin);
+  note(Form::Call, span.begin);
+  return make<Call>(span, receiver, name.text, arguments.values, arguments.block, style, safe, name.span.begin);
 }
 
 Node* Parser::parse_super(Allow allow) {
@@ -156,7 +158,7 @@ void Parser::parse_attached_block(Arguments& arguments, CallStyle style) {
   const bool follows_parentheses = arguments.values.size() == 1 && arguments.values[0]->is<Parentheses>();
   if (style == CallStyle::Command && at(Kind::LeftBrace) && !follows_parentheses) return;
   if (arguments.block) error(token_.span, "both block arg and actual block given; only one block is allowed");
-  arguments.block = parse_block();
+  arguments.block = noted(Form::Block, parse_block());
 }
 
 Node* Parser::parse_block() {

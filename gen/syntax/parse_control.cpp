@@ -29,9 +29,13 @@ Node* Parser::parse_if() {
     if (!chain.empty()) chain.back()->else_branch = clause;
     chain.push_back(clause);
   } while (!is_unless && at(Kind::Elsif));
-  if (accept(Kind::Else)) chain.back()->else_branch = parse_statements();
+  if (at(Kind::Else)) {
+    chain.back()->else_offset = advance().span.begin;
+    chain.back()->else_branch = parse_statements();
+  }
   expect_end(opener, "an `end` to close the conditional clause");
   for (If* clause : chain) clause->span.end = previous_end_;
+  chain[0]->unless = is_unless;
   if (is_unless) std::swap(chain[0]->then_branch, chain[0]->else_branch);
   return chain[0];
 }
@@ -68,12 +72,12 @@ Node* Parser::parse_case() {
   reserved_.in_keyword = false;
   skip_terminators();
   const bool matches_patterns = subject && at(Kind::In);
-  if (!matches_patterns && !at(Kind::When)) {
+  if (!matches_patterns && !at(Kind::When) && !at(Kind::EndOfInput)) {
     tree_.diagnostics.fail(keyword, "expected a `when` or `in` clause after `case`");
   }
   Nodes clauses;
   while (at(matches_patterns ? Kind::In : Kind::When)) {
-    clauses.push_back(matches_patterns ? parse_in_clause() : parse_when());
+    clauses.push_back(matches_patterns ? noted(Form::In, parse_in_clause()) : noted(Form::When, parse_when()));
   }
   Node* else_branch = parse_else();
   expect_end(keyword, "an `end` to close the `case` statement");

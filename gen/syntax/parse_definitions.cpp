@@ -56,6 +56,7 @@ Token Parser::parse_def_name(Node*& singleton) {
                                             : keyword_value(keyword_kind(word.text), word.span);
     if (singleton && is_literal(*singleton)) error(word.span, "cannot define singleton method for literals");
     if (!singleton) singleton = read_local(word.span, word.text);
+    note(!singleton ? Form::BareCall : singleton->is<LocalVariable>() ? Form::Local : Form::Atom, word.span.begin);
     if (!singleton)
       singleton =
           make<Call>(word.span, nullptr, word.text, List{}, nullptr, CallStyle::Variable, false, word.span.begin);
@@ -138,7 +139,7 @@ Node* Parser::parse_method_symbol(LexState after) {
   }
   Node* symbol = read_symbol();
   advance(after);
-  return symbol;
+  return noted(Form::MethodSymbol, symbol);
 }
 
 }  // namespace rvm::syntax

@@ -57,7 +57,7 @@ Node* Parser::parse_negation(Allow allow) {
   if (at(Kind::Not) && lexer_.peek() != '(') {
     const Nested nested(*this);
     const Offset begin = advance(LexState::Begin).span.begin;
-    return make_not(begin, parse_negation(Allow::Command));
+    return noted(Form::Unary, make_not(begin, parse_negation(Allow::Command)));
   }
   if (allow == Allow::Statement && at(Kind::Star)) return parse_multiple_assignment(nullptr);
   Node* value = parse_argument(allow);
@@ -76,7 +76,7 @@ Node* Parser::parse_operators(Node* left, Precedence lowest) {
   for (Precedence level = precedence_of(token_.kind); level >= lowest; level = precedence_of(token_.kind)) {
     const Kind kind = token_.kind;
     if (level == Precedence::Conditional) {
-      left = parse_conditional(left);
+      left = noted(Form::Conditional, parse_conditional(left));
     } else if (level == Precedence::Range) {
       left = parse_range(left);
     } else {
@@ -115,7 +115,8 @@ Node* Parser::parse_conditional(Node* condition) {
   Node* then_branch = parse_argument();
   skip_newlines();
   if (at(Kind::Symbol) || at(Kind::SymbolBegin)) {
-    lexer_.move_to(here() + 1);  // The colon was taken for the start of a symbol.
+    lexer_.move_back_to(here() + 1);  // The colon was taken for the start of a symbol.
+    if (outline_) outline_->extend_last(Kind::Colon, here() + 1);
   } else {
     require(Kind::Colon, "a `:` after the true expression of a ternary operator");
   }
@@ -130,7 +131,8 @@ Node* Parser::parse_range(Node* left) {
   }
   const Token dots = advance();
   Node* right = !left || at_operand() ? parse_binary(tighter_than(Precedence::Range)) : nullptr;
-  return make<Range>(since(left ? left->span.begin : dots.span.begin), left, right, dots.kind == Kind::Dot3);
+  const Span span = since(left ? left->span.begin : dots.span.begin);
+  return noted(Form::Range, make<Range>(span, left, right, dots.kind == Kind::Dot3));
 }
 
 Node* Parser::parse_unary(Allow allow) {
@@ -139,16 +141,17 @@ Node* Parser::parse_unary(Allow allow) {
   switch (token_.kind) {
     case Kind::Bang:
       advance();
-      return make_not(begin, parse_binary(Precedence::Unary, allow == Allow::Argument ? allow : Allow::Command));
-    case Kind::Tilde: advance(); return make_call(begin, parse_binary(Precedence::Unary), "~", {});
+      operand = parse_binary(Precedence::Unary, allow == Allow::Argument ? allow : Allow::Command);
+      return noted(Form::Unary, make_not(begin, operand));
+    case Kind::Tilde: advance(); return parse_operand_of(begin, "~", Precedence::Unary);
     case Kind::Plus:
     case Kind::Minus:
       if (is_digit(lexer_.peek())) {
         operand = parse_signed_number(allow);
         break;
       }
-      if (advance().kind == Kind::Plus) return make_call(begin, parse_binary(Precedence::Unary), "+@", {});
-      return make_call(begin, parse_binary(Precedence::Power), "-@", {});
+      if (advance().kind == Kind::Plus) return parse_operand_of(begin, "+@", Precedence::Unary);
+      return parse_operand_of(begin, "-@", Precedence::Power);
     case Kind::Dot2:
     case Kind::Dot3: return parse_range(nullptr);
     default:
@@ -160,13 +163,17 @@ Node* Parser::parse_unary(Allow allow) {
   return allow == Allow::Statement && at(Kind::Comma) ? parse_multiple_assignment(operand) : operand;
 }
 
+Node* Parser::parse_operand_of(Offset begin, Text name, Precedence lowest) {
+  return noted(Form::Unary, make_call(begin, parse_binary(lowest), name, {}));
+}
+
 // The sign belongs to the literal, except that `-2 ** 2` is `-(2 ** 2)`.
 Node* Parser::parse_signed_number(Allow allow) {
   const Token sign = advance();
   Offset gap = 0;
   while (lexer_.peek(gap) == ' ' || lexer_.peek(gap) == '\t') ++gap;
   if (sign.kind == Kind::Minus && lexer_.peek(gap) == '*' && lexer_.peek(gap + 1) == '*') {
-    return make_call(sign.span.begin, parse_binary(Precedence::Power), "-@", {});
+    return parse_operand_of(sign.span.begin, "-@", Precedence::Power);
   }
   return parse_postfix(parse_number(sign.span.begin, sign.kind == Kind::Minus), allow);
 }
@@ -181,12 +188,14 @@ Node* Parser::parse_keyword_operator() {
   } else {
     operand = parse_argument();
   }
+  note(Form::KeywordOperator, keyword.span.begin);
   if (keyword.kind == Kind::Not) return make_not(keyword.span.begin, operand);
   return make<Defined>(since(keyword.span.begin), operand);
 }
 
 Node* Parser::make_operation(Node* left, const Token& operation, Node* right) {
   const Offset begin = left->span.begin;
+  note(Form::Binary, begin);
   if (operation.kind == Kind::And || operation.kind == Kind::AndAnd) return make<And>(since(begin), left, right);
   if (operation.kind == Kind::Or || operation.kind == Kind::OrOr) return make<Or>(since(begin), left, right);
   Call* call = make_call(begin, left, operation.text, {right});

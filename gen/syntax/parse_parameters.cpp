@@ -28,7 +28,9 @@ Node* Parser::parse_parameters(Kind close) {
     do {
       node->trailing_comma = close == Kind::Pipe && (at(close) || at(Kind::Semicolon));
       if (node->trailing_comma && parameters.stage == ParameterList::kRequired) break;
+      const Offset first = here();
       parse_parameter(parameters, close);
+      note(Form::Parameter, first);
     } while (accept(Kind::Comma));
   }
   node->span = since(begin);
@@ -36,7 +38,7 @@ Node* Parser::parse_parameters(Kind close) {
   node->optional = list(parameters.optional);
   node->post = list(parameters.post);
   node->keywords = list(parameters.keywords);
-  return node;
+  return noted(Form::Parameters, node);
 }
 
 void Parser::parse_parameter(ParameterList& parameters, Kind close) {
@@ -121,7 +123,7 @@ Node* Parser::parse_destructured_parameter() {
   } while (accept(Kind::Comma));
   skip_newlines();
   expect(Kind::RightParen, "a `)` to end a required parameter");
-  return make<MultipleTarget>(since(begin), list(targets));
+  return noted(Form::Destructuring, make<MultipleTarget>(since(begin), list(targets)));
 }
 
 // Between bars, a default value must not take the closing one for an operator.
@@ -131,10 +133,11 @@ Node* Parser::parse_default_value(Kind close) {
 
 Node* Parser::parse_named_parameter() {
   if (at(Kind::Constant) || at(Kind::InstanceVariable) || at(Kind::ClassVariable) || at(Kind::GlobalVariable)) {
-    tree_.diagnostics.fail(token_.span, fmt::format("invalid formal argument; formal argument cannot be {} {}",
-                                                    at(Kind::InstanceVariable) ? "an" : "a", describe(token_.kind)));
+    error(token_.span, fmt::format("invalid formal argument; formal argument cannot be {} {}",
+                                   at(Kind::InstanceVariable) ? "an" : "a", describe(token_.kind)));
+  } else {
+    require(Kind::Identifier, "a parameter");
   }
-  require(Kind::Identifier, "a parameter");
   const Token name = advance(LexState::End);
   return make_parameter(name.span, name.text);
 }

@@ -21,12 +21,14 @@ Node* Parser::parse_in_clause() {
 Node* Parser::parse_match(Node* subject) {
   const bool raises = advance(LexState::Item).kind == Kind::Arrow;
   Node* pattern = parse_top_pattern();
-  return make<MatchPattern>(since(subject->span.begin), subject, pattern, raises);
+  return noted(Form::Match, make<MatchPattern>(since(subject->span.begin), subject, pattern, raises));
 }
 
 Node* Parser::parse_top_pattern() {
   NameSet outer_variables = std::exchange(pattern_variables_, {});
-  Node* pattern = parse_pattern_list(nullptr, here(), false);
+  const Offset begin = here();
+  Node* pattern = parse_pattern_list(nullptr, begin, false);
+  note(Form::PatternList, begin);
   pattern_variables_ = std::move(outer_variables);
   return pattern;
 }
@@ -76,7 +78,7 @@ Node* Parser::parse_hash_pattern(Node* constant, Offset begin, Node* first_key, 
       tree_.diagnostics.fail(key->span, "key must be valid as local variables");
     }
     Node* value = has_value ? parse_pattern() : bind_pattern_variable(key->span, name);
-    pairs.push_back(make<Pair>(since(key->span.begin), key, value));
+    pairs.push_back(noted(Form::Pair, make<Pair>(since(key->span.begin), key, value)));
     if (!accept(Kind::Comma)) break;
   }
   return make<HashPattern>(since(begin), constant, list(pairs), rest);
@@ -103,13 +105,13 @@ Node* Parser::parse_pattern_operators(Node* pattern, size_t earlier_captures) {
   const Offset begin = pattern->span.begin;
   while (accept(Kind::Pipe)) {
     Node* right = parse_primary_pattern();
-    pattern = make<AlternativePattern>(since(begin), pattern, right);
+    pattern = noted(Form::Binary, make<AlternativePattern>(since(begin), pattern, right));
     if (pattern_variables_.size() > earlier_captures) error(pattern->span, "variable capture in alternative pattern");
   }
   while (accept(Kind::Arrow)) {
     require(Kind::Identifier, "an identifier after the `=>` in the pattern");
-    const Token name = advance(LexState::End);
-    pattern = make<CapturePattern>(since(begin), pattern, bind_pattern_variable(name.span, name.text));
+    Node* target = parse_primary_pattern();
+    pattern = noted(Form::Binary, make<CapturePattern>(since(begin), pattern, target));
   }
   return pattern;
 }
@@ -118,18 +120,19 @@ Node* Parser::parse_primary_pattern() {
   switch (token_.kind) {
     case Kind::Identifier: {
       const Token name = advance(LexState::End);
-      return bind_pattern_variable(name.span, name.text);
+      return noted(Form::Capture, bind_pattern_variable(name.span, name.text));
     }
     case Kind::LeftBracket:
     case Kind::LeftBrace: return parse_enclosed_pattern(nullptr);
     case Kind::LeftParen: {
-      advance();
+      const Offset begin = advance().span.begin;
       Node* pattern = parse_pattern();
       skip_newlines();
       expect(Kind::RightParen, "a `)` to close the pattern expression");
+      note(Form::PatternGroup, begin);
       return pattern;
     }
-    case Kind::Caret: return parse_pin();
+    case Kind::Caret: return noted(Form::Pin, parse_pin());
     case Kind::Constant:
     case Kind::Scope: return parse_constant_pattern();
     default: return parse_value_pattern();
@@ -142,6 +145,7 @@ Node* Parser::parse_enclosed_pattern(Node* constant) {
   const bool has_braces = opening.kind == Kind::LeftBrace;
   Node* pattern =
       has_braces ? parse_hash_pattern(nullptr, begin, nullptr, true) : parse_pattern_list(constant, begin, true);
+  note(Form::PatternList, opening.span.end);
   if (!has_braces && !constant && pattern->is<HashPattern>()) {
     error(pattern->span, "unexpected implicit hash in pattern; use '{' to delineate");
   }
@@ -154,7 +158,7 @@ Node* Parser::parse_enclosed_pattern(Node* constant) {
     expect(Kind::RightBracket, "a `]` to close the pattern expression");
   }
   pattern->span = since(begin);
-  return pattern;
+  return noted(Form::EnclosedPattern, pattern);
 }
 
 Node* Parser::parse_constant_pattern() {
@@ -162,12 +166,12 @@ Node* Parser::parse_constant_pattern() {
   Node* constant = nullptr;
   if (at(Kind::Constant)) {
     const Token name = advance(LexState::End);
-    constant = make<Constant>(name.span, name.text);
+    constant = noted(Form::Atom, make<Constant>(name.span, name.text));
   }
   while (accept(Kind::Scope)) {
     require(Kind::Constant, "a constant after the `::` path operator");
     const Text name = advance(LexState::End).text;
-    constant = make<ScopedConstant>(since(begin), constant, name);
+    constant = noted(Form::Scoped, make<ScopedConstant>(since(begin), constant, name));
   }
   const bool has_contents = (at(Kind::LeftParen) || at(Kind::LeftBracket)) && !token_.space_before;
   return has_contents ? parse_enclosed_pattern(constant) : constant;
@@ -182,7 +186,7 @@ Node* Parser::parse_value_pattern() {
   const bool exclusive = advance(LexState::Optional).kind == Kind::Dot3;
   const bool is_endless = left && (!at_operand() || at(Kind::If) || at(Kind::Unless));
   Node* right = is_endless ? nullptr : parse_pattern_literal();
-  return make<Range>(since(begin), left, right, exclusive);
+  return noted(Form::Range, make<Range>(since(begin), left, right, exclusive));
 }
 
 Node* Parser::parse_pattern_literal() {
@@ -203,6 +207,7 @@ Node* Parser::parse_pin() {
     const Token name = advance(LexState::End);
     value = read_local(name.span, name.text);
     if (!value) tree_.diagnostics.fail(name.span, fmt::format("{}: no such local variable", name.text));
+    note(Form::Local, name.span.begin);
   } else if (at(Kind::InstanceVariable) || at(Kind::ClassVariable) || at(Kind::GlobalVariable)) {
     value = parse_sigil_variable();
   } else {
@@ -215,8 +220,13 @@ Node* Parser::parse_pin() {
 // `*`, `*name`, `**`, `**name` or `**nil`.
 Node* Parser::parse_pattern_splat() {
   const Token star = advance(LexState::End);
-  if (star.kind == Kind::Power && at(Kind::Nil)) return make<Nil>(advance().span);
+  if (star.kind == Kind::Power && at(Kind::Nil)) {
+    Node* refusal = parse_primary(Allow::Argument);
+    note(Form::Prefixed, star.span.begin);
+    return refusal;
+  }
   Node* target = at(Kind::Identifier) ? parse_primary_pattern() : nullptr;
+  note(Form::Prefixed, star.span.begin);
   if (star.kind == Kind::Power) return make<DoubleSplat>(since(star.span.begin), target);
   return make<Splat>(since(star.span.begin), target);
 }

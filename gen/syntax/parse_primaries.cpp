@@ -12,7 +12,7 @@ Node* Parser::parse_primary(Allow allow) {
   const Span first = token_.span;
   if (Node* value = keyword_value(token_.kind, first)) {
     advance();
-    return value;
+    return noted(Form::Atom, value);
   }
   switch (token_.kind) {
     case Kind::Identifier:
@@ -33,27 +33,29 @@ Node* Parser::parse_primary(Allow allow) {
     case Kind::WordsBegin:
     case Kind::SymbolsBegin: return parse_word_list();
     case Kind::LeftParen: return parse_parentheses();
-    case Kind::LeftBracket: return parse_array();
-    case Kind::LeftBrace: return parse_hash();
-    case Kind::Lambda: return parse_lambda();
-    case Kind::Super: return parse_super(allow);
-    case Kind::Yield: return parse_yield(allow);
+    case Kind::LeftBracket: return noted(Form::Array, parse_array());
+    case Kind::LeftBrace: return noted(Form::Hash, parse_hash());
+    case Kind::Lambda: return noted(Form::Lambda, parse_lambda());
+    case Kind::Super: return noted(Form::Super, parse_super(allow));
+    case Kind::Yield: return noted(Form::Yield, parse_yield(allow));
     case Kind::Defined:
     case Kind::Not: return parse_keyword_operator();
     case Kind::Break:
     case Kind::Next:
-    case Kind::Return: return parse_jump();
-    case Kind::Redo: return make<Redo>(advance().span);
-    case Kind::Retry: return make<Retry>(advance().span);
-    case Kind::Def: return parse_def();
-    case Kind::Scope: {
-      advance();
-      require(Kind::Constant, "a constant after the `::` path operator");
-      const Text name = advance().text;
-      return make<ScopedConstant>(since(first.begin), nullptr, name);
-    }
+    case Kind::Return: return noted(Form::Jump, parse_jump());
+    case Kind::Redo: return noted(Form::Jump, make<Redo>(advance().span));
+    case Kind::Retry: return noted(Form::Jump, make<Retry>(advance().span));
+    case Kind::Def: return noted(Form::Def, parse_def());
+    case Kind::Scope: return noted(Form::Scoped, parse_top_constant());
     default: return parse_compound();
   }
+}
+
+Node* Parser::parse_top_constant() {
+  const Offset begin = advance().span.begin;
+  require(Kind::Constant, "a constant after the `::` path operator");
+  const Text name = advance().text;
+  return make<ScopedConstant>(since(begin), nullptr, name);
 }
 
 // The constructs that run from a keyword to an `end`.
@@ -61,14 +63,14 @@ Node* Parser::parse_compound() {
   const Nested nested(*this, {});
   switch (token_.kind) {
     case Kind::If:
-    case Kind::Unless: return parse_if();
+    case Kind::Unless: return noted(Form::If, parse_if());
     case Kind::While:
-    case Kind::Until: return parse_while();
-    case Kind::For: return parse_for();
-    case Kind::Case: return parse_case();
-    case Kind::Begin: return parse_begin();
-    case Kind::Class: return parse_class();
-    case Kind::Module: return parse_module();
+    case Kind::Until: return noted(Form::While, parse_while());
+    case Kind::For: return noted(Form::For, parse_for());
+    case Kind::Case: return noted(Form::Case, parse_case());
+    case Kind::Begin: return noted(Form::Begin, parse_begin());
+    case Kind::Class: return noted(Form::Class, parse_class());
+    case Kind::Module: return noted(Form::Module, parse_module());
     default: fail_unexpected("an expression");
   }
 }
@@ -91,6 +93,7 @@ Node* Parser::parse_parentheses() {
   const Offset begin = advance(LexState::Begin).span.begin;
   Node* body = parse_statements();
   expect(Kind::RightParen, "a matching `)`");
+  note(Form::Parentheses, begin);
   const auto* assignment = node_cast<Assign>(body);
   if (const auto* local = assignment ? node_cast<LocalVariable>(assignment->target) : nullptr) {
     read_local(local->span, local->name);
@@ -106,8 +109,12 @@ Node* Parser::parse_parentheses() {
 }
 
 Node* Parser::parse_number(Offset begin, bool negative) {
+  if (!at(Kind::Float)) require(Kind::Integer, "a number");
+  if (outline_ && !negative && here() == begin + 1) outline_->join_sign_to_number();
   const Token literal = advance();
   const Span span = since(begin);
+  note(Form::Atom, literal.span.begin);
+  if (negative) note(Form::Unary, begin);
   const NumberPrefix prefix = number_prefix(literal.text);
   std::string digits(literal.text.substr(prefix.length));
   std::erase(digits, '_');

@@ -1,6 +1,8 @@
 // Lists of statements, their modifiers, and bodies with `rescue` and `ensure`.
 #include <fmt/core.h>
 
+#include <tuple>
+
 #include "gen/syntax/parser.h"
 
 namespace rvm::syntax {
@@ -24,25 +26,46 @@ bool Parser::at_statements_end() const {
 Node* Parser::parse_statements() {
   const Nested nested(*this, {});
   ++statement_nesting_;
+  const Offset begin = here();
   Nodes statements;
   skip_terminators();
-  while (!at_statements_end()) {
-    statements.push_back(parse_statement());
-    if (!skip_terminators() && !at_statements_end()) {
-      tree_.diagnostics.fail(token_.span, fmt::format("unexpected {}, expecting end-of-input", describe(token_.kind)));
-    }
-  }
+  while (!at_statements_end()) outline_ ? add_statement_or_recover(statements) : add_statement(statements);
   --statement_nesting_;
+  note(Form::Statements, begin);
   return sequence(statements);
+}
+
+void Parser::add_statement(Nodes& statements) {
+  statements.push_back(parse_statement());
+  if (!skip_terminators() && !at_statements_end()) {
+    tree_.diagnostics.fail(token_.span, fmt::format("unexpected {}, expecting end-of-input", describe(token_.kind)));
+  }
+}
+
+// After an error, a new statement starts at the token that caused it, or else at the next.
+void Parser::add_statement_or_recover(Nodes& statements) {
+  const Offset begin = here();
+  const size_t scope_depth = scopes_.depth();
+  const std::pair nesting(nesting_, statement_nesting_);
+  try {
+    return add_statement(statements);
+  } catch (const Diagnostics::Abandoned&) {
+    has_recovered_ = true;
+  }
+  while (scopes_.depth() > scope_depth) scopes_.pop();
+  std::tie(nesting_, statement_nesting_) = nesting;
+  if (here() == begin || (!at_operand() && !at_statements_end())) advance();
+  note(Form::Broken, begin);
+  skip_terminators();
 }
 
 Node* Parser::parse_statement() {
   Node* statement = nullptr;
   switch (token_.kind) {
-    case Kind::Alias: statement = parse_alias(); break;
-    case Kind::Undef: statement = parse_undef(); break;
+    case Kind::Alias: statement = noted(Form::Alias, parse_alias()); break;
+    case Kind::Undef: statement = noted(Form::Undef, parse_undef()); break;
     case Kind::ProgramBegin:
-    case Kind::ProgramEnd: statement = parse_program_hook(); break;
+    case Kind::ProgramEnd: statement = noted(Form::Hook, parse_program_hook()); break;
     default: statement = parse_expression(Allow::Statement);
   }
   while (Node* modified = parse_modifier(statement)) statement = modified;
@@ -57,8 +80,9 @@ Node* Parser::parse_modifier(Node* statement) {
   advance();
   Node* condition = parse_condition();
   const Span span = since(statement->span.begin);
+  note(Form::Modifier, span.begin);
   if (kind == Kind::If) return make<If>(span, condition, statement);
-  if (kind == Kind::Unless) return make<If>(span, condition, nullptr, statement);
+  if (kind == Kind::Unless) return make<If>(span, condition, nullptr, statement, true);
   const bool body_first = statement->is<Begin>() && statement->as<Begin>().keyword;
   return make<While>(span, condition, statement, kind == Kind::Until, body_first);
 }
@@ -67,7 +91,7 @@ Node* Parser::parse_rescue_modifier(Node* body, Allow allow) {
   const Offset begin = advance(LexState::Begin).span.begin;
   Node* fallback = allow == Allow::Statement ? parse_expression(allow) : parse_argument(allow);
   Node* clause = make<Rescue>(since(begin), List{}, nullptr, fallback);
-  return make<Begin>(since(body->span.begin), body, list({clause}));
+  return noted(Form::Modifier, make<Begin>(since(body->span.begin), body, list({clause})));
 }
 
 // Statements and the clauses that may follow them, up to the `end`.
@@ -76,7 +100,7 @@ Node* Parser::parse_body() {
   const Offset begin = here();
   Node* body = parse_statements();
   Nodes rescues;
-  while (at(Kind::Rescue)) rescues.push_back(parse_rescue());
+  while (at(Kind::Rescue)) rescues.push_back(noted(Form::Rescue, parse_rescue()));
   if (at(Kind::Else) && rescues.empty()) {
     error(token_.span, "unexpected `else` in `begin` block; else without rescue is useless");
   }

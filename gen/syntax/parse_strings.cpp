@@ -30,12 +30,13 @@ Node* Parser::parse_string() {
     }
     if (here() == first.span.begin && first.may_be_label && lexer_.accept_label_colon()) {
       token_.span.end = lexer_.position();
-      advance();
+      if (outline_) outline_->extend_last(Kind::LabelEnd, token_.span.end);
+      note(Form::Literal, advance().span.begin);
       return string_label_ = to_symbol(join(since(first.span.begin), pieces));
     }
     finish_literal();
   } while (at(Kind::StringBegin));
-  Node* string = join(since(first.span.begin), pieces);
+  Node* string = noted(Form::Strings, join(since(first.span.begin), pieces));
   const bool is_command = first.kind == Kind::HeredocBegin && tree_.source.text(first.span).ends_with('`');
   return is_command ? make<ShellCommand>(string->span, string) : string;
 }
@@ -80,17 +81,18 @@ Node* Parser::parse_word_list() {
   const Token opening = token_;
   Quote quote = opening.quote;
   Nodes words;
-  for (LiteralStop stop = LiteralStop::Break; stop != LiteralStop::Closed;) {
+  for (LiteralStop stop = LiteralStop::Break; stop == LiteralStop::Break;) {
     const Offset begin = lexer_.position();
     Pieces pieces(1);
     stop = read_pieces(quote, pieces);
     if (stop == LiteralStop::Unterminated) {
-      tree_.diagnostics.fail(opening.span, "unterminated list; expected a closing delimiter");
+      tree_.diagnostics.fail_or_go_on(opening.span, "unterminated list; expected a closing delimiter");
     }
     if (pieces.size() == 1 && pieces[0].text.bytes.empty()) continue;
     Node* word = join({begin, lexer_.position()}, pieces);
     words.push_back(opening.kind == Kind::SymbolsBegin ? to_symbol(word) : word);
   }
+  token_ = opening;
   finish_literal();
   return make<Array>(since(opening.span.begin), list(words));
 }
@@ -100,7 +102,7 @@ void Parser::read_quoted(Pieces& pieces, std::string_view unterminated) {
   Token opening = token_;
   pieces.emplace_back();
   if (read_pieces(opening.quote, pieces) != LiteralStop::Closed) {
-    tree_.diagnostics.fail(opening.span, std::string(unterminated));
+    tree_.diagnostics.fail_or_go_on(opening.span, std::string(unterminated));
   }
   token_ = opening;
   token_.span.end = lexer_.position();
@@ -117,9 +119,10 @@ void Parser::read_heredoc(Pieces& pieces) {
     if (marker == '~' && (lexer_.peek() == '\n' || lexer_.peek() == '\r')) pieces.back().is_blank_line = true;
     stop = read_pieces(opening.quote, pieces);
     if (stop == LiteralStop::Unterminated) {
-      tree_.diagnostics.fail(
+      tree_.diagnostics.fail_or_go_on(
           opening.span,
           fmt::format("unterminated heredoc; can't find string \"{}\" anywhere before EOF", opening.text));
+      break;
     }
   }
   if (marker == '~') remove_indentation(pieces);
@@ -132,13 +135,25 @@ LiteralStop Parser::read_pieces(Quote& quote, Pieces& pieces) {
   while (true) {
     const LiteralStop stop = lexer_.read_literal(quote, pieces.back().text);
     if (stop != LiteralStop::Code && stop != LiteralStop::Variable) return stop;
-    const Offset begin = lexer_.position();
-    advance(LexState::Begin);
-    Node* body = stop == LiteralStop::Code ? parse_statements() : variable_for(token_);
-    if (stop == LiteralStop::Code) require(Kind::RightBrace, "a closing delimiter matching `#{`");
-    pieces.back().code = make<Interpolation>({begin, lexer_.position()}, body);
-    pieces.emplace_back();
+    parse_interpolation(stop, pieces);
   }
+}
+
+// Stays on the last token of the interpolation, since the rest of the literal has no tokens.
+void Parser::parse_interpolation(LiteralStop stop, Pieces& pieces) {
+  const Offset begin = lexer_.position();
+  advance(LexState::Begin);
+  Node* body = nullptr;
+  if (stop == LiteralStop::Code) {
+    body = parse_statements();
+    if (!at(Kind::RightBrace))
+      tree_.diagnostics.fail_or_go_on(unexpected_span(), unexpected("a closing delimiter matching `#{`"));
+    if (outline_ && at(Kind::RightBrace)) outline_->extend_last(Kind::CodeEnd, token_.span.end);
+  } else if (at(Kind::InstanceVariable) || at(Kind::ClassVariable) || at(Kind::GlobalVariable)) {
+    body = variable_for(token_);
+  }
+  pieces.back().code = make<Interpolation>({begin, lexer_.position()}, body);
+  pieces.emplace_back();
 }
 
 // Takes the least indentation of the lines that are not blank off every line.
@@ -204,7 +219,7 @@ Node* Parser::to_symbol(Node* string) {
 
 void Parser::finish_literal() {
   token_.span.end = lexer_.position();
-  advance(LexState::End);
+  note(Form::Literal, advance(LexState::End).span.begin);
 }
 
 }  // namespace rvm::syntax

@@ -8,7 +8,7 @@
 
 namespace rvm::syntax {
 
-Node* Parser::parse_sigil_variable() { return variable_for(advance()); }
+Node* Parser::parse_sigil_variable() { return noted(Form::Atom, variable_for(advance())); }
 
 Node* Parser::variable_for(const Token& name) {
   if (name.kind == Kind::InstanceVariable) return make<InstanceVariable>(name.span, name.text);

@@ -15,15 +15,16 @@ std::unique_ptr<Tree> parse(std::string_view text, const ParseOptions& options) 
   try {
     if (is_too_long) tree->diagnostics.fail({}, "the source is longer than 2 GB");
     const Program* program = Parser(*tree, options).parse_program();
-    check_tree(*program, options, *tree);
-    if (tree->diagnostics.errors().empty()) tree->program = program;
+    if (program) check_tree(*program, options, *tree);
+    if (!tree->diagnostics.has_errors()) tree->program = program;
   } catch (const Diagnostics::Abandoned&) {
     // The reason is among the tree's errors.
   }
   return tree;
 }
 
-Parser::Parser(Tree& tree, const ParseOptions& options) : tree_(tree), options_(options), lexer_(tree, scopes_) {
+Parser::Parser(Tree& tree, const ParseOptions& options)
+    : tree_(tree), options_(options), outline_(options.outline), lexer_(tree, scopes_, outline_) {
   scopes_.push(ScopeKind::Outer);
   if (options.is_eval) tree_.checks_indentation = false;
   for (const std::string& name : options.outer_locals) {
@@ -35,9 +36,13 @@ Parser::Parser(Tree& tree, const ParseOptions& options) : tree_(tree), options_(
 Program* Parser::parse_program() {
   advance();
   Node* body = parse_statements();
-  if (!at(Kind::EndOfInput)) {
-    tree_.diagnostics.fail(token_.span, fmt::format("unexpected {}, ignoring it", describe(token_.kind)));
+  while (!at(Kind::EndOfInput)) {
+    tree_.diagnostics.fail_or_go_on(token_.span, fmt::format("unexpected {}, ignoring it", describe(token_.kind)));
+    has_recovered_ = true;
+    advance();
+    parse_statements();
   }
+  if (has_recovered_) return nullptr;
   if (options_.line_loop) body = wrap_in_line_loop(body, *options_.line_loop);
   if (body) begin_blocks_.push_back(body);
   return make<Program>(since(0), close_scope(), sequence(begin_blocks_));
@@ -74,6 +79,7 @@ Parser::Nested::~Nested() {
 Token Parser::advance() {
   const Token passed = token_;
   if (!at(Kind::Newline)) previous_end_ = passed.span.end;
+  if (outline_) outline_->shift();
   token_ = lexer_.next();
   return passed;
 }
@@ -134,9 +140,14 @@ bool Parser::skip_terminators() {
 }
 
 void Parser::fail_unexpected(std::string_view expectation) {
-  const Span span = at(Kind::EndOfInput) ? Span{previous_end_, previous_end_} : token_.span;
-  tree_.diagnostics.fail(span, fmt::format("unexpected {}{}; expected {}", describe(token_.kind),
-                                           at(Kind::Rescue) ? " modifier" : "", expectation));
+  tree_.diagnostics.fail(unexpected_span(), unexpected(expectation));
+}
+
+Span Parser::unexpected_span() const { return at(Kind::EndOfInput) ? Span{previous_end_, previous_end_} : token_.span; }
+
+std::string Parser::unexpected(std::string_view expectation) const {
+  const std::string_view role = at(Kind::Rescue) ? " modifier" : "";
+  return fmt::format("unexpected {}{}; expected {}", describe(token_.kind), role, expectation);
 }
 
 List Parser::list(std::initializer_list<Node*> nodes) { return list(Nodes(nodes)); }

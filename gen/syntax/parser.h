@@ -43,7 +43,7 @@ enum class Precedence {
 class Parser {
  public:
   Parser(Tree& tree, const ParseOptions& options);
-  Program* parse_program();
+  Program* parse_program();  // Null if an outline was made past errors.
 
  private:
   using Kind = TokenKind;
@@ -91,6 +91,8 @@ class Parser {
   void skip_newlines();
   bool skip_terminators();
   [[noreturn]] void fail_unexpected(std::string_view expectation);
+  Span unexpected_span() const;
+  std::string unexpected(std::string_view expectation) const;
   List list(std::initializer_list<Node*> nodes);
   Node* sequence(const Nodes& statements);
   Call* make_call(Offset begin, Node* receiver, Text name, std::initializer_list<Node*> arguments);
@@ -109,6 +111,8 @@ class Parser {
 
   // parse_statements.cpp
   Node* parse_statements();
+  void add_statement(Nodes& statements);
+  void add_statement_or_recover(Nodes& statements);
   Node* parse_statement();
   Node* parse_modifier(Node* statement);
   Node* parse_rescue_modifier(Node* body, Allow allow);
@@ -128,6 +132,7 @@ class Parser {
   Node* parse_conditional(Node* condition);
   Node* parse_range(Node* left);
   Node* parse_unary(Allow allow);
+  Node* parse_operand_of(Offset begin, Text name, Precedence lowest);
   Node* parse_signed_number(Allow allow);
   Node* parse_keyword_operator();
   Node* make_operation(Node* left, const Token& operation, Node* right);
@@ -175,6 +180,7 @@ class Parser {
   // parse_primaries.cpp
   Node* parse_primary(Allow allow);
   Node* parse_compound();
+  Node* parse_top_constant();
   Node* parse_parentheses();
   Node* parse_number(Offset begin, bool negative);
   Node* make_integer(Span span, long value);
@@ -195,6 +201,7 @@ class Parser {
   Node* join(Span span, Pieces& pieces);
   Node* to_symbol(Node* string);
   void finish_literal();
+  void parse_interpolation(LiteralStop stop, Pieces& pieces);
 
   // parse_control.cpp
   Node* parse_if();
@@ -256,6 +263,15 @@ class Parser {
   List list(const Nodes& nodes) { return tree_.arena.copy(nodes); }
   void error(Span span, std::string message) { tree_.diagnostics.error(span, std::move(message)); }
 
+  // Tells the outline, if one is being made, that a construct ends with the last token passed.
+  void note(Form form, Offset begin) {
+    if (outline_) outline_->reduce(form, begin);
+  }
+  Node* noted(Form form, Node* node) {
+    note(form, node->span.begin);
+    return node;
+  }
+
   template <class T, class... Fields>
   T* make(Span span, Fields... fields) {
     return new (tree_.arena.allocate(sizeof(T))) T{{T::kKind, span}, fields...};
@@ -263,6 +279,7 @@ class Parser {
 
   Tree& tree_;
   const ParseOptions& options_;
+  Outline* outline_;
   Scopes scopes_;
   Lexer lexer_;
   Token token_;
@@ -273,6 +290,7 @@ class Parser {
   Node* string_label_ = nullptr;  // The last `"key":` read, until a list takes it.
   NameSet pattern_variables_;
   Nodes begin_blocks_;
+  bool has_recovered_ = false;
 };
 
 }  // namespace rvm::syntax

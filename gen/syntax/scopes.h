@@ -40,6 +40,7 @@ class Scopes {
  public:
   void push(ScopeKind kind) { stack_.emplace_back().kind = kind; }
   void pop() { stack_.pop_back(); }
+  size_t depth() const { return stack_.size(); }
   Scope& current() { return stack_.back(); }
   Scope& parent() { return stack_[stack_.size() - 2]; }
 

@@ -38,6 +38,7 @@ struct Quote {
   bool is_regexp = false;
   bool is_list = false;
   bool is_heredoc = false;
+  bool is_dedented = false;
   int depth = 0;
 };
 

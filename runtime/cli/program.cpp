@@ -142,6 +142,7 @@ Value run_program(Options options) {
          Value::fixnum(static_cast<long>(source.start + *findings.data_offset)), encoding_object(script.encoding));
   }
   set_main_script(script);
+  announce_script(script, Value::nil());
   return run_file(script, make_internal<Scope>(*classes.Object, nullptr), main_object());
 }
 

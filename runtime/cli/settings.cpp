@@ -77,6 +77,10 @@ void apply_features(const Features& features) {
   const Value loader = internal_module("Preloaded"_sym);
   if (features.gems) call(loader, "enable_gems"_sym);
   if (features.gems && features.did_you_mean) call(loader, "enable_suggestions"_sym);
+  if (features.gems) {
+    call(loader, "enable_hints"_sym, features.error_highlight ? Value("error_highlight"_sym) : Value::nil(),
+         features.syntax_suggest ? Value("syntax_suggest"_sym) : Value::nil());
+  }
 }
 
 }  // namespace

@@ -60,6 +60,8 @@ class Resolver {
       if (Method* each = is_yielded_to ? find_method(*walked_, "each"_sym) : nullptr) show(each);
       place_.script = &subject.as<Code>().script();
       place_.line = subject.as<Code>().line_at(instruction);
+      place_.code = &subject.as<Code>();
+      place_.instruction = instruction;
       show(subject);
     } else if (is_shown(subject)) {
       show(method_of(subject));

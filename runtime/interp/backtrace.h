@@ -18,6 +18,8 @@ struct BacktraceFrame {
   Value subject;             // The Code, or the native Method.
   Script* script = nullptr;  // A core method is placed where it was called, if anywhere.
   int line = 0;
+  Code* code = nullptr;  // The code and instruction of that place.
+  const Insn* instruction = nullptr;
 
   std::string label() const;
   std::string base_label() const;

@@ -3,8 +3,8 @@
 def warnings(script) = rvm("-w", script: script).stderr.lines(chomp: true)
 
 test "a construct that is never closed is shown where it opens" do
-  assert_equal <<~TEXT, rvm(script: "class Shape\n  def area\n    1\nend\n").stderr
-    script.rb: script.rb:1: syntax errors found (SyntaxError)
+  assert_equal <<~TEXT, rvm("--disable=syntax_suggest", script: "class Shape\n  def area\n    1\nend\n").stderr
+    script.rb: script.rb:4: syntax errors found (SyntaxError)
     > 1 | class Shape
         | ^~~~~ expected an `end` to close the `class` statement
       2 |   def area
@@ -33,7 +33,7 @@ end
 
 test "a misspelt name gets a suggestion, which is not part of the message" do
   result = rvm(script: "total = 1\nbegin; totl; rescue NameError; $!.detailed_message; puts $!.message; raise; end")
-  assert_match(/\(NameError\)\nDid you mean\?  total\n/, result.stderr)
+  assert_match(/\(NameError\)\n\n.*\n +\^{4}\nDid you mean\?  total\n/, result.stderr)
   assert_equal "undefined local variable or method 'totl' for main\n", result.stdout
   refute rvm("--disable-did_you_mean", script: "total = 1\ntotl").stderr.include?("Did you mean")
 end

@@ -15,15 +15,35 @@ module RVM
       raise ArgumentError, "expected true or false as highlight: #{highlight.inspect}"
     end
 
-    def self.detailed_message(error, highlight)
+    def self.detailed_message(error, highlight, options)
       check_highlight(highlight)
-      decorate(Primitive.class_of(error), Primitive.try_to_str(error.message) || "", highlight)
+      text = decorate(Primitive.class_of(error), Primitive.try_to_str(error.message) || "", highlight)
+      case error
+      when NameError, TypeError, ArgumentError
+        wants?(:error_highlight, options) ? join(text, snippet(error, highlight)) : text
+      when SyntaxError then wants?(:syntax_suggest, options) ? join(syntax_hint(error.path, highlight), text) : text
+      else text
+      end
+    end
+
+    def self.wants?(hint, options) = Preloaded.hints.include?(hint) && options.fetch(hint, true)
+    def self.join(first, second) = Encoding.compatible?(first, second) ? first + second : first.b + second.b
+
+    def self.snippet(error, highlight)
+      Primitive.load_embedded("core/kernel/error_snippets.rb")
+      text = ErrorSnippets.for(error)
+      highlight ? text.gsub(/.+/) { |line| "#{BOLD}#{line}#{RESET}" } : text
+    end
+
+    def self.syntax_hint(path, highlight)
+      Features.require("ripper/syntax_hint")
+      SyntaxHint.for(path, highlight)
     end
 
     # For the error that made did_you_mean load, whose method was not there when the call began.
     def self.with_suggestions(error, highlight:, **options)
       check_highlight(highlight)
-      return detailed_message(error, highlight) unless error.respond_to?(:corrections)
+      return detailed_message(error, highlight, options) unless error.respond_to?(:corrections)
 
       DidYouMean::Correctable.instance_method(:detailed_message).bind_call(error, highlight: highlight, **options)
     end

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "runtime/core/kernel/error_spots.h"
 #include "runtime/core/kernel/kernel_area.h"
 #include "runtime/core/library.h"
 #include "runtime/interp/backtrace.h"
@@ -23,6 +24,7 @@ struct Location : Native {
   void trace(Tracer& tracer) {
     tracer.mark(frame.subject);
     tracer.mark(frame.script);
+    tracer.mark(frame.code);
   }
 
   BacktraceFrame frame;
@@ -123,6 +125,7 @@ void define_exceptions() {
   define_primitive("caller_locations", describe_callers<as_location>);
   kernel.module_function("caller", describe_callers<as_line>);
   kernel.module_function("caller_locations", describe_callers<as_location>);
+  define_primitive("spot_of_location", [](Location& location) { return find_spot(location.frame); });
   define_primitive("variables_where_raised", variables_where_raised);
 }
 

@@ -35,7 +35,7 @@ class Exception
       return RVM::ErrorReport.with_suggestions(self, highlight: highlight, **options)
     end
 
-    RVM::ErrorReport.detailed_message(self, highlight)
+    RVM::ErrorReport.detailed_message(self, highlight, options)
   end
 
   def full_message(highlight: nil, order: nil, **options) = RVM::ErrorReport.new(highlight, order, options).render(self)

@@ -1,6 +1,7 @@
 runtime_sources += files(
   'control.cpp',
   'copying.cpp',
+  'error_spots.cpp',
   'exceptions.cpp',
   'expression_primitives.cpp',
   'kernel_area.cpp',
@@ -19,5 +20,6 @@ boot_ruby_sources += files(
 )
 on_demand_ruby_sources += files(
   'error_report.rb',
+  'error_snippets.rb',
 )
 configure_file(output: 'version.h', configuration: {'RVM_VERSION': '"@0@"'.format(meson.project_version())})

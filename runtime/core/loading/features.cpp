@@ -61,6 +61,7 @@ Value load_file(String& name, Value wrapper, Value self) {
   Script& script = compile_script(*source, options);
   script.required = true;
   script.absolute_path = real_path(options.path);
+  announce_script(script, Value::nil());
   auto& top = make_internal<Scope>(*classes.Object, nullptr);
   return run_file(script, wrapper.is_nil() ? top : make_internal<Scope>(wrapper.as<Module>(), &top), self);
 }

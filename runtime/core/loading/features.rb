@@ -4,17 +4,21 @@ module RVM
   module Features
     SOURCE = ".rb".freeze
     BINARY = ".so".freeze
+    DEBUGGER = "debug/debug.so".freeze # Built in, although its gem may ask for it by its path.
 
     # Installed files that were written for another Ruby, and the file of ext/adapters that runs after each.
     ADAPTERS = {
       "/bootsnap.rb" => "bootsnap",
       "/bundler/cli.rb" => "bundler_cli",
       "/bundler/rubygems_integration.rb" => "bundler",
+      "/debug/session.rb" => "debug",
       "/did_you_mean/core_ext/name_error.rb" => "did_you_mean",
+      "/irb/ruby-lex.rb" => "irb",
+      "/method_source/code_helpers.rb" => "method_source",
       "/minitest.rb" => "minitest",
       "/optparse.rb" => "optparse",
+      "/pry/version.rb" => "pry",
       "/racc/statetransitiontable.rb" => "racc",
-      "/rspec/support/ruby_features.rb" => "rspec",
       "/rubygems/commands/environment_command.rb" => "gem_environment",
       "/test/unit/fault-location-detector.rb" => "test_unit"
     }.freeze
@@ -84,6 +88,8 @@ module RVM
       end
 
       def resolve(name)
+        return "<internal:#{DEBUGGER}>" if name.end_with?(DEBUGGER)
+
         feature = builtin(name) unless explicit?(name)
         return "<internal:#{feature}>" if feature
 

@@ -7,6 +7,10 @@ module RVM
     class << self
       def gems? = @gems
 
+      # Which of :error_highlight and :syntax_suggest an error's detailed message may have.
+      def hints = @hints || []
+      def enable_hints(*hints) = @hints = hints
+
       def enable_gems
         @gems = true
         LoadLists.features << "rubygems.rb"

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <climits>
 #include <cstdlib>
@@ -12,6 +13,7 @@
 #include "runtime/core/regexp/regexp.h"
 #include "runtime/interp/jit_interface.h"
 #include "runtime/interp/semantics.h"
+#include "runtime/interp/tracing.h"
 #include "runtime/interp/unwind.h"
 #include "runtime/interp/warnings.h"
 
@@ -25,12 +27,17 @@ EncodingId source_encoding(const std::string& name) {
   return *encoding;
 }
 
+int count_lines(std::string_view text) {
+  return static_cast<int>(std::ranges::count(text, '\n')) + (text.empty() || text.ends_with('\n') ? 0 : 1);
+}
+
 }  // namespace
 
+CoverageHooks coverage_hooks;
 std::optional<bool> frozen_string_literals_by_default;
 bool notes_string_origins = false;
 
-Script& compile_script(std::string_view source, stack::CompileOptions options, CompileFindings* findings) {
+stack::Compilation compile_quietly(std::string_view source, stack::CompileOptions options) {
   check_stack_depth();
   options.frozen_string_literals = frozen_string_literals_by_default;
   options.notes_string_origins = notes_string_origins;
@@ -38,23 +45,43 @@ Script& compile_script(std::string_view source, stack::CompileOptions options, C
   options.name_groups = names_of_groups;
   stack::Compilation compilation;
   run_on_large_stack([&] { compilation = stack::compile(source, options); });
+  return compilation;
+}
+
+Script& compile_script(std::string_view source, stack::CompileOptions options, CompileFindings* findings) {
+  std::optional<stack::CoveragePlan> plan;
+  if (coverage_hooks.plan != nullptr && (!options.eval || coverage_hooks.measures_evals)) {
+    options.coverage = &plan.emplace(coverage_hooks.plan());
+  }
+  const std::string path = options.path;
+  const int first_line = options.first_line;
+  stack::Compilation compilation = compile_quietly(source, std::move(options));
   const EncodingId encoding = source_encoding(compilation.encoding);
-  for (const stack::CompileWarning& warning : compilation.warnings) {
-    if (!warning.verbose_only || is_verbose()) warn_at(options.path, warning.line, warning.message);
-  }
-  if (!compilation.code) {
-    const Value error = make_exception(classes.SyntaxError, compilation.error);
-    set_ivar(error, "@__path"_sym, String::make(options.path));
-    raise_exception(error);
-  }
   auto& script = make_internal<Script>();
   script.code = std::move(compilation.code);
-  if (active_jit != nullptr) active_jit->script_compiled(*script.code);
-  script.path = options.path;
+  script.path = path;
   script.encoding = encoding;
+  // Before a warning can run Ruby code that takes the same counters.
+  if (plan && script.code) {
+    const std::string_view program = source.substr(0, compilation.data_offset.value_or(source.size()));
+    coverage_hooks.record(script, *plan, first_line + count_lines(program) - 1);
+  }
+  for (const stack::CompileWarning& warning : compilation.warnings) {
+    if (!warning.verbose_only || is_verbose()) warn_at(path, warning.line, warning.message);
+  }
+  if (!script.code) {
+    const Value error = make_exception(classes.SyntaxError, compilation.error);
+    set_ivar(error, "@__path"_sym, String::make(path));
+    raise_exception(error);
+  }
+  if (active_jit != nullptr) active_jit->script_compiled(*script.code);
   heap::note_external_growth(source.size() * 8);
   if (findings != nullptr) *findings = {compilation.data_offset, !compilation.warnings.empty()};
   return script;
+}
+
+void announce_script(Script& script, Value eval_text) {
+  if (event_hook != nullptr) event_hook("script_compiled"_sym, Array::of(script, eval_text));
 }
 
 std::optional<std::string> read_source(int descriptor) {

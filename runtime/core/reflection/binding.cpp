@@ -113,7 +113,7 @@ Env& make_empty_env(Scope& scope, Env* outer, Value self, Symbol variable) {
   script.code = std::make_unique<stack::Code>();
   script.code->kind = outer != nullptr ? stack::CodeKind::Eval : stack::CodeKind::File;
   script.code->instructions = {{stack::Opcode::PushNil}, {stack::Opcode::Leave}};
-  script.path = "main";
+  script.path = "<main>";
   if (variable) {
     script.code->locals.emplace_back(name_of(variable));
     script.encoding = encoding_of(variable);
@@ -175,7 +175,7 @@ void define_bindings() {
   binding.method("receiver", [](Binding& self) { return self.env().self(); });
   binding.method("source_location", [](Binding& self) {
     return self.script != nullptr ? &source_location(*self.script, self.line)
-                                  : &Array::of(String::make("main"), Value::fixnum(0));
+                                  : &Array::of(String::make("<main>"), Value::fixnum(0));
   });
   define_primitive("implicit_parameters", implicit_parameters);
   define_constant(*classes.Object, "TOPLEVEL_BINDING", make<Binding>(*classes.Binding, nullptr, nullptr, 0));

@@ -59,7 +59,7 @@ Code& instantiate(Script& script, Code& outer, Scope& scope) {
 
 Code& code_for_eval(std::string_view text, stack::CompileOptions options, Code& outer, Scope& scope) {
   Entry& entry = entries()[static_cast<size_t>(hash_bytes(text.data(), text.size())) % entries().size()];
-  if (!matches(entry, text, options)) {
+  if (coverage_hooks.measures_evals || !matches(entry, text, options)) {
     CompileFindings findings;
     std::string copy(text);  // A warning runs Ruby code, which may change the original.
     Script& script = compile_script(copy, options, &findings);

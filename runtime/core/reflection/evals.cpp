@@ -2,6 +2,7 @@
 #include "runtime/core/concurrency/thread.h"
 #include "runtime/core/encoding/encoding.h"
 #include "runtime/core/library.h"
+#include "runtime/core/loading/scripts.h"
 #include "runtime/core/reflection/binding.h"
 #include "runtime/core/reflection/eval_cache.h"
 #include "runtime/core/reflection/reflection_area.h"
@@ -43,7 +44,7 @@ Env& prepare_eval(const EvalSource& source, Env& outer, Scope& scope, Value self
   code.script().is_hidden = code.script().path.starts_with("<internal:");
   Env& env = Env::make_in_heap(code, &outer, Block(), 0);
   env.registers()[0] = self;
-  announce_event("script_compiled"_sym, source.text);
+  announce_script(code.script(), source.text);
   return env;
 }
 

@@ -1,6 +1,7 @@
 runtime_sources += files(
   'binding.cpp',
   'classes.cpp',
+  'core_coverage.cpp',
   'definition_primitives.cpp',
   'eval_cache.cpp',
   'evals.cpp',

@@ -30,6 +30,12 @@ class UnboundMethod
 end
 
 class Binding
+  # IRB replaces this.
+  def irb(...)
+    RVM::Features.require("irb")
+    irb(...)
+  end
+
   def implicit_parameters = Primitive.implicit_parameters(self).map(&:first)
 
   def implicit_parameter_defined?(name)

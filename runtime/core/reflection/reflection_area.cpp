@@ -16,6 +16,7 @@ void define_reflection_area() {
   define_bindings();
   define_evals();
   define_tracing();
+  define_core_coverage();
 }
 
 }  // namespace rvm

@@ -16,5 +16,6 @@ void define_method_objects();
 void define_bindings();
 void define_evals();
 void define_tracing();
+void define_core_coverage();
 
 }  // namespace rvm

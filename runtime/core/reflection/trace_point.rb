@@ -23,19 +23,22 @@ module RVM
     @subscriptions = []
     @function_points = {}.compare_by_identity # By thread; nil stands for all of them.
 
-    class << self
-      def dispatch(event)
-        @subscriptions.reverse.partition { |entry| entry.target.nil? }.flatten(1).each do |entry|
-          entry.handler.call(entry.point) if entry.wants?(event)
-        end
+    # Not a method, so that backtraces show nothing between an event and its handler.
+    DISPATCHER = lambda do |event|
+      @subscriptions.reverse.partition { |entry| entry.target.nil? }.flatten(1).each do |entry|
+        entry.handler.call(entry.point) if entry.wants?(event)
       end
+    end
 
+    class << self
       def find(point) = @subscriptions.find { |entry| Primitive.same?(entry.point, point) }
 
       # `subscription` is nil to disable the TracePoint.
       def replace(point, subscription)
         @subscriptions = [*@subscriptions.reject { |entry| Primitive.same?(entry.point, point) }, subscription].compact
-        Primitive.trace_events(@subscriptions.flat_map(&:events))
+        interpreted = @subscriptions.select { |entry| Primitive.trace_needs_interpreter?(entry.events) }
+        Primitive.trace_focus(interpreted.all?(&:target) ? interpreted.map { |entry| [entry.target, entry.line] } : nil)
+        Primitive.trace_events(@subscriptions.flat_map(&:events), DISPATCHER)
       end
 
       # For the length of the block if there is one. Without, says whether the TracePoint was enabled.
@@ -116,6 +119,7 @@ class TracePoint
     raise ArgumentError, "can't nest-enable a targeting TracePoint" if previous && (target || previous.target)
     raise ArgumentError, "only target_line is specified" if target_line && !target
 
+    target = target.code if defined?(RVM::InstructionSequence) && RVM::InstructionSequence === target
     target_thread = (Thread.current if block_given? && !target) if target_thread == :default
     line = Primitive.to_long(target_line) if target_line
     subscription = RVM::Tracing::Subscription.new(self, @__events, @__handler, target_thread, target, line)
@@ -141,7 +145,7 @@ class TracePoint
   def parameters = RVM::Tracing.only_for(*RVM::Tracing::CALLS, *RVM::Tracing::RETURNS) { Primitive.trace_parameters }
   def return_value = RVM::Tracing.only_for(*RVM::Tracing::RETURNS) { Primitive.trace_result }
   def raised_exception = RVM::Tracing.only_for(:raise, :rescue) { Primitive.trace_result }
-  def eval_script = RVM::Tracing.only_for(:script_compiled) { Primitive.trace_result }
+  def eval_script = RVM::Tracing.only_for(:script_compiled) { Primitive.trace_result[1] }
 
   def inspect
     return "#<TracePoint:#{enabled? ? "enabled" : "disabled"}>" unless Primitive.trace_active?

@@ -3,11 +3,13 @@
 #include "runtime/core/reflection/reflection_area.h"
 
 #include <algorithm>
+#include <unordered_map>
 
 #include "runtime/core/concurrency/thread.h"
 #include "runtime/core/library.h"
 #include "runtime/core/reflection/binding.h"
 #include "runtime/core/reflection/callables.h"
+#include "runtime/core/reflection/code_objects.h"
 #include "runtime/interp/body.h"
 
 namespace rvm {
@@ -24,23 +26,66 @@ struct Event {
   const Method* method() const { return subject.code != nullptr ? subject.code->method() : subject.native; }
 };
 
+// What a fiber is doing while it runs a handler. A debugger's handlers wait for other threads, which have their own.
+struct Handling {
+  const Event* event = nullptr;
+  bool allows_events = false;
+};
+
+// Where events are wanted, if every TracePoint that needs the interpreter has a target: from code to its lines, with
+// zero for all of them. Elsewhere they are dropped at once, so that a breakpoint costs little.
+using Focus = std::unordered_multimap<const stack::Code*, int>;
+
 Value wanted_events;  // An Array of names.
-const Event* current_event = nullptr;
-Fiber* tracing_fiber = nullptr;  // The one that is running a handler, and so makes no events.
+Value dispatcher;     // A Proc that takes one.
+auto& handlings = *new std::unordered_map<const Fiber*, Handling>;
+auto& focus = *new std::optional<Focus>;
+auto& unreported_calls = *new std::vector<const Env*>;
+
+Handling current_handling() {
+  const auto found = handlings.empty() ? handlings.end() : handlings.find(running_fiber);
+  return found == handlings.end() ? Handling{.allows_events = true} : found->second;
+}
+
+template <class Action>
+Value with_handling(Handling handling, const Action& action) {
+  const Handling outer = current_handling();
+  handlings[running_fiber] = handling;
+  const Value outcome = protect(action);
+  if (outer.event != nullptr) {
+    handlings[running_fiber] = outer;
+  } else {
+    handlings.erase(running_fiber);
+  }
+  return outcome;
+}
+
+int statement_line(const Activation& place) {
+  const Body& body = place.code->body();
+  const auto found = body.rtl.statement_lines.find(body.index_of(place.instruction));
+  return found != body.rtl.statement_lines.end() ? found->second : place.code->line_at(place.instruction);
+}
+
+bool is_in_focus(TraceEvent kind, const Activation& place) {
+  if (!focus) return true;
+  if (place.code == nullptr) return false;
+  const auto [first, last] = focus->equal_range(&place.code->source());
+  return std::any_of(first, last, [&](const Focus::value_type& entry) {
+    return kind != TraceEvent::Line || entry.second == 0 || entry.second == statement_line(place);
+  });
+}
 
 Value self_of_innermost(const Activation& activation) {
   if (activation.native != nullptr) return activation.receiver;
   return activation.env != nullptr ? activation.env->self() : Value::nil();
 }
 
+bool wants(Symbol name) { return std::ranges::count(wanted_events.as<Array>().values(), Value(name)) != 0; }
+
 void dispatch(const Event& event) {
-  if (std::ranges::count(wanted_events.as<Array>().values(), Value(event.name)) == 0) return;
-  const Event* outer_event = std::exchange(current_event, &event);
-  Fiber* outer_fiber = std::exchange(tracing_fiber, running_fiber);
-  const Value outcome = protect([&] { return call(internal_module("Tracing"_sym), "dispatch"_sym, event.name); });
-  current_event = outer_event;
-  tracing_fiber = outer_fiber;
-  checked(outcome);
+  if (!wants(event.name)) return;
+  const Value name = event.name;
+  checked(with_handling({&event}, [&] { return try_yield(Block(dispatcher.as<Proc>()), {Values(&name, 1)}); }));
 }
 
 Symbol name_of_event(bool enters, const Activation& subject, bool called_by_program) {
@@ -70,10 +115,7 @@ bool is_called_by_program(ActivationWalker walker) {
   return false;
 }
 
-void on_event(TraceEvent kind, Value result) {
-  if (tracing_fiber == running_fiber) return;
-  ActivationWalker walker;
-  if (!walker.next()) return;
+void report(TraceEvent kind, const ActivationWalker& walker, Value result) {
   Event event = {"line"_sym, *walker, caller_activation(), self_of_innermost(*walker), result};
   if (kind == TraceEvent::Line) return event.is_native() ? void() : dispatch(event);
   const bool enters = kind == TraceEvent::Enter;
@@ -88,8 +130,31 @@ void on_event(TraceEvent kind, Value result) {
   if (is_also_method && !enters) dispatch(as_method);
 }
 
+// Whether nothing but default values comes before the first statement.
+bool starts_with_statement(const Activation& subject) {
+  if (subject.code == nullptr || subject.code->is_core()) return false;
+  const stack::Code& source = subject.code->source();
+  if (source.parameters.optional == 0 && source.parameters.keywords.empty()) {
+    return source.instructions.front().starts_statement;
+  }
+  return std::ranges::any_of(source.instructions, &stack::Instruction::starts_statement);
+}
+
+// A call is reported together with its first line, when the parameters have their values. A TracePoint that the
+// handler of that call enables, as a debugger does to step, starts with the next line.
+void on_event(TraceEvent kind, Value result) {
+  ActivationWalker walker;
+  if (!walker.next()) return;
+  const bool owes_call = kind != TraceEvent::Enter && std::erase(unreported_calls, walker->env) > 0;
+  const bool is_wanted = is_in_focus(kind, *walker) && (kind != TraceEvent::Line || wants("line"_sym));
+  if ((!owes_call && !is_wanted) || !current_handling().allows_events) return;
+  if (kind == TraceEvent::Enter && starts_with_statement(*walker)) return unreported_calls.push_back(walker->env);
+  if (owes_call) report(TraceEvent::Enter, walker, Value::nil());
+  if (is_wanted) report(kind, walker, result);
+}
+
 void on_announcement(Symbol name, Value subject) {
-  if (tracing_fiber == running_fiber) return;
+  if (!current_handling().allows_events) return;
   if (name == "thread_begin"_sym || name == "thread_end"_sym)
     return dispatch({name, {}, {}, current_thread(), subject});
   const Activation place = caller_activation();
@@ -103,27 +168,27 @@ bool is_announced(Value event) {
   return std::ranges::count(names, event) != 0;
 }
 
-void set_wanted_events(Array& names) {
+bool needs_interpreter(Array& names) { return !std::ranges::all_of(names.values(), is_announced); }
+
+void set_wanted_events(Array& names, Proc& receiver) {
+  dispatcher = receiver;
   wanted_events = names;
-  const TraceHook hook = std::ranges::all_of(names.values(), is_announced) ? nullptr : on_event;
+  const TraceHook hook = needs_interpreter(names) ? on_event : nullptr;
+  if (hook == nullptr) unreported_calls.clear();
   if (hook != trace_hook) set_trace_hook(hook);
   event_hook = names.empty() ? nullptr : on_announcement;
 }
 
 const Event& event() {
-  if (current_event == nullptr) raise_error(classes.RuntimeError, "access from outside");
-  return *current_event;
+  const Event* current = current_handling().event;
+  if (current == nullptr) raise_error(classes.RuntimeError, "access from outside");
+  return *current;
 }
 
 int event_line() {
   const Activation& place = event().place;
   if (place.code == nullptr) return 0;
-  if (event().name == "line"_sym) {
-    const Body& body = place.code->body();
-    const auto found = body.rtl.statement_lines.find(body.index_of(place.instruction));
-    if (found != body.rtl.statement_lines.end()) return found->second;
-  }
-  return place.code->line_at(place.instruction);
+  return event().name == "line"_sym ? statement_line(place) : place.code->line_at(place.instruction);
 }
 
 Binding* event_binding() {
@@ -140,6 +205,7 @@ Array& event_parameters() {
 }
 
 const stack::Code* source_of(Value target) {
+  if (const auto* object = target.try_as<CodeObject>()) return object->source;
   const Code* code = nullptr;
   if (const auto* proc = target.try_as<Proc>()) code = proc->code;
   if (const auto* object = target.try_as<MethodObject>(); object && object->method) code = object->method->code;
@@ -170,6 +236,8 @@ Array* events_within(Value target, Value line) {
   if (target.is<MethodObject>()) names.append(Array::of("call"_sym, "return"_sym).values());
   any_code(*source_of(target), [&](const stack::Code& code) {
     if (code.kind == stack::CodeKind::Block) names.append(Array::of("b_call"_sym, "b_return"_sym).values());
+    if (code.kind == stack::CodeKind::Method) names.append(Array::of("call"_sym, "return"_sym).values());
+    if (code.kind >= stack::CodeKind::ClassBody) names.append(Array::of("class"_sym, "end"_sym).values());
     const auto is_wanted = [&](const stack::Instruction& instruction) {
       return instruction.starts_statement && (line.is_nil() || line == Value::fixnum(instruction.line));
     };
@@ -179,25 +247,52 @@ Array* events_within(Value target, Value line) {
   return &names;
 }
 
+// Each target is [object, line or nil], and they are kept alive by the caller. Nil stands for everywhere.
+void set_focus(Value targets) {
+  focus.reset();
+  if (targets.is_nil()) return;
+  focus.emplace();
+  for (const Value target : targets.as<Array>().values()) {
+    const Value line = target.as<Array>()[1];
+    any_code(*source_of(target.as<Array>()[0]), [&](const stack::Code& code) {
+      focus->emplace(&code, line.is_nil() ? 0 : line.as_fixnum());
+      return false;
+    });
+  }
+}
+
 Value allow_reentry(Proc& action) {
-  if (tracing_fiber != running_fiber) raise_error(classes.RuntimeError, "no need to allow reentrance.");
-  tracing_fiber = nullptr;
-  const Value result = try_yield(Block(action), {});
-  tracing_fiber = running_fiber;
-  return result;
+  const Handling handling = current_handling();
+  if (handling.allows_events) raise_error(classes.RuntimeError, "no need to allow reentrance.");
+  return with_handling({handling.event, true}, [&] { return try_yield(Block(action), {}); });
+}
+
+// That of the script, when one has been compiled. Null for a core method.
+CodeObject* event_code() {
+  const Event& current = event();
+  if (current.name == "script_compiled"_sym) {
+    auto& script = current.result.as<Array>()[0].as<Script>();
+    return &make<CodeObject>(*classes.Object, script, *script.code);
+  }
+  if (current.is_native()) return nullptr;
+  return &make<CodeObject>(*classes.Object, current.subject.code->script(), current.subject.code->source());
 }
 
 }  // namespace
 
 void define_tracing() {
   heap::add_root(&wanted_events);
+  heap::add_root(&dispatcher);
   define_primitive("trace_events", set_wanted_events);
+  define_primitive("trace_focus", set_focus);
+  define_primitive("trace_needs_interpreter?", needs_interpreter);
+  define_primitive("trace_code", event_code);
   define_primitive("trace_announce", announce_event);
   define_primitive(
       "announce_class_body", [] { announce_event("class"_sym, Value::nil()); }, Effects::CallerFrame);
   define_primitive("announce_rescue", [](Value exception) { announce_event("rescue"_sym, exception); });
   define_primitive("trace_allow_reentry", allow_reentry);
-  define_primitive("trace_active?", [] { return current_event != nullptr; });
+  define_primitive("trace_active?", [] { return current_handling().event != nullptr; });
   define_primitive("trace_event", [] { return event().name; });
   define_primitive("trace_line", event_line);
   define_primitive("trace_path",

@@ -10,6 +10,10 @@ module ObjectSpace
     RVM::Census.by_type(sizes) { |object| Primitive.memory_size(object) }
   end
 
+  # Allocations are never traced, so no object has a known origin.
+  def allocation_sourcefile(_object) = nil
+  def allocation_sourceline(_object) = nil
+
   def count_symbols(counts = {})
     raise TypeError, "non-hash given" unless Primitive.hash?(counts)
 

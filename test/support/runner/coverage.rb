@@ -1,4 +1,5 @@
-# The share of the C++ lines that the tests ran, by folder, from the counts that a build with gcov leaves.
+# The share of the lines that the tests ran, by folder: of the C++, from the counts that a build with gcov leaves, and
+# of the embedded Ruby, which that build compiles with Coverage's counters.
 
 require "json"
 require_relative "../../../scripts/lib/project"
@@ -9,14 +10,23 @@ module TestRunner
     BUILD = %W[--folder=#{FOLDER} -Db_coverage=true -Db_ndebug=false -Doptimization=g].freeze
     MEASURED = %r{\A(gen|runtime|jit)/}
     MISSED_LINES = File.join(Project::ROOT, FOLDER, "missed-lines.txt")
+    CORE_LINES = File.join(Project::ROOT, FOLDER, "runtime/embedded_core.cpp.lines")
+    CORE_MARKS = File.join(Project::ROOT, FOLDER, "core-marks")
 
-    def clear = File.delete(*Dir.glob(File.join(Project::ROOT, FOLDER, "**/*.gcda")))
+    def clear
+      File.delete(*Dir.glob(File.join(Project::ROOT, FOLDER, "**/*.gcda")))
+      File.binwrite(CORE_MARKS, "\0" * File.foreach(CORE_LINES).count)
+      ENV["RVM_CORE_COVERAGE"] = CORE_MARKS
+    end
 
     def report
-      files = lines_by_file
-      rows = files.group_by { |path, _| File.dirname(path) }.sort.map { |folder, members| row(folder, members) }
-      puts "Lines of C++ that ran:", rows, row("all", files)
-      File.write(MISSED_LINES, files.sort.filter_map { |path, lines| describe_missed(path, lines) }.join)
+      languages = { "C++" => lines_by_file, "embedded Ruby" => core_lines_by_file }
+      languages.each do |language, files|
+        rows = files.group_by { |path, _| File.dirname(path) }.sort.map { |folder, members| row(folder, members) }
+        puts "Lines of #{language} that ran:", rows, row("all", files)
+      end
+      missed = languages.values.flat_map(&:sort).filter_map { |path, lines| describe_missed(path, lines) }
+      File.write(MISSED_LINES, missed.join)
       puts "Those that did not are listed in #{MISSED_LINES.delete_prefix("#{Project::ROOT}/")}."
     end
 
@@ -30,6 +40,14 @@ module TestRunner
     def describe_missed(path, lines)
       runs = lines.sort.chunk { |_, ran| ran }.reject(&:first).map { |_, run| run.map(&:first).minmax.uniq.join("-") }
       "#{path}: #{runs.join(" ")}\n" if runs.any?
+    end
+
+    def core_lines_by_file
+      marked = File.readlines(CORE_LINES, chomp: true).zip(File.binread(CORE_MARKS).bytes)
+      marked.each_with_object({}) do |(place, mark), files|
+        path, line = place.split(":")
+        (files[path] ||= {})[Integer(line)] = mark == 1
+      end
     end
 
     # For each file, whether each line ran. A header's line counts if it ran in any object file.

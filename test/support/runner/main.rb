@@ -10,7 +10,7 @@ options = { jobs: Parallel::DEFAULT_JOBS }
 parser = OptionParser.new("Usage: scripts/test [options] [FILE or FOLDER...]")
 parser.on("--full", "Add the slow modes, the packaging and the benchmarks")
 parser.on("--slice", "Only a quick selection, under --gc-stress, forced exits and the sanitizers")
-parser.on("--coverage", "Report the share of the C++ that the tests run, by folder")
+parser.on("--coverage", "Report the share of the C++ and of the embedded Ruby that the tests run, by folder")
 parser.on("-m", "--mode NAMES", Array, "Only these of: #{TestRunner::Modes::NAMES.join(",")}") do |names|
   (names - TestRunner::Modes::NAMES).empty? ? names : raise(OptionParser::InvalidArgument, names.join(","))
 end
