@@ -303,7 +303,13 @@ bool Lexer::accept_operator_name() {
 }
 
 void Lexer::skip_name() {
-  while (is_name_part(peek())) skip_character();
+  for (char c = peek(); is_name_part(c); c = peek()) {
+    if (is_ascii(c)) {
+      ++position_;
+    } else {
+      skip_character();
+    }
+  }
 }
 
 bool Lexer::accept_predicate_suffix() {

@@ -21,6 +21,7 @@ void Lexer::skip_layout() {
   bool skips_newlines =
       state_ == LexState::Dot || state_ == LexState::Name || (expects_operand() && state_ != LexState::Optional);
   while (true) {
+    while (peek() == ' ') ++position_;
     const char c = peek();
     const bool starts_line = position_ == start_ || at(position_ - 1) == '\n';
     if (c == '\n') {
