@@ -2,12 +2,15 @@
 //
 // Usage: embed OUTPUT [--count-lines] BOOT_FILE... --on-demand FILE...
 //
-// With --count-lines the code has coverage counters, and OUTPUT.lines names the file and line of each, in their order.
+// With --count-lines there is a second form of each file, with coverage counters, which runs if RVM_CORE_COVERAGE is
+// set. OUTPUT.lines names the file and line of each counter, in their order.
 #include <fmt/format.h>
 #include <fmt/os.h>
 
+#include <cstdlib>
 #include <fstream>
 #include <iterator>
+#include <span>
 
 #include "gen/stack/compile.h"
 #include "gen/stack/coverage.h"
@@ -20,43 +23,56 @@ std::string as_literal(std::string_view bytes) {
   return fmt::format("{{\"{}\", {}}}", text, bytes.size());
 }
 
-}  // namespace
+std::string compile_file(const std::string& path, rvm::stack::CoveragePlan* plan) {
+  std::ifstream file(path);
+  const std::string source(std::istreambuf_iterator<char>(file), {});
+  const auto compilation = rvm::stack::compile(
+      source, {.path = path, .frozen_string_literals = false, .core = true, .enclosing_locals = {}, .coverage = plan});
+  if (compilation.code) return rvm::stack::serialise(*compilation.code);
+  fmt::print(stderr, "{}\n", compilation.error);
+  std::exit(1);
+}
 
-int main(int argc, char** argv) {
+// The code has counters if there is a list for their lines.
+std::string define_table(std::string_view name, std::span<char*> arguments, std::vector<std::string>* counted_lines) {
   constexpr std::string_view kRoot = "runtime/";
   std::string rows;
   bool run_at_boot = true;
-  const bool counts_lines = argc > 2 && std::string_view(argv[2]) == "--count-lines";
-  std::vector<std::string> counted_lines;
-  for (int index = counts_lines ? 3 : 2; index < argc; ++index) {
-    const std::string path = argv[index];
+  rvm::stack::CoveragePlan plan{.counts_lines = true};
+  for (const std::string path : arguments) {
     if (path == "--on-demand") {
       run_at_boot = false;
       continue;
     }
-    std::ifstream file(path);
-    const std::string source(std::istreambuf_iterator<char>(file), {});
-    rvm::stack::CoveragePlan plan{.counts_lines = true, .next_counter = static_cast<uint32_t>(counted_lines.size())};
-    const auto compilation = rvm::stack::compile(source, {.path = path,
-                                                          .frozen_string_literals = false,
-                                                          .core = true,
-                                                          .enclosing_locals = {},
-                                                          .coverage = counts_lines ? &plan : nullptr});
-    if (!compilation.code) {
-      fmt::print(stderr, "{}\n", compilation.error);
-      return 1;
-    }
-    const std::string name = path.substr(path.rfind(kRoot) + kRoot.size());
-    rows += fmt::format("    {{\"{}\", {}, {}}},\n", name, as_literal(rvm::stack::serialise(*compilation.code)),
-                        run_at_boot);
-    counted_lines.resize(plan.next_counter);
-    for (const auto& [line, counter] : plan.lines) counted_lines[counter] = fmt::format("{}{}:{}", kRoot, name, line);
+    const std::string file = path.substr(path.rfind(kRoot) + kRoot.size());
+    const std::string code = compile_file(path, counted_lines != nullptr ? &plan : nullptr);
+    rows += fmt::format("    {{\"{}\", {}, {}}},\n", file, as_literal(code), run_at_boot);
+    if (counted_lines == nullptr) continue;
+    counted_lines->resize(plan.next_counter);
+    for (const auto& [line, counter] : plan.lines)
+      (*counted_lines)[counter] = fmt::format("{}{}:{}", kRoot, file, line);
+    plan.lines.clear();
   }
-  if (counts_lines) fmt::output_file(fmt::format("{}.lines", argv[1])).print("{}\n", fmt::join(counted_lines, "\n"));
+  return fmt::format("static constexpr rvm::EmbeddedFile {}[] = {{\n{}}};\n", name, rows);
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  const bool counts_lines = argc > 2 && std::string_view(argv[2]) == "--count-lines";
+  const std::span<char*> files(argv + (counts_lines ? 3 : 2), argv + argc);
+  std::string tables = define_table("kFiles", files, nullptr);
+  std::string_view choice = "kFiles";
+  if (counts_lines) {
+    std::vector<std::string> lines;
+    tables += define_table("kCounted", files, &lines);
+    tables += "#include <cstdlib>\n";
+    choice = "std::getenv(\"RVM_CORE_COVERAGE\") ? kCounted : kFiles";
+    fmt::output_file(fmt::format("{}.lines", argv[1])).print("{}\n", fmt::join(lines, "\n"));
+  }
   fmt::output_file(argv[1]).print(
-      "#include \"runtime/core/embedded.h\"\n"
-      "static constexpr rvm::EmbeddedFile kFiles[] = {{\n{}}};\n"
-      "std::span<const rvm::EmbeddedFile> rvm::embedded_files() {{ return kFiles; }}\n",
-      rows);
+      "#include \"runtime/core/embedded.h\"\n{}"
+      "std::span<const rvm::EmbeddedFile> rvm::embedded_files() {{ return {}; }}\n",
+      tables, choice);
   return 0;
 }

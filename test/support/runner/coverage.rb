@@ -11,12 +11,13 @@ module TestRunner
     MEASURED = %r{\A(gen|runtime|jit)/}
     MISSED_LINES = File.join(Project::ROOT, FOLDER, "missed-lines.txt")
     CORE_LINES = File.join(Project::ROOT, FOLDER, "runtime/embedded_core.cpp.lines")
+    CORE_VARIABLE = "RVM_CORE_COVERAGE".freeze
     CORE_MARKS = File.join(Project::ROOT, FOLDER, "core-marks")
 
     def clear
       File.delete(*Dir.glob(File.join(Project::ROOT, FOLDER, "**/*.gcda")))
       File.binwrite(CORE_MARKS, "\0" * File.foreach(CORE_LINES).count)
-      ENV["RVM_CORE_COVERAGE"] = CORE_MARKS
+      ENV[CORE_VARIABLE] = CORE_MARKS
     end
 
     def report

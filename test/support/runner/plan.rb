@@ -107,8 +107,13 @@ module TestRunner
       return [] unless wanted?("host")
 
       launching = @files[:slow] + @files[:command]
-      launching.map { |file| HarnessJob.new([file], Modes.host, env: { "RVM_UNDER_TEST" => rvm }) } +
+      launching.map { |file| HarnessJob.new([file], Modes.host, env: host_env(file)) } +
         @files[:check].map { |file| HarnessJob.new([file], Modes.host) }
+    end
+
+    # The JIT's tests look at the code that it makes of the core library, which counters would change.
+    def host_env(file)
+      { "RVM_UNDER_TEST" => rvm, **(file.include?("/test/jit/") ? { Coverage::CORE_VARIABLE => nil } : {}) }
     end
 
     def unit_jobs
