@@ -24,7 +24,9 @@ void Compiler::count_line_of_literal(const Node& node) {
   };
   if (const auto* hash = syntax::node_cast<syntax::Hash>(&node)) {
     const auto* first = hash->elements.empty() ? nullptr : syntax::node_cast<syntax::Pair>(hash->elements[0]);
-    if (first && is_fixed(first->key) && is_constant(*first->value)) out_.count_line();
+    if (first && (is_constant(*first->key) || first->key->is<syntax::String>()) && is_fixed(first->value)) {
+      out_.count_line();
+    }
     return;
   }
   if (std::ranges::all_of(node.as<syntax::Array>().elements, is_fixed)) out_.count_line();

@@ -17,7 +17,7 @@ void Compiler::compile_while(const syntax::While& node, Use use) {
   regions_.push_back(loop);
   if (!unit_.options.core) out_.jump(header);  // Carries the statement's line event, which is due only once.
   out_.bind(header);
-  if (!node.body_first) branch(node.condition, node.until, finished);
+  if (!node.body_first) test_loop_first(node, finished);
   out_.bind(loop.on_restart);
   count_arm(node, 0);
   statements(node.body, Use::Effect);
@@ -28,6 +28,14 @@ void Compiler::compile_while(const syntax::While& node, Use use) {
   out_.bind(finished);
   compile(nullptr, use);
   out_.bind(loop.on_break);
+}
+
+// A statement within the condition comes after the body, from the second time on, and so starts a line again.
+void Compiler::test_loop_first(const syntax::While& node, Label finished) {
+  const std::optional<int> line = last_statement_line_;
+  if (node.body && unit_.tree.source.line_at(node.body->span.end) != line) last_statement_line_.reset();
+  branch(node.condition, node.until, finished);
+  last_statement_line_ = line;
 }
 
 // The operand of `break`, `next` or `return`.

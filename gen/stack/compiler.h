@@ -193,6 +193,7 @@ class Compiler {
 
   // compile_jumps.cpp
   void compile_while(const syntax::While& node, Use use);
+  void test_loop_first(const syntax::While& node, Label finished);
   void compile_jump(const Node& node);
   void compile_exit(const Node& node, const Node* result);
   void jump_out(size_t kept_regions, uint32_t depth, bool carries_value, std::optional<Label> label);

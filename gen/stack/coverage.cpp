@@ -101,7 +101,6 @@ class BranchPlanner {
 
   template <class Choice, class Clause>
   void visit_case(const Choice& node, std::string_view kind) {
-    visit(node.subject);
     std::vector<Arm> arms;
     for (const Node* each : node.clauses) {
       const auto& clause = each->as<Clause>();
@@ -111,6 +110,7 @@ class BranchPlanner {
     if (source_.text(otherwise) == "else") otherwise.end = node.span.end;  // The parser's stand-in for no statements.
     arms.push_back({"else", otherwise});
     add(node, "case", node.span, arms);
+    visit(node.subject);
     for (const Node* clause : node.clauses) visit(clause);
     visit(node.else_branch);
   }
@@ -145,10 +145,10 @@ class BranchPlanner {
   }
 
   void visit_begin(const Begin& node) {
+    visit(node.ensure);
     for (const Node* clause : node.rescues) visit(clause);
     visit(node.body);
     visit(node.else_branch);
-    visit(node.ensure);
   }
 
   const Source& source_;

@@ -72,12 +72,13 @@ void apply_load_path(const Options& options) {
   }
 }
 
-void apply_features(const Features& features) {
+void apply_features(const Options& options) {
+  const Features& features = options.features;
   frozen_string_literals_by_default = features.frozen_string_literal;
   const Value loader = internal_module("Preloaded"_sym);
   if (features.gems) call(loader, "enable_gems"_sym);
   if (features.gems && features.did_you_mean) call(loader, "enable_suggestions"_sym);
-  if (features.gems) {
+  if (features.gems && !options.check_syntax) {
     call(loader, "enable_hints"_sym, features.error_highlight ? Value("error_highlight"_sym) : Value::nil(),
          features.syntax_suggest ? Value("syntax_suggest"_sym) : Value::nil());
   }
@@ -90,7 +91,7 @@ void apply_settings(const Options& options) {
   apply_line_switches(options);
   apply_warnings(options);
   apply_load_path(options);
-  apply_features(options.features);
+  apply_features(options);
   notes_string_origins = options.debug || options.debug_frozen_string_literal;
   auto& arguments = get_constant(*classes.Object, "ARGV"_sym).as<Array>();
   for (const std::string& argument : options.arguments) arguments.push(make_external_string(argument));

@@ -11,6 +11,7 @@ test "a construct that is never closed is shown where it opens" do
       3 |     1
     > 4 | end
         |    ^ unexpected end-of-input, assuming it is closing the parent top level context
+
   TEXT
 end
 

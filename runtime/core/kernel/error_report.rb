@@ -88,7 +88,7 @@ module RVM
     def section(error)
       backtrace = Backtraces.of_error(error) || []
       head = "#{backtrace[0] || place_of_report}: #{message_of(error)}"
-      head += "\n" unless head.end_with?("\n")
+      head += "\n" unless head.end_with?("\n") && head.b.count("\n") == 1
       callers = caller_lines(error, backtrace.drop(1))
       @bottom ? callers.reverse.join + head : head + callers.join
     end

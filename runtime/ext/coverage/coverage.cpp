@@ -116,7 +116,9 @@ Array& method_counts(Array& modules) {
     if (method.code == nullptr || method.code->is_core()) return;
     const auto body = counts.bodies.find(&method.code->source());
     if (body == counts.bodies.end()) return;
-    Module* owner = method.original_owner != nullptr ? method.original_owner : method.owner;
+    // An alias of a module's method counts for that module.
+    const bool is_borrowed = method.original_owner != nullptr && !is_kind_of(method.original_owner, *classes.Class);
+    Module* owner = is_borrowed ? method.original_owner : method.owner;
     const Value path = String::make(method.code->script().path);
     rows.push(with_area(Array::of(path, Value::integer(count), owner, method.original_name), body->second));
   };

@@ -38,6 +38,10 @@ test "a line counts each time that a statement starts on it" do
   RUBY
 end
 
+test "a loop's condition in parentheses counts on each test" do
+  assert_equal "[1, 4, 2, nil]", measured("n = 0\nwhile (n < 2)\n  n += 1\nend\n", "")
+end
+
 test "each copy of an ensure clause counts" do
   source = "def run\n  yield\nensure\n  $done = true\nend\nrun {}\nrun { raise } rescue nil\n"
   assert_equal "[1, 2, nil, 2, nil, 1, 2]", measured(source, "")
