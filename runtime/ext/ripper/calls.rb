@@ -5,7 +5,9 @@ module RVM
     class Walker
       private
 
-      def visit_call(node)
+      def visit_call(node) = call_of(node).tap { note_command_block(node) }
+
+      def call_of(node)
         children = node.drop(1)
         block = children.pop if form?(children.last, :Block)
         arguments = children.pop unless token?(children.last)
@@ -13,7 +15,8 @@ module RVM
 
         receiver, connector, name = children
         callee = [visit(receiver), take(connector), name ? take(name) : :call]
-        return call_after_block(callee, arguments, block) if after_command_block?(receiver) && name
+        @block_chains[node] = true if @block_chains.key?(receiver)
+        return call_after_block(callee, arguments, block) if @block_chains.key?(receiver) && name
 
         is_constant = !arguments && block && @kinds[connector] == :Scope && kind?(name, :Constant)
         return with_block(reduce(:command_call, *callee, nil), block) if is_constant
@@ -51,13 +54,9 @@ module RVM
         arguments ? fire(:method_add_arg, call, values) : call
       end
 
-      def after_command_block?(node)
-        while form?(node, :Call) || form?(node, :Super)
-          return word?(node.last[1], "do") if form?(node.last, :Block) && form?(node[-2], :Arguments)
-
-          node = node[1]
-        end
-        false
+      def note_command_block(node)
+        has_block = form?(node.last, :Block) && word?(node.last[1], "do")
+        @block_chains[node] = true if has_block && form?(node[-2], :Arguments)
       end
 
       def with_block(call, block) = block ? fire(:method_add_block, call, block_of(block)) : call
@@ -72,6 +71,7 @@ module RVM
                when :Arguments then reduce(:super, bare_arguments(arguments))
                else reduce(:zsuper)
                end
+        note_command_block(node)
         with_block(call, (node.last if form?(node.last, :Block)))
       end
 

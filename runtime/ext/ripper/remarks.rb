@@ -27,7 +27,7 @@ module RVM
         /\A(Can't (?:assign to|change the value|set variable).*|dynamic constant assignment)/ => :assign_error,
         /; (can't make alias for the number variables)/ => :alias_error,
         %r{\A(class/module name must be CONSTANT)} => :class_name_error,
-        /\Ainvalid formal argument; (formal argument cannot be .*)/ => :param_error
+        /\Ainvalid formal argument; (formal argument .*)/ => :param_error
       }.freeze
 
       WARNINGS = {

@@ -126,8 +126,10 @@ module RVM
       end
 
       def place_of(from, to)
-        before = @source.b.byteslice(0, from)
-        [@lines.first + before.count("\n"), from - (before.rindex("\n") || -1) - 1, @source.byteslice(from, to - from)]
+        @line_starts ||= @source.b.each_line.with_object([0]) { |line, starts| starts << starts.last + line.size }
+        @line_starts.pop if @line_starts.size > 1 && @line_starts.last == @source.bytesize
+        index = (@line_starts.bsearch_index { |start| start > from } || @line_starts.size) - 1
+        [@lines.first + index, from - @line_starts[index], @source.byteslice(from, to - from)]
       end
 
       def place

@@ -19,6 +19,7 @@ module RVM
         @kinds = scanner.kinds
         @texts = scanner.texts
         @passed = -1 # The last token that is part of something.
+        @block_chains = {}.compare_by_identity # The calls in chains that start as `a b do ... end`.
       end
 
       # There are several constructs only if there are errors.
