@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "runtime/interp/body.h"
 #include "runtime/interp/call.h"
 #include "runtime/interp/code.h"
 #include "runtime/interp/convert.h"
@@ -13,6 +14,8 @@
 
 namespace rvm {
 namespace {
+
+constexpr long kBeforeStatement = 1;  // A tag on a captured instruction's address.
 
 const Method* method_of(Value subject) {
   return subject.is<Code>() ? subject.as<Code>().method() : &subject.as<Method>();
@@ -54,12 +57,14 @@ bool is_never_shown(const Method& method) {
 // Picks out the frames that CRuby would have, given the activations from the outermost inwards.
 class Resolver {
  public:
-  void add(Value subject, const Insn* instruction) {
+  void add(Value subject, long position) {
+    const auto* instruction = reinterpret_cast<const Insn*>(position & ~kBeforeStatement);
     if (is_user_code(subject)) {
       const bool is_yielded_to = walked_ != nullptr && !is_whole_method(subject);
       if (Method* each = is_yielded_to ? find_method(*walked_, "each"_sym) : nullptr) show(each);
       place_.script = &subject.as<Code>().script();
-      place_.line = subject.as<Code>().line_at(instruction);
+      place_.line = (position & kBeforeStatement) != 0 ? statement_line(subject.as<Code>(), instruction)
+                                                       : subject.as<Code>().line_at(instruction);
       place_.code = &subject.as<Code>();
       place_.instruction = instruction;
       show(subject);
@@ -119,11 +124,18 @@ class Resolver {
 
 }  // namespace
 
+int statement_line(Code& code, const Insn* instruction) {
+  const Body& body = code.body();
+  const auto found = body.rtl.statement_lines.find(body.index_of(instruction));
+  return found != body.rtl.statement_lines.end() ? found->second : code.line_at(instruction);
+}
+
 Array& capture_backtrace(RvmLink* top, long limit) {
   Array& captured = Array::make(Array::kMaxEmbedded);
   for (ActivationWalker walker(top); limit > 0 && walker.next();) {
     captured.push(walker->native != nullptr ? Value(walker->native) : Value(walker->code));
-    captured.push(Value::fixnum(reinterpret_cast<long>(walker->instruction)));
+    const long tag = is_before_statement != nullptr && is_before_statement(*walker) ? kBeforeStatement : 0;
+    captured.push(Value::fixnum(reinterpret_cast<long>(walker->instruction) | tag));
     if (walker->code != nullptr && is_user_code(walker->code)) --limit;
   }
   return captured;
@@ -132,7 +144,7 @@ Array& capture_backtrace(RvmLink* top, long limit) {
 std::vector<BacktraceFrame> resolve_backtrace(Array& captured) {
   Resolver resolver;
   for (long index = captured.size() - 2; index >= 0; index -= 2) {
-    resolver.add(captured[index], reinterpret_cast<const Insn*>(captured[index + 1].as_fixnum()));
+    resolver.add(captured[index], captured[index + 1].as_fixnum());
   }
   std::ranges::reverse(resolver.frames);
   return std::move(resolver.frames);

@@ -14,6 +14,11 @@ class Script;
 // An opaque Array. It ends once it has `limit` frames that a program would be shown.
 Array& capture_backtrace(RvmLink* top = rvm_machine.frame, long limit = Value::kMaxFixnum);
 
+// Set by TracePoint: whether the activation is stopped at the start of a statement. That may be on an earlier line than
+// its instruction.
+inline bool (*is_before_statement)(const Activation& activation) = nullptr;
+int statement_line(Code& code, const Insn* instruction);
+
 struct BacktraceFrame {
   Value subject;             // The Code, or the native Method.
   Script* script = nullptr;  // A core method is placed where it was called, if anywhere.

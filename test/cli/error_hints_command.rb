@@ -34,6 +34,17 @@ test "there are no carets when they are off, or the file has changed" do
   assert_equal "undefined method 'x' for nil", rvm(script: "begin; nil.x; rescue => e; print e.message; end").stdout
 end
 
+test "ErrorHighlight gives the place, and fits a long line to a width" do
+  result = rvm(script: <<~RUBY)
+    require "error_highlight"
+    error = (["#{"a" * 40}", nil].last.nope("#{"b" * 40}") rescue $!)
+    puts ErrorHighlight.spot(error).values_at(:first_lineno, :first_column, :last_column).join(" ")
+    ErrorHighlight::DefaultFormatter.max_snippet_width = 30
+    puts error.detailed_message.lines.last(2)
+  RUBY
+  assert_equal ["2 63 68", '...", nil].last.nope("bbbbb...', "#{" " * 15}^^^^^"], result.stdout.lines(chomp: true)
+end
+
 test "a missing end is placed by the indentation" do
   script = "class Dog\n  def bark\n    [1].each do |n|\n      p n\n  end\n\n  def sit\n  end\nend\n"
   assert_match(/missing `end' \?\n\n  1  class Dog\n  2    def bark\n> 3      \[1\].each do/, report_of(script))

@@ -30,8 +30,7 @@ module RVM
     def self.join(first, second) = Encoding.compatible?(first, second) ? first + second : first.b + second.b
 
     def self.snippet(error, highlight)
-      Primitive.load_embedded("core/kernel/error_snippets.rb")
-      text = ErrorSnippets.for(error)
+      text = ErrorHighlight.__send__(:snippet_for, error)
       highlight ? text.gsub(/.+/) { |line| "#{BOLD}#{line}#{RESET}" } : text
     end
 

@@ -20,6 +20,5 @@ boot_ruby_sources += files(
 )
 on_demand_ruby_sources += files(
   'error_report.rb',
-  'error_snippets.rb',
 )
 configure_file(output: 'version.h', configuration: {'RVM_VERSION': '"@0@"'.format(meson.project_version())})

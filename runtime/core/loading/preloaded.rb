@@ -9,7 +9,13 @@ module RVM
 
       # Which of :error_highlight and :syntax_suggest an error's detailed message may have.
       def hints = @hints || []
-      def enable_hints(*hints) = @hints = hints
+
+      def enable_hints(*hints)
+        @hints = hints
+        return unless hints.include?(:error_highlight)
+
+        Primitive.autoload_embedded(Object, :ErrorHighlight, "ext/error_highlight/error_highlight.rb")
+      end
 
       def enable_gems
         @gems = true

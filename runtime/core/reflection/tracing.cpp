@@ -10,7 +10,7 @@
 #include "runtime/core/reflection/binding.h"
 #include "runtime/core/reflection/callables.h"
 #include "runtime/core/reflection/code_objects.h"
-#include "runtime/interp/body.h"
+#include "runtime/interp/backtrace.h"
 
 namespace rvm {
 namespace {
@@ -60,10 +60,10 @@ Value with_handling(Handling handling, const Action& action) {
   return outcome;
 }
 
-int statement_line(const Activation& place) {
-  const Body& body = place.code->body();
-  const auto found = body.rtl.statement_lines.find(body.index_of(place.instruction));
-  return found != body.rtl.statement_lines.end() ? found->second : place.code->line_at(place.instruction);
+bool is_stopped_at_statement(const Activation& activation) {
+  const Event* event = current_handling().event;
+  if (event == nullptr || activation.instruction == nullptr || event->subject.env != activation.env) return false;
+  return event->name == "line"_sym || event->name == "call"_sym || event->name == "b_call"_sym;
 }
 
 bool is_in_focus(TraceEvent kind, const Activation& place) {
@@ -71,7 +71,8 @@ bool is_in_focus(TraceEvent kind, const Activation& place) {
   if (place.code == nullptr) return false;
   const auto [first, last] = focus->equal_range(&place.code->source());
   return std::any_of(first, last, [&](const Focus::value_type& entry) {
-    return kind != TraceEvent::Line || entry.second == 0 || entry.second == statement_line(place);
+    return kind != TraceEvent::Line || entry.second == 0 ||
+           entry.second == statement_line(*place.code, place.instruction);
   });
 }
 
@@ -172,6 +173,7 @@ bool needs_interpreter(Array& names) { return !std::ranges::all_of(names.values(
 
 void set_wanted_events(Array& names, Proc& receiver) {
   dispatcher = receiver;
+  is_before_statement = is_stopped_at_statement;
   wanted_events = names;
   const TraceHook hook = needs_interpreter(names) ? on_event : nullptr;
   if (hook == nullptr) unreported_calls.clear();
@@ -188,7 +190,8 @@ const Event& event() {
 int event_line() {
   const Activation& place = event().place;
   if (place.code == nullptr) return 0;
-  return event().name == "line"_sym ? statement_line(place) : place.code->line_at(place.instruction);
+  return event().name == "line"_sym ? statement_line(*place.code, place.instruction)
+                                    : place.code->line_at(place.instruction);
 }
 
 Binding* event_binding() {

@@ -33,6 +33,10 @@ test "the debugger stops at a line, steps, and shows frames and locals" do
   assert_match(/16016003\nnil\n\z/, output)
 end
 
+test "a statement that is only a variable has a stop of its own" do
+  assert_match(/#0\tObject#total\(last=4001\) at script.rb:11\n/, debugged(["break 11", "c", "c", "c"], "-rdebug/start"))
+end
+
 test "in compiled code, the debugger reads and changes locals, and steps into inlined methods" do
   commands = ["frame 2", "p [:last, last]", "frame 0", "eval sum = 0", "break 3", "c", "p [:base, base]", "c"]
   output = debugged(commands, "-rdebug", "-j:wait", "-j:threshold=50")
