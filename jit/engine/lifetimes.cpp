@@ -124,9 +124,22 @@ void Engine::assumption_broken(Assumption assumption) {
   for (Unit* unit : broken) cancel(*unit, describe_change(assumption));
 }
 
+// As `require "debug"; binding.break` does. By the time that it runs, it is too late for the frames of its callers.
+static bool loads_debugger_and_stops(const stack::Code& source) {
+  const auto calls = [&](std::string_view name) { return std::ranges::count(source.names, name) != 0; };
+  const auto is_debugger = [](const stack::Literal& literal) {
+    return literal.text == "debug" || literal.text == "byebug";
+  };
+  const auto is_within = [](const stack::Child& child) { return loads_debugger_and_stops(child.get()); };
+  return (calls("require") && (calls("binding") || calls("debugger") || calls("byebug")) &&
+          std::ranges::any_of(source.literals, is_debugger)) ||
+         std::ranges::any_of(source.children, is_within);
+}
+
 // Until a script names `binding`, nothing can look at a variable that its own code no longer reads.
 void Engine::script_compiled(const stack::Code& source) {
   if (!keeps_dead_locals_ && mentions_binding(source)) keep_dead_locals("a script uses binding");
+  if (loads_debugger_and_stops(source)) frame_readers_are(FrameReaders::InBlocks);
 }
 
 // The blocks in the code share its `$~`, so their units go too.

@@ -16,10 +16,10 @@ DEBUGGEE = <<~RUBY.freeze
   p total(4001), defined?(RubyVM)
 RUBY
 
-def debugged(commands, *options)
+def debugged(commands, *options, script: DEBUGGEE)
   env = { "RVM_RUBY_HOME" => RbConfig::CONFIG["prefix"], "HOME" => Dir.pwd, "RUBY_DEBUG_NO_COLOR" => "1",
           "RUBY_DEBUG_NO_RELINE" => "1" }
-  result = rvm(*options, script: DEBUGGEE, stdin: commands.join("\n") << "\n", env: env)
+  result = rvm(*options, script: script, stdin: commands.join("\n") << "\n", env: env)
   assert result.success?, result.stdout + result.stderr
   result.stdout
 end
@@ -41,4 +41,13 @@ test "in compiled code, the debugger reads and changes locals, and steps into in
   commands = ["frame 2", "p [:last, last]", "frame 0", "eval sum = 0", "break 3", "c", "p [:base, base]", "c"]
   output = debugged(commands, "-rdebug", "-j:wait", "-j:threshold=50")
   assert_match(/\[:last, 4001\].*\[:base, 8002\].*\b8003\nnil\n\z/m, output)
+end
+
+test "the callers of a breakpoint that loads the debugger itself have their locals" do
+  script = DEBUGGEE.sub("binding.break if count == 4000", "").sub("base + 1", <<~RUBY)
+    (require "debug"; debugger) if count == 4000
+    base + 1
+  RUBY
+  output = debugged(["frame 1", "p [:sum, sum]", "continue"], "-j:wait", "-j:threshold=50", script: script)
+  assert_match(/\[:sum, 15999999\]/, output)
 end
