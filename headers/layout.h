@@ -11,10 +11,11 @@ typedef struct RvmHeader {
 } RvmHeader;
 
 enum {
-  RVM_GC_MARKS = 3,   /* Two marks, which major collections use in turn. A young object has neither. */
-  RVM_GC_WATCHED = 4, /* Old and not remembered: a store has to tell the collector. */
-  RVM_GC_LARGE = 8,   /* In an allocation of its own, not a page. */
-  RVM_GC_LISTED = 16  /* Has entries in side tables, to be dropped when it dies. */
+  RVM_GC_MARKS = 3,    /* Two marks, which major collections use in turn. A young object has neither. */
+  RVM_GC_WATCHED = 4,  /* Old and not remembered: a store has to tell the collector. */
+  RVM_GC_LARGE = 8,    /* In an allocation of its own, not a page. */
+  RVM_GC_LISTED = 16,  /* Has entries in side tables, to be dropped when it dies. */
+  RVM_GC_MIRRORED = 32 /* A C extension has seen it. */
 };
 
 enum {
@@ -85,10 +86,14 @@ enum {
   RVM_STRING_BROKEN = 0x400,
   RVM_STRING_CHILLED = 0x800,
   RVM_STRING_EMBEDDED = 0x1000,
-  RVM_STRING_BOOKMARKED = 0x2000 /* Means nothing while the code range is unknown. */
+  RVM_STRING_BOOKMARKED = 0x2000, /* Means nothing while the code range is unknown. */
+  RVM_STRING_WATCHED = 0x4000     /* Its mirror has to hear of the next change. */
 };
 
-enum { RVM_ARRAY_EMBEDDED = 1 };
+enum {
+  RVM_ARRAY_EMBEDDED = 1,
+  RVM_ARRAY_WATCHED = 2 /* Its mirror has to hear of changes. The capacity reads 0, as if it were shared. */
+};
 
 /* The variables of one activation; its registers follow, self first. It starts on a stack. When a Proc or Binding
  * captures it, a copy is made in the heap and `registers` points into that, so earlier pointers to it stay good. */

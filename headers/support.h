@@ -32,6 +32,7 @@ RvmValue rvm_cold_allocate(RvmValue words);
 RvmValue rvm_cold_remember(RvmValue owner, RvmValue stored);
 RvmValue rvm_cold_heap_float(RvmValue bits);
 RvmValue rvm_cold_distinct_nan(RvmValue bits);
+RvmValue rvm_cold_pop(RvmValue array, RvmValue unused);
 RvmValue rvm_cold_reserve(RvmValue array, RvmValue length); /* Zero if it cannot. */
 
 /* Calls, which return RVM_UNWIND if they do not end normally. */

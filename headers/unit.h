@@ -171,6 +171,7 @@ RVM_INLINE RvmValue rvm_array_store(RvmValue array, long index, RvmValue value) 
 
 RVM_INLINE RvmValue rvm_array_pop(RvmValue array) {
   RvmArray* fields = RVM_ARRAY(array);
+  if (RVM_UNLIKELY(RVM_HEADER(array)->flags & RVM_ARRAY_WATCHED)) return RVM_COLD_CALL(rvm_cold_pop, array, 0);
   return fields->length == 0 ? RVM_NIL : fields->elements[--fields->length];
 }
 

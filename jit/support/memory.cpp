@@ -51,6 +51,8 @@ RvmValue rvm_cold_remember(RvmValue owner, RvmValue stored) {
   return 0;
 }
 
+RvmValue rvm_cold_pop(RvmValue array, RvmValue) { return value(array).as<Array>().pop().bits(); }
+
 RvmValue rvm_cold_reserve(RvmValue array, RvmValue length) {
   return attempt([&] { return value(array).as<Array>().reserve(static_cast<long>(length)), Value::nil(); }) !=
          RVM_UNSET;

@@ -11,6 +11,7 @@
 
 #include "runtime/heap/external_memory.h"
 #include "runtime/heap/log.h"
+#include "runtime/heap/mirrors.h"
 #include "runtime/heap/object.h"
 #include "runtime/heap/pages.h"
 
@@ -70,6 +71,7 @@ void Tracer::mark_new(HeapObject& object) {
   if ((object.header.gc & RVM_GC_LARGE) == 0) heap::Page::containing(&object).mark(&object);
   const bool is_plain_text = object.shape_id() == RVM_SHAPE_STRING && (object.header.flags & RVM_STRING_EMBEDDED) != 0;
   if (!object.is_leaf() && !is_plain_text) collector.unscanned.push_back(&object);
+  if (RVM_UNLIKELY(heap::is_mirrored(object))) mark(heap::mirror_of(object));
 }
 
 __attribute__((no_sanitize("address"))) void Tracer::mark_conservatively(const void* begin, const void* end) {

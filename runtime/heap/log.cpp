@@ -11,12 +11,21 @@ std::optional<double> logging_since;
 
 double megabytes(size_t bytes) { return static_cast<double>(bytes) / (1 << 20); }
 
+clockid_t processor_clock = CLOCK_THREAD_CPUTIME_ID;
+double clock_offset = 0;
+
 }  // namespace
 
 double processor_seconds() {
   timespec used = {};
-  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
-  return static_cast<double>(used.tv_sec) + static_cast<double>(used.tv_nsec) / 1e9;
+  clock_gettime(processor_clock, &used);
+  return clock_offset + static_cast<double>(used.tv_sec) + static_cast<double>(used.tv_nsec) / 1e9;
+}
+
+void follow_processor_clock(clockid_t next) {
+  const double before = processor_seconds();
+  processor_clock = next;
+  clock_offset += before - processor_seconds();
 }
 
 void start_logging() { logging_since = processor_seconds(); }

@@ -7,6 +7,7 @@
 #include <cstdlib>
 #include <cstring>
 #include <map>
+#include <utility>
 #include <vector>
 
 #include "runtime/heap/heap.h"
@@ -172,6 +173,7 @@ size_t reclaim(bool major, uint8_t current_mark) {
     if (major) std::memset(page->earlier_marks, 0, sizeof page->earlier_marks);
     if (page->marked_count == 0) {
       page->cell_count = 0;
+      delete[] std::exchange(page->mirrors, nullptr);
       free_pages.push_back(page);
       return true;
     }

@@ -37,6 +37,7 @@ struct Page {
   uint32_t cursor;  // Unmarked cells below this were allocated since the last collection.
   uint32_t size_class;
   Page* next;
+  HeapObject** mirrors;  // By cell, once any has one. Only the entries of objects with RVM_GC_MIRRORED mean anything.
   uint64_t marks[kBitmapWords];
   uint64_t earlier_marks[kBitmapWords];  // During a major collection, the marks from before it.
 };

@@ -104,7 +104,7 @@ Value current_exception(RvmLink* top) {
     const Value exception = exception_being_handled(*static_cast<const Frame*>(link));
     if (!exception.is_nil()) return exception;
   }
-  return Value::nil();
+  return top == rvm_machine.frame ? fiber_specials.caught : Value::nil();
 }
 
 }  // namespace rvm

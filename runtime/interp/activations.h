@@ -56,6 +56,7 @@ void set_last_line(Value line);
 struct FiberSpecials {
   Value body;    // The running fiber's Proc, or nil.
   Value extras;  // Made on demand.
+  Value caught;  // The exception that a C extension has caught. It is $! outside rescue clauses, until the next raise.
 };
 extern FiberSpecials fiber_specials;
 

@@ -31,7 +31,7 @@ ExecutionStacks& running_stacks();
 // its saved processor registers included; the switching code may correct it afterwards.
 void switch_stacks(ExecutionStacks& to, const void* native_top);
 
-enum class Poll : uint8_t { Collect, Jit, Signal, TimeSlice, Finalise, Count };
+enum class Poll : uint8_t { Collect, Jit, Signal, TimeSlice, Finalise, Extension, Count };
 
 // Safe in a signal handler and from any thread. The handler runs soon, on the Ruby thread.
 void request_poll(Poll poll);

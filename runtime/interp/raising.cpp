@@ -105,6 +105,7 @@ void set_default_cause(Value exception) {
 
 Value begin_raise(Value exception) {
   set_default_cause(exception);
+  fiber_specials.caught = Value::nil();
   return protect([&] {
     if (!is_frozen(exception) && !has_backtrace(exception)) attach_backtrace(exception);
     report_if_debugging(exception);

@@ -5,6 +5,7 @@
 
 #include "runtime/heap/object.h"
 #include "runtime/object/error.h"
+#include "runtime/object/mirror_hooks.h"
 
 namespace rvm {
 namespace {
@@ -18,6 +19,32 @@ constexpr long kShortestSharedSlice = 64;
 
 RvmArray& fields_of(Array& array) { return *RVM_FIELDS(RvmArray, &array); }
 bool is_embedded(const Array& array) { return (array.header.flags & RVM_ARRAY_EMBEDDED) != 0; }
+
+// Gives a watched array its real capacity for the time of a change, and then tells its mirror which elements that
+// concerned. Changes within a change find the array unwatched.
+class Change {
+ public:
+  Change(Array& array, long first, long end) : first_(first), end_(end) {
+    if (RVM_LIKELY((array.header.flags & RVM_ARRAY_WATCHED) == 0)) return;
+    watched_ = &array;
+    fields_of(array).capacity = mirror_hooks.capacity_of(array);
+    array.header.flags &= ~RVM_ARRAY_WATCHED;
+  }
+  Change(const Change&) = delete;
+  ~Change() {
+    if (RVM_UNLIKELY(watched_ != nullptr)) mirror_hooks.elements_changed(*watched_, first_, end_);
+  }
+
+  void widen_to_all() {
+    first_ = 0;
+    end_ = Array::kMaxLength;
+  }
+
+ private:
+  Array* watched_ = nullptr;
+  long first_;
+  long end_;
+};
 
 void move_values(RvmValue* to, const void* from, size_t count) {
   if (count != 0) std::memmove(to, from, count * kWord);
@@ -55,6 +82,7 @@ void move_to_new_buffer(Array& array, long before, long capacity) {
 }
 
 void share(Array& borrower, Array& owner, long start, long count) {
+  const Change change(owner, 0, 0);
   RvmArray& from = fields_of(owner);
   fields_of(borrower) = {from.elements + start, static_cast<unsigned>(count), 0, from.storage};
   from.capacity = 0;
@@ -80,7 +108,9 @@ Array& Array::from(Values values) {
 
 void Array::reserve(long wanted) {
   wanted = std::max<long>(wanted, length);
+  Change change(*this, length, wanted);
   if (capacity != 0 && wanted <= capacity) return;
+  change.widen_to_all();
   if (wanted > kMaxLength) raise_no_memory();
   // A queue goes round in its own buffer.
   const long before = capacity == 0 ? 0 : front_room(*this);
@@ -96,8 +126,17 @@ void Array::reserve(long wanted) {
   move_to_new_buffer(*this, 0, std::max({wanted, grown, kSmallestBuffer}));
 }
 
+void Array::make_writable(long first, long end) {
+  Change change(*this, first, end);
+  if (capacity != 0) return;
+  change.widen_to_all();
+  reserve(length);
+}
+
+void Array::announce_shrinking() { const Change change(*this, 0, 0); }
+
 std::span<Value> Array::writable_values() {
-  if (capacity == 0) reserve(length);
+  if (capacity == 0) make_writable(0, length);
   write_barrier_for_all();
   return {reinterpret_cast<Value*>(elements), length};
 }
@@ -106,6 +145,8 @@ void Array::resize(long new_length) {
   if (new_length > length) {
     reserve(new_length);
     std::fill(elements + length, elements + new_length, RVM_NIL);
+  } else {
+    announce_shrinking();
   }
   length = static_cast<unsigned>(new_length);
 }
@@ -113,6 +154,7 @@ void Array::resize(long new_length) {
 void Array::append(Values values) { splice(length, 0, values); }
 
 void Array::drop_front(long count) {
+  const Change change(*this, 0, 0);
   length -= static_cast<unsigned>(count);
   if (length == 0 && capacity != 0) return;
   elements += count;
@@ -121,7 +163,9 @@ void Array::drop_front(long count) {
 
 void Array::push_front(Value value) {
   constexpr long kLongestMoved = 16;
+  Change change(*this, 0, 1);
   if (capacity == 0 || front_room(*this) == 0) {
+    change.widen_to_all();
     if (length < kLongestMoved) return splice(0, 0, {&value, 1});
     if (length >= kMaxLength) raise_no_memory();
     move_to_new_buffer(*this, std::min<long>(length, kMaxLength - length), length + length / 8);
@@ -137,7 +181,11 @@ void Array::splice(long start, long count, Values values) {
   if (source >= elements && source < elements + length) values = from(values).values();
   const auto inserted = static_cast<long>(values.size());
   const long new_length = length - count + inserted;
-  if (capacity == 0 || new_length > capacity) reserve(new_length);
+  Change change(*this, start, inserted == count ? start + count : new_length);
+  if (capacity == 0 || new_length > capacity) {
+    change.widen_to_all();
+    reserve(new_length);
+  }
   if (inserted != count) move_values(elements + start + inserted, elements + start + count, length - start - count);
   move_values(elements + start, values.data(), inserted);
   length = static_cast<unsigned>(new_length);
@@ -148,7 +196,8 @@ void Array::splice(long start, long count, Values values) {
 
 Array& Array::slice(long start, long count) {
   // A small part would keep the whole buffer alive, and make the next write copy all of it.
-  if (count < kShortestSharedSlice || (count < length / 4 && capacity != 0))
+  if (count < kShortestSharedSlice ||
+      (count < length / 4 && (capacity != 0 || (header.flags & RVM_ARRAY_WATCHED) != 0)))
     return from(values().subspan(start, count));
   Array& part = make(1);
   share(part, *this, start, count);
@@ -157,6 +206,7 @@ Array& Array::slice(long start, long count) {
 
 void Array::replace(Array& other) {
   if (&other == this) return;
+  const Change change(*this, 0, kMaxLength);
   if (other.length < kShortestSharedSlice || other.length <= capacity) {
     length = 0;
     return append(other.values());

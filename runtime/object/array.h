@@ -35,7 +35,7 @@ class Array : public HeapObject, private RvmArray {
 
   // The index is within the array.
   void set(long index, Value value) {
-    if (capacity == 0) reserve(length);
+    if (capacity == 0) make_writable(index, index + 1);
     elements[index] = value.bits();
     write_barrier(value);
   }
@@ -44,7 +44,10 @@ class Array : public HeapObject, private RvmArray {
     elements[length++] = value.bits();
     write_barrier(value);
   }
-  Value pop() { return length == 0 ? Value::nil() : (*this)[--length]; }
+  Value pop() {
+    if (RVM_UNLIKELY(header.flags & RVM_ARRAY_WATCHED)) announce_shrinking();
+    return length == 0 ? Value::nil() : (*this)[--length];
+  }
 
   // Makes the contents this array's own, with room for at least this many; grows geometrically.
   void reserve(long wanted);
@@ -63,6 +66,10 @@ class Array : public HeapObject, private RvmArray {
     if ((header.flags & RVM_ARRAY_EMBEDDED) == 0) tracer.mark(Value::from_bits(storage));
     tracer.mark(values());
   }
+
+ private:
+  void make_writable(long first, long end);
+  void announce_shrinking();
 };
 
 }  // namespace rvm

@@ -5,9 +5,11 @@
 #include <algorithm>
 
 #include "runtime/heap/collector.h"
+#include "runtime/heap/mirrors.h"
 #include "runtime/heap/side_table.h"
 #include "runtime/object/array.h"
 #include "runtime/object/hash.h"
+#include "runtime/object/mirror_hooks.h"
 #include "runtime/object/module.h"
 #include "runtime/object/range.h"
 #include "runtime/object/string.h"
@@ -107,12 +109,14 @@ void set_class(HeapObject& object, Module& klass) {
   if (shape.has_table) next = &next->with_table();
   change_shape(object, shape.frozen ? next->with_frozen() : *next);
   object.write_barrier(klass);
+  if (heap::is_mirrored(object)) mirror_hooks.changed(object);
 }
 
 void freeze(Value value) {
   if (is_frozen(value)) return;
   if (auto* string = value.try_as<String>()) string->set_chilled(false);
   change_shape(*value.heap(), shape_of(value).with_frozen());
+  if (heap::is_mirrored(*value.heap())) mirror_hooks.changed(*value.heap());
 }
 
 Value find_ivar(Value object, Symbol name) {

@@ -47,7 +47,7 @@ Module::Module(Role role, Module* superclass) : role(role), superclass(superclas
   ancestors.push_back(this);
   if (superclass != nullptr) {
     ancestors.insert(ancestors.end(), superclass->ancestors.begin(), superclass->ancestors.end());
-    allocator = superclass->allocator;
+    take_allocator_of(*superclass);
     superclass->details->has_dependents = true;
     if (!is_singleton()) details->among_siblings.join(superclass->details->subclasses, *this);
   }
@@ -102,7 +102,7 @@ Module& make_class(Module& superclass) {
 
 void set_superclass(Module& klass, Module& superclass) {
   klass.superclass = &superclass;
-  klass.allocator = superclass.allocator;
+  klass.take_allocator_of(superclass);
   klass.details->initialised = true;
   superclass.details->has_dependents = true;
   klass.details->among_siblings.join(superclass.details->subclasses, klass);

@@ -31,13 +31,18 @@ class Module : public Native {
 
   bool is_class() const { return role != Role::Module; }
   bool is_singleton() const { return role == Role::SingletonClass; }
+  void take_allocator_of(const Module& other) {
+    allocator = other.allocator;
+    foreign_allocator = other.foreign_allocator;
+  }
 
   Role role;
   Module* superclass;
   std::vector<Module*> ancestors;  // In the order of method lookup, this module among them.
   SymbolMap<Method*> methods;
-  Value attached;                 // Of a singleton class.
-  Allocator allocator = nullptr;  // Inherited when the class is made. Null if instances cannot be allocated.
+  Value attached;                         // Of a singleton class.
+  Allocator allocator = nullptr;          // Inherited when the class is made. Null if instances cannot be allocated.
+  void (*foreign_allocator)() = nullptr;  // Inherited likewise: the function of a C extension that `allocator` calls.
 
   std::vector<Shape*> root_shapes;
   uint32_t shape_count = 0;

@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <cstring>
 
+#include "runtime/heap/mirrors.h"
 #include "runtime/heap/object.h"
 #include "runtime/object/error.h"
+#include "runtime/object/mirror_hooks.h"
 
 namespace rvm {
 namespace {
@@ -64,7 +66,24 @@ String& String::make(Module& klass) {
   return allocate(16, initial_shape(klass), static_cast<unsigned>(EncodingId::Binary));
 }
 
+void String::announce_change() {
+  header.flags &= ~RVM_STRING_WATCHED;
+  mirror_hooks.changed(*this);
+}
+
+bool String::terminate_in_place(int count) {
+  if (capacity != 0) {
+    if (capacity - length < static_cast<unsigned>(count)) return false;
+    std::memset(bytes + length, 0, count);
+    return true;
+  }
+  const HeapObject& buffer = *Value::from_bits(storage).heap();
+  const char* buffer_end = reinterpret_cast<const char*>(&buffer) + heap::size_of(buffer);
+  return buffer_end - (bytes + length) >= count && std::count(bytes + length, bytes + length + count, 0) == count;
+}
+
 void String::reserve(long wanted) {
+  will_change();
   wanted = std::max<long>(wanted, length);
   if (capacity != 0 && wanted <= capacity) return;
   if (wanted > kMaxLength) raise_no_memory();
@@ -81,12 +100,14 @@ void String::reserve(long wanted) {
 }
 
 char* String::writable_bytes() {
+  will_change();
   if (capacity == 0) reserve(length);
   cache_code_range(CodeRange::Unknown);
   return bytes;
 }
 
 void String::resize(long new_length) {
+  will_change();
   if (new_length > length) reserve(new_length);
   length = static_cast<unsigned>(new_length);
   cache_code_range(CodeRange::Unknown);
@@ -94,6 +115,7 @@ void String::resize(long new_length) {
 
 void String::append(std::string_view text) {
   if (length + text.size() > capacity) return splice(length, 0, text);
+  will_change();
   length += copy_bytes(bytes + length, text);
   cache_code_range(CodeRange::Unknown);
 }
@@ -120,7 +142,9 @@ CodeRange String::code_range_of_part(long start, long count) const {
 String& String::slice(long start, long count) {
   const unsigned flags = (header.flags & RVM_STRING_ENCODING) | static_cast<unsigned>(code_range_of_part(start, count));
   // A small part would keep the whole buffer alive, and make the next write copy all of it.
-  const bool shares = count >= kShortestSharedSlice && (count >= length / 4 || capacity == 0);
+  // C code may write to the bytes of a mirrored String, and counts on CRuby's copying all parts but the tail.
+  const bool shares = count >= kShortestSharedSlice && (count >= length / 4 || capacity == 0) &&
+                      (start + count == length || !heap::is_mirrored(*this));
   String& part = allocate(shares ? 0 : count, RVM_SHAPE_STRING, flags);
   part.length = static_cast<unsigned>(count);
   if (!shares) {

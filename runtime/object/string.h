@@ -34,6 +34,7 @@ class String : public HeapObject, private RvmString {
 
   EncodingId encoding() const { return static_cast<EncodingId>(header.flags & RVM_STRING_ENCODING); }
   void set_encoding(EncodingId encoding) {
+    will_change();
     header.flags = (header.flags & ~(RVM_STRING_ENCODING | kCachedBits)) | static_cast<uint16_t>(encoding);
   }
   CodeRange cached_code_range() const { return static_cast<CodeRange>(header.flags & kCodeRangeBits); }
@@ -61,6 +62,12 @@ class String : public HeapObject, private RvmString {
   CodeRange code_range_of_part(long start, long count) const;  // As far as it is known without a scan.
   void replace(String& other);                                 // Takes its bytes and encoding.
 
+  // For its mirror. The first change after `watch` is announced.
+  void watch() { header.flags |= RVM_STRING_WATCHED; }
+  long room() const { return capacity; }  // 0 while it shares its bytes.
+  // Whether this many NULs follow the bytes, or could be put there without moving them.
+  bool terminate_in_place(int count);
+
   void trace(Tracer& tracer) const {
     if ((header.flags & RVM_STRING_EMBEDDED) == 0) tracer.mark(Value::from_bits(storage));
   }
@@ -69,6 +76,11 @@ class String : public HeapObject, private RvmString {
   static constexpr uint16_t kCodeRangeBits = RVM_STRING_ASCII | RVM_STRING_VALID | RVM_STRING_BROKEN;
   static constexpr uint16_t kCachedBits = kCodeRangeBits | RVM_STRING_BOOKMARKED;
   static String& allocate(long capacity, ShapeId shape, unsigned flags);
+
+  void will_change() {
+    if (RVM_UNLIKELY(header.flags & RVM_STRING_WATCHED)) announce_change();
+  }
+  void announce_change();
 };
 
 // Most strings that are compared are short or differ at once, and a call of memcmp would cost more than the answer.

@@ -1,6 +1,7 @@
 // Switching native stacks.
 #include <boost/context/detail/fcontext.hpp>
 
+#include "runtime/core/concurrency/carriers.h"
 #include "runtime/core/concurrency/fiber.h"
 #include "runtime/core/concurrency/thread.h"
 #include "runtime/interp/activations.h"
@@ -11,13 +12,7 @@ namespace {
 
 namespace boost_context = boost::context::detail;
 
-// A context is the address of the saved registers, at the very top of the stack that was left.
-void arrive(boost_context::transfer_t transfer) {
-  auto& previous = *static_cast<Fiber*>(transfer.data);
-  previous.context = transfer.fctx;
-  previous.stacks->native_top = transfer.fctx;
-  if (previous.state == Fiber::State::Terminated) release_stacks(previous.own_stacks, previous.stack_size);
-}
+void arrive(boost_context::transfer_t transfer) { arrive_from(static_cast<Fiber*>(transfer.data), transfer.fctx); }
 
 void enter(boost_context::transfer_t transfer) {
   arrive(transfer);
@@ -27,6 +22,7 @@ void enter(boost_context::transfer_t transfer) {
 }  // namespace
 
 Fiber* running_fiber = nullptr;
+StackSize fiber_stack_size = StackSize::Fiber;
 
 Fiber::~Fiber() { release_stacks(own_stacks, stack_size); }
 
@@ -35,7 +31,7 @@ void Fiber::trace(Tracer& tracer) {
   tracer.mark(resumer);
   tracer.mark(resumed);
   tracer.mark(body);
-  tracer.mark({{specials, locals, storage}});
+  tracer.mark({{specials, caught, locals, storage}});
   if (this != running_fiber && top_frame() != nullptr) stacks->trace(tracer);
 }
 
@@ -54,14 +50,34 @@ void Fiber::prepare(StackSize size, void (*entry)(), Module* failure) {
   context = boost_context::make_fcontext(own_stacks.native_high, own_stacks.native_high - own_stacks.native_low, enter);
 }
 
-void switch_to(Fiber& target) {
+// A context is the address of the saved registers, at the very top of the stack that was left.
+void arrive_from(Fiber* previous, void* left) {
+  if (previous == nullptr) {
+    running_carrier->idle_context = left;
+    return;
+  }
+  previous->context = left;
+  previous->stacks->native_top = left;
+  if (previous->state == Fiber::State::Terminated) release_stacks(previous->own_stacks, previous->stack_size);
+}
+
+Fiber& make_running(Fiber& target, const void* native_top) {
   Fiber& source = *std::exchange(running_fiber, &target);
-  source.specials = std::exchange(fiber_specials, {target.body, target.specials}).extras;
+  const FiberSpecials specials = std::exchange(fiber_specials, {target.body, target.specials, target.caught});
+  source.specials = specials.extras;
+  source.caught = specials.caught;
   source.write_barrier_for_all();
   target.write_barrier_for_all();
   target.state = Fiber::State::Running;
   target.thread->write_barrier(target.thread->fiber = &target);
-  switch_stacks(*target.stacks, __builtin_frame_address(0));
+  switch_stacks(*target.stacks, native_top);
+  return source;
+}
+
+void switch_to(Fiber& target) {
+  Fiber& source = make_running(target, __builtin_frame_address(0));
+  const Thread& thread = *target.thread;
+  if (thread.is_bound() && thread.carrier != running_carrier) return go_on_with(*thread.carrier, source);
   arrive(boost_context::jump_fcontext(target.context, &source));
 }
 

@@ -90,7 +90,7 @@ void check_switchable(Fiber& fiber) {
   if (fiber.thread != &current_thread()) raise_error(classes.FiberError, "fiber called across threads");
   if (fiber.state == State::Terminated) raise_error(classes.FiberError, "dead fiber called");
   if (fiber.context == nullptr && fiber.state == State::Created)
-    fiber.prepare(StackSize::Fiber, run_fiber, classes.FiberError);
+    fiber.prepare(fiber_stack_size, run_fiber, classes.FiberError);
 }
 
 const char* why_not_resumable(const Fiber& fiber) {
@@ -185,6 +185,7 @@ void make_running_fiber_root() {
 
 void define_fibers() {
   heap::add_root(&fiber_specials.extras);
+  heap::add_root(&fiber_specials.caught);
   ClassBuilder fiber(classes.Fiber);
   fiber.allocator([](Module& klass) -> Value { return make<Fiber>(klass); });
   fiber.method("resume", [](Fiber& self, const Arguments& arguments) { return resume(self, carrying(arguments)); });

@@ -37,8 +37,9 @@ class Fiber : public Native {
   Fiber* resumer = nullptr;
   Fiber* resumed = nullptr;  // The fiber that it is waiting for.
   Value body;
-  Value specials;  // Its FiberSpecials::extras, while it is not running.
-  Field locals;    // These two are nil or a Hash: Thread#[] and Fiber[].
+  Value specials;  // These two are its FiberSpecials, while it is not running.
+  Value caught;
+  Field locals;  // These two are nil or a Hash: Thread#[] and Fiber[].
   Field storage;
   CatchFrame* catches = nullptr;
 
@@ -53,6 +54,13 @@ inline Fiber& current_fiber() { return *running_fiber; }
 
 // Returns when some fiber switches back. If the running one is Terminated, its stacks are released.
 void switch_to(Fiber& target);
+
+// The two halves of that, for carriers.cpp. The first does all but change the native stack, and returns the fiber that
+// ran until now. The second follows every jump: `left` is the context of `previous`, or if that is null of a carrier.
+Fiber& make_running(Fiber& target, const void* native_top);
+void arrive_from(Fiber* previous, void* left);
+
+extern StackSize fiber_stack_size;  // For those that are yet to start.
 
 // In the child of a fork: the program ends when the running fiber does.
 void make_running_fiber_root();

@@ -1,4 +1,6 @@
 runtime_sources += files(
+  'blocking_calls.cpp',
+  'carriers.cpp',
   'condition_variable.cpp',
   'context.cpp',
   'descriptor_waits.cpp',

@@ -1,12 +1,16 @@
 // Choosing which thread runs: in turn, among those that are not waiting for a time, a descriptor or each other.
 #include "runtime/core/concurrency/scheduler.h"
 
+#include <unistd.h>
+
 #include <algorithm>
 #include <csignal>
 #include <ctime>
 #include <deque>
 
 #include "runtime/core/boot.h"
+#include "runtime/core/concurrency/blocking_calls.h"
+#include "runtime/core/concurrency/carriers.h"
 #include "runtime/core/concurrency/pending_waits.h"
 #include "runtime/core/concurrency/thread.h"
 #include "runtime/core/concurrency/waiters.h"
@@ -27,31 +31,10 @@ constexpr unsigned kSwitchesBetweenChecks = 64;
 
 std::vector<Thread*>& threads = *new std::vector<Thread*>;  // The main one first.
 std::deque<Thread*>& run_queue = *new std::deque<Thread*>;  // Without the running one.
-std::optional<timer_t> slice_timer;
 size_t stuck_count = 0;  // Of the threads that are waiting for another, with no deadline.
 int slices_used = 0;     // By the running thread.
 
 bool is_stuck(const Wait& wait) { return wait.can_deadlock && wait.deadline == kNever; }
-
-// The timer counts processor time, so it never disturbs a system call that blocks.
-void update_slice_timer() {
-  if (!slice_timer && threads.size() > 1) {
-    struct sigaction action = {};
-    action.sa_handler = [](int) { request_poll(Poll::TimeSlice); };
-    action.sa_flags = SA_RESTART;
-    sigaction(SIGVTALRM, &action, nullptr);
-    sigevent event = {};
-    event.sigev_notify = SIGEV_SIGNAL;
-    event.sigev_signo = SIGVTALRM;
-    timer_t timer = {};
-    if (timer_create(CLOCK_THREAD_CPUTIME_ID, &event, &timer) != 0) return;
-    const itimerspec period = {{0, kTimeSliceNanoseconds}, {0, kTimeSliceNanoseconds}};
-    timer_settime(timer, 0, &period, nullptr);
-    slice_timer = timer;
-  } else if (slice_timer && threads.size() == 1) {
-    timer_delete(*std::exchange(slice_timer, std::nullopt));
-  }
-}
 
 void break_any_deadlock() {
   if (stuck_count < threads.size() || has_pending_signals() || thread_settings.ignores_deadlock) return;
@@ -76,6 +59,32 @@ void end_time_slice() {
 }
 
 }  // namespace
+
+// The timer counts processor time, so it never disturbs a system call that blocks.
+void update_slice_timer() {
+  std::optional<timer_t>& slice_timer = running_carrier->slice_timer;
+  if (!slice_timer && threads.size() > 1) {
+    struct sigaction action = {};
+    action.sa_handler = [](int) { request_poll(Poll::TimeSlice); };
+    action.sa_flags = SA_RESTART;
+    sigaction(SIGVTALRM, &action, nullptr);
+    slice_timer = start_timer(CLOCK_THREAD_CPUTIME_ID, SIGVTALRM, kTimeSliceNanoseconds);
+  } else if (slice_timer && threads.size() == 1) {
+    timer_delete(*std::exchange(slice_timer, std::nullopt));
+  }
+}
+
+std::optional<timer_t> start_timer(clockid_t clock, int signal, long period_nanoseconds) {
+  sigevent event = {};
+  event.sigev_notify = SIGEV_THREAD_ID;
+  event.sigev_signo = signal;
+  event._sigev_un._tid = gettid();
+  timer_t timer = {};
+  if (timer_create(clock, &event, &timer) != 0) return std::nullopt;
+  const itimerspec period = {{0, period_nanoseconds}, {0, period_nanoseconds}};
+  timer_settime(timer, 0, &period, nullptr);
+  return timer;
+}
 
 double monotonic_time() {
   timespec now = {};
@@ -114,6 +123,7 @@ void end_current_thread() {
   thread.state = State::Dead;
   thread.root->state = Fiber::State::Terminated;
   std::erase(threads, &thread);
+  give_up_carrier(thread);
   update_slice_timer();
   run_next();
   __builtin_unreachable();
@@ -143,12 +153,8 @@ void give_way() {
   if (!run_queue.empty()) park({0});
 }
 
-void park(const Wait& wait) {
+void park_without_interrupts(const Wait& wait) {
   Thread& thread = current_thread();
-  thread.woken = false;
-  const bool had_signals = &thread == &main_thread() && has_pending_signals();
-  take_interrupts(true);
-  if (had_signals) return;  // A handler may have brought about what the caller is waiting for.
   thread.wait = wait;
   thread.state = State::Waiting;
   stuck_count += is_stuck(wait) ? 1 : 0;
@@ -156,7 +162,17 @@ void park(const Wait& wait) {
   run_next();
   end_wait(thread);
   stuck_count -= is_stuck(wait) ? 1 : 0;
-  const bool was_cancelled = std::exchange(thread.wait, {}).is_cancelled;
+  thread.wait = {.is_cancelled = thread.wait.is_cancelled};
+}
+
+void park(const Wait& wait) {
+  Thread& thread = current_thread();
+  thread.woken = false;
+  const bool had_signals = &thread == &main_thread() && has_pending_signals();
+  take_interrupts(true);
+  if (had_signals) return;  // A handler may have brought about what the caller is waiting for.
+  park_without_interrupts(wait);
+  const bool was_cancelled = std::exchange(thread.wait.is_cancelled, false);
   take_interrupts(true);
   if (!was_cancelled) return;
   if (wait.descriptors.empty()) raise_exception(call(internal_module("Threads"_sym), "deadlock_error"_sym));
@@ -198,7 +214,8 @@ void after_fork() {
   forget_all_waits();
   forget_pending_signals();
   make_running_fiber_root();
-  slice_timer.reset();  // A child inherits no timers.
+  forget_other_carriers();
+  forget_blocking_calls();
 }
 
 }  // namespace rvm

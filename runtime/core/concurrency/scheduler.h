@@ -9,6 +9,7 @@
 
 #include <poll.h>
 
+#include <ctime>
 #include <limits>
 #include <optional>
 #include <span>
@@ -26,6 +27,9 @@ inline double deadline_after(Timeout timeout) { return timeout ? monotonic_time(
 // A length of time as `sleep` takes it. Nil is none.
 Timeout to_interval(Value duration);
 double deadline_for_timeout(Value seconds);  // As Queue#pop takes it: nil, or any number.
+
+// A timer that keeps sending the signal to the system's thread that calls this. The period is under a second.
+std::optional<timer_t> start_timer(clockid_t clock, int signal, long period_nanoseconds);
 
 // As poll(2) with no wait, for a list of any length.
 int count_ready(std::span<pollfd> descriptors);

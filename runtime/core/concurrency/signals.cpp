@@ -6,6 +6,7 @@
 #include <atomic>
 #include <csignal>
 
+#include "runtime/core/concurrency/carriers.h"
 #include "runtime/core/concurrency/pending_waits.h"
 #include "runtime/core/concurrency/thread.h"
 #include "runtime/core/library.h"
@@ -16,12 +17,14 @@ namespace {
 std::array<std::atomic<unsigned>, NSIG> pending_counts;
 std::atomic<unsigned> pending_total;
 bool handling = false;
+bool are_held = false;
 
 void note_signal(int number) {
   ++pending_counts[number];
   ++pending_total;
   request_poll(Poll::Signal);
   cut_sleep_short();
+  nudge_running_carrier();
 }
 
 void discard_signal(int) {}
@@ -66,10 +69,16 @@ Disposition default_disposition(int number) {
   return std::ranges::count(kRaisingSignals, number) > 0 ? Disposition::Catch : Disposition::System;
 }
 
-bool has_pending_signals() { return pending_total != 0 && !handling; }
+bool has_pending_signals() { return pending_total != 0 && !handling && !are_held; }
 bool is_handling_signal() { return handling && &current_thread() == &main_thread(); }
 
+void hold_signals(bool held) {
+  are_held = held;
+  if (has_pending_signals()) request_poll(Poll::Signal);
+}
+
 void forget_pending_signals() {
+  are_held = false;
   for (auto& count : pending_counts) pending_total -= count.exchange(0);
 }
 

@@ -23,7 +23,8 @@ struct Pool {
 };
 
 Pool& pool_for(StackSize size) {
-  static auto* pools = new Pool[]{{448 << 10, 192 << 10}, {4 << 20, 2 << 20}, {16 << 20, 64 << 10}};
+  static auto* pools =
+      new Pool[]{{448 << 10, 192 << 10}, {1280 << 10, 192 << 10}, {4 << 20, 2 << 20}, {16 << 20, 64 << 10}};
   return pools[static_cast<size_t>(size)];
 }
 

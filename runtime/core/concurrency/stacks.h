@@ -5,7 +5,7 @@
 
 namespace rvm {
 
-enum class StackSize : uint8_t { Fiber, Thread, Large };
+enum class StackSize : uint8_t { Fiber, FiberForExtensions, Thread, Large };
 
 bool acquire_stacks(ExecutionStacks& stacks, StackSize size);  // False if the system has no room.
 void release_stacks(ExecutionStacks& stacks, StackSize size);

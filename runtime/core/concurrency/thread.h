@@ -13,6 +13,7 @@
 namespace rvm {
 
 class Array;
+struct Carrier;
 
 struct Wait {
   double deadline = kNever;
@@ -29,6 +30,7 @@ class Thread : public Native {
 
   void trace(Tracer& tracer);
   bool is_over() const { return finished || state == State::Dead; }
+  bool is_bound() const { return foreign_calls != 0 && carrier != nullptr; }  // See carriers.h.
 
   State state = State::Unstarted;
   bool killed = false;    // It is unwinding for good.
@@ -37,6 +39,8 @@ class Thread : public Native {
   bool reports_failure = true;
   bool aborts_on_failure = false;
   int8_t priority = 0;
+  uint32_t foreign_calls = 0;  // Those that its fibers are in the middle of.
+  Carrier* carrier = nullptr;
   Wait wait;
   Fiber* root = nullptr;
   Fiber* fiber = nullptr;       // The one that runs when the thread does.
@@ -67,6 +71,7 @@ const std::vector<Thread*>& living_threads();
 
 // Lets the others run until this thread is woken or its wait is over, then takes interrupts. May return early.
 void park(const Wait& wait);
+void park_without_interrupts(const Wait& wait);
 // Goes back to waiting after a signal. False if the deadline passed.
 bool sleep_until_woken(const Wait& wait);
 void wake(Thread& thread);
@@ -77,6 +82,7 @@ void give_way();
 bool has_had_its_turn();
 
 void start_scheduler(Thread& main);
+void update_slice_timer();  // Of the running carrier.
 void schedule_new(Thread& thread);
 [[noreturn]] void end_current_thread();
 // When the thread or fiber that called `fork` is over in the child. `result` is what its block gave.
@@ -93,6 +99,7 @@ bool is_preemptible();
 void release_mutexes(Thread& thread);
 
 bool has_pending_signals();
+void hold_signals(bool held);  // While the main thread cannot take them, none counts as pending.
 void forget_pending_signals();
 void run_signal_handlers();
 bool is_handling_signal();

@@ -5,6 +5,7 @@
 
 #include <array>
 
+#include "runtime/core/concurrency/blocking_calls.h"
 #include "runtime/core/encoding/string_lock.h"
 #include "runtime/core/io/open_streams.h"
 #include "runtime/core/io/system.h"
@@ -41,6 +42,7 @@ IO::~IO() {
 }
 
 void IO::trace(Tracer& tracer) const {
+  for (const Thread* caller : slow_callers_) tracer.mark(caller);
   tracer.mark({{path, given_timeout, writer, decoder, encoder, coding_.options}});
   tracer.mark(Value::from_bits(reinterpret_cast<RvmValue>(turn_)));
   waiting_writers_.trace(tracer);
@@ -92,7 +94,19 @@ IO& IO::for_writing() {
   return target;
 }
 
+long IO::call_slowly(const std::function<long(int)>& call) {
+  const int file = open_descriptor();
+  write_barrier(slow_callers_.emplace_back(&current_thread()));
+  long result = 0;
+  const Value outcome = protect([&] { return result = call_blocking([&] { return call(file); }), Value::nil(); });
+  std::erase(slow_callers_, &current_thread());
+  checked(outcome);
+  return result;
+}
+
 void IO::close() {
+  // A fork leaves the other threads dead in the middle of their calls.
+  while (!std::ranges::all_of(slow_callers_, &Thread::is_over)) park({deadline_after(0.001)});
   if (descriptor < 0) return;
   // A write that is still under way fails, so only accepted bytes are waited for.
   if (turn_ != nullptr) cancel_waits_for(descriptor);

@@ -16,6 +16,8 @@
 
 namespace rvm {
 
+class Thread;
+
 // How the text of a stream is encoded, and what is done to it on its way.
 struct Coding {
   std::optional<EncodingId> external;
@@ -68,6 +70,9 @@ class IO : public Native {
   long try_write(std::string_view bytes);  // The same without waiting: -1 and errno.
   bool has_output() const { return !output_.empty(); }
   void forget_output() { output_.clear(); }
+
+  // Makes a system call on a file that may take long, while other threads run. It gets the descriptor.
+  long call_slowly(const std::function<long(int)>& call);
 
   // Input. `target` is a String to lock while waiting.
   bool fill();  // Adds to `input`; false at the end of the file.
@@ -122,6 +127,8 @@ class IO : public Native {
   long write_once(std::span<const iovec> parts, bool promptly);
 
   class Outgoing;
+  bool is_slow_to_write(const Outgoing& outgoing);
+  long write_slowly(std::span<iovec> parts, bool starts_with_buffer);
   long send_once(Outgoing& outgoing);
   void send(Values strings, const char* operation);
   void send_in_turn(Outgoing& outgoing);
@@ -134,6 +141,7 @@ class IO : public Native {
   Fiber* turn_ = nullptr;  // It is in the middle of a write, which others must not cut into.
   WaitList waiting_writers_;
   bool reader_awaits_flush_ = false;
+  std::vector<Thread*> slow_callers_;  // The descriptor must stay open for them.
   std::list<IO*>* register_ = nullptr;
   std::list<IO*>::iterator entry_;
 };

@@ -1,4 +1,5 @@
 // The way of bytes from `write` to the descriptor. io.h states the rule that this keeps.
+#include <fcntl.h>
 #include <unistd.h>
 
 #include <array>
@@ -31,6 +32,11 @@ class IO::Outgoing {
 
   bool empty() const { return strings_.empty(); }
   bool has_begun() const { return has_begun_; }
+  size_t size() const {
+    size_t total = 0;
+    for (const Value string : strings_) total += string.as<String>().byte_count();
+    return total - offset_;
+  }
 
   size_t describe(std::span<iovec> parts) const {
     const size_t count = std::min(parts.size(), strings_.size());
@@ -86,6 +92,21 @@ long IO::write_once(std::span<const iovec> parts, bool promptly) {
   return writev(descriptor, parts.data(), static_cast<int>(parts.size()));
 }
 
+bool IO::is_slow_to_write(const Outgoing& outgoing) {
+  constexpr size_t kLeastSlowBytes = 256 << 10;
+  if (living_threads().size() == 1) return false;
+  if (medium == Medium::Unknown) medium = medium_of(descriptor);
+  return medium == Medium::Storage &&
+         (outgoing.size() >= kLeastSlowBytes || (fcntl(descriptor, F_GETFL) & O_DSYNC) != 0);
+}
+
+// Other threads may add to the buffer meanwhile, and so move it.
+long IO::write_slowly(std::span<iovec> parts, bool starts_with_buffer) {
+  const std::string buffered(starts_with_buffer ? output_.view() : std::string_view());
+  if (starts_with_buffer) parts[0] = part_for(buffered);
+  return call_slowly([&](int file) { return writev(file, parts.data(), static_cast<int>(parts.size())); });
+}
+
 // The buffer goes first, but for what other threads have added to it since the Strings began to go.
 long IO::send_once(Outgoing& outgoing) {
   constexpr size_t kMostParts = 64;
@@ -95,9 +116,14 @@ long IO::send_once(Outgoing& outgoing) {
   if (buffered > 0) parts[part_count++] = part_for(output_.view());
   part_count += outgoing.describe(std::span(parts).subspan(part_count));
   if (part_count == 0) return 0;
-  const long count = scheduler_has_hook("io_write"_sym)
-                         ? write_through_scheduler(*this, {static_cast<char*>(parts[0].iov_base), parts[0].iov_len}, {})
-                         : write_once(std::span(parts).first(part_count), false);
+  long count = 0;
+  if (scheduler_has_hook("io_write"_sym)) {
+    count = write_through_scheduler(*this, {static_cast<char*>(parts[0].iov_base), parts[0].iov_len}, {});
+  } else if (turn_ == running_fiber && is_slow_to_write(outgoing)) {
+    count = write_slowly(std::span(parts).first(part_count), buffered > 0);
+  } else {
+    count = write_once(std::span(parts).first(part_count), false);
+  }
   failure_was_raised |= count < 0 && errno != EAGAIN && errno != EINTR;
   if (count <= 0) return count;
   const size_t from_buffer = std::min<size_t>(count, buffered);
@@ -108,7 +134,7 @@ long IO::send_once(Outgoing& outgoing) {
 
 void IO::send(Values strings, const char* operation) {
   Outgoing outgoing(strings);
-  if (turn_ == nullptr && current_fiber_scheduler().is_nil()) {
+  if (turn_ == nullptr && current_fiber_scheduler().is_nil() && !is_slow_to_write(outgoing)) {
     if (send_once(outgoing) < 0 && errno != EAGAIN && errno != EINTR) fail(errno, operation);
     if (outgoing.empty() && !has_output()) return;
   }

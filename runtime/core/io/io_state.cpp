@@ -28,7 +28,7 @@ IO& flush(IO& self) {
 template <int (*kCall)(int)>
 int synchronise(IO& self) {
   IO& target = flush(self).write_side();
-  if (kCall(target.open_descriptor()) < 0) target.fail(errno, "rb_io_fsync");
+  if (target.call_slowly(kCall) < 0) target.fail(errno, "rb_io_fsync");
   return 0;
 }
 

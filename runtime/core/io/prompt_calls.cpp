@@ -10,6 +10,8 @@
 #include <csignal>
 #include <ctime>
 
+#include "runtime/core/concurrency/carriers.h"
+
 namespace rvm {
 namespace {
 
@@ -18,28 +20,17 @@ class Watchdog {
  public:
   Watchdog() {
     constexpr long kPeriodNanoseconds = 1'000'000;
-    struct sigaction action = {};
-    action.sa_handler = [](int) {};
-    sigevent event = {};
-    event.sigev_notify = SIGEV_SIGNAL;
-    event.sigev_signo = SIGRTMAX - 1;
-    sigaction(event.sigev_signo, &action, &previous_);
-    const itimerspec period = {{0, kPeriodNanoseconds}, {0, kPeriodNanoseconds}};
-    is_running_ = timer_create(CLOCK_MONOTONIC, &event, &timer_) == 0;
-    if (is_running_) timer_settime(timer_, 0, &period, nullptr);
+    timer_ = start_timer(CLOCK_MONOTONIC, interrupting_signal(), kPeriodNanoseconds);
   }
   Watchdog(const Watchdog&) = delete;
   ~Watchdog() {
     const int error = errno;
-    if (is_running_) timer_delete(timer_);
-    sigaction(SIGRTMAX - 1, &previous_, nullptr);
+    if (timer_) timer_delete(*timer_);
     errno = error;
   }
 
  private:
-  struct sigaction previous_ = {};
-  timer_t timer_ = {};
-  bool is_running_ = false;
+  std::optional<timer_t> timer_;
 };
 
 // Notes it if the call was refused for its flag.

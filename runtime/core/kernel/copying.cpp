@@ -102,7 +102,7 @@ Value initialize_module_copy(Module& self, Module& original) {
     if (original.is_singleton()) raise_error(classes.TypeError, "can't copy singleton class");
     if (self.superclass == nullptr && original.superclass != nullptr) set_superclass(self, *original.superclass);
     self.details->initialised = self.superclass != nullptr;
-    self.allocator = original.allocator;
+    self.take_allocator_of(original);
   } else if (self.details->has_dependents) {
     raise_error(classes.TypeError, "already initialized module");
   }
