@@ -38,7 +38,10 @@ rvm = executable(
   'runtime/cli/fmt_library.cpp',
   link_whole: [runtime_lib, jit_lib],
   dependencies: [is_sanitized ? [] : mimalloc, cli, toolchain, runtime_deps],
-  link_args: is_sanitized ? [] : ['-static-libstdc++', '-static-libgcc'],
+  link_args: [
+    '-Wl,--dynamic-list=' + meson.project_source_root() / 'runtime/capi/exports.list',
+    is_sanitized ? [] : ['-static-libstdc++', '-static-libgcc'],
+  ],
   install: true,
 )
 

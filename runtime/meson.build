@@ -25,6 +25,7 @@ subdir('object')
 subdir('interp')
 subdir('core')
 subdir('ext')
+subdir('capi')
 
 embed = executable('embed', 'core/embed.cpp', dependencies: [gen_dep, fmt], include_directories: root_include)
 embedded_core = custom_target(

@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include "jit/engine/engine.h"
+#include "runtime/capi/capi.h"
 #include "runtime/cli/exec.h"
 #include "runtime/cli/options.h"
 #include "runtime/cli/program.h"
@@ -22,6 +23,7 @@ int run(void* context) {
   // It is never destroyed, and comes before the core library so that all code counts its calls.
   if (options.jit.enabled) new jit::Engine({options.jit, options.dump.ir, options.dump.c});
   register_extensions();
+  capi::register_loader();
   if (protect([] { return boot_core_library(), Value::nil(); }).is_unwind()) {
     fmt::print(stderr, "rvm: the core library failed to load: {}\n", inspect(pending_unwind.value));
     return 1;

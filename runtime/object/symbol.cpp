@@ -30,7 +30,7 @@ struct Entry {
   }
 };
 
-enum class Life : uint8_t { Permanent, Collectable };
+enum class Life : uint8_t { Permanent, Collectable, Unborn };  // The last is for looking without adding.
 
 Entry unused_entry;
 
@@ -83,6 +83,7 @@ Symbol SymbolTable::find_or_add(std::string_view name, EncodingId encoding, Life
     if (entry.hash != hash || entry.encoding != encoding || name_of(candidate) != name) continue;
     return life == Life::Permanent ? make_permanent(candidate) : candidate;
   }
+  if (life == Life::Unborn) return {};
   const Symbol symbol = add(name, hash, encoding, life);
   index_[slot] = symbol.id;
   if (used_count() * 2 > index_.size()) rebuild_index();
@@ -150,6 +151,10 @@ EncodingId encoding_for(std::string_view name, EncodingId given) {
 
 Symbol intern(std::string_view name, EncodingId encoding) {
   return table.find_or_add(name, encoding_for(name, encoding), Life::Permanent);
+}
+
+Symbol find_symbol(std::string_view name, EncodingId encoding) {
+  return table.find_or_add(name, encoding_for(name, encoding), Life::Unborn);
 }
 
 Symbol intern_weakly(std::string_view name, EncodingId encoding) {

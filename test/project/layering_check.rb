@@ -4,9 +4,10 @@
 # know each other. A file that lies directly in the folder comes before all its parts.
 ORDERS = {
   "." => [%w[headers], %w[gen], %w[runtime/heap], %w[runtime/object], %w[runtime/interp], %w[runtime/core],
-          %w[runtime/ext jit], %w[runtime/cli]],
+          %w[runtime/ext runtime/capi jit], %w[runtime/cli]],
   "runtime/core" => [%w[encoding gc profiling], %w[regexp numeric concurrency], %w[collection loading], %w[string time marshal reflection],
                      %w[kernel io], %w[file process]],
+  "runtime/capi" => [%w[mirror], %w[boundary], %w[api], %w[loader]],
   "gen" => [%w[syntax], %w[stack], %w[rtl]],
   "jit" => [%w[deopt manager support], %w[ir], %w[builder passes emit], %w[engine]]
 }.freeze

@@ -166,7 +166,8 @@ bool is_carrier() { return is_carrier_thread; }
 void give_thread_a_signal_stack() {
   stack_t stack = {};
   if (sigaltstack(nullptr, &stack) != 0 || (stack.ss_flags & SS_DISABLE) == 0) return;
-  stack = {mmap(nullptr, kIdleStackBytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0), 0, kIdleStackBytes};
+  stack = {mmap(nullptr, kIdleStackBytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0), 0,
+           kIdleStackBytes};
   if (stack.ss_sp != MAP_FAILED) sigaltstack(&stack, nullptr);
 }
 

@@ -37,6 +37,7 @@ void run_all_finalizers() {
     for (const auto& entry : std::exchange(finalizers.entries, {})) due.push_back(entry.second);
     protect([] { return run_due_finalizers(), Value::nil(); });
   }
+  if (after_finalizers != nullptr) after_finalizers();
 }
 
 Array& finalizer_record(Value object) {

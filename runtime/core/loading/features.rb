@@ -171,7 +171,7 @@ module RVM
 
       def run(path)
         return run_builtin(path[10...-1]) if path.start_with?("<internal:")
-        return run_extension(path) if path.end_with?(BINARY)
+        return Primitive.load_extension(path, Installation.series) if path.end_with?(BINARY)
 
         Primitive.load_file(path, nil, Primitive.main_object)
         ADAPTERS.each { |ending, name| Primitive.load_builtin_feature("adapters/#{name}") if path.end_with?(ending) }
@@ -180,10 +180,6 @@ module RVM
       def run_builtin(feature)
         Primitive.load_builtin_feature(feature)
         BuiltinGems.note_loaded(feature) unless LoadLists.path.empty?
-      end
-
-      def run_extension(path)
-        missing(path, " (it is a C extension, which rvm cannot load: use a library written in Ruby instead)")
       end
 
       def warn_of_circle(path)
