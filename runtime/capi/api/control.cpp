@@ -55,7 +55,7 @@ template <class Handler>
 std::optional<VALUE> while_handling(const Call& call, Value error, const Handler& handler) {
   const Value earlier = std::exchange(fiber_specials.caught, error);
   const std::optional<VALUE> result = enter_c(call, handler);
-  if (result) fiber_specials.caught = earlier;
+  fiber_specials.caught = earlier;
   return result;
 }
 

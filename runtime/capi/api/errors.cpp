@@ -164,8 +164,9 @@ RVM_API int* rb_errno_ptr() { return &errno; }
 RVM_API int rb_errno() { return errno; }
 RVM_API void rb_errno_set(int number) { errno = number; }
 
+// Unlike $!, this does not see the exception of a rescue clause that is running.
 RVM_API VALUE rb_errinfo() {
-  return quietly([] { return fiber_specials.caught.is_nil() ? current_exception() : fiber_specials.caught; });
+  return quietly([] { return fiber_specials.caught; });
 }
 
 RVM_API void rb_set_errinfo(VALUE error) {
