@@ -10,8 +10,10 @@
 #include "runtime/cli/exec.h"
 #include "runtime/cli/settings.h"
 #include "runtime/core/boot.h"
+#include "runtime/core/concurrency/blocking_calls.h"
 #include "runtime/core/encoding/encoding.h"
 #include "runtime/core/library.h"
+#include "runtime/core/loading/features.h"
 #include "runtime/core/loading/scripts.h"
 #include "runtime/core/process/redirection.h"
 #include "runtime/core/profiling/profiling.h"
@@ -117,6 +119,19 @@ MainSource find_program(Options& options) {
   return source;
 }
 
+// `bundle exec` puts Bundler's set-up in RUBYOPT, whose libraries come last. But the lockfile has to be known before a
+// built-in library is chosen, and the RubyGems that knows of BUNDLER_SETUP runs it before any library at all.
+void require_libraries(const Options& options) {
+  std::vector<std::string> libraries = options.libraries;
+  const auto setup =
+      std::ranges::find_if(libraries, [](const std::string& name) { return name.ends_with("bundler/setup"); });
+  const bool is_first = options.features.gems && getenv("BUNDLER_SETUP") != nullptr;
+  if (setup != libraries.end() && getenv("BUNDLE_BIN_PATH") != nullptr)
+    std::rotate(is_first ? libraries.begin() : std::find_if(libraries.begin(), setup, is_builtin_feature), setup,
+                setup + 1);
+  for (const std::string& library : libraries) call(main_object(), "require"_sym, make_external_string(library));
+}
+
 Value run_program(Options options) {
   if (options.action == Action::ShowCopyright) print_constant("RUBY_COPYRIGHT"_sym);
   if (options.action == Action::ShowVersion || options.print_version) print_constant("RUBY_DESCRIPTION"_sym);
@@ -125,13 +140,12 @@ Value run_program(Options options) {
 
   const MainSource source = find_program(options);
   apply_settings(options);
-  if (options.profile) profiling::start(*options.profile);
+  if (options.profile) profiling::start(*options.profile, frame_of_blocking_call);
   std::erase_if(options.settings, [](const Setting& setting) { return !setting.is_about_speed; });
   options_for_children = spell_for_children(options.settings);
   if (source.path.ends_with("extconf.rb")) call(internal_module("Identity"_sym), "assume"_sym);
   write_global(global_cell("$0"_sym), make_external_string(source.path));
-  for (const std::string& library : options.libraries)
-    call(main_object(), "require"_sym, make_external_string(library));
+  require_libraries(options);
 
   CompileFindings findings;
   Script& script = compile_script(source.program(), compile_options(options, source), &findings);

@@ -8,6 +8,7 @@
 #include <csignal>
 #include <cstring>
 
+#include "runtime/core/profiling/profiling.h"
 #include "runtime/heap/log.h"
 #include "runtime/interp/sanitizer.h"
 #include "runtime/object/error.h"
@@ -50,6 +51,7 @@ void take_turn(Carrier& self) {
   pthread_sigmask(SIG_SETMASK, &running_signal_mask, nullptr);
   follow_clock_of(self);
   update_slice_timer();
+  profiling::sample_this_thread();
   const ExecutionStacks& stacks = running_stacks();
   sanitizer::note_switch({stacks.native_low, static_cast<size_t>(stacks.native_high - stacks.native_low)});
 }

@@ -48,7 +48,9 @@ module RVM
       end
 
       def ask_for(name, version)
-        @asked[name] = version&.to_s if LIBRARIES.key?(name)
+        library = LIBRARIES[name] or return
+        @asked[name] = version&.to_s
+        give_version(library) if started?(library)
       end
 
       # Whether a Gem::Requirement rules out the series that is built in.
@@ -56,18 +58,23 @@ module RVM
         LIBRARIES.key?(name) && !requirement.satisfied_by?(Gem::Version.new(LIBRARIES[name].newest))
       end
 
-      # A library that has just loaded gives the version that it stands in for.
       def note_loaded(feature)
         library = library_of(feature)
-        version = @asked[library.name] if library&.version_constant
-        return unless version && Object.const_defined?(library.version_constant)
+        give_version(library) if library
+      end
+
+      private
+
+      # A library reports the version that it stands in for.
+      def give_version(library)
+        version = @asked[library.name]
+        return unless version && library.covers?(version) && library.version_constant
+        return unless Object.const_defined?(library.version_constant)
 
         owner, _, constant = library.version_constant.rpartition("::")
         Object.const_get(owner).__send__(:remove_const, constant)
         Object.const_get(owner).const_set(constant, -version)
       end
-
-      private
 
       def library_of(feature) = LIBRARIES.each_value.find { |library| library.features === feature }
 

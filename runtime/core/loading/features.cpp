@@ -15,6 +15,7 @@
 #include "runtime/core/loading/scripts.h"
 #include "runtime/interp/constants.h"
 #include "runtime/interp/execution.h"
+#include "runtime/object/symbol_search.h"
 
 namespace rvm {
 namespace {
@@ -25,11 +26,6 @@ SymbolMap<Definer>& native_features = *new SymbolMap<Definer>;
 std::string embedded_path(std::string_view feature) {
   if (feature.find('/') != std::string_view::npos) return fmt::format("ext/{}.rb", feature);
   return fmt::format("ext/{0}/{0}.rb", feature);
-}
-
-bool is_builtin_feature(Symbol name) {
-  const std::string path = embedded_path(name_of(name));
-  return native_features.find(name) != nullptr || std::ranges::count(embedded_files(), path, &EmbeddedFile::path) != 0;
 }
 
 void load_builtin_feature(Symbol name) {
@@ -94,6 +90,11 @@ void load_for_autoload(Value feature) {
 
 }  // namespace
 
+bool is_builtin_feature(std::string_view name) {
+  return native_features.find(find_symbol(name, EncodingId::Binary)) != nullptr ||
+         std::ranges::count(embedded_files(), embedded_path(name), &EmbeddedFile::path) != 0;
+}
+
 void define_feature(const char* name, void (*define)()) { native_features[intern(name)] = define; }
 
 void autoload_embedded(Module& outer, std::string_view constant, std::string_view path) {
@@ -112,7 +113,7 @@ void define_features() {
     autoload_embedded(outer, name_of(constant), path.view());
   });
   define_primitive("load_embedded", [](String& path) { return load_embedded(path.view()); });
-  define_primitive("builtin_feature?", is_builtin_feature);
+  define_primitive("builtin_feature?", [](String& name) { return is_builtin_feature(name.view()); });
   define_primitive("load_builtin_feature", load_builtin_feature);
   define_primitive("loadable?", is_loadable);
   define_primitive("load_file", load_file);

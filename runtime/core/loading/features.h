@@ -13,6 +13,8 @@ class Module;
 // Gives the feature a native half, which is defined just before its Ruby file, if it has one, runs.
 void define_feature(const char* name, void (*define)());
 
+bool is_builtin_feature(std::string_view name);
+
 // Runs the embedded file, as "core/collection/set.rb", when the constant is first used.
 // Core Ruby files write `Primitive.autoload_embedded(Object, :Set, "core/collection/set.rb")`.
 void autoload_embedded(Module& outer, std::string_view constant, std::string_view path);

@@ -117,7 +117,7 @@ module RVM
 
       def builtin(name)
         stem = name.delete_suffix(SOURCE).delete_suffix(BINARY)
-        feature = [PARTS.fetch(stem, stem), name].find { |candidate| Primitive.builtin_feature?(candidate.b) }
+        feature = [PARTS.fetch(stem, stem), name].find { |candidate| Primitive.builtin_feature?(candidate) }
         feature if feature && (LoadLists.path.empty? || BuiltinGems.serves?(feature))
       end
 

@@ -82,10 +82,10 @@ void CallTree::add(const Sample& sample) {
   const TimeKind kind = kind_of(sample, subjects);
   std::ranges::reverse(subjects);
   uint32_t node = sample.is_cut_short ? child_of(0, Value::nil()) : 0;
-  bool is_within_core = false;
+  bool is_called_by_program = true;
   for (const Value subject : subjects) {
-    const bool was_within_core = std::exchange(is_within_core, is_core(subject));
-    if (!was_within_core || !is_within_core) node = child_of(node, subject);
+    if (is_called_by_program || !is_core(subject)) node = child_of(node, subject);
+    is_called_by_program = !is_core(subject) && !is_extension(subject);
   }
   Time& time = times_[{node, kind}];
   ++time.samples;

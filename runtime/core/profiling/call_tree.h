@@ -1,6 +1,6 @@
 // The sum of the samples: for each chain of calls, the time that was spent at its end.
 //
-// Like a backtrace, it shows a core method but not the core methods that that one calls. Adding a sample allocates
+// Like a backtrace, it shows a core method only where the program's Ruby code called it. Adding a sample allocates
 // nothing in the heap, so it may happen during a collection.
 #pragma once
 
@@ -24,6 +24,7 @@ class CallTree {
   };
 
   void add(const Sample& sample);
+  bool is_empty() const { return times_.empty(); }
   void trace(Tracer& tracer) const { tracer.mark(subjects_); }
   Summary summarise() const;
 

@@ -1,8 +1,10 @@
 #include "runtime/core/profiling/machine_code.h"
 
-#include <atomic>
 #include <map>
+#include <mutex>
 #include <unordered_map>
+
+#include "runtime/core/profiling/sample_lock.h"
 
 namespace rvm::profiling {
 namespace {
@@ -14,7 +16,6 @@ struct Span {
 
 using Spans = std::map<uintptr_t, Span>;  // By their ends.
 Spans& spans = *new Spans;
-std::atomic<bool> are_spans_changing = false;
 
 using Owners = std::unordered_map<const CompiledSite*, const UnitMap*>;
 Owners& owners = *new Owners;
@@ -28,21 +29,18 @@ UnitMap::UnitMap(std::vector<Place> places, std::vector<const CompiledSite*> sit
 
 UnitMap::~UnitMap() {
   for (const CompiledSite* site : sites_) owners.erase(site);
-  are_spans_changing = true;
+  const std::lock_guard lock(sample_lock);
   for (const uintptr_t end : ends_) spans.erase(end);
-  are_spans_changing = false;
 }
 
 void UnitMap::add_code(uintptr_t start, uintptr_t end, size_t place) {
   if (place >= places_.size()) return;
   ends_.push_back(end);
-  are_spans_changing = true;
+  const std::lock_guard lock(sample_lock);
   spans[end] = {start, {this, &places_[place]}};
-  are_spans_changing = false;
 }
 
 UnitMap::Location UnitMap::at(uintptr_t address) {
-  if (are_spans_changing) return {};
   const auto found = spans.upper_bound(address);
   return found != spans.end() && found->second.start <= address ? found->second.location : Location{};
 }

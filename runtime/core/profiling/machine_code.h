@@ -1,6 +1,6 @@
 // Which Ruby code each address of compiled code stands for. The JIT keeps a map for each unit while the profiler runs.
 //
-// Lookups are safe in a signal handler of the Ruby thread.
+// A signal handler may look up an address while it holds `sample_lock`.
 #pragma once
 
 #include <cstddef>

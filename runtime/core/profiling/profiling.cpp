@@ -12,6 +12,7 @@ namespace {
 
 CallTree* tree = nullptr;  // Null unless the program is being profiled.
 std::string* report_path = nullptr;
+bool is_forked = false;
 
 void sum_samples() {
   take_samples([](const Sample& sample) { tree->add(sample); });
@@ -22,13 +23,14 @@ void sum_samples() {
 void report() {
   if (tree == nullptr) return;
   sum_samples();
+  if (is_forked && tree->is_empty()) return;
   const CallTree::Summary summary = tree->summarise();
   *tree = {};
   load_embedded("core/profiling/profile.rb");
   call(internal_module("Profile"_sym), "report"_sym, String::make(*report_path), summary.methods, summary.stacks);
 }
 
-void start(const std::string& path) {
+void start(const std::string& path, FindBlockedFrame find_blocked_frame) {
   tree = new CallTree;
   report_path = new std::string(path);
   set_poll_handler(Poll::Collect, [] {
@@ -39,14 +41,14 @@ void start(const std::string& path) {
     sum_samples();
     tree->trace(tracer);
   });
-  start_sampling();
+  start_sampling(find_blocked_frame);
 }
 
 void after_fork() {
   if (tree == nullptr) return;
-  take_samples([](const Sample&) {});
   *tree = {};
-  start_sampling();
+  is_forked = true;
+  start_sampling_again();
 }
 
 Optimising::Optimising() { optimiser_depth = optimiser_depth + 1; }

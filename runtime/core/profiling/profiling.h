@@ -6,10 +6,18 @@
 
 #include <string>
 
+struct RvmLink;
+
 namespace rvm::profiling {
 
+// Gives the innermost frame of the calling thread's blocking call, or null outside one.
+using FindBlockedFrame = RvmLink* (*)();
+
 // An empty path asks for a summary on standard error. The file's other profiles, if it has any, are kept.
-void start(const std::string& path);
+void start(const std::string& path, FindBlockedFrame find_blocked_frame);
+
+// For each thread of the system that comes to run Ruby. It does nothing the second time, or without the profiler.
+void sample_this_thread();
 
 void after_fork();  // In the child, which reports only its own time.
 

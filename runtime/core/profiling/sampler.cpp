@@ -3,11 +3,13 @@
 #include <ucontext.h>
 #include <unistd.h>
 
-#include <atomic>
 #include <cerrno>
 #include <ctime>
+#include <mutex>
+#include <optional>
 
 #include "runtime/core/profiling/machine_code.h"
+#include "runtime/core/profiling/sample_lock.h"
 #include "runtime/heap/log.h"
 #include "runtime/interp/execution.h"
 #include "runtime/interp/frame.h"
@@ -29,8 +31,11 @@ struct Buffer {
 };
 
 Buffer* buffer = nullptr;
-std::atomic<bool> is_being_read = false;
-long last_time = 0;
+FindBlockedFrame blocked_frame = nullptr;
+thread_local bool has_timer = false;
+thread_local long last_time = 0;
+
+int sampling_signal() { return SIGRTMAX - 2; }  // SIGPROF is left to the program.
 
 long processor_time() {
   timespec time = {};
@@ -44,17 +49,20 @@ bool lies_within(const void* object, size_t size, const char* low, const char* h
          address <= reinterpret_cast<uintptr_t>(high) - size;
 }
 
-bool is_on_native_stack(const void* link) {
-  return lies_within(link, sizeof(RvmLink), running_stacks().native_low, running_stacks().native_high);
+bool is_on_native_stack(const void* link, const ExecutionStacks& stacks) {
+  return lies_within(link, sizeof(RvmLink), stacks.native_low, stacks.native_high);
 }
 
-[[gnu::no_sanitize("address", "undefined")]] size_t copy_links(uintptr_t* words) {
-  const ExecutionStacks& stacks = running_stacks();
+uintptr_t code_of(const RvmLink* link) {
+  return reinterpret_cast<uintptr_t>(&static_cast<const Frame*>(link)->env.code());
+}
+
+[[gnu::no_sanitize("address", "undefined")]] size_t copy_links(uintptr_t* words, const ExecutionStacks& stacks) {
   size_t count = 0;
   for (const RvmLink* link = rvm_machine.frame; count < kDeepestStack; link = link->caller) {
     if (lies_within(link, sizeof(Frame), stacks.registers_low, stacks.registers_high)) {
-      words[count++] = reinterpret_cast<uintptr_t>(&static_cast<const Frame*>(link)->env.code());
-    } else if (is_on_native_stack(link)) {
+      words[count++] = code_of(link);
+    } else if (is_on_native_stack(link, stacks)) {
       words[count++] = link->site;
     } else {
       break;
@@ -63,11 +71,11 @@ bool is_on_native_stack(const void* link) {
   return count;
 }
 
-// A unit does not say where it is when it calls the runtime's helpers, but its return address lies just below its
-// frame.
-[[gnu::no_sanitize("address")]] uintptr_t return_address_below(const RvmLink* link, const uintptr_t* stack_pointer) {
-  if (!is_on_native_stack(link) || (link->site & RVM_SITE_TAG) != RVM_SITE_COMPILED) return 0;
-  if (!is_on_native_stack(stack_pointer)) return 0;
+// A unit does not say where it is when it calls a helper, but its return address lies just below its frame.
+[[gnu::no_sanitize("address")]] uintptr_t return_address(const uintptr_t* stack_pointer,
+                                                         const ExecutionStacks& stacks) {
+  const RvmLink* link = rvm_machine.frame;
+  if (!is_on_native_stack(link, stacks) || (link->site & RVM_SITE_TAG) != RVM_SITE_COMPILED) return 0;
   const auto* word = reinterpret_cast<const uintptr_t*>(link);
   for (size_t count = 0; count < kLargestUnitFrame && --word >= stack_pointer; ++count) {
     if (UnitMap::at(*word - 1).unit != nullptr) return *word - 1;
@@ -80,29 +88,42 @@ Activity current_activity() {
   return optimiser_depth > 0 ? Activity::Optimising : Activity::Running;
 }
 
-void take_sample(const mcontext_t& machine) {
-  const long now = processor_time();
-  const long elapsed = now - std::exchange(last_time, now);
-  if (is_being_read) return;
-  if (buffer->sample_count == kMostSamples || buffer->word_count + kDeepestStack > kMostWords) {
-    // No poll has come for long, so one native method is still running.
-    buffer->samples[buffer->sample_count - 1].nanoseconds += elapsed;
-    return;
-  }
-  uintptr_t* words = buffer->words + buffer->word_count;
-  const size_t depth = copy_links(words);
-  const auto address = static_cast<uintptr_t>(machine.gregs[REG_RIP]);
+// Its frames are whole and stay as they are, whatever the thread that runs Ruby does meanwhile.
+Sample sample_blocked(uintptr_t* words, const RvmLink* link) {
+  size_t count = 0;
+  for (; link != nullptr && count < kDeepestStack; link = link->caller)
+    words[count++] = (link->site & RVM_SITE_TAG) == RVM_SITE_INTERPRETED ? code_of(link) : link->site;
+  return {.links = {words, count}};
+}
+
+// Nothing while the thread is between two fibers, or waiting for its turn.
+std::optional<Sample> sample_running(uintptr_t* words, const mcontext_t& machine) {
+  const ExecutionStacks stacks = running_stacks();
   const auto* stack_pointer = reinterpret_cast<const uintptr_t*>(machine.gregs[REG_RSP]);
+  if (!is_on_native_stack(stack_pointer, stacks)) return std::nullopt;
+  const auto address = static_cast<uintptr_t>(machine.gregs[REG_RIP]);
   const bool is_in_unit = UnitMap::at(address).unit != nullptr;
-  buffer->samples[buffer->sample_count++] = {
-      .nanoseconds = elapsed,
-      .activity = current_activity(),
-      .is_in_unit = is_in_unit,
-      .is_cut_short = depth == kDeepestStack,
-      .address = is_in_unit ? address : return_address_below(rvm_machine.frame, stack_pointer),
-      .links = {words, depth},
-  };
-  buffer->word_count += depth;
+  return Sample{.activity = current_activity(),
+                .is_in_unit = is_in_unit,
+                .address = is_in_unit ? address : return_address(stack_pointer, stacks),
+                .links = {words, copy_links(words, stacks)}};
+}
+
+void take_sample(const mcontext_t& machine) {
+  const std::unique_lock lock(sample_lock, std::try_to_lock);
+  if (!lock) return;
+  // Otherwise no poll has come for long, so one native method is still running and its sample grows.
+  if (buffer->sample_count < kMostSamples && buffer->word_count + kDeepestStack <= kMostWords) {
+    uintptr_t* words = buffer->words + buffer->word_count;
+    const RvmLink* blocked = blocked_frame();
+    std::optional<Sample> sample = blocked != nullptr ? sample_blocked(words, blocked) : sample_running(words, machine);
+    if (!sample) return;
+    sample->is_cut_short = sample->links.size() == kDeepestStack;
+    buffer->samples[buffer->sample_count++] = *sample;
+    buffer->word_count += sample->links.size();
+  }
+  const long now = processor_time();
+  buffer->samples[buffer->sample_count - 1].nanoseconds += now - std::exchange(last_time, now);
   if (buffer->sample_count > kMostSamples / 16 || buffer->word_count > kMostWords / 16) request_poll(Poll::Collect);
 }
 
@@ -110,15 +131,9 @@ void take_sample(const mcontext_t& machine) {
 
 volatile sig_atomic_t optimiser_depth = 0;
 
-// The timer counts processor time, so it never disturbs a system call that blocks. SIGPROF is left to the program.
-void start_sampling() {
-  if (buffer == nullptr) buffer = static_cast<Buffer*>(calloc(1, sizeof(Buffer)));
-  if (buffer == nullptr) return;
-  sigevent event = {};
-  event.sigev_notify = SIGEV_THREAD_ID;
-  event._sigev_un._tid = gettid();
-  event.sigev_signo = SIGRTMAX - 2;
-
+void start_sampling(FindBlockedFrame find_blocked_frame) {
+  blocked_frame = find_blocked_frame;
+  buffer = static_cast<Buffer*>(calloc(1, sizeof(Buffer)));  // Only the pages that are used take memory.
   struct sigaction action = {};
   action.sa_sigaction = [](int, siginfo_t*, void* context) {
     const int error = errno;
@@ -126,8 +141,24 @@ void start_sampling() {
     errno = error;
   };
   action.sa_flags = SA_RESTART | SA_SIGINFO;
-  sigaction(event.sigev_signo, &action, nullptr);
+  sigaction(sampling_signal(), &action, nullptr);
+  sample_this_thread();
+}
 
+void start_sampling_again() {
+  sample_lock.unlock();  // Another thread of the parent may have had it.
+  take_samples([](const Sample&) {});
+  has_timer = false;
+  sample_this_thread();
+}
+
+// The timer counts processor time, so it never disturbs a system call that blocks.
+void sample_this_thread() {
+  if (buffer == nullptr || std::exchange(has_timer, true)) return;
+  sigevent event = {};
+  event.sigev_notify = SIGEV_THREAD_ID;
+  event._sigev_un._tid = gettid();
+  event.sigev_signo = sampling_signal();
   last_time = processor_time();
   timer_t timer = {};
   const itimerspec period = {{0, kPeriodNanoseconds}, {0, kPeriodNanoseconds}};
@@ -136,10 +167,9 @@ void start_sampling() {
 
 void take_samples(void (*visit)(const Sample&)) {
   if (buffer == nullptr) return;
-  is_being_read = true;
+  const std::lock_guard lock(sample_lock);
   for (const Sample& sample : std::span(buffer->samples, buffer->sample_count)) visit(sample);
   buffer->sample_count = buffer->word_count = 0;
-  is_being_read = false;
 }
 
 }  // namespace rvm::profiling

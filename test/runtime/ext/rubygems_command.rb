@@ -51,6 +51,23 @@ test "gem install writes the same files" do
   assert_match(/summary = "#{RUBY_VERSION}"/, files.fetch("own/specifications/tool-1.gemspec"))
 end
 
+test "an extension that gem install builds on rvm serves both engines" do
+  write_file("ext/extconf.rb", %(require "mkmf"\ncreate_makefile("answer")))
+  write_file("ext/answer.c", <<~C)
+    #include <ruby.h>
+    void Init_answer(void) { rb_define_global_const("ANSWER", rb_ary_new_from_args(2, Qnil, INT2FIX(42))); }
+  C
+  write_file("answer.gemspec", <<~RUBY)
+    Gem::Specification.new("answer", "1") do |spec|
+      spec.summary = spec.author = "answer"
+      spec.files = Dir["ext/*"]
+      spec.extensions = ["ext/extconf.rb"]
+    end
+  RUBY
+  [%w[build answer.gemspec], %w[install --local --no-document answer-1.gem]].each { on_rvm("-S", "gem", *_1) }
+  assert_equal "[nil, 42]\n", same_outcome("-ranswer", "-e", "p ANSWER")[0]
+end
+
 test "Bundler resolves for the installed Ruby, and writes the same lockfile" do
   %w[older newer].each { |name| install_gem("own", name, "1") }
   write_file("app.gemspec", <<~RUBY)
@@ -76,6 +93,11 @@ test "a built-in library stands in for the versions that behave as it does" do
   install_gem("own", "json", "2.18.1")
   script = "require 'date'; require 'json'; puts Date::VERSION, JSON::VERSION, [Date.new(2001, 2, 3)].to_json"
   assert_equal %(3.4.1\n2.18.1\n["2001-02-03"]\n), bundled("gem 'date', '3.4.1'\ngem 'json', '2.18.1'", script)
+end
+
+test "the installed json is its own extension, also for -r below bundle exec" do
+  write_file("Gemfile", "gem 'json'")
+  same_outcome("-S", "bundle", "exec", "ruby", "-rjson", "-e", "puts JSON::VERSION, JSON.pretty_generate([[], {}])")
 end
 
 test "any other version, and a checkout, load their own files" do

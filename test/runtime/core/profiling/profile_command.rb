@@ -97,3 +97,17 @@ test "a file that cannot be had stops the program before it starts" do
   assert_equal "", result.stdout
   assert_match(%r{cannot write the profile nowhere/out.html: No such file}, result.stderr)
 end
+
+test "a C extension's time is its own, also in threads that run side by side" do
+  result = rvm("--profile=out.json", script: <<~RUBY)
+    require "fiddle"
+    find = Fiddle::Function.new(Fiddle.dlopen(nil)["strspn"], [Fiddle::TYPE_VOIDP] * 2, Fiddle::TYPE_SIZE_T)
+    text = Fiddle::Pointer["ab" * 10_000_000]
+    before = Process.clock_gettime(Process::CLOCK_PROCESS_CPUTIME_ID)
+    spent = -> { Process.clock_gettime(Process::CLOCK_PROCESS_CPUTIME_ID) - before }
+    Array.new(3) { Thread.new { find.call(text, "abcdefghijklmnopqrstuvwxyz") while spent.call < 0.3 } }.each(&:join)
+  RUBY
+  assert_equal "", result.stderr
+  assert seconds_in(read_speedscope("out.json")[0], "Fiddle::Function#call") > 0.2
+  assert_equal "extension", JSON.parse(File.read("out.json"))["profiles"][0].then { _1["weights"].zip(_1["kinds"]).max[1] }
+end
