@@ -77,8 +77,13 @@ class Binder {
     return count == 0 ? "" : fmt::format("; required keyword{}: {}", count == 1 ? "" : "s", names);
   }
 
+  bool has_only_required() const {
+    return list_.optional == 0 && !list_.rest && !list_.block && !list_.refuses_keywords && !takes_keywords();
+  }
+
   void spread() {
-    if (positional_.size() != 1 || has_keywords() || passed_.had_empty_keywords || !spreads_lone_array(list_)) return;
+    if (positional_.size() != 1 || has_keywords() || !spreads_lone_array(list_)) return;
+    if (passed_.had_empty_keywords && !has_only_required()) return;
     if (const Array* array = try_to_array(positional_[0])) positional_ = array->values();
   }
 

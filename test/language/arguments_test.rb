@@ -56,3 +56,10 @@ test "optional, rest and spread parameters are bound alike on every call" do
     assert_equal [[1, nil], [[1]]], [receiver.give([1]) { |one, two| [one, two] }, receiver.give([1]) { |*all| all }]
   end
 end
+
+test "empty keywords keep an Array whole, except for a block that has only required parameters" do
+  def with_empty_keywords(*values) = yield(*values, **{})
+  assert_equal([2, 1], with_empty_keywords([1, 2]) { |first, second| [second, first] })
+  assert_equal([[1, 2], 5], with_empty_keywords([1, 2]) { |first, second = 5| [first, second] })
+  assert_equal([[1, 2], []], with_empty_keywords([1, 2]) { |first, *rest| [first, rest] })
+end

@@ -15,6 +15,7 @@ module RVM
       "/did_you_mean/core_ext/name_error.rb" => "did_you_mean",
       "/irb/ruby-lex.rb" => "irb",
       "/method_source/code_helpers.rb" => "method_source",
+      "/drb/drb.rb" => "drb",
       "/minitest.rb" => "minitest",
       "/optparse.rb" => "optparse",
       "/pry/version.rb" => "pry",

@@ -4,6 +4,7 @@ on_demand_ruby_sources += files(
   'bundler_cli.rb',
   'debug.rb',
   'did_you_mean.rb',
+  'drb.rb',
   'gem_environment.rb',
   'irb.rb',
   'method_source.rb',

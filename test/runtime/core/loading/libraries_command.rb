@@ -48,3 +48,8 @@ end
 test "an autoload of a core class changes nothing" do
   assert_equal "a\n", output_of('autoload :Pathname, "pathname"; puts Pathname.new("a")')
 end
+
+test "drb finds an object without a warning" do
+  result = rvm("-W:deprecated", "-rdrb", "-e", "ids = DRb::DRbIdConv.new; p ids.to_obj(ids.to_id(ARGV)).equal?(ARGV)")
+  assert_equal ["true\n", ""], [result.stdout, result.stderr]
+end

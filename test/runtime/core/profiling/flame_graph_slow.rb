@@ -3,6 +3,8 @@
 require "cgi"
 require_relative "../../../support/profiles"
 
+system("#{Project::ROOT}/scripts/setup", "--browser", exception: true)
+
 # The page's body once its script has run, and then `actions`.
 def drawn(actions = "")
   write_file("driven.html", "#{File.read("out.html")}<script>#{actions}</script>")
