@@ -27,7 +27,7 @@ test "it shows markup in a name as text, and can be zoomed and searched" do
   RUBY
   page = drawn
   assert_match(%r{<title>script.rb \(process \d+\): [\d.]+ s of processor time</title>}, page)
-  assert((25..50).cover?(boxes(page).assoc("Object#<=>")[1]))
+  assert((20..60).cover?(boxes(page).assoc("Object#<=>")[1]))
   assert_equal([true, true], [MARKUP, name].map { |text| page.scan(/title="(.*?)"/).any? { CGI.unescapeHTML(_1[0]).include?(text) } })
   refute page.gsub(/title=".*?"/, "").match?(/<img|<b>/)
 

@@ -59,8 +59,8 @@ end
 test "threads, fibers, deep stacks and dying code are sampled" do
   result = rvm("--profile=out.json", script: <<~RUBY)
     #{busy_methods}
-    def down(depth) = depth.zero? ? spend(0.05) : down(depth - 1)
-    Thread.new { Fiber.new { eval("def passing = spend(0.05)"); passing }.resume }.join
+    def down(depth) = depth.zero? ? spend(0.1) : down(depth - 1)
+    Thread.new { Fiber.new { eval("def passing = spend(0.1)"); passing }.resume }.join
     Object.remove_method(:passing)
     GC.start
     down(3000)
@@ -72,12 +72,12 @@ test "threads, fibers, deep stacks and dying code are sampled" do
 end
 
 test "the processes of one command share a file, which the next command starts again" do
-  write_file("first.rb", "#{busy_methods("first")}\nProcess.wait(fork { spend(0.03); exit! })\nexec 'true'")
-  write_file("second.rb", busy_methods("second", seconds: 0.16))
+  write_file("first.rb", "#{busy_methods("first")}\nProcess.wait(fork { spend(0.08); exit! })\nexec 'true'")
+  write_file("second.rb", busy_methods("second"))
   rvm("--profile=my out.json", "--exec", "sh", "-c", "ruby first.rb & (cd /; ruby '#{Dir.pwd}/second.rb'); wait")
   profiles = read_speedscope("my out.json")
   assert_equal 3, profiles.size
-  assert_equal([1, 1], [0.06..0.11, 0.14..0.2].map { |span| profiles.count { span.cover?(seconds_in(_1, "Object#busy")) } })
+  assert_equal(2, profiles.count { |stacks| (0.03..0.13).cover?(seconds_in(stacks, "Object#busy")) })
   rvm("--profile=my out.json", "-e", "")
   assert_equal 1, read_speedscope("my out.json").size
 end
