@@ -16,6 +16,7 @@ runtime_sources += files(
   'api/data.cpp',
   'api/debugging.cpp',
   'api/descriptors.cpp',
+  'api/digests.cpp',
   'api/encodings.cpp',
   'api/errors.cpp',
   'api/formatting.cpp',

@@ -24,6 +24,7 @@ void start_api();                             // Before the first extension.
 void export_variable(std::string_view name);  // Fills in such a variable as rb_cDir, if this names one.
 void export_builtin_classes();
 void start_data_objects();
+void complete_digest_plug_ins();                                               // After an extension's Init.
 void mark_in_c(Tracer& tracer, void (*mark_contents)(void*), void* contents);  // It may call rb_gc_mark.
 void register_address(const VALUE* variable);
 Module& fatal_class();

@@ -158,11 +158,11 @@ RVM_API VALUE rb_block_call(VALUE receiver, ID name, int count, const VALUE* val
 
 RVM_API VALUE rb_each(VALUE receiver) { return rb_block_call(receiver, "each"_sym, 0, nullptr, nullptr, {}); }
 
-// The iterator finds the block as its own, and so rb_each and rb_funcall_passing_block pass it on.
 RVM_API VALUE rb_iterate(UnaryFunction iterator, VALUE argument, BlockFunction function, VALUE data) {
   return guarded([&, &call = current_call()] {
     return with_c_block(call, function, data, [&](Block block) {
-      return call_from_ruby({call.self, call.method, block}, [&] { return iterator(argument); });
+      return call_from_ruby({.self = call.self, .method = call.method, .block = block, .passes_block = true},
+                            [&] { return iterator(argument); });
     });
   });
 }

@@ -15,6 +15,8 @@ Block block_from(VALUE proc) {
              : Block(proc.get().is_symbol() ? proc.get() : convert(proc, *classes.Proc, "to_proc"_sym));
 }
 
+Block block_to_pass() { return std::exchange(current_call().passes_block, false) ? current_call().block : Block(); }
+
 Value call_super(const Call& call, Arguments arguments) {
   if (call.method == nullptr) raise_error(classes.RuntimeError, "super called outside of method");
   if (Method* next = find_super_method(class_of(call.self), *call.method))
@@ -35,12 +37,16 @@ RVM_API VALUE rb_funcallv_kw(VALUE receiver, ID name, int count, const VALUE* va
 }
 
 RVM_API VALUE rb_funcallv(VALUE receiver, ID name, int count, const VALUE* values) {
-  return guarded([&] { return finish(begin_send(receiver, name, Arguments{ValueList(count, values).values()})); });
+  const Block block = block_to_pass();
+  return guarded([&] {
+    return finish(begin_send(receiver, name, Arguments{ValueList(count, values).values(), false, block}));
+  });
 }
 
 RVM_API VALUE rb_funcall(VALUE receiver, ID name, int count, ...) {
   RVM_VARIABLE_ARGUMENTS(values, count);
-  return guarded([&] { return try_call(receiver, name, {ValueList(count, values).values()}); });
+  const Block block = block_to_pass();
+  return guarded([&] { return try_call(receiver, name, {ValueList(count, values).values(), false, block}); });
 }
 
 RVM_API VALUE rb_funcall_with_block_kw(VALUE receiver, ID name, int count, const VALUE* values, VALUE proc,

@@ -23,10 +23,7 @@ class DataObject : public Mirror {
   void trace(Tracer& tracer);
   void release(bool is_exiting);
 
-  const CDataType* data_type() const {
-    const bool is_typed = abi.typed_data_flag != 0 ? (basic.flags & abi.typed_data_flag) != 0 : fields.words[1] == 1;
-    return is_typed ? reinterpret_cast<const CDataType*>(fields.words[abi.data_type_word]) : nullptr;
-  }
+  const CDataType* data_type() const { return data_type_of(*this); }
 
   CData fields = {};
 };

@@ -1,18 +1,18 @@
 // Tracing, and looking at the frames of the stack.
 #include "runtime/capi/api/api.h"
-#include "runtime/core/reflection/binding.h"
+#include "runtime/core/reflection/stack_frames.h"
 #include "runtime/interp/backtrace.h"
 
 namespace rvm::capi {
 namespace {
 
-// Each is an Array with an entry for every frame that a backtrace shows.
 struct Inspection {
-  Value locations;
-  Array& selves = Array::make();
-  Array& owners = Array::make();
-  Array& bindings = Array::make();
+  Array& captured = capture_backtrace();
+  Array& frames = describe_stack(captured);
+  Value locations = in_ruby("locations_of"_sym, captured);
 };
+
+enum Part : long { kSelf, kBinding, kCode, kOwner };
 
 Value handle_event(AnyFunction function, void* data, const Arguments& arguments) {
   const VALUE point = arguments.values[0];
@@ -20,34 +20,10 @@ Value handle_event(AnyFunction function, void* data, const Arguments& arguments)
                         [&] { return reinterpret_cast<void (*)(VALUE, void*)>(function)(point, data), VALUE::nil(); });
 }
 
-void add_frame(Inspection& inspection, const Activation& activation) {
-  const Method* method = activation.code != nullptr ? activation.code->method() : activation.native;
-  Env* env = activation.code != nullptr && !activation.code->is_core() ? inspect_env(activation) : nullptr;
-  inspection.selves.push(activation.env != nullptr ? activation.env->self() : activation.receiver);
-  inspection.owners.push(Value::or_nil(method != nullptr ? method->owner : nullptr));
-  if (env == nullptr) return inspection.bindings.push(Value::nil());
-  const int line = activation.code->line_at(activation.instruction);
-  inspection.bindings.push(make<Binding>(*classes.Binding, &env->capture(), &activation.code->script(), line));
-}
-
-// The backtrace leaves some activations out, and keeps the order of the rest.
-void inspect_stack(Inspection& inspection) {
-  Array& captured = capture_backtrace();
-  ActivationWalker walker;
-  for (const BacktraceFrame& frame : resolve_backtrace(captured)) {
-    const auto is_shown = [&] {
-      return frame.subject == (walker->code != nullptr ? Value(walker->code) : Value(walker->native));
-    };
-    while (walker.next() && !is_shown()) continue;
-    add_frame(inspection, *walker);
-  }
-  inspection.locations = in_ruby("locations_of"_sym, captured);
-}
-
-VALUE entry_of(const Array& entries, long index) {
+VALUE part_of(const Inspection* inspection, long index, Part part) {
   return quietly([&] {
-    if (index < 0 || index >= entries.size()) raise_error(classes.ArgumentError, "no such frame");
-    return entries[index];
+    if (index < 0 || index >= inspection->frames.size()) raise_error(classes.ArgumentError, "no such frame");
+    return inspection->frames[index].as<Array>()[part];
   });
 }
 
@@ -63,8 +39,7 @@ RVM_API uint32_t rb_tracearg_event_flag(VALUE point) {
 
 RVM_API VALUE rb_debug_inspector_open(VALUE (*use)(const Inspection*, void*), void* data) {
   return guarded([&, &call = current_call()] {
-    Inspection inspection;
-    inspect_stack(inspection);
+    const Inspection inspection;
     return enter_c(call, [&] { return use(&inspection, data); });
   });
 }
@@ -74,18 +49,18 @@ RVM_API VALUE rb_debug_inspector_backtrace_locations(const Inspection* inspectio
 }
 
 RVM_API VALUE rb_debug_inspector_frame_self_get(const Inspection* inspection, long index) {
-  return entry_of(inspection->selves, index);
+  return part_of(inspection, index, kSelf);
 }
 RVM_API VALUE rb_debug_inspector_frame_class_get(const Inspection* inspection, long index) {
-  return entry_of(inspection->owners, index);
+  return part_of(inspection, index, kOwner);
 }
 RVM_API VALUE rb_debug_inspector_frame_binding_get(const Inspection* inspection, long index) {
-  return entry_of(inspection->bindings, index);
+  return part_of(inspection, index, kBinding);
 }
 
 // rvm has no instruction sequences to show, as a method written in C has none.
 RVM_API VALUE rb_debug_inspector_frame_iseq_get(const Inspection* inspection, long index) {
-  entry_of(inspection->selves, index);
+  part_of(inspection, index, kSelf);
   return VALUE::nil();
 }
 

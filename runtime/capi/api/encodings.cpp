@@ -181,9 +181,7 @@ RVM_API int rb_enc_precise_mbclen(Bytes at, Bytes end, const CEncoding* encoding
 }
 
 RVM_API int rb_enc_mbclen(Bytes at, Bytes end, const CEncoding* encoding) {
-  const int length = rb_enc_precise_mbclen(at, end, encoding);
-  if (length > 0) return length;
-  return static_cast<int>(length == -1 ? std::min<long>(encoding->shortest, end - at) : end - at);
+  return at < end ? character_length(between(at, end), encoding_id(encoding)) : 0;
 }
 RVM_ALIAS(rb_enc_fast_mbclen, rb_enc_mbclen);
 RVM_ALIAS(onigenc_mbclen, rb_enc_mbclen);

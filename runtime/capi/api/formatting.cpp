@@ -82,7 +82,7 @@ void append_directive(String& result, const Directive& directive, va_list argume
     if (directive.length == "L") return append_formatted(result, directive, "L", va_arg(arguments, long double));
     return append_formatted(result, directive, "", va_arg(arguments, double));
   }
-  if (conversion == 'p') return result.append(fmt::format("{:#018x}", va_arg(arguments, uintptr_t)));
+  if (conversion == 'p') return append_formatted(result, directive, "", va_arg(arguments, void*));
   if (conversion == 's') return append_formatted(result, directive, "", va_arg(arguments, const char*));
   if (conversion != '\0') result.append({&conversion, 1});
 }

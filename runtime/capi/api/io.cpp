@@ -120,7 +120,10 @@ RVM_API int rb_io_descriptor(VALUE io) {
 }
 
 RVM_API int rb_io_mode(VALUE io) {
-  return quietly([&] { return to_io(io).open_descriptor(), mode_of(to_io(io)); });
+  return quietly([&] {
+    const bool appends = (fcntl(to_io(io).open_descriptor(), F_GETFL) & O_APPEND) != 0;
+    return mode_of(to_io(io)) | (appends ? CFile::kAppend : 0);
+  });
 }
 
 RVM_API VALUE rb_io_open_descriptor(VALUE klass, int descriptor, int mode, VALUE path, VALUE timeout,

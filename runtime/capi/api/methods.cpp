@@ -21,8 +21,18 @@ using Allocator = VALUE (*)(VALUE klass);
 
 Method& running_method() { return *reinterpret_cast<Method*>(rvm_machine.frame->site & ~RVM_SITE_TAG); }
 
-Call call_for(Value self, const Arguments& arguments) {
-  return {self, &running_method(), arguments.block, arguments.has_keywords};
+// C code may have frozen an argument, or set its encoding, by writing to its flags.
+void adopt_changes_to(Value object) {
+  if (!object.is_heap() || !heap::is_mirrored(*object.heap())) return;
+  if (Mirror& mirror = Mirror::of(*object.heap()); mirror.needs_adopting()) mirror.adopt_changes();
+}
+
+template <class Function>
+Value run_method(Value self, const Arguments& arguments, const Function& function) {
+  const Value result = call_from_ruby({self, &running_method(), arguments.block, arguments.has_keywords}, function);
+  adopt_changes_to(self);
+  std::ranges::for_each(arguments.values, adopt_changes_to);
+  return result;
 }
 
 // A C function ignores the arguments that it has no parameter for.
@@ -34,13 +44,12 @@ VALUE spread(AnyFunction function, VALUE self, const VALUE* values, std::index_s
 
 Value call_with_parameters(AnyFunction function, Value self, const Arguments& arguments) {
   constexpr size_t kInRegisters = 5;
-  const Call call = call_for(self, arguments);
-  const int arity = call.method->native.arity;
+  const int arity = running_method().native.arity;
   if (std::ssize(arguments.values) != arity) raise_argument_count(arguments.values.size(), arity, arity);
   VALUE values[kMostParameters];
   translate(arguments.values, values);
   const VALUE receiver = self;
-  return call_from_ruby(call, [&] {
+  return run_method(self, arguments, [&] {
     if (arguments.values.size() <= kInRegisters)
       return spread(function, receiver, values, std::make_index_sequence<kInRegisters>());
     return spread(function, receiver, values, std::make_index_sequence<kMostParameters>());
@@ -53,14 +62,14 @@ Value call_with_list(AnyFunction function, Value self, const Arguments& argument
   const auto count = static_cast<int>(arguments.values.size());
   const VALUE receiver = self;
   const auto typed = reinterpret_cast<VALUE (*)(int, VALUE*, VALUE)>(function);
-  return call_from_ruby(call_for(self, arguments), [&] { return typed(count, values, receiver); });
+  return run_method(self, arguments, [&] { return typed(count, values, receiver); });
 }
 
 Value call_with_array(AnyFunction function, Value self, const Arguments& arguments) {
   const VALUE list = Array::from(arguments.values);
   const VALUE receiver = self;
   const auto typed = reinterpret_cast<VALUE (*)(VALUE, VALUE)>(function);
-  return call_from_ruby(call_for(self, arguments), [&] { return typed(receiver, list); });
+  return run_method(self, arguments, [&] { return typed(receiver, list); });
 }
 
 NativeFunction describe(AnyFunction function, int arity) {

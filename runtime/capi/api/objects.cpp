@@ -60,7 +60,8 @@ RVM_API void rb_unexpected_type(VALUE object, int type) {
 }
 
 RVM_API void rb_check_type(VALUE object, int type) {
-  if (type_of(object) != Type(type)) rb_unexpected_type(object, type);
+  const bool is_typed_data = type_of(object) == Type::Data && data_type_of(Mirror::at(object)) != nullptr;
+  if (type_of(object) != Type(type) || is_typed_data) rb_unexpected_type(object, type);
 }
 
 RVM_API VALUE rb_convert_type(VALUE object, int type, const char* type_name, const char* method) {

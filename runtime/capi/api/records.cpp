@@ -39,6 +39,7 @@ Value kept(Value klass) {
 
 // `strictness` 0 cuts the stretch to the length, 1 raises if it starts before, and 2 does both and raises for one
 // after.
+// With nothing to show, it never raises.
 Value locate(const Array& parts, long* start, long* count, long length, int strictness, Value shown) {
   long first = parts[0].is_nil() ? 0 : to_long(parts[0]);
   long last = parts[1].is_nil() ? -1 : to_long(parts[1]);
@@ -46,7 +47,7 @@ Value locate(const Array& parts, long* start, long* count, long length, int stri
   if (last < 0) last += length;
   if (parts[1].is_nil() || !parts.at(-1).truthy()) ++last;
   if (first < 0 || (strictness != 1 && first > length)) {
-    if (strictness != 0) raise_error(classes.RangeError, "{} out of range", inspect(shown));
+    if (strictness != 0 && !shown.is_nil()) raise_error(classes.RangeError, "{} out of range", inspect(shown));
     return Value::nil();
   }
   *start = first;
@@ -109,8 +110,8 @@ RVM_API VALUE rb_data_define(VALUE superclass, ...) {
   RVM_VARIABLE_ARGUMENTS(names, superclass);
   return guarded([&] {
     Module& data = module_at("Data");
-    return kept(
-        checked(try_builtin(class_of(data), "define"_sym, module_of(superclass), {member_names(names).values()})));
+    return kept(checked(try_builtin(class_of(data), "define"_sym, superclass.bits != 0 ? module_of(superclass) : data,
+                                    {member_names(names).values()})));
   });
 }
 
@@ -148,7 +149,18 @@ RVM_API VALUE rb_struct_members(VALUE object) {
 }
 
 RVM_API VALUE rb_struct_size(VALUE object) {
-  return quietly([&] { return integer(members_of(object).size()); });
+  return quietly([&] { return integer(object.get().is<Range>() ? 3 : members_of(object).size()); });
+}
+
+// A Range and a Data are structs to C as well.
+RVM_API VALUE rb_struct_aref(VALUE object, VALUE index) {
+  return quietly([&] {
+    const auto* range = object.get().try_as<Range>();
+    if (range != nullptr)
+      return Array::of(range->first(), range->last(), Value::boolean(range->exclusive())).at(to_long(index));
+    if (is_kind_of(object, *classes.Struct)) return builtin(classes.Struct, "[]"_sym, object, index);
+    return member_values(object).at(to_long(index));
+  });
 }
 
 RVM_API VALUE rb_struct_getmember(VALUE object, ID name) {
@@ -200,7 +212,7 @@ RVM_API VALUE rb_arithmetic_sequence_beg_len_step(VALUE sequence, long* start, l
       parts =
           &Array::of(skips_last ? integer(to_long((*parts)[1]) + 1) : (*parts)[1], (*parts)[0], Value::boolean(false));
     }
-    if (strictness != 0 || std::abs(*step) <= 1) return locate(*parts, start, count, length, strictness, sequence);
+    if (strictness != 0 || std::abs(*step) <= 1) return locate(*parts, start, count, length, strictness, {});
     locate(*parts, start, count, length, 1, sequence);
     if (*start > length || *count > length) raise_error(classes.RangeError, "{} out of range", inspect(sequence));
     return Value::boolean(true);

@@ -23,8 +23,9 @@ struct Call {
   Method* method = nullptr;
   Block block = {};
   bool has_keywords = false;
-  Value break_tag = {};        // In a block, what rb_iter_break throws.
-  mutable Unwind caught = {};  // By rb_protect, for rb_jump_tag.
+  Value break_tag = {};               // In a block, what rb_iter_break throws.
+  mutable bool passes_block = false;  // To the next method that it calls, as within rb_iterate.
+  mutable Unwind caught = {};         // By rb_protect, for rb_jump_tag.
 };
 
 struct Boundary {

@@ -11,13 +11,14 @@
 #include "runtime/capi/loader/stand_in_library.h"
 #include "runtime/core/boot.h"
 #include "runtime/core/concurrency/fiber.h"
+#include "runtime/core/reflection/stack_frames.h"
 
 namespace rvm::capi {
 namespace {
 
 // An extension that calls any of these may look at its caller's variables.
-constexpr std::string_view kFrameReaders[] = {"rb_binding_new", "rb_eval_string",  "rb_eval_string_protect",
-                                              "rb_backref_get", "rb_lastline_get", "rb_debug_inspector_open"};
+constexpr std::string_view kFrameReaders[] = {"rb_binding_new", "rb_eval_string", "rb_eval_string_protect",
+                                              "rb_backref_get", "rb_lastline_get"};
 
 // "3.1" for both libruby.so.3.1 and libruby-3.1.so.3.1.
 std::string series_of(const std::string& soname) {
@@ -62,7 +63,10 @@ void prepare_for(const std::string& path, const Imports& imports, std::string_vi
   if (abi.series.empty()) choose_abi(path, installed_series);
   if (libruby != imports.libraries.end()) stand_in_for_libruby(path, *libruby);
   supply_missing_functions(path, imports);
-  for (const Imports::Name& name : imports.names) export_variable(name.text);
+  for (const Imports::Name& name : imports.names) {
+    export_variable(name.text);
+    if (name.text == "rb_debug_inspector_open") keep_frames_readable();
+  }
 }
 
 bool reads_frames(const Imports& imports) {
@@ -78,14 +82,16 @@ Value load_extension(String& name, Value series) {
   note_extension(path);
   void* library = dlopen(path.c_str(), RTLD_LAZY | RTLD_GLOBAL);
   if (library == nullptr || !imports) raise_error(classes.LoadError, "{} - {}", dlerror() ?: "not an extension", path);
-  const std::string init_name = "Init_" + std::filesystem::path(path).stem().string();
+  const std::string file_name = std::filesystem::path(path).filename();
+  const std::string init_name = "Init_" + file_name.substr(0, file_name.find('.'));
   const auto init = reinterpret_cast<void (*)()>(dlsym(library, init_name.c_str()));
-  if (init == nullptr) raise_error(classes.LoadError, "{} - {}", dlerror(), path);
+  if (init == nullptr) raise_error(classes.LoadError, "undefined symbol: {} - {}", init_name, path);
 
   const Effects outer =
       std::exchange(effects_of_new_methods, reads_frames(*imports) ? Effects::CallerFrame : Effects::Anything);
   const Value result = call_from_ruby({.self = main_object()}, [&] { return init(), VALUE::nil(); });
   effects_of_new_methods = outer;
+  if (!result.is_unwind()) complete_digest_plug_ins();
   return result;
 }
 

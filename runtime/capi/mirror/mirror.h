@@ -74,6 +74,14 @@ class Mirror : public Native {
   CBasic basic;            // The fields of a subclass follow at once.
 };
 
+// For a mirror of the type Data.
+inline const CData& data_of(const Mirror& mirror) { return *reinterpret_cast<const CData*>(&mirror + 1); }
+inline const CDataType* data_type_of(const Mirror& mirror) {  // Null if it is untyped.
+  const CData& data = data_of(mirror);
+  const bool is_typed = abi.typed_data_flag != 0 ? (mirror.basic.flags & abi.typed_data_flag) != 0 : data.words[1] == 1;
+  return is_typed ? reinterpret_cast<const CDataType*>(data.words[abi.data_type_word]) : nullptr;
+}
+
 VALUE mirror_for(HeapObject& object);
 VALUE special_to_c(Value value);
 Value special_from_c(VALUE value);

@@ -69,10 +69,10 @@ void StringMirror::present() {
   String& text = string();
   if (text.cached_code_range() == CodeRange::Unknown) return;
   if (needs_adopting()) adopt_changes();
+  publish_text_flags();
   if (text.byte_count() <= kLongestRescanned && (basic.flags & kFrozenFlag) == 0) {
     text.cache_code_range(CodeRange::Unknown);
   }
-  publish_text_flags();
 }
 
 void StringMirror::publish_text_flags() {

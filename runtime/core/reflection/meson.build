@@ -13,6 +13,7 @@ runtime_sources += files(
   'refinements.cpp',
   'reflection_area.cpp',
   'signatures.cpp',
+  'stack_frames.cpp',
   'tracing.cpp',
 )
 boot_ruby_sources += files(

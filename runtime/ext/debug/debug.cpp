@@ -4,12 +4,11 @@
 
 #include "runtime/core/boot.h"
 #include "runtime/core/library.h"
-#include "runtime/core/reflection/binding.h"
 #include "runtime/core/reflection/callables.h"
 #include "runtime/core/reflection/code_objects.h"
+#include "runtime/core/reflection/stack_frames.h"
 #include "runtime/heap/pages.h"
 #include "runtime/interp/backtrace.h"
-#include "runtime/interp/jit_interface.h"
 
 namespace rvm {
 namespace {
@@ -18,50 +17,11 @@ CodeObject& object_for(Script& script, const stack::Code& source) {
   return make<CodeObject>(*classes.Object, script, source);
 }
 
-bool is_programs(const Activation& activation) {
-  return activation.code != nullptr && !activation.code->script().is_hidden;
-}
-
-const Method* method_of(const Activation& activation) {
-  return activation.code != nullptr ? activation.code->method() : activation.native;
-}
-
-Value self_of(const Activation& activation) {
-  if (activation.native != nullptr) return activation.receiver;
-  return activation.env != nullptr ? activation.env->self() : Value::nil();
-}
-
-Array& describe_code_frame(const Activation& activation, int line) {
-  Script& script = activation.code->script();
-  Binding* binding = nullptr;
-  if (activation.env != nullptr) binding = &make<Binding>(*classes.Binding, &activation.env->capture(), &script, line);
-  const Method* method = method_of(activation);
-  return Array::of(self_of(activation), Value::or_nil(binding), object_for(script, activation.code->source()),
-                   Value::or_nil(method != nullptr ? method->owner : nullptr));
-}
-
-// The walker is ahead of the method, and of no code of the program's own that is further out.
-Array& describe_core_frame(const Method& method, ActivationWalker walker) {
-  Value self;
-  while (walker.next() && !is_programs(*walker)) {
-    if (method_of(*walker) == &method) self = self_of(*walker);
-  }
-  return Array::of(self, Value::nil(), Value::nil(), method.owner);
-}
-
 // [self, binding, code, owner] for each of caller_locations(0).
 Array& describe_frames() {
-  Array& described = Array::make();
-  ActivationWalker walker;
-  for (const BacktraceFrame& frame : resolve_backtrace(capture_backtrace())) {
-    if (const auto* method = frame.subject.try_as<Method>()) {
-      if (!described.empty()) described.push(describe_core_frame(*method, walker));
-      continue;
-    }
-    while (walker.next() && !is_programs(*walker)) continue;
-    described.push(describe_code_frame(*walker, frame.line));
-  }
-  return described;
+  Array& frames = describe_stack(capture_backtrace());
+  while (!frames.empty() && frames[0].as<Array>()[2].is_nil()) frames.drop_front(1);
+  return frames;
 }
 
 // The top of each file and eval that may still run.
@@ -121,8 +81,7 @@ Array& describe_code(CodeObject& object) {
 }  // namespace
 
 void define_debug() {
-  // Any method may be stopped in or below, so compiled code has to keep its variables where they can be found.
-  if (active_jit != nullptr) active_jit->frame_readers_are(FrameReaders::InBlocks);
+  keep_frames_readable();
   define_primitive("describe_frames", describe_frames);
   define_primitive("describe_code", describe_code);
   define_primitive("code_identity", [](CodeObject& object) { return reinterpret_cast<long>(object.source); });
