@@ -176,7 +176,9 @@ void Collector::collect(bool major) {
   tracer.record_symbols_in({});
   if ((stress != 0 || RVM_CHECKED) && !major && statistics.minor_collections % 64 == 1) check_barriers();
   for (const auto clean : weak_cleaners) clean();
+  const double end_of_marking = heap::processor_seconds();
   run_destructors(major);
+  const double seconds_in_destructors = heap::processor_seconds() - end_of_marking;
   RVM_ASSERT(heap::usage.bytes_since_collection == bytes_before_marking, "tracers and cleaners do not allocate");
   const size_t kept_bytes = heap::reclaim(major, tracer.current_mark_) + heap::held_external_bytes;
   const size_t old_bytes_before = std::exchange(statistics.old_bytes, kept_bytes);
@@ -187,7 +189,8 @@ void Collector::collect(bool major) {
                                       .young_bytes = young_bytes,
                                       .old_bytes_before = old_bytes_before,
                                       .old_bytes = statistics.old_bytes,
-                                      .objects_without_barriers = remembered.size()};
+                                      .objects_without_barriers = remembered.size(),
+                                      .seconds_in_destructors = seconds_in_destructors};
   pacing.learn_from(record);
   heap::usage.budget = pacing.nursery_bytes();
   ++(major ? statistics.major_collections : statistics.minor_collections);

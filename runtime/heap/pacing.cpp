@@ -7,7 +7,7 @@ namespace {
 
 constexpr size_t kLargestNurseryOfSmallHeap = 16 << 20;
 constexpr size_t kLargestNursery = 128 << 20;
-constexpr size_t kNurseryPerRescannedObject = 3 << 10;
+constexpr size_t kNurseryPerRescannedObject = 1 << 10;
 // Up to this size, the heap is not kept tight at the cost of time.
 constexpr size_t kSmallHeap = 64 << 20;
 
@@ -52,7 +52,7 @@ void Pacing::learn_from_major(const CollectionRecord& record) {
 
 // A small nursery stays in the cache, but each collection has a cost that does not shrink with it.
 void Pacing::learn_from_minor(const CollectionRecord& record) {
-  const double share_of_time = (record.end - record.start) / (record.end - last_end_);
+  const double share_of_time = (record.end - record.start - record.seconds_in_destructors) / (record.end - last_end_);
   if (share_of_time > 0.1) least_nursery_ = std::min(least_nursery_ + least_nursery_ / 4, kLargestNurseryOfSmallHeap);
   if (share_of_time < 0.04) least_nursery_ = std::max(least_nursery_ - least_nursery_ / 4, kSmallestNursery);
   const size_t survivors = std::max(record.old_bytes, record.old_bytes_before) - record.old_bytes_before;

@@ -15,6 +15,7 @@ struct CollectionRecord {
   size_t old_bytes_before;
   size_t old_bytes;
   size_t objects_without_barriers;  // Every collection traces them again.
+  double seconds_in_destructors;    // A larger nursery would not save these.
 };
 
 class Pacing {

@@ -16,6 +16,9 @@ const auto kDefaultFree = reinterpret_cast<DataFunction>(-1);  // NOLINT(perform
 // CRuby takes an object for young until then, so C code may leave out the barriers as it fills one in.
 constexpr uint8_t kCollectionsUntilOld = 3;
 
+// Most C libraries allocate behind the collector's back, so this much is assumed for each object.
+constexpr size_t kUnseenBytes = 512;
+
 class DataObject : public Mirror {
  public:
   DataObject() : Mirror(Value(), Type::Data) {}
@@ -77,6 +80,7 @@ DataObject& make_data(VALUE klass, bool can_refer) {
   data.basic.klass = klass.bits;
   if (can_refer) data.type = &kWithoutBarriers;
   heap::attach_mirror(data, data);
+  heap::note_external_growth(kUnseenBytes);
   return data;
 }
 
