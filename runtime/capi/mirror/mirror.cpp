@@ -3,6 +3,7 @@
 #include <bit>
 #include <cctype>
 #include <cmath>
+#include <unordered_map>
 
 #include "runtime/capi/mirror/array_mirror.h"
 #include "runtime/capi/mirror/file_mirror.h"
@@ -17,6 +18,8 @@ namespace rvm::capi {
 namespace {
 
 constexpr uintptr_t kFlonumZero = 0x8000000000000002;
+
+auto& boxed_floats = *new std::unordered_map<RvmValue, Mirror*>;
 
 // For the objects that are data to CRuby, such as a Time, and whose insides no extension knows.
 constexpr CDataType kOpaqueType = {"rvm", nullptr, nullptr, nullptr, nullptr, nullptr, nullptr, nullptr, 0};
@@ -52,19 +55,14 @@ double from_flonum(uintptr_t flonum) {
   return std::bit_cast<double>(std::rotr((flonum & ~uint64_t{3}) | (2 - (flonum >> 63)), 3));
 }
 
-// It is immediate only to rvm, so its mirror stands alone. C may keep the usual ones without marking them.
+// It is immediate only to rvm, so its mirror stands alone. C may keep infinity and -0.0 without marking them.
 VALUE box_float(Value number) {
-  const auto box = [&] {
-    auto& mirror = make_internal<Mirror>(number, Type::Float);
-    mirror.refresh_class();
-    return &mirror;
-  };
-  const double size = number.as_float();
-  if (size != 0 && !std::isinf(size)) return box()->address();
-  static Mirror* usual[3];
-  Mirror*& known = usual[size == 0 ? 0 : size > 0 ? 1 : 2];
-  if (known == nullptr) heap::pin(known = box());
-  return known->address();
+  Mirror*& box = boxed_floats[number.bits()];
+  if (box != nullptr) return box->address();
+  box = &make_internal<Mirror>(number, Type::Float);
+  box->refresh_class();
+  if (number.as_float() == 0 || std::isinf(number.as_float())) heap::pin(box);
+  return box->address();
 }
 
 Type type_of_plain_object(Value object) {
@@ -133,7 +131,10 @@ void start_mirroring(const Abi& chosen) {
   abi = chosen;
   mirror_hooks.changed = [](HeapObject& object) { Mirror::of(object).mark_stale(); };
   start_mirroring_arrays();
-  heap::add_weak_cleaner([] { std::erase_if(stale_mirrors, [](Mirror* each) { return !heap::is_marked(each); }); });
+  heap::add_weak_cleaner([] {
+    std::erase_if(stale_mirrors, [](Mirror* each) { return !heap::is_marked(each); });
+    std::erase_if(boxed_floats, [](const auto& entry) { return !heap::is_marked(entry.second); });
+  });
 }
 
 ID::ID(Symbol symbol) : bits(symbol ? make_permanent(symbol).id + kFirstName : 0) {

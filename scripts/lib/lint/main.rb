@@ -10,7 +10,7 @@ end
 
 def language(path)
   case File.extname(path)
-  when ".cpp", ".h", ".c" then :cpp
+  when ".cpp", ".cc", ".h", ".c" then :cpp
   when ".rb" then :ruby
   when ".sh" then :shell
   when ""

@@ -20,8 +20,10 @@ module TestRunner
     }.freeze
     SANITIZER_BUILD = %w[--folder=build-sanitize -Db_sanitize=address,undefined -Db_ndebug=false
                          -Doptimization=g].freeze
-    # What CI runs in the slow modes: the language, the object model, and programs that break the JIT's assumptions.
-    SLICE = %w[test/language test/runtime/object test/runtime/core/reflection test/programs/speculation].freeze
+    # What CI runs in the slow modes: the language, the object model, C extensions, and programs that break the JIT's
+    # assumptions.
+    SLICE = %w[test/language test/runtime/object test/runtime/core/reflection test/runtime/capi
+               test/programs/speculation].freeze
     SLICE_MODES = %w[gc-stress force-exit sanitize].freeze
 
     def initialize(paths, options)
