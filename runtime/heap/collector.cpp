@@ -64,6 +64,14 @@ bool lacks_barriers(const HeapObject& object) {
   return object.kind() == Kind::Native && !static_cast<const Native&>(object).type->has_barriers;
 }
 
+// It holds next to nothing but its object, so it is traced while both are in the cache.
+[[gnu::noinline]] void mark_mirror(HeapObject& mirror, Tracer& tracer) {
+  if (heap::is_marked(mirror)) return;
+  tracer.mark(mirror);
+  collector.unscanned.pop_back();
+  trace_object(mirror, tracer);
+}
+
 }  // namespace
 
 void Tracer::mark_new(HeapObject& object) {
@@ -71,7 +79,7 @@ void Tracer::mark_new(HeapObject& object) {
   if ((object.header.gc & RVM_GC_LARGE) == 0) heap::Page::containing(&object).mark(&object);
   const bool is_plain_text = object.shape_id() == RVM_SHAPE_STRING && (object.header.flags & RVM_STRING_EMBEDDED) != 0;
   if (!object.is_leaf() && !is_plain_text) collector.unscanned.push_back(&object);
-  if (RVM_UNLIKELY(heap::is_mirrored(object))) mark(heap::mirror_of(object));
+  if (RVM_UNLIKELY(heap::is_mirrored(object))) mark_mirror(heap::mirror_of(object), *this);
 }
 
 __attribute__((no_sanitize("address"))) void Tracer::mark_conservatively(const void* begin, const void* end) {

@@ -65,6 +65,13 @@ VALUE box_float(Value number) {
   return box->address();
 }
 
+VALUE class_for_c(const Shape& shape) {
+  static VALUE of_fixed_shapes[RVM_FIXED_SHAPES];  // These classes live for ever.
+  if (shape.id >= RVM_FIXED_SHAPES) return mirror_for(*shape.klass);
+  VALUE& known = of_fixed_shapes[shape.id];
+  return known.bits != 0 ? known : known = mirror_for(*shape.klass);
+}
+
 Type type_of_plain_object(Value object) {
   Module& klass = real_class_of(object);
   if (&klass == classes.Rational) return Type::Rational;
@@ -155,7 +162,7 @@ void Mirror::mark_stale() {
 
 void Mirror::refresh_class() {
   const Shape& shape = shape_of(object);
-  basic.klass = is_hidden || shape.klass == nullptr ? 0 : mirror_for(*shape.klass).bits;
+  basic.klass = is_hidden || shape.klass == nullptr ? 0 : class_for_c(shape).bits;
   publish((basic.flags & ~kFrozenFlag) | (shape.frozen ? kFrozenFlag : 0));
 }
 
