@@ -3,6 +3,8 @@
 // A function that only sends a method is a row of sends.def, and one that is simpler in Ruby is in support.rb.
 #pragma once
 
+#include <sys/time.h>
+
 #include <algorithm>
 #include <cstdarg>
 
@@ -86,6 +88,9 @@ inline Array& array_of(VALUE value) { return expect<Array>(value, Type::Array); 
 inline Hash& hash_of(VALUE value) { return expect<Hash>(value, Type::Hash); }
 inline Module& module_of(VALUE value) { return expect<Module>(value, Type::Class); }
 
+inline double seconds_of(timeval time) {
+  return static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_usec) / 1e6;
+}
 inline Value integer(long number) { return Value::integer(number); }
 inline String& binary_string(std::string_view text) { return String::make(text, EncodingId::Binary); }
 String& string_with_room(std::string_view text, EncodingId encoding);  // For the terminator that C will want.

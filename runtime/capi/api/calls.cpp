@@ -85,6 +85,11 @@ RVM_API VALUE rb_check_funcall(VALUE receiver, ID name, int count, const VALUE* 
   return guarded([&] { return call_if_responds(receiver, name, ValueList(count, values).values()); });
 }
 
+RVM_API VALUE rb_check_funcall_kw(VALUE receiver, ID name, int count, const VALUE* values, int keywords) {
+  const bool responds = quietly([&] { return responds_to(receiver, name, true); });
+  return responds ? rb_funcallv_kw(receiver, name, count, values, keywords) : VALUE::undefined();
+}
+
 RVM_API int rb_obj_respond_to(VALUE object, ID name, int includes_private) {
   return quietly([&] { return responds_to(object, name, includes_private != 0); });
 }
@@ -139,6 +144,14 @@ RVM_API VALUE rb_mod_module_exec(int count, const VALUE* values, VALUE module) {
 
 RVM_API VALUE rb_method_call(int count, const VALUE* values, VALUE method) {
   return send_with_block(classes.Method, "call"_sym, method, count, values);
+}
+
+RVM_API VALUE rb_method_call_with_block_kw(int count, const VALUE* values, VALUE method, VALUE proc, int keywords) {
+  return rb_funcall_with_block_kw(method, "call"_sym, count, values, proc, keywords);
+}
+
+RVM_API VALUE rb_method_call_with_block(int count, const VALUE* values, VALUE method, VALUE proc) {
+  return rb_method_call_with_block_kw(count, values, method, proc, 0);
 }
 
 RVM_API VALUE rb_proc_call_with_block_kw(VALUE proc, int count, const VALUE* values, VALUE block, int keywords) {
@@ -197,6 +210,11 @@ RVM_API VALUE rb_eval_string(const char* source) {
     const Value binding = is_loading ? call(in_ruby("top_binding"_sym), "dup"_sym) : Value(Binding::of_caller());
     return call(binding, "eval"_sym, String::make(source), String::make("eval"));
   });
+}
+
+RVM_API VALUE rb_eval_cmd_kw(VALUE command, VALUE arguments, int keywords) {
+  if (type_of(command) != Type::String) return rb_proc_call_kw(command, arguments, keywords);
+  return guarded([&] { return call(in_ruby("top_binding"_sym), "eval"_sym, command); });
 }
 
 RVM_API VALUE rb_f_require(VALUE, VALUE feature) {

@@ -38,10 +38,7 @@ struct DescriptorSet {
   unsigned long* words;
 };
 
-Timeout timeout_of(const timeval* time) {
-  return time != nullptr ? Timeout(static_cast<double>(time->tv_sec) + static_cast<double>(time->tv_usec) / 1e6)
-                         : Timeout();
-}
+Timeout timeout_of(const timeval* time) { return time != nullptr ? Timeout(seconds_of(*time)) : Timeout(); }
 
 bool would_block(int error) { return error == EAGAIN; }
 

@@ -191,6 +191,27 @@ RVM_API void rb_io_extract_modeenc(VALUE* mode, VALUE* permissions, VALUE option
   });
 }
 
+RVM_API int rb_io_extract_encoding_option(VALUE options, const CEncoding** inner, const CEncoding** outer,
+                                          int* c_mode) {
+  return guarded([&] {
+    const OpenMode parsed(Value::nil(), Value::nil(), {options.is_nil() ? nullptr : &hash_of(options)});
+    if (!parsed.named.external && !parsed.named.internal) return false;
+    *inner = encodings_of(parsed.coding).internal_or_only;
+    *outer = encodings_of(parsed.coding).external_if_both;
+    if (c_mode != nullptr) *c_mode |= mode_of(parsed) & CFile::kSeeksByteOrderMark;
+    return true;
+  });
+}
+
+// As waitpid(2), and it sets $?.
+RVM_API int rb_waitpid(int child, int* status, int flags) {
+  const auto* outcome =
+      guarded([&] { return in_ruby("wait_for_child"_sym, integer(child), integer(flags)); }).get().try_as<Array>();
+  if ((*outcome)[0].as_fixnum() < 0) errno = static_cast<int>((*outcome)[1].as_fixnum());
+  if ((*outcome)[0].as_fixnum() > 0 && status != nullptr) *status = static_cast<int>((*outcome)[1].as_fixnum());
+  return static_cast<int>((*outcome)[0].as_fixnum());
+}
+
 RVM_API long rb_io_bufwrite(VALUE io, const char* bytes, size_t count) {
   guarded([&] { to_io(io).write_side().for_writing().write({{binary_string({bytes, count})}}); });
   return static_cast<long>(count);

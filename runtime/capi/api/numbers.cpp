@@ -126,6 +126,12 @@ RVM_API VALUE rb_int2inum(long number) {
   return allocating([&] { return integer(number); });
 }
 
+RVM_API VALUE rb_num2fix(VALUE number) {
+  const long word = rb_num2long(number);
+  if (!rvm_fits_fixnum(word)) refuse_narrowing({static_cast<unsigned long>(word), word < 0}, "fixnum");
+  return Value::fixnum(word);
+}
+
 RVM_API VALUE rb_uint2inum(unsigned long number) {
   if (number <= Value::kMaxFixnum) return Value::fixnum(static_cast<long>(number));
   return allocating([&] { return integer_from_unsigned(number); });
@@ -242,6 +248,19 @@ RVM_API void rb_num_zerodiv() {
 }
 
 RVM_API double rb_genrand_real() { return quietly(random_float); }
+
+RVM_API double rb_random_real(VALUE generator) {
+  return guarded([&] { return to_double(call(generator, "rand"_sym)); });
+}
+
+RVM_API unsigned long rb_random_ulong_limited(VALUE generator, unsigned long most) {
+  return guarded([&] {
+    return integer_low_word(
+        to_integer(call(generator, "rand"_sym, integer_add(integer_from_unsigned(most), integer(1)))));
+  });
+}
+
+RVM_API unsigned rb_random_int32(VALUE generator) { return rb_random_ulong_limited(generator, UINT32_MAX); }
 
 RVM_API unsigned rb_genrand_int32() {
   return quietly([] { return random_index(Value::unset(), 1L << 32); });

@@ -36,6 +36,10 @@ RVM_API VALUE rb_reg_nth_match(int group, VALUE match) {
   return match.is_nil() ? match : guarded([&] { return expect<MatchData>(match, Type::Match).group(group); });
 }
 
+RVM_API VALUE rb_reg_nth_defined(int group, VALUE match) {
+  return match.is_nil() ? match : VALUE(Value::boolean(rb_reg_nth_match(group, match).truthy()));
+}
+
 RVM_API VALUE rb_backref_get() { return quietly(last_match); }
 RVM_API VALUE rb_lastline_get() { return quietly(last_line); }
 

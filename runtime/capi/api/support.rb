@@ -19,6 +19,10 @@ module RVM
       def rb_reg_last_match(match) = match&.[](0)
       def rb_reg_match_pre(match) = match&.pre_match
       def rb_reg_match_post(match) = match&.post_match
+      def rb_reg_match_last(match) = match&.captures&.compact&.last
+      def rb_ractor_stdin = $stdin
+      def rb_ractor_stdout = $stdout
+      def rb_ractor_stderr = $stderr
       def rb_time_num_new(seconds, offset) = Time.at(seconds, in: offset)
       def rb_thread_wakeup_alive(thread) = (thread.wakeup if thread.alive?)
       def rb_make_backtrace = Primitive.caller_locations(0).map(&:to_s)
@@ -125,6 +129,13 @@ module RVM
         kind = writes ? "WaitWritable" : "WaitReadable"
         name = { Errno::EAGAIN::Errno => "EAGAIN", Errno::EINPROGRESS::Errno => "EINPROGRESS" }[number]
         name ? IO.const_get(name + kind).new(detail) : SystemCallError.new(detail, number).extend(IO.const_get(kind))
+      end
+
+      # The child and its status, or -1 and errno.
+      def wait_for_child(child, flags)
+        Process.wait2(child, flags)&.map(&:to_i) || [0, 0]
+      rescue SystemCallError => e
+        [-1, e.errno]
       end
 
       def top_binding = TOPLEVEL_BINDING

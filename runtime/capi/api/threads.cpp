@@ -125,7 +125,7 @@ RVM_API VALUE rb_thread_local_aset(VALUE thread, ID name, VALUE value) {
 }
 
 RVM_API void rb_thread_wait_for(timeval time) {
-  guarded([&] { sleep_for(static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_usec) / 1e6); });
+  guarded([&] { sleep_for(seconds_of(time)); });
 }
 
 RVM_API void rb_thread_sleep(int seconds) { rb_thread_wait_for({seconds, 0}); }
@@ -153,6 +153,15 @@ RVM_API VALUE rb_fiber_raise(VALUE fiber, int count, const VALUE* values) {
 
 RVM_API VALUE rb_fiber_yield(int count, const VALUE* values) {
   return guarded([&] { return try_call(classes.Fiber, "yield"_sym, {ValueList(count, values).values()}); });
+}
+
+RVM_API VALUE rb_fiber_scheduler_make_timeout(const timeval* time) {
+  if (time == nullptr) return VALUE::nil();
+  return allocating([&] { return Value::real(seconds_of(*time)); });
+}
+
+RVM_API VALUE rb_fiber_scheduler_io_wait(VALUE scheduler, VALUE io, VALUE events, VALUE timeout) {
+  return guarded([&] { return call(scheduler, "io_wait"_sym, io, events, timeout); });
 }
 
 // The locks of the system, under CRuby's names.

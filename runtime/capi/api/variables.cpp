@@ -15,7 +15,10 @@ extern "C" {
 #undef GLOBAL
 VALUE rb_eFatal;
 VALUE rb_default_rs;
+VALUE rb_argv0;
 int ruby_api_version[3];
+int ruby_patchlevel;
+char ruby_version[16], ruby_engine[16], ruby_platform[64], ruby_release_date[16], ruby_description[128];
 }
 
 namespace {
@@ -110,6 +113,15 @@ void export_builtin_classes() {
   String& newline = String::make("\n", EncodingId::UsAscii);
   freeze(newline);
   rb_default_rs = pinned(newline);
+  const auto copy_constant = [](Symbol name, std::span<char> text) {
+    to_string(get_constant(*classes.Object, name)).view().copy(text.data(), text.size() - 1);
+  };
+  copy_constant("RUBY_VERSION"_sym, ruby_version);
+  copy_constant("RUBY_ENGINE"_sym, ruby_engine);
+  copy_constant("RUBY_PLATFORM"_sym, ruby_platform);
+  copy_constant("RUBY_RELEASE_DATE"_sym, ruby_release_date);
+  copy_constant("RUBY_DESCRIPTION"_sym, ruby_description);
+  rb_argv0 = pinned(read_global(global_cell("$0"_sym)));
   ruby_api_version[0] = abi.series[0] - '0';
   ruby_api_version[1] = abi.series[2] - '0';
 }
@@ -153,6 +165,9 @@ RVM_API void rb_define_virtual_variable(const char* name, Getter getter, Setter 
 RVM_API void rb_gvar_readonly_setter(VALUE value, ID name, VALUE*) {
   guarded([&] { refuse_assignment(global_cell(name), value); });
 }
+
+RVM_API VALUE rb_gvar_var_getter(ID, const VALUE* variable) { return variable != nullptr ? *variable : VALUE::nil(); }
+RVM_API void rb_gvar_var_setter(VALUE value, ID, VALUE* variable) { *variable = value; }
 
 RVM_API void rb_alias_variable(ID name, ID existing) {
   guarded([&] { alias_global(name, existing); });

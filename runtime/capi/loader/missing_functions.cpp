@@ -42,6 +42,11 @@ bool has_prefix(std::string_view name, std::span<const std::string_view> prefixe
   return std::ranges::any_of(prefixes, [&](std::string_view prefix) { return name.starts_with(prefix); });
 }
 
+// Such as rb_cRactor. A function in its place would be read as a value.
+bool is_named_as_variable(std::string_view name) {
+  return name.starts_with("RUBY_") || (name.size() > 4 && name.starts_with("rb_") && std::isupper(name[4]) != 0);
+}
+
 // Oniguruma, which rvm has loaded, has names in common with Onigmo but not their meaning.
 bool is_defined(const std::string& name) {
   const void* address = dlsym(RTLD_DEFAULT, name.c_str());
@@ -63,7 +68,8 @@ void supply_missing_functions(const std::string& path, const Imports& imports) {
     if ((name.starts_with("onig") || name.starts_with("Onig")) &&
         std::ranges::any_of(imports.libraries, brings_regexps))
       continue;
-    if (is_variable || has_prefix(name, kInternalPrefixes) || missing_names.size() + wanted.size() == kMostMissing) {
+    if (is_variable || is_named_as_variable(name) || has_prefix(name, kInternalPrefixes) ||
+        missing_names.size() + wanted.size() == kMostMissing) {
       raise_error(classes.LoadError,
                   "{} needs {}, which belongs to CRuby's insides and has no counterpart in rvm: "
                   "run this program on CRuby, or use a gem that keeps to the public C API",

@@ -144,11 +144,13 @@ void ArrayMirror::copy_back(long first, long end) {
   end = std::min(end, array().size());
   for (long index = first; index < end; ++index) {
     // Most immediates are the same on both sides.
-    index = std::mismatch(fields.elements + index, fields.elements + end, source().elements + index).first - fields.elements;
+    index = std::mismatch(fields.elements + index, fields.elements + end, source().elements + index).first -
+            fields.elements;
     if (index == end) return;
     const Value value = VALUE::from_bits(fields.elements[index]);
     const Value element = array()[index];
-    const bool is_same_float = value.is_float() && element.is_float() && rvm_bits(value.as_float()) == rvm_bits(element.as_float());
+    const bool is_same_float =
+        value.is_float() && element.is_float() && rvm_bits(value.as_float()) == rvm_bits(element.as_float());
     if (value != element && !is_same_float) array().set(index, value);
   }
 }

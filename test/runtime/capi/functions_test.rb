@@ -146,6 +146,16 @@ test "streams" do
   end
 end
 
+test "children, commands and random numbers" do
+  child = spawn("exit 3")
+  assert_rows [
+    [child, :rb_waitpid, "illl", child, 0, 0], [-1, :rb_waitpid, "illl", child, 0, 0], [3, :rb_eval_cmd_kw, "vvvl", "1 + 2", [], 0],
+    [3, :rb_method_call_with_block, "vLvv", [2], 1.method(:+), nil], [:undef, :rb_check_funcall_kw, "vvILl", 1, :nothing, [], 0],
+    [Random.new(1).rand(10), :rb_random_ulong_limited, "lvl", Random.new(1), 9], [RangeError, :rb_num2fix, "vv", 2**62],
+    ["a", :rb_reg_match_last, "vv", "a".match(/(a)(b)?/)], [false, :rb_reg_nth_defined, "vlv", 2, "a".match(/(a)(b)?/)]
+  ]
+end
+
 test "st_table keeps its order through growth and deletion" do
   numbers = Array.new(500) { _1 * 7 % 90 }
   even = numbers.tally.select { |number, _| number.even? }
