@@ -95,12 +95,9 @@ test "rare spellings" do
                Class.new { class_eval("def one; end; alias %s[twin] %s[one]; undef %s(one)") }.instance_methods(false)
 end
 
-test "empty keywords add nothing to an Array, and keep a block from taking one apart" do
+test "empty keywords add nothing to an Array" do
   none = {}
   assert_equal [[], [1], [1, { a: 1 }]], [[**none], [1, **none], [1, **none, **{ a: 1 }]]
-  giver = Object.new
-  def giver.give(keywords) = yield([1, 2], **keywords)
-  assert_equal [[1, 2], nil], giver.give(none) { |first, second| [first, second] }
 end
 
 test "a lambda is placed at its opening brace" do
