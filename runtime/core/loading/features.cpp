@@ -34,10 +34,20 @@ void load_builtin_feature(Symbol name) {
   load_embedded(embedded_path(name_of(name)));
 }
 
-bool is_loadable(String& path) {
-  const std::string text(path.view());
+bool is_readable_file(const std::string& path) {
   struct stat status = {};
-  return stat(text.c_str(), &status) == 0 && !S_ISDIR(status.st_mode) && access(text.c_str(), R_OK) == 0;
+  return stat(path.c_str(), &status) == 0 && !S_ISDIR(status.st_mode) && access(path.c_str(), R_OK) == 0;
+}
+
+bool is_loadable(String& path) { return is_readable_file(std::string(path.view())); }
+
+Value first_folder_with(Array& folders, String& file) {
+  std::string path;
+  for (const Value folder : folders.values()) {
+    path.assign(folder.as<String>().view()).append("/").append(file.view());
+    if (is_readable_file(path)) return folder;
+  }
+  return Value::nil();
 }
 
 bool is_pipe(const std::string& path) {
@@ -116,6 +126,7 @@ void define_features() {
   define_primitive("builtin_feature?", [](String& name) { return is_builtin_feature(name.view()); });
   define_primitive("load_builtin_feature", load_builtin_feature);
   define_primitive("loadable?", is_loadable);
+  define_primitive("first_folder_with", first_folder_with);
   define_primitive("load_file", load_file);
   define_primitive("calling_file", calling_file);
   define_primitive("real_path", [](String& path) { return real_path(std::string(path.view())); });

@@ -47,8 +47,7 @@ module RVM
 
         Preloaded.start_owner_of(name)
 
-        path = resolve(name)
-        if provided?(name, path)
+        if loaded_from_path?(name) || provided?(name, path = resolve(name))
           LoadLists.note_satisfied(name) unless name.start_with?(".", "~")
           return false
         end
@@ -83,6 +82,8 @@ module RVM
       # Whether requiring it now would run it, or wait for another thread that is doing so.
       def pending?(name)
         return false if Preloaded.unavailable?(name)
+        return true if unheard_of?(name)
+        return false if loaded_from_path?(name)
 
         path = resolve(name)
         !provided?(name, path) && !Primitive.loading_here?(@loading[path])
@@ -155,19 +156,29 @@ module RVM
       end
 
       def search(file)
-        directory = LoadLists.directories.find { |candidate| Primitive.loadable?("#{candidate}/#{file}") }
+        directory = Primitive.first_folder_with(LoadLists.directories, file)
         File.expand_path(file, directory) if directory
       end
 
-      # A feature also counts as loaded under its bare name, or from any folder that is on the load path.
+      # These two spare most calls a search of the disk.
+      def loaded_from_path?(name) = !explicit?(name) && LoadLists.listed_on_path?(source_name(name))
+
+      def unheard_of?(name)
+        return false if LoadLists.may_list?(name) || name.end_with?(DEBUGGER) || builtin(name)
+
+        stem = LoadLists.stem_of(name)
+        @loading.keys.none? { |path| LoadLists.stem_of(path) == stem }
+      end
+
+      def source_name(name) = name.end_with?(SOURCE, BINARY) ? name : name + SOURCE
+
+      # A feature also counts as loaded under its bare name.
       def provided?(name, path)
         return true if path && LoadLists.loaded?(path)
 
-        file = name.end_with?(SOURCE, BINARY) ? name : name + SOURCE
+        file = source_name(name)
         spellings = path && !path.end_with?(BINARY) ? [file] : [file, name + BINARY, name]
-        return true if spellings.any? { |spelling| LoadLists.listed?(spelling) }
-
-        !explicit?(name) && LoadLists.directories.any? { |directory| LoadLists.listed?("#{directory}/#{file}") }
+        spellings.any? { |spelling| LoadLists.listed?(spelling) }
       end
 
       def run(path)

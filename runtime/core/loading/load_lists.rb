@@ -6,6 +6,7 @@ module RVM
     @features = %w[enumerator.so thread.rb fiber.so rational.so complex.so pathname.so ruby2_keywords.rb set.rb]
     @real_paths = {}
     @index = {}
+    @stems = {}
     @indexed = []
     @satisfied = {}
 
@@ -28,6 +29,14 @@ module RVM
       def listed?(entry) = index.key?(entry)
       def loaded?(path) = listed?(path) || @index.key?(Primitive.real_path(path))
 
+      def listed_on_path?(file)
+        may_list?(file) && directories.any? { |directory| @index.key?("#{directory}/#{file}") }
+      end
+
+      # False if no feature has this name, in any folder or with any ending.
+      def may_list?(name) = index && @stems.key?(stem_of(name))
+      def stem_of(name) = File.basename(name).delete_suffix(".rb").delete_suffix(".so")
+
       # Whether requiring this name was found to be needless, and nothing has happened that could change that.
       def satisfied?(name) = @path == @expanded && index && @satisfied.key?(name)
 
@@ -46,11 +55,12 @@ module RVM
       def index
         return @index if @features == @indexed
 
-        [@index, @indexed, @satisfied].each(&:clear) unless @features.first(@indexed.size) == @indexed
+        [@index, @stems, @indexed, @satisfied].each(&:clear) unless @features.first(@indexed.size) == @indexed
         @features.drop(@indexed.size).each do |entry|
           path = File.path(entry)
-          @index[path] = true
-          @index[Primitive.real_path(path)] = true if path.start_with?("/")
+          real_path = path.start_with?("/") ? Primitive.real_path(path) : path
+          @index[path] = @stems[stem_of(path)] = true
+          @index[real_path] = @stems[stem_of(real_path)] = true unless real_path == path
         end
         @indexed.replace(@features)
         @index

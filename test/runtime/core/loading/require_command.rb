@@ -58,3 +58,19 @@ test "the top level includes into Object from within a method" do
   script = "module Extra; end; def mix = include(Extra); class Other; TOPLEVEL_BINDING.receiver.send(:mix); end"
   assert_equal "true\n", rvm(script: "#{script}; p Object.include?(Extra)").stdout
 end
+
+test "a file that appears, earlier on the load path too, is seen at once" do
+  write_file("late/shadowed.rb", "print :late")
+  write_file("early/other.rb", "")
+  script = "p(begin; require 'fresh'; rescue LoadError; end)\nrequire 'other'\n" \
+           "%w[fresh shadowed].each { File.write(\"early/\#{_1}.rb\", 'p :early'); require _1 }"
+  assert_equal "nil\n:early\n:early\n", rvm("-Iearly", "-Ilate", script: script).stdout
+end
+
+test "an autoload is pending until its file is loaded, whatever else has that name" do
+  write_file("lib/one/part.rb", "")
+  write_file("lib/two/part.rb", "")
+  script = "autoload :Part, 'two/part'\np autoload?(:Part)\nrequire 'one/part'\np autoload?(:Part)\n" \
+           "require 'two/part'\np autoload?(:Part)"
+  assert_equal "\"two/part\"\n\"two/part\"\nnil\n", rvm("-Ilib", script: script).stdout
+end
