@@ -10,6 +10,8 @@ constexpr size_t kLargestNursery = 128 << 20;
 constexpr size_t kNurseryPerRescannedObject = 1 << 10;
 // Up to this size, the heap is not kept tight at the cost of time.
 constexpr size_t kSmallHeap = 64 << 20;
+// What an application loads all stays, and marking its code costs far more than the size of its objects suggests.
+constexpr size_t kRoomWhileLoading = 8 << 20;
 
 }  // namespace
 
@@ -45,7 +47,8 @@ void Pacing::learn_from_major(const CollectionRecord& record) {
   const bool found_little = live > record.old_bytes_before - record.old_bytes_before / 16;
   const bool is_growing = found_little && last_live_bytes_ > kSmallHeap && live > last_live_bytes_ + live / 16;
   last_live_bytes_ = live;
-  const size_t room = is_growing ? live * 2 / 3 : live / 5;
+  size_t room = is_growing ? live * 2 / 3 : live / 5;
+  if (found_little) room = std::max(room, std::min(live, kRoomWhileLoading));
   old_limit_ = std::max(kSmallestOldLimit, live + room);
   survival_ *= 0.95;  // Only a minor collection can measure it.
 }

@@ -47,6 +47,7 @@ std::vector<Page*> free_pages;
 std::map<uintptr_t, size_t> large_objects;
 std::vector<HeapObject*> young_large_objects;
 size_t old_large_bytes = 0;
+size_t cells_in_pages = 0;
 
 unsigned size_class_for(size_t bytes) {
   return static_cast<unsigned>(std::ranges::lower_bound(kCellBytes, std::max<size_t>(bytes, 16)) - kCellBytes.begin());
@@ -88,6 +89,7 @@ Page& take_page(unsigned size_class) {
   page.cell_count = (Page::kBytes - sizeof(Page)) / page.cell_bytes;
   page.size_class = size_class;
   used_pages.push_back(&page);
+  cells_in_pages += page.cell_count;
   usage.pages = used_pages.size();
   return page;
 }
@@ -172,7 +174,7 @@ size_t reclaim(bool major, uint8_t current_mark) {
     page->cursor = 0;
     if (major) std::memset(page->earlier_marks, 0, sizeof page->earlier_marks);
     if (page->marked_count == 0) {
-      page->cell_count = 0;
+      cells_in_pages -= std::exchange(page->cell_count, 0);
       delete[] std::exchange(page->mirrors, nullptr);
       free_pages.push_back(page);
       return true;
@@ -207,11 +209,7 @@ HeapObject* find_object(uintptr_t address) {
   return address < after->first + after->second ? reinterpret_cast<HeapObject*>(after->first) : nullptr;
 }
 
-size_t count_cells() {
-  size_t count = large_objects.size();
-  for (const Page* page : used_pages) count += page->cell_count;
-  return count;
-}
+size_t count_cells() { return large_objects.size() + cells_in_pages; }
 
 size_t size_of(const HeapObject& object) {
   if ((object.header.gc & RVM_GC_LARGE) != 0) return large_objects.at(reinterpret_cast<uintptr_t>(&object));
