@@ -152,10 +152,19 @@ class Child {
   const std::string& name() const { return name_; }
   const Code& get() const;
 
+  // Most methods are never called, and their bytes take a fraction of the room. Nothing may refer to them yet.
+  void pack_methods();
+  // These two leave a packed method as it is.
+  bool may_assign_ivars() const { return may_assign_ivars_; }
+  bool uses_block() const;
+
  private:
   std::string name_;
   std::string_view serialised_;
+  std::unique_ptr<char[]> own_bytes_;
   mutable std::unique_ptr<Code> code_;
+  bool may_assign_ivars_ = true;
+  bool packed_code_uses_block_ = false;
 };
 
 struct Code {
@@ -180,6 +189,9 @@ struct StackEffect {
   uint32_t pushes = 0;
 };
 StackEffect stack_effect(const Code& code, const Instruction& instruction);
+
+// Whether it or a block in it yields, calls `super` or has a block parameter.
+bool uses_block(const Code& code);
 
 // The text of `--dump=stack`, children included.
 std::string disassemble(const Code& code);

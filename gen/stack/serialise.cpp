@@ -1,6 +1,7 @@
 // Stack code as bytes. Numbers are variable-length, and each child is a run of bytes that can be skipped unread.
 //
 // The bytes come from this same build and are trusted. One `transfer` for each structure serves both directions.
+#include <algorithm>
 #include <bit>
 #include <type_traits>
 
@@ -57,7 +58,7 @@ class Writer {
   std::string take() { return std::move(bytes_); }
 
  private:
-  void write_number(uint64_t number) {
+  [[gnu::always_inline]] void write_number(uint64_t number) {
     for (; number >= kMoreBit; number >>= 7) bytes_ += static_cast<char>(number | kMoreBit);
     bytes_ += static_cast<char>(number);
   }
@@ -144,6 +145,11 @@ class Reader {
   const char* next_;
 };
 
+bool assigns_ivars(const Code& code) {
+  return std::ranges::count(code.instructions, Opcode::SetIvar, &Instruction::opcode) != 0 ||
+         std::ranges::any_of(code.children, [](const Child& child) { return assigns_ivars(child.get()); });
+}
+
 }  // namespace
 
 Child::Child(std::unique_ptr<Code> code) : name_(code->name), code_(std::move(code)) {}
@@ -153,6 +159,30 @@ Child::Child(std::string name, std::string_view serialised) : name_(std::move(na
 const Code& Child::get() const {
   if (!code_) code_ = deserialise(serialised_);
   return *code_;
+}
+
+bool uses_block(const Code& code) {
+  const auto may_use = [](const Instruction& instruction) {
+    return instruction.opcode == Opcode::Yield || instruction.opcode == Opcode::Super;
+  };
+  const auto inner_uses = [](const Child& child) { return child.get().kind == CodeKind::Block && child.uses_block(); };
+  return code.parameters.block || std::ranges::any_of(code.instructions, may_use) ||
+         std::ranges::any_of(code.children, inner_uses);
+}
+
+bool Child::uses_block() const { return own_bytes_ ? packed_code_uses_block_ : stack::uses_block(get()); }
+
+void Child::pack_methods() {
+  if (code_->kind != CodeKind::Method) {
+    for (Child& child : code_->children) child.pack_methods();
+  } else {
+    may_assign_ivars_ = assigns_ivars(*code_);
+    packed_code_uses_block_ = stack::uses_block(*code_);
+    const std::string bytes = serialise(*code_);
+    own_bytes_ = std::make_unique<char[]>(bytes.size());
+    serialised_ = {own_bytes_.get(), bytes.copy(own_bytes_.get(), bytes.size())};
+    code_.reset();
+  }
 }
 
 std::string serialise(const Code& code) {

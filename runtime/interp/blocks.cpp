@@ -1,6 +1,5 @@
 #include "runtime/interp/blocks.h"
 
-#include <algorithm>
 #include <utility>
 
 #include "runtime/interp/call.h"
@@ -50,17 +49,6 @@ Module& refined_symbol_class() {
 // Another method of the same name may be the one that the block was meant for.
 SymbolMap<bool>& names_that_use_blocks = *new SymbolMap<bool>;
 
-bool uses_block(const stack::Code& code) {
-  const auto may_use = [](const stack::Instruction& instruction) {
-    return instruction.opcode == stack::Opcode::Yield || instruction.opcode == stack::Opcode::Super;
-  };
-  const auto inner_uses = [](const stack::Child& child) {
-    return child.get().kind == stack::CodeKind::Block && uses_block(child.get());
-  };
-  return code.parameters.block || std::ranges::any_of(code.instructions, may_use) ||
-         std::ranges::any_of(code.children, inner_uses);
-}
-
 }  // namespace
 
 Value refined_block_argument(Scope& scope, Value argument) {
@@ -72,7 +60,7 @@ Value refined_block_argument(Scope& scope, Value argument) {
 }
 
 void note_use_of_block(const Method& method) {
-  if (uses_block(method.code->source())) names_that_use_blocks[method.name] = true;
+  if (method.code->uses_block()) names_that_use_blocks[method.name] = true;
 }
 
 void warn_if_block_is_ignored(Method& method) {
@@ -80,7 +68,7 @@ void warn_if_block_is_ignored(Method& method) {
   const bool is_strict = warning_category("strict_unused_block"_sym);
   if (!is_strict && (!is_verbose() || names_that_use_blocks.find(method.original_name) != nullptr)) return;
   const Code& code = *method.code;
-  if (uses_block(code.source()) || std::exchange(method.was_warned_of_block, true)) return;
+  if (code.uses_block() || std::exchange(method.was_warned_of_block, true)) return;
   warn(fmt::format("the block passed to '{}' defined at {}:{} may be ignored", code.label(), code.script().path,
                    code.source().first_line));
 }

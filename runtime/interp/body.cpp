@@ -24,6 +24,9 @@ class Linker {
 
   void link() {
     body_.calls = std::vector<CallSite>(body_.rtl.calls.size());
+    size_t keyword_count = 0;
+    for (const rtl::Call& call : body_.rtl.calls) keyword_count += call.source ? call.source->keywords.size() : 0;
+    body_.passed_keywords.reserve(keyword_count);
     body_.ivars = std::vector<IvarSite>(count(PayloadKind::Ivar));
     body_.constants = std::vector<ConstantSite>(count(PayloadKind::Constant));
     body_.case_tables = std::vector<CaseTable>(body_.rtl.case_tables.size());
@@ -83,16 +86,19 @@ class Linker {
     site.instruction = &insn;
     site.owner = &code_;
     site.operands = body_.rtl.operands.data() + call.first_operand;
-    site.operand_count = site.positional_count = call.operand_count;
+    site.positional_count = site.operand_count = call.operand_count;
     site.is_super = insn.opcode == rtl::Opcode::Super;
     if (call.name != stack::kNone) site.name = name(call.name);
     if (call.source == nullptr) return;
     site.flags = call.source->flags;
     site.positional_count = call.source->positional_count;
     site.block_index = call.source->block;
-    for (const uint32_t keyword : call.source->keywords) site.keywords.push_back(name(keyword));
+    for (const uint32_t keyword : call.source->keywords) body_.passed_keywords.push_back(name(keyword));
+    site.keywords = std::span(body_.passed_keywords).last(call.source->keywords.size());
     if (insn.opcode == rtl::Opcode::Operate) site.operand_count = site.positional_count;
-    site.is_plain = site.is_positional() && !site.has_literal_block() && !site.has(stack::kCallForwardsBlock);
+    site.is_positional =
+        site.keywords.empty() && !site.has(stack::kCallSplat | stack::kCallKeywordSplat | stack::kCallBlockArgument);
+    site.is_plain = site.is_positional && !site.has_literal_block() && !site.has(stack::kCallForwardsBlock);
   }
 
   void link_case(Insn& insn, CaseTable& table, const stack::CaseTable& source) {
@@ -146,6 +152,7 @@ Value make_literal(const stack::Code& source, uint32_t index) {
 }
 
 Body::Body(Code& code) : rtl(rtl::translate(code.source())), blocks(code.source().children.size()) {
+  rtl.instructions.shrink_to_fit();
   const stack::Parameters& parameters = code.source().parameters;
   const size_t first_keyword = parameters.required + parameters.optional + parameters.rest + parameters.post;
   for (size_t index = 0; index < parameters.keywords.size(); ++index) {
@@ -157,6 +164,7 @@ Body::Body(Code& code) : rtl(rtl::translate(code.source())), blocks(code.source(
     ~CollectorPause() { heap::set_enabled(was_enabled); }
   } pause;
   Linker(code, *this).link();
+  rtl.calls = std::vector<rtl::Call>();  // The sites have taken their place.
 }
 
 void Body::trace(Tracer& tracer) {

@@ -22,9 +22,10 @@ struct Body {
 
   rtl::Code rtl;
   std::vector<Value> literals;
-  std::vector<Value> once_values;  // Of `/#{x}/o` and `END {}`, by slot.
-  std::vector<Code*> blocks;       // By child; null until needed.
-  std::vector<Symbol> keywords;    // The names of the keyword parameters.
+  std::vector<Value> once_values;       // Of `/#{x}/o` and `END {}`, by slot.
+  std::vector<Code*> blocks;            // By child; null until needed.
+  std::vector<Symbol> keywords;         // The names of the keyword parameters.
+  std::vector<Symbol> passed_keywords;  // Those of all its calls, one after another.
   std::vector<CallSite> calls;
   std::vector<IvarSite> ivars;
   std::vector<ConstantSite> constants;

@@ -124,6 +124,7 @@ Body& Code::make_body() {
   write_barrier_for_all();
   const stack::Parameters& list = source_->parameters;
   instructions = body_->instructions();
+  first_site = body_->calls.data();
   frame_bytes = sizeof(Frame) + body_->rtl.register_count * sizeof(Value);
   local_count = static_cast<uint32_t>(source_->locals.size());
   parameter_count = list.required + list.optional + list.rest + list.post + list.keywords.size() + list.keyword_rest;

@@ -54,6 +54,8 @@ using CompiledEntry = void (*)();
 // The usual kind of parameter list, which positional arguments fill from the left: required parameters, optional ones,
 // perhaps a rest, and then only optional keywords.
 struct ParametersInOrder {
+  bool takes(uint32_t count) const { return applies && count >= required && (count <= named || has_rest); }
+
   bool applies = false;
   bool has_rest = false;
   bool spreads_lone_array = false;
@@ -71,6 +73,8 @@ class Code : public Native {
   void trace(Tracer& tracer);
 
   const stack::Code& source() const { return source_ != nullptr ? *source_ : lazy_source_->get(); }
+  bool may_assign_ivars() const { return lazy_source_ == nullptr || lazy_source_->may_assign_ivars(); }
+  bool uses_block() const { return lazy_source_ != nullptr ? lazy_source_->uses_block() : stack::uses_block(*source_); }
   Script& script() const { return *script_; }
   Scope& scope() const { return *scope_; }
   void set_scope(Scope& scope);
@@ -95,6 +99,7 @@ class Code : public Native {
 
   // What a call reads. Set with the body.
   Insn* instructions = nullptr;
+  const void* first_site = nullptr;  // To prefetch.
   uint32_t frame_bytes = 0;
   uint32_t local_count = 0;
   uint32_t parameter_count = 0;

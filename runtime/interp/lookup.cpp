@@ -8,18 +8,53 @@
 #include "runtime/interp/refinements.h"
 #include "runtime/interp/semantics.h"
 #include "runtime/object/module_details.h"
+#include "runtime/object/upcalls.h"
 
 namespace rvm {
 namespace {
 
-bool any_lookup_is_cached = false;
-bool was_filled_since_collection = false;
+constexpr size_t kSmallestTable = 1 << 10;
+constexpr size_t kLargestTable = 1 << 16;
 
-void drop_dead_methods() {
-  if (!std::exchange(was_filled_since_collection, false) && !heap::is_major_collection()) return;
-  for (LookupTable::Entry& lookup : lookup_table.entries) {
-    if (!heap::is_marked(lookup.klass) || !heap::is_marked(lookup.target.method)) lookup = {};
+// Behind the table, so that the many shapes of one class share a search. A collection drops those of dead classes.
+struct ClassLookup {
+  Module* klass;
+  Method* method;
+  Symbol name;
+  uint32_t version;
+};
+std::vector<ClassLookup>& class_lookups = *new std::vector<ClassLookup>(kSmallestTable);
+std::vector<size_t>& young_class_lookups = *new std::vector<size_t>;
+bool any_lookup_is_cached = false;
+
+void drop_if_dead(ClassLookup& lookup) {
+  if (!heap::is_marked(lookup.klass)) lookup = {};
+}
+
+void drop_dead_classes() {
+  if (heap::is_major_collection()) std::ranges::for_each(class_lookups, drop_if_dead);
+  for (const size_t index : young_class_lookups) drop_if_dead(class_lookups[index]);
+  young_class_lookups.clear();
+}
+
+void reset_class_lookups(size_t size) {
+  class_lookups.assign(size, {});
+  young_class_lookups.clear();
+}
+
+uint32_t version_of(Symbol name) {
+  std::vector<uint32_t>& versions = lookup_table.name_versions;
+  if (name.id >= versions.size()) versions.resize(symbol_count() + 1);
+  return versions[name.id];
+}
+
+uint32_t make_own_key() {
+  static uint32_t last = LookupTable::kFirstOwnKey;
+  if (last == UINT32_MAX) {
+    ancestors_changed();  // Takes all keys back.
+    last = LookupTable::kFirstOwnKey;
   }
+  return ++last;
 }
 
 Shortcut shortcut_of_native(const Method& method) {
@@ -29,6 +64,9 @@ Shortcut shortcut_of_native(const Method& method) {
     if (name == "size"_sym || name == "length"_sym) return Shortcut::ArrayLength;
     if (name == "[]="_sym) return Shortcut::ArrayStore;
   }
+  if (owner == classes.Hash && name == "[]"_sym) return Shortcut::HashIndex;
+  if (owner == classes.Kernel && (name == "is_a?"_sym || name == "kind_of?"_sym)) return Shortcut::KindOf;
+  if (owner == classes.Module && name == "==="_sym) return Shortcut::HasMember;
   if (name != "=="_sym && name != "==="_sym && name != "equal?"_sym) return Shortcut::None;
   if (owner == classes.Integer) return plain_values_keep_builtin("=="_sym) ? Shortcut::IntegerEquality : Shortcut::None;
   return owner == classes.BasicObject || owner == classes.Symbol ? Shortcut::Identity : Shortcut::None;
@@ -36,11 +74,12 @@ Shortcut shortcut_of_native(const Method& method) {
 
 CallTarget describe(const Shape& shape, Method* method) {
   CallTarget target{.shape = shape.id, .method = method};
-  if (method == nullptr) return target;
+  if (method == nullptr || method->visibility == Visibility::Protected) return target;
   if (method->kind == MethodKind::Reader || (method->kind == MethodKind::Writer && !shape.frozen)) {
     const uint32_t index = shape.index_of(method->ivar);
-    if (index >= shape.inline_capacity) return target;
-    target.shortcut = Shortcut::InlineSlot;
+    if (index == Shape::kAbsent) target.shortcut = Shortcut::NoSlot;
+    if (index > UINT16_MAX) return target;
+    target.shortcut = index < shape.inline_capacity ? Shortcut::InlineSlot : Shortcut::OuterSlot;
     target.slot = static_cast<uint16_t>(index);
   } else if (method->kind == MethodKind::Native && method->builtin && shape.id != RVM_SHAPE_FLOAT) {
     if (method->name == "!="_sym && method->owner == classes.BasicObject) {
@@ -86,7 +125,8 @@ void remember(CallSite& site, const CallTarget& target) {
   if (place == seen.end()) {
     if (site.target_count == CallSite::kMostTargets) {
       site.megamorphic = true;
-      site.uses_global_table = !has_own_view(site) && !site.owner->is_core();
+      if (site.table_key == 0)
+        site.table_key = has_own_view(site) || site.owner->is_core() ? make_own_key() : site.name.id;
       site.depend_on(site.name);
       return;
     }
@@ -101,22 +141,45 @@ void remember(CallSite& site, const CallTarget& target) {
 
 LookupTable lookup_table;
 
-LookupTable::Entry& LookupTable::look_up(Module& klass, Symbol name) {
-  Entry& entry = entry_for(klass, name);
-  if (entry.klass == &klass && is_current(entry, name)) return entry;
-  [[maybe_unused]] static const bool kCleans = (heap::add_weak_cleaner(drop_dead_methods), true);
-  any_lookup_is_cached = was_filled_since_collection = klass.details->was_searched = true;
-  if (name.id >= name_versions.size()) name_versions.resize(symbol_count() + 1);
-  return entry = {{.method = search_method(klass, name)}, &klass, name, name_versions[name.id]};
+void LookupTable::clear() {
+  entries.assign(kSmallestTable, {});
+  mask = entries.size() - 1;
+  evictions = 0;
 }
 
-const CallTarget& LookupTable::look_up(const Shape& shape, Symbol name) {
-  // Describing may look up another name, which could take this entry.
-  const CallTarget target = describe(shape, look_up(*shape.klass, name).target.method);
-  return look_up(*shape.klass, name).target = target;
+const CallTarget& LookupTable::add(const Entry& entry) {
+  const Entry& earlier = entry_for(entry.target.shape, entry.key);
+  evictions += earlier.key != 0 && (earlier.key != entry.key || earlier.target.shape != entry.target.shape);
+  if (evictions > entries.size() / 2 && entries.size() < kLargestTable) {
+    const std::vector<Entry> kept = std::exchange(entries, std::vector<Entry>(entries.size() * 4));
+    mask = entries.size() - 1;
+    reset_class_lookups(entries.size());
+    evictions = 0;
+    for (const Entry& each : kept) {
+      if (each.key != 0) entry_for(each.target.shape, each.key) = each;
+    }
+  }
+  any_lookup_is_cached = true;
+  return (entry_for(entry.target.shape, entry.key) = entry).target;
 }
 
-Method* find_method(Module& klass, Symbol name) { return lookup_table.look_up(klass, name).target.method; }
+const CallTarget& LookupTable::look_up(ShapeId shape, Symbol name) {
+  const Shape& layout = *shape_table[shape];
+  return add({describe(layout, find_method(*layout.klass, name)), name.id, version_of(name)});
+}
+
+Method* find_method(Module& klass, Symbol name) {
+  const size_t index = ((Value(klass).bits() * 0x9e3779b97f4a7c15 >> 40) + name.id) & (class_lookups.size() - 1);
+  ClassLookup& lookup = class_lookups[index];
+  const uint32_t version = version_of(name);
+  if (lookup.klass == &klass && lookup.name == name && lookup.version == version) return lookup.method;
+  [[maybe_unused]] static const bool kCleans = (heap::add_weak_cleaner(drop_dead_classes), true);
+  any_lookup_is_cached = klass.details->was_searched = true;
+  const bool is_listed = !heap::is_marked(lookup.klass);
+  if (!is_listed && !heap::is_marked(klass)) young_class_lookups.push_back(index);
+  lookup = {&klass, search_method(klass, name), name, version};
+  return lookup.method;
+}
 
 Method* find_super_method(Module& receiver_class, const Method& current) {
   receiver_class.details->was_searched = true;
@@ -133,7 +196,9 @@ void forget_cached_lookups(Symbol name) {
 }
 
 void forget_cached_lookups() {
-  if (std::exchange(any_lookup_is_cached, false)) lookup_table.entries.fill({});
+  if (!std::exchange(any_lookup_is_cached, false)) return;
+  lookup_table.clear();
+  reset_class_lookups(kSmallestTable);
 }
 
 Method* find_method_from(const Code& caller, Module& klass, Symbol name) {
@@ -159,6 +224,8 @@ CallTarget fill_cache(CallSite& site, ShapeId shape) {
     target = describe(*shape_table[shape], meant);
   if (target.method != nullptr && !site.may_call(*target.method)) target.method = nullptr;
   remember(site, target);
+  if (site.table_key >= LookupTable::kFirstOwnKey && target.method != nullptr)
+    lookup_table.add({target, site.table_key});
   return target;
 }
 

@@ -1,6 +1,7 @@
 // Finding what a call reaches: first in its site, then in a global table, then in the classes. No Ruby code runs.
 //
-// The table keeps no class or method alive: a collection drops the entries of dead ones.
+// The table keeps no class or method alive, and need not: a dead shape is never asked about again, a living one keeps
+// its class, and a method leaves its class only by a change that puts its entries out of date.
 #pragma once
 
 #include "runtime/interp/sites.h"
@@ -8,35 +9,37 @@
 
 namespace rvm {
 
-// The one cache of method lookups, by class and name. An entry is out of date once a method of its name has changed.
-// Its target describes the shape that was last asked about.
+// The cache of method lookups by shape, which grows with the program. A key is a name's id, and then its entries are
+// out of date once a method of that name has changed. A site that may see something other than ordinary lookup does
+// has a key of its own instead, which it gives up when it is reset.
 struct LookupTable {
+  static constexpr uint32_t kFirstOwnKey = 1U << 31;
+
   struct Entry {
     CallTarget target;
-    Module* klass = nullptr;
-    Symbol name;
+    uint32_t key = 0;
     uint32_t version = 0;
   };
 
-  Entry& entry_for(const Module& klass, Symbol name) {
-    return entries[((Value(klass).bits() >> 4) * 167 + name.id) % entries.size()];
-  }
-  bool is_current(const Entry& entry, Symbol name) const {
-    return entry.name == name && entry.version == name_versions[name.id];
-  }
-  Entry& look_up(Module& klass, Symbol name);
-  const CallTarget& look_up(const Shape& shape, Symbol name);
+  LookupTable() { clear(); }
+  void clear();
+  // The names of one class are interned together, so its entries lie near each other.
+  Entry& entry_for(ShapeId shape, uint32_t key) { return entries[((shape * 0x9e3779b1 >> 12) + key) & mask]; }
+  const CallTarget& add(const Entry& entry);
+  const CallTarget& look_up(ShapeId shape, Symbol name);
 
-  std::array<Entry, 4096> entries;
+  std::vector<Entry> entries;
+  size_t mask = 0;
+  size_t evictions = 0;                 // Since it last grew.
   std::vector<uint32_t> name_versions;  // By symbol id, for at least the names that have an entry.
 };
 extern LookupTable lookup_table;
 
-// Ordinary lookup through that cache. The target's method is null if there is none.
-inline const CallTarget& find_cached(ShapeId id, Symbol name) {
-  const Shape& shape = *shape_table[id];
-  const LookupTable::Entry& entry = lookup_table.entry_for(*shape.klass, name);
-  const bool hits = entry.target.shape == id && lookup_table.is_current(entry, name);
+// Ordinary lookup through that cache, valid until the next. The target's method is null if there is none.
+inline const CallTarget& find_cached(ShapeId shape, Symbol name) {
+  const LookupTable::Entry& entry = lookup_table.entry_for(shape, name.id);
+  const bool hits =
+      entry.target.shape == shape && entry.key == name.id && entry.version == lookup_table.name_versions[name.id];
   return RVM_LIKELY(hits) ? entry.target : lookup_table.look_up(shape, name);
 }
 void forget_cached_lookups(Symbol name);
@@ -52,8 +55,12 @@ CallTarget fill_cache(CallSite& site, ShapeId shape);
 
 // Null unless the site's caches have a method for this shape.
 [[gnu::always_inline]] inline const CallTarget* cached_target(const CallSite& site, ShapeId shape) {
-  if (site.uses_global_table) {
-    const CallTarget& target = find_cached(shape, site.name);
+  if (site.table_key != 0) {
+    if (site.table_key >= LookupTable::kFirstOwnKey) {
+      const LookupTable::Entry& entry = lookup_table.entry_for(shape, site.table_key);
+      return entry.target.shape == shape && entry.key == site.table_key ? &entry.target : nullptr;
+    }
+    const CallTarget& target = find_cached(shape, Symbol{site.table_key});
     return target.method != nullptr && site.may_call(*target.method) ? &target : nullptr;
   }
   for (const CallTarget& target : site.targets) {

@@ -90,10 +90,6 @@ MissingReason why_missing(const CallSite& site, Value receiver) {
   return site.has(stack::kCallFunction) ? MissingReason::Function : MissingReason::Method;
 }
 
-bool is_cached(CallSite& site, ShapeId shape) {
-  return std::ranges::any_of(site.seen(), [&](const CallTarget& each) { return each.shape == shape && each.method; });
-}
-
 // The site keeps a stand-in, since the Proc itself would keep its variables alive.
 void note_proc(CallSite& site, const Proc& proc) {
   if (site.proc == nullptr) {
@@ -119,7 +115,7 @@ Method* find_refined_send(const CallSite& site, Value receiver, const Passed& pa
     block = block_from_argument(scope.refinements.is_nil() ? argument : refined_block_argument(scope, argument));
   }
   const ShapeId shape = receiver.shape_id();
-  if (site.is_super && !is_cached(site, shape)) prepare_super(site, receiver);
+  if (site.is_super && cached_target(site, shape) == nullptr) prepare_super(site, receiver);
   Method* method = find_target(site, shape).method;
   if (method != nullptr && method->kind == MethodKind::ProcCall) note_proc(site, receiver.as<Proc>());
   return with_arguments(site, operands, block, [&](const Passed& passed) {
@@ -152,7 +148,7 @@ Block block_from_argument(Value argument) {
 }
 
 Value begin_site_call(CallSite& site, Value caller_self, Value receiver, Value* operands, Block block) {
-  const CallTarget* target = site.is_positional() ? cached_target(site, receiver.shape_id()) : nullptr;
+  const CallTarget* target = site.is_positional ? cached_target(site, receiver.shape_id()) : nullptr;
   if (target != nullptr && target->method->visibility != Visibility::Protected) {
     Method& method = *target->method;
     const Arguments arguments{Values(operands, site.positional_count), false, block};

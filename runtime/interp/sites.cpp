@@ -57,7 +57,8 @@ void Dependent::reset() {
   if (kind_ == Kind::Call) {
     auto& site = static_cast<CallSite&>(*this);
     for (CallTarget& target : site.seen()) target.method = nullptr;
-    site.is_specialised = site.uses_global_table = false;
+    site.is_specialised = false;
+    site.table_key = 0;
   } else if (kind_ == Kind::Constant) {
     static_cast<ConstantSite*>(this)->value = Value::unset();
   } else {

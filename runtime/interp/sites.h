@@ -6,6 +6,7 @@
 #pragma once
 
 #include <array>
+#include <cstddef>
 #include <memory>
 #include <string_view>
 #include <unordered_map>
@@ -48,6 +49,11 @@ enum class Shortcut : uint8_t {
   ArrayLength,
   ArrayStore,
   InlineSlot,  // A Reader or Writer whose variable is at `slot`.
+  OuterSlot,   // The same, past the object's own slots.
+  NoSlot,      // The variable has not been set.
+  HashIndex,
+  KindOf,     // `object.is_a?(module)`
+  HasMember,  // `module === object`
 };
 
 struct CallTarget {
@@ -61,50 +67,57 @@ struct CallTarget {
 // The kinds of operand that an operator has seen.
 enum OperandType : uint8_t { kSawFixnum = 1, kSawFloat = 2, kSawBignum = 4, kSawArray = 8, kSawOther = 16 };
 
-struct CallSite : Dependent {
+// What a call reads of its site. In an application, waiting for that memory is most of the cost of a call, so all that
+// a site with one shape needs lies in one line of the processor's cache, and the other targets in the next.
+struct CallCache {
   static constexpr size_t kMostTargets = 4;
+  static constexpr size_t kLineBytes = 64;
 
+  // The fast forms test `targets[0]`, and take these for it.
+  const rtl::Register* operands = nullptr;
+  Code* callee = nullptr;
+  union {
+    Insn* callee_start = nullptr;  // Can be fetched without waiting for `callee`.
+    const NativeFunction* primitive;
+  };
+  Code* block = nullptr;  // Made on first use.
+
+  uint32_t operand_count = 0;
+  uint32_t table_key = 0;  // Unless zero, the global table is used under this key in place of `targets`.
+  uint16_t flags = 0;
+  uint8_t target_count = 0;
+  uint8_t lhs_types = 0;
+  uint8_t rhs_types = 0;
+  bool is_specialised = false;
+  bool is_positional = true;  // The operands are just the positional arguments.
+  bool is_plain = false;      // Positional, and without a block.
+  std::array<CallTarget, kMostTargets> targets;
+};
+static_assert(offsetof(CallCache, targets) + sizeof(CallTarget) == CallCache::kLineBytes);
+
+struct alignas(CallCache::kLineBytes) CallSite : CallCache, Dependent {
   CallSite() : Dependent(Kind::Call) {}
 
   bool has(unsigned wanted) const { return (flags & wanted) != 0; }
   bool has_literal_block() const { return block_index != stack::kNone; }
-  // Whether the operands are just the positional arguments.
-  bool is_positional() const {
-    return keywords.empty() && !has(stack::kCallSplat | stack::kCallKeywordSplat | stack::kCallBlockArgument);
-  }
   // A protected method still needs a look at the caller.
   bool may_call(const Method& method) const {
     return method.visibility != Visibility::Private || has(stack::kCallFunction);
   }
   std::span<CallTarget> seen() { return {targets.data(), target_count}; }
 
-  // The fast forms test `targets[0]`, and take these for it.
-  const rtl::Register* operands = nullptr;
-  Code* callee = nullptr;
-  Code* block = nullptr;  // Made on first use.
   const Shape* instance_shape = nullptr;
-  std::array<CallTarget, kMostTargets> targets;
-  uint8_t target_count = 0;
-  bool megamorphic = false;
-  bool uses_global_table = false;  // In place of `targets`.
-  bool is_specialised = false;
-
-  uint8_t lhs_types = 0;
-  uint8_t rhs_types = 0;
-  bool overflowed = false;  // Two fixnums gave a Bignum.
-
-  bool is_super = false;
-  bool is_plain = false;  // Positional, and without a block.
-  uint16_t flags = 0;
-  uint32_t operand_count = 0;
-  uint32_t positional_count = 0;
-  uint32_t block_index = stack::kNone;
-  std::vector<Symbol> keywords;
+  std::span<const Symbol> keywords;
   Code* owner = nullptr;
-  const NativeFunction* primitive = nullptr;
-  Proc* proc = nullptr;  // The first that was called here, and whether one with other code has been.
-  bool proc_varies = false;
+  Proc* proc = nullptr;  // The first that was called here.
+  uint32_t block_index = stack::kNone;
+  uint16_t positional_count = 0;
+  bool proc_varies : 1 = false;  // A Proc with other code has been called too.
+  bool megamorphic : 1 = false;
+  bool overflowed : 1 = false;  // Two fixnums gave a Bignum.
+  bool is_super : 1 = false;
 };
+static_assert(sizeof(CallSite) == 3 * CallCache::kLineBytes);
 
 struct IvarSite {
   static constexpr size_t kMostShapes = 4;

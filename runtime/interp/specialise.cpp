@@ -83,12 +83,6 @@ bool takes_exactly(const Method* method, const CallSite& site) {
   return method->code->simple_arity == static_cast<int32_t>(site.operand_count);
 }
 
-bool takes_in_order(const Method& method, uint32_t count) {
-  if (method.kind != MethodKind::Ruby) return false;
-  const ParametersInOrder order = method.code->in_order;
-  return order.applies && count >= order.required && (count <= order.named || order.has_rest);
-}
-
 // The primitives that the loops of the core library are made of have instructions of their own.
 Opcode choose_primitive_form(Symbol name) {
   const std::pair<Symbol, Opcode> forms[] = {
@@ -121,14 +115,14 @@ Opcode choose_construction_form(CallSite& site, Value receiver) {
 Opcode choose_call_form(CallSite& site, Value receiver) {
   const CallTarget& target = site.targets[0];
   const Method* method = target.method;
-  if (method == nullptr || method->visibility == Visibility::Protected || !site.is_positional()) return Opcode::Call;
+  if (method == nullptr || method->visibility == Visibility::Protected || !site.is_positional) return Opcode::Call;
   const bool has_block = site.has_literal_block() || site.has(stack::kCallForwardsBlock);
   const uint32_t count = site.operand_count;
   if (takes_exactly(method, site)) {
     site.callee = method->code;
     return has_block ? Opcode::CallRubyWithBlock : Opcode::CallRuby;
   }
-  if (takes_in_order(*method, count)) {
+  if (method->kind == MethodKind::Ruby && method->code->in_order.takes(count)) {
     site.callee = method->code;
     return Opcode::CallRubyInOrder;
   }
@@ -166,6 +160,7 @@ void specialise_call(Insn& insn, CallSite& site, Value receiver) {
   if (site.has_literal_block() && site.targets[0].method != nullptr) warn_if_block_is_ignored(*site.targets[0].method);
   const Opcode form = choose_call_form(site, receiver);
   if (form != Opcode::Call) insn.opcode = form;
+  if (site.callee != nullptr) site.callee_start = site.callee->instructions;
   site.owner->write_barrier(site.callee);
 }
 
@@ -213,7 +208,7 @@ Value yield_slowly(Frame& frame) {
   Insn& insn = *frame.instruction();
   CallSite& site = *insn.as<format::Apply>().site;
   if (site.has(stack::kCallBlockParameter)) site.depend_on("call"_sym);
-  if (site.is_positional() && is_plain_yield(site)) insn.opcode = Opcode::YieldPositional;
+  if (site.is_positional && is_plain_yield(site)) insn.opcode = Opcode::YieldPositional;
   Value* operands = gather(frame, site, __builtin_alloca(site.operand_count * sizeof(Value)));
   return begin_site_yield(site, frame.env.home().block(), operands);
 }

@@ -40,7 +40,7 @@ bool hashes_by_identity(Value value) {
 }
 
 void collect_assigned_ivars(const Code& code, std::vector<std::string_view>& names) {
-  collect_assigned_ivars(code.source(), names);
+  if (code.may_assign_ivars()) collect_assigned_ivars(code.source(), names);
 }
 
 void mixin_was_added() {

@@ -13,7 +13,7 @@ struct SharedEntry {
   Symbol name;
   IvarSite::Entry entry;
 };
-using SharedEntries = std::array<SharedEntry, 1024>;
+using SharedEntries = std::array<SharedEntry, 16384>;
 SharedEntries shared_reads;
 SharedEntries shared_writes;
 

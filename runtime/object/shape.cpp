@@ -83,7 +83,7 @@ uint32_t Shape::index_of(Symbol name) const {
     Symbol name;
     uint32_t index;
   };
-  static std::array<Entry, 1024> cache;
+  static std::array<Entry, 8192> cache;
   Entry& entry = cache[(id * 31 + name.id) % cache.size()];
   if (entry.shape != id || entry.name != name) entry = {id, name, search(this, name)};
   return entry.index == kAbsent && has_table ? kAskTable : entry.index;

@@ -1,6 +1,8 @@
 #include "runtime/core/loading/scripts.h"
 
 #include <fcntl.h>
+#include <linux/openat2.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -29,6 +31,17 @@ EncodingId source_encoding(const std::string& name) {
 
 int count_lines(std::string_view text) {
   return static_cast<int>(std::ranges::count(text, '\n')) + (text.empty() || text.ends_with('\n') ? 0 : 1);
+}
+
+// The kernel answers this in one walk, where `realpath` walks again for each part. False where it cannot.
+bool is_real_path(const std::string& path) {
+  const auto has = [&](const char* part) { return path.find(part) != std::string::npos; };
+  if (!path.starts_with('/') || path.ends_with('/') || has("//") || has("/./") || has("/../") || path.ends_with('.'))
+    return false;
+  const open_how how = {.flags = O_PATH | O_CLOEXEC, .mode = 0, .resolve = RESOLVE_NO_SYMLINKS};
+  const long descriptor = syscall(SYS_openat2, AT_FDCWD, path.c_str(), &how, sizeof how);
+  if (descriptor >= 0) close(static_cast<int>(descriptor));
+  return descriptor >= 0;
 }
 
 }  // namespace
@@ -75,7 +88,10 @@ Script& compile_script(std::string_view source, stack::CompileOptions options, C
     raise_exception(error);
   }
   if (active_jit != nullptr) active_jit->script_compiled(*script.code);
-  heap::note_external_growth(source.size() * 8);
+  if (!plan) {  // Coverage knows a method by the address of its code.
+    run_on_large_stack([&] { std::ranges::for_each(script.code->children, &stack::Child::pack_methods); });
+  }
+  heap::note_external_growth(source.size() * 4);
   if (findings != nullptr) *findings = {compilation.data_offset, !compilation.warnings.empty()};
   return script;
 }
@@ -106,6 +122,7 @@ std::optional<std::string> read_source_file(const std::string& path) {
 }
 
 std::string real_path(const std::string& path) {
+  if (is_real_path(path)) return path;
   char resolved[PATH_MAX];
   return realpath(path.c_str(), resolved) != nullptr ? resolved : path;
 }

@@ -8,6 +8,7 @@
 #include "runtime/interp/invoke.h"
 #include "runtime/interp/lookup.h"
 #include "runtime/object/hash.h"
+#include "runtime/object/hash_keys.h"
 #include "runtime/object/shape.h"
 
 namespace rvm::handlers {
@@ -23,6 +24,7 @@ namespace rvm::handlers {
 
 // The frame has its parameters.
 RVM_HANDLER start(State& state, Frame& frame, Code& code) {
+  __builtin_prefetch(code.first_site);
   clear_locals(frame, code.parameter_count, code.local_count);
   if (RVM_UNLIKELY(code.countdown <= 0 || rvm_machine.polls != 0)) return follow(state, begin_frame(frame));
   --code.countdown;
@@ -62,10 +64,10 @@ RVM_HANDLER enter_with(State& state, Code& code, Value self, Env* outer, Block b
 }
 
 [[gnu::noinline]] inline Value invoke_with_operands(const Value* registers, const CallSite& site, Method& method,
-                                                    Value receiver) {
+                                                    Value receiver, Block block = {}) {
   auto* values = static_cast<Value*>(__builtin_alloca(site.operand_count * sizeof(Value)));
   for (uint32_t index = 0; index < site.operand_count; ++index) values[index] = registers[site.operands[index]];
-  return invoke_native(method, receiver, {Values(values, site.operand_count)});
+  return invoke_native(method, receiver, {Values(values, site.operand_count), false, block});
 }
 
 [[gnu::noinline]] inline Value invoke_operator(Method& method, Value lhs, Value rhs, size_t count) {
@@ -77,33 +79,70 @@ RVM_HANDLER enter_with(State& state, Code& code, Value self, Env* outer, Block b
   return method.code->simple_arity == count && register_stack.has_room(*method.code) ? method.code : nullptr;
 }
 
-// The general form, which is still quick for the plain calls of a site that sees several shapes.
-RVM_HANDLER call_any(State& state, const format::Call& insn) {
-  const CallSite& site = *insn.site;
-  const Value receiver = state[insn.receiver];
-  const CallTarget* target =
-      site.target_count > 1 && site.is_plain ? cached_target(site, receiver.shape_id()) : nullptr;
-  if (target != nullptr) {
-    Method& method = *target->method;
-    if (Code* code = code_taking(method, insn.count)) return enter(state, site.operands, *code, receiver, nullptr, {});
-    if (method.visibility != Visibility::Protected) {
-      if (target->shortcut == Shortcut::InlineSlot && method.kind == MethodKind::Reader && insn.count == 0) {
-        return produce(state, receiver.as<Object>().inline_slots()[target->slot]);
-      }
-      if (method.kind == MethodKind::Native) {
-        state.saved();
-        return produce_after_call(state, invoke_with_operands(state.registers, site, method, receiver));
-      }
-    }
-  }
-  return follow(state, call_slowly(state.saved()));
+// The answer to a question about the receiver and one argument if the target's shortcut has one, or else unset.
+[[gnu::noinline]] inline Value try_test_shortcut(const CallTarget& target, Value receiver, Value argument) {
+  if (trace_hook != nullptr) return Value::unset();
+  if (target.shortcut == Shortcut::HasMember) return Value::boolean(is_kind_of(argument, receiver.as<Module>()));
+  if (target.shortcut != Shortcut::KindOf) return try_identity_shortcut(target, receiver, argument);
+  return argument.is<Module>() ? Value::boolean(is_kind_of(receiver, argument.as<Module>())) : Value::unset();
+}
+
+// A site's successor in memory is usually the next to run.
+[[gnu::always_inline]] inline const CallSite& site_of(const format::Call& insn) {
+  __builtin_prefetch(insn.site + 1);
+  return *insn.site;
 }
 
 RVM_HANDLER miss(State& state) { return follow(state, call_slowly(state.saved())); }
 
+RVM_HANDLER call_native_target(State& state, const format::Call& insn, const CallTarget& target, Value receiver,
+                               Block block) {
+  if (target.shortcut != Shortcut::None && insn.count == 1) {
+    const Value answer = try_test_shortcut(target, receiver, state.registers[insn.site->operands[0]]);
+    if (!answer.is_unset()) return produce(state, answer);
+  }
+  state.saved();
+  return produce_after_call(state, invoke_with_operands(state.registers, *insn.site, *target.method, receiver, block));
+}
+
+// The general form, which is still quick for positional arguments once the site has no narrower form to take.
+RVM_HANDLER call_any(State& state, const format::Call& insn) {
+  const CallSite& site = site_of(insn);
+  const Value receiver = state[insn.receiver];
+  const bool is_settled = site.target_count > 1 || site.is_specialised;
+  const CallTarget* target = is_settled && site.is_positional ? cached_target(site, receiver.shape_id()) : nullptr;
+  if (target == nullptr || target->method->visibility == Visibility::Protected) return miss(state);
+  Block block;
+  if (site.block != nullptr) {
+    block = state.frame->pass_block(*site.block);
+  } else if (!site.is_plain) {
+    if (site.has_literal_block()) return miss(state);
+    block = state.frame->env.home().block();
+  }
+  Method& method = *target->method;
+  if (method.kind == MethodKind::Native) return call_native_target(state, insn, *target, receiver, block);
+  if (method.kind == MethodKind::Reader && insn.count == 0 && trace_hook == nullptr) {
+    const uint16_t slot = target->slot;
+    if (target->shortcut == Shortcut::InlineSlot) return produce(state, receiver.as<Object>().inline_slots()[slot]);
+    if (target->shortcut == Shortcut::OuterSlot) return produce(state, ivar_at(receiver, slot));
+    if (target->shortcut == Shortcut::NoSlot) return produce(state, Value::nil());
+  }
+  Code* code = method.code;
+  if (code == nullptr || !register_stack.has_room(*code)) return miss(state);
+  if (method.kind == MethodKind::Ruby) {
+    if (code->simple_arity == insn.count) return enter(state, site.operands, *code, receiver, nullptr, block);
+    if (!code->in_order.takes(insn.count)) return miss(state);
+    return enter_with(state, *code, receiver, nullptr, block,
+                      [&](Value* parameters) { copy_in_order(state.registers, site, *code, parameters); });
+  }
+  if (method.kind != MethodKind::Closure || code->simple_arity != insn.count) return miss(state);
+  return enter(state, site.operands, *code, receiver, method.proc->env, {}, RVM_ENV_LAMBDA);
+}
+
 template <bool kWithBlock>
 RVM_HANDLER call_ruby(State& state, const format::Call& insn) {
-  const CallSite& site = *insn.site;
+  const CallSite& site = site_of(insn);
+  __builtin_prefetch(site.callee_start);
   const Value receiver = state[insn.receiver];
   if (RVM_UNLIKELY(receiver.shape_id() != site.targets[0].shape || !register_stack.has_room(*site.callee))) {
     return miss(state);
@@ -116,7 +155,8 @@ RVM_HANDLER call_ruby(State& state, const format::Call& insn) {
 }
 
 RVM_HANDLER call_ruby_in_order(State& state, const format::Call& insn) {
-  const CallSite& site = *insn.site;
+  const CallSite& site = site_of(insn);
+  __builtin_prefetch(site.callee_start);
   const Value receiver = state[insn.receiver];
   if (RVM_UNLIKELY(receiver.shape_id() != site.targets[0].shape || !register_stack.has_room(*site.callee))) {
     return miss(state);
@@ -142,7 +182,7 @@ RVM_HANDLER call_new(State& state, const format::Call& insn) {
 }
 
 RVM_HANDLER call_reader(State& state, const format::Call& insn) {
-  const CallTarget& target = insn.site->targets[0];
+  const CallTarget& target = site_of(insn).targets[0];
   const Value receiver = state[insn.receiver];
   if (!has_shape(receiver, target.shape)) return miss(state);
   return produce(state, receiver.as<Object>().inline_slots()[target.slot]);
@@ -159,11 +199,10 @@ RVM_HANDLER call_writer(State& state, const format::Call& insn) {
 }
 
 RVM_HANDLER call_native_method(State& state, const format::Call& insn) {
-  const CallTarget& target = insn.site->targets[0];
+  const CallTarget& target = site_of(insn).targets[0];
   const Value receiver = state[insn.receiver];
   if (RVM_UNLIKELY(receiver.shape_id() != target.shape)) return miss(state);
-  state.saved();
-  return produce_after_call(state, invoke_with_operands(state.registers, *insn.site, *target.method, receiver));
+  return call_native_target(state, insn, target, receiver, {});
 }
 
 RVM_HANDLER call_array_length(State& state, const format::Call& insn) {
@@ -193,13 +232,19 @@ RVM_HANDLER call_operator(State& state, const format::Binary& insn) {
   const Value lhs = state[insn.lhs];
   const Value rhs = right_operand(state, insn);
   const CallTarget* target = cached_target(site, lhs.shape_id());
-  if (target == nullptr || target->method->visibility == Visibility::Protected) return specialise_operator(state, insn);
+  __builtin_prefetch(&site + 1);
+  if (target == nullptr) return specialise_operator(state, insn);
   site.lhs_types |= operand_type_of(lhs);
   site.rhs_types |= operand_type_of(rhs);
   const Value identity = try_identity_shortcut(*target, lhs, rhs);
   if (!identity.is_unset()) return produce(state, identity);
-  Method& method = *target->method;
   state.saved();
+  if (target->shortcut == Shortcut::HashIndex && site.operand_count == 1 && (!rhs.is_heap() || is_plain_string(rhs)) &&
+      lhs.as<Hash>().default_proc().is_nil()) {
+    return produce_after_call(state, lhs.as<Hash>().get(rhs));
+  }
+  Method& method = *target->method;
+  if (method.visibility == Visibility::Protected) return specialise_operator(state, insn);
   if (method.kind == MethodKind::Native) {
     const Value result = invoke_operator(method, lhs, rhs, site.operand_count);
     if (rvm_is_fixnum(lhs.bits() & rhs.bits()) && result.has_kind(Kind::Bignum)) site.overflowed = true;
@@ -241,7 +286,8 @@ RVM_HANDLER block_given(State& state, const format::Test&) {
   return produce(state, Value::boolean(static_cast<bool>(state.frame->env.home().block())));
 }
 
-RVM_HANDLER call_primitive(State& state, const format::Apply&) {
+RVM_HANDLER call_primitive(State& state, const format::Apply& insn) {
+  __builtin_prefetch(insn.site + 1);
   return produce_after_call(state, call_primitive_slowly(state.saved()));
 }
 

@@ -97,13 +97,21 @@ RVM_HANDLER add_inline_ivar(State& state, format::SetIvar& insn) {
   return store_slot(self, insn.slot, state[insn.source]);
 }
 
+// A copy in the spare operands saves a visit to the site.
+[[gnu::always_inline]] inline Value& known_value(format::Constant& insn) {
+  return *reinterpret_cast<Value*>(&insn.unused_b);
+}
+
 RVM_HANDLER look_up_constant(State& state, format::Constant& insn) {
   const Value value = read_constant(state.saved().env.code(), *insn.site);
-  if (!insn.site->value.is_unset()) insn.opcode = rtl::Opcode::GetKnownConstant;
+  if (!insn.site->value.is_unset()) {
+    insn.opcode = rtl::Opcode::GetKnownConstant;
+    known_value(insn) = insn.site->value;
+  }
   return produce_after_call(state, value);
 }
 
-RVM_HANDLER get_known_constant(State& state, const format::Constant& insn) { return produce(state, insn.site->value); }
+RVM_HANDLER get_known_constant(State& state, format::Constant& insn) { return produce(state, known_value(insn)); }
 
 RVM_HANDLER get_constant_in_scope(State& state, const format::ScopedConstant& insn) {
   const Value scope = state[insn.scope];

@@ -1,0 +1,78 @@
+# Call sites that have seen more classes than they can hold, and calls that skip their method's frame.
+
+def family_of(base, count = 12) = Array.new(count) { |number| Class.new(base) { define_method(:number) { number } } }
+
+test "super in a shared module finds each class's own next method, also after a change" do
+  wrapper = Module.new { def number = super * 10 }
+  classes = family_of(Object).each { _1.prepend(wrapper) }
+  numbers = -> { classes.map { _1.new.number } }
+  3.times { assert_equal (0..110).step(10).to_a, numbers.call }
+  classes[7].remove_method(:number)
+  assert_raises(NoMethodError) { numbers.call }
+  classes[7].include(Module.new { def number = -1 })
+  2.times { assert_equal [60, -10, 80], numbers.call[6, 3] }
+end
+
+module Loudness
+  refine(Object) { def describe = :refined }
+end
+
+module LoudCaller
+  using Loudness
+  def self.describe_all(objects) = objects.map { _1.describe }
+end
+
+test "a site with refinements keeps its view to itself" do
+  objects = family_of(Object).map(&:new)
+  3.times { assert_equal [:refined], LoudCaller.describe_all(objects).uniq }
+  assert(objects.none? { _1.respond_to?(:describe) })
+  objects[9].class.define_method(:describe) { :own }
+  assert_equal %i[refined own refined], LoudCaller.describe_all(objects)[8, 3]
+end
+
+test "lookups stay right while their table grows and classes die" do
+  names = Array.new(40) { :"name_#{_1}" }
+  2.times do
+    objects = Array.new(40) { |number| Class.new { define_method(names[number]) { number } }.new }
+    assert_equal(names.map { [_1] }, objects.map { |object| names.select { object.respond_to?(_1) } })
+    GC.start
+  end
+end
+
+test "a site with many classes passes blocks and optional arguments, and checks counts" do
+  base = Class.new { def run(first, second = 2, *rest) = yield(first, second, rest, number) }
+  objects = family_of(base).map(&:new)
+  run_all = -> { objects.map { |object| object.run(1) { |*all| all } } }
+  2.times { assert_equal Array.new(12) { [1, 2, [], _1] }, run_all.call }
+  objects[5].class.define_method(:run) { |first| first }
+  2.times { assert_equal 1, run_all.call[5] }
+  objects[5].class.define_method(:run) { :none }
+  2.times { assert_raises(ArgumentError) { run_all.call } }
+end
+
+test "a reader finds a variable wherever it is kept, or nil" do
+  klass = Class.new { attr_reader :last }
+  objects = Array.new(8) do |count|
+    klass.new.tap do |object|
+      count.times { object.instance_variable_set(:"@before_#{_1}", 0) }
+      object.instance_variable_set(:@last, count) if count.odd?
+    end
+  end
+  3.times { assert_equal [nil, 1, nil, 3, nil, 5, nil, 7], objects.map { _1.last } }
+end
+
+test "indexing a Hash follows its default, however that is given" do
+  overriding = Class.new(Hash) { def default(key = nil) = [key] }
+  hashes = [{ a: 1 }, {}, Hash.new(5), Hash.new { |_, key| key }, overriding.new]
+  3.times { assert_equal [1, nil, 5, :a, [:a]], hashes.map { _1[:a] } }
+end
+
+test "is_a? and === see a later include, and refuse what is no module" do
+  mixin = Module.new
+  object = Class.new.new
+  ask = ->(kind) { [object.is_a?(kind), kind === object] }
+  3.times { assert_equal [false, false], ask.call(mixin) }
+  object.class.include(mixin)
+  assert_equal [true, true], ask.call(mixin)
+  assert_raises(TypeError) { ask.call(1) }
+end
