@@ -245,9 +245,8 @@ end
 
 module Kernel
   def to_enum(name = :each, *arguments, **keywords, &size)
-    counter = size && proc { instance_exec(*arguments, **keywords, &size) }
     name = Primitive.to_member_name(name)
-    Primitive.make_enumerator(self, name, arguments, keywords.empty? ? nil : keywords, counter)
+    Primitive.make_enumerator(self, name, arguments, keywords.empty? ? nil : keywords, size)
   end
   alias enum_for to_enum
 end

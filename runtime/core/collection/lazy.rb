@@ -61,7 +61,7 @@ class Enumerator
     end
 
     def to_enum(name = :each, *arguments, **keywords, &size)
-      counter = size && proc { instance_exec(*arguments, **keywords, &size) }
+      counter = size && proc { size.call(*arguments, **keywords) }
       strict = Enumerator.instance_method(name) if Lazy.method_defined?(name, false) && Enumerator.method_defined?(name)
       Stage.lazy(self, name, arguments, counter) do |output, more|
         next strict.bind_call(self, *arguments, *more, **keywords, &output) if strict

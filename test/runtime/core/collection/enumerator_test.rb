@@ -7,6 +7,12 @@ test "an enumerator steps from outside" do
   assert_equal 1, cursor.rewind.next
 end
 
+test "the block that gives an enumerator's size keeps its own self, and gets the arguments" do
+  [[1], [1].lazy].each do |source|
+    assert_equal [self, 2, 3], source.to_enum(:each_slice, 2, step: 3) { |width, step:| [self, width, step] }.size
+  end
+end
+
 test "enumerators know their size and show their origin" do
   assert_equal 4, (1..10).each_slice(3).size
   assert_equal "Infinity", loop.size.inspect
