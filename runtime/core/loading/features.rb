@@ -20,6 +20,7 @@ module RVM
       "/optparse.rb" => "optparse",
       "/pry/version.rb" => "pry",
       "/racc/statetransitiontable.rb" => "racc",
+      "/rails/generators/app_base.rb" => "rails_generators",
       "/rubygems/commands/environment_command.rb" => "gem_environment",
       "/test/unit/fault-location-detector.rb" => "test_unit"
     }.freeze

@@ -12,5 +12,6 @@ on_demand_ruby_sources += files(
   'optparse.rb',
   'pry.rb',
   'racc.rb',
+  'rails_generators.rb',
   'test_unit.rb',
 )

@@ -123,3 +123,17 @@ test "Bootsnap is set up without its caches" do
   script = "p Bootsnap::LoadPathCache.setup(folder: 'tmp'), Bootsnap::CompileCache.setup(folder: 'tmp')"
   assert_equal "nil\nnil\n", on_rvm("-Ilib", "-rbootsnap", "-e", script).stdout
 end
+
+test "the templates of a new Rails application name the installed Ruby" do
+  write_file("lib/rails/generators/app_base.rb", <<~RUBY)
+    module Rails
+      module Generators
+        class AppBase
+          def render(template) = ERB.new(template).result(instance_eval("binding"))
+        end
+      end
+    end
+  RUBY
+  script = "puts Class.new(Rails::Generators::AppBase).new.render('<%= RUBY_VERSION %> <%= RUBY_ENGINE_VERSION %>')"
+  assert_equal "#{RUBY_VERSION} #{RUBY_VERSION}\n", same_outcome("-Ilib", "-rerb", "-rrails/generators/app_base", "-e", script)[0]
+end
