@@ -133,6 +133,7 @@ int statement_line(Code& code, const Insn* instruction) {
 Array& capture_backtrace(RvmLink* top, long limit) {
   Array& captured = Array::make(Array::kMaxEmbedded);
   for (ActivationWalker walker(top); limit > 0 && walker.next();) {
+    if (is_outside_call != nullptr && is_outside_call(*walker)) continue;
     captured.push(walker->native != nullptr ? Value(walker->native) : Value(walker->code));
     const long tag = is_before_statement != nullptr && is_before_statement(*walker) ? kBeforeStatement : 0;
     captured.push(Value::fixnum(reinterpret_cast<long>(walker->instruction) | tag));

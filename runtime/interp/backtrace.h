@@ -17,6 +17,8 @@ Array& capture_backtrace(RvmLink* top = rvm_machine.frame, long limit = Value::k
 // Set by TracePoint: whether the activation is stopped at the start of a statement. That may be on an earlier line than
 // its instruction.
 inline bool (*is_before_statement)(const Activation& activation) = nullptr;
+// Likewise: whether it is a core method that is about to start or has just returned, and so is not shown.
+inline bool (*is_outside_call)(const Activation& activation) = nullptr;
 int statement_line(Code& code, const Insn* instruction);
 
 struct BacktraceFrame {

@@ -66,6 +66,14 @@ bool is_stopped_at_statement(const Activation& activation) {
   return event->name == "line"_sym || event->name == "call"_sym || event->name == "b_call"_sym;
 }
 
+bool is_subject_of_native_event(const Activation& activation) {
+  const Event* event = current_handling().event;
+  if (event == nullptr || (event->name != "c_call"_sym && event->name != "c_return"_sym)) return false;
+  const Activation& subject = event->subject;
+  if (subject.native == nullptr) return activation.native == nullptr && activation.env == subject.env;
+  return activation.native == subject.native && activation.receiver == subject.receiver;
+}
+
 bool is_in_focus(TraceEvent kind, const Activation& place) {
   if (!focus) return true;
   if (place.code == nullptr) return false;
@@ -174,6 +182,7 @@ bool needs_interpreter(Array& names) { return !std::ranges::all_of(names.values(
 void set_wanted_events(Array& names, Proc& receiver) {
   dispatcher = receiver;
   is_before_statement = is_stopped_at_statement;
+  is_outside_call = is_subject_of_native_event;
   wanted_events = names;
   const TraceHook hook = needs_interpreter(names) ? on_event : nullptr;
   if (hook == nullptr) unreported_calls.clear();

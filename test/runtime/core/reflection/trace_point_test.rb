@@ -33,13 +33,13 @@ test "a thread's trace functions see only that thread" do
   assert_equal %i[first second], calls.sort
 end
 
-test "attributes, operators and new are native calls, also once they are warm" do
+test "attributes, operators and initialize are native calls, also once they are warm" do
   box = Class.new { attr_accessor :item }
-  work = -> { box.new.then { |made| made.item = 1 + 2 } }
+  work = -> { box.new.item = 1 + 2 }
   3.times { work.call }
   names = []
   TracePoint.new(:c_call) { |point| names << point.method_id }.enable(&work)
-  assert_equal %i[new initialize then + item=], names
+  assert_equal %i[initialize + item=], names - [:new] # CRuby does `new` in an instruction.
 end
 
 test "a loop's line is reported once, and a thread's events have the thread as self" do
@@ -52,4 +52,11 @@ test "a loop's line is reported once, and a thread's events have the thread as s
   selves = []
   thread = TracePoint.new(:thread_begin, :thread_end) { selves << _1.self }.enable(target_thread: nil) { Thread.new {}.join }
   assert_equal [thread, thread], selves
+end
+
+test "a core method is not on the stack when its call and return are reported" do
+  work = -> { [1].map { |number| number }.size }
+  callers = []
+  TracePoint.new(:c_call, :c_return) { callers << caller_locations(1, 1)[0].label }.enable(&work)
+  assert_equal [true] * 4, callers.map { _1.start_with?("block") }
 end
