@@ -25,6 +25,9 @@ module RVM
       "/test/unit/fault-location-detector.rb" => "test_unit"
     }.freeze
 
+    # The same, for the adapters that have to run first.
+    EARLY_ADAPTERS = { "/power_assert/context.rb" => "power_assert" }.freeze
+
     # Parts that CRuby has of libraries that are built in as a whole.
     PARTS = { "date_core" => "date", "json/ext/generator" => "json", "json/ext/parser" => "json" }.freeze
 
@@ -60,7 +63,7 @@ module RVM
           path = resolve(name) unless LoadLists.path.size == folder_count
         end
         path = for_installed_series(name) || path if !path || path.end_with?(BINARY)
-        missing(name, (Installation.advice unless explicit?(name))) unless path
+        missing(name, advice_for(name)) unless path
         exclusively(path) do
           next false if LoadLists.listed?(path)
 
@@ -110,6 +113,12 @@ module RVM
       private
 
       def explicit?(name) = name.start_with?("/", "./", "../", "~")
+
+      def advice_for(name)
+        return " (CRuby keeps it in its executable: `gem install prism` builds one for rvm)" if name == "prism/prism"
+
+        Installation.advice unless explicit?(name)
+      end
 
       # In the order in which they are looked for, each along the whole load path.
       def file_names(name)
@@ -186,8 +195,13 @@ module RVM
         return run_builtin(path[10...-1]) if path.start_with?("<internal:")
         return Primitive.load_extension(path, Installation.series) if path.end_with?(BINARY)
 
+        adapt(path, EARLY_ADAPTERS)
         Primitive.load_file(path, nil, Primitive.main_object)
-        ADAPTERS.each { |ending, name| Primitive.load_builtin_feature("adapters/#{name}") if path.end_with?(ending) }
+        adapt(path, ADAPTERS)
+      end
+
+      def adapt(path, adapters)
+        adapters.each { |ending, name| Primitive.load_builtin_feature("adapters/#{name}") if path.end_with?(ending) }
       end
 
       def run_builtin(feature)

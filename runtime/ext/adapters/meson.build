@@ -10,6 +10,7 @@ on_demand_ruby_sources += files(
   'method_source.rb',
   'minitest.rb',
   'optparse.rb',
+  'power_assert.rb',
   'pry.rb',
   'racc.rb',
   'rails_generators.rb',

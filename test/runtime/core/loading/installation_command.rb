@@ -71,6 +71,13 @@ test "a LoadError says what is lacking" do
   assert_equal "1\n", installed("p 1", RVM_RUBY_HOME: "nowhere").stdout
 end
 
+test "Prism's extension, which CRuby does not install, comes from the gem" do
+  assert_match(/`gem install prism`/, installed("require 'prism/prism'").stderr)
+  install_gem("prefix/lib/ruby/gems/4.0.0", "prism", "1.8.1")
+  write_file("prefix/lib/ruby/gems/4.0.0/gems/prism-1.8.1/lib/prism/prism.rb", "puts :extension")
+  assert_equal "extension\n", installed("require 'prism/prism'").stdout
+end
+
 # The file that `require` takes for an extension. These are not real, so the error names it.
 def extension_for(feature)
   write_file("old/lib/ruby/3.1.0/standard.rb", "")

@@ -27,6 +27,21 @@ test "Minitest and test-unit show the line of a failure" do
   assert_match(/=> 3: +def test_a/, rvm("unit.rb").stdout)
 end
 
+test "power_assert finds the RubyVM that it takes for granted, and nothing else does" do
+  write_file("lib/power_assert/context.rb", <<~RUBY)
+    require "power_assert/enable_tracepoint_events"
+    module PowerAssert
+      def self.valid?(code)
+        RubyVM::InstructionSequence.compile(code).eval.nil?
+      rescue SyntaxError
+        false
+      end
+    end
+  RUBY
+  script = "p ['exit', 'if x'].map { PowerAssert.valid?(_1) }, defined?(RubyVM)"
+  assert_equal "[true, false]\nnil\n", output_of(script, "-Ilib", "-rpower_assert/context")
+end
+
 test "RubyGems starts when Gem is used, and not before" do
   assert_equal "false\ntrue\ntrue\n", output_of(<<~RUBY)
     require "rubygems"

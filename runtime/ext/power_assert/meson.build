@@ -1,0 +1,1 @@
+on_demand_ruby_sources += files('enable_tracepoint_events.rb')
