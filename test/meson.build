@@ -10,6 +10,7 @@ unit_test_deps = [dependency('catch2'), fmt]
 subdir('gen')
 subdir('jit/manager')
 subdir('runtime/cli')
+subdir('runtime/heap')
 
 unit_tests = executable(
   'unit_tests',

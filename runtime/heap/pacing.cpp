@@ -1,6 +1,7 @@
 #include "runtime/heap/pacing.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace rvm::heap {
 namespace {
@@ -12,6 +13,9 @@ constexpr size_t kNurseryPerRescannedObject = 1 << 10;
 constexpr size_t kSmallHeap = 64 << 20;
 // What an application loads all stays, and marking its code costs far more than the size of its objects suggests.
 constexpr size_t kRoomWhileLoading = 8 << 20;
+// A server's slowest requests are those that meet a major collection, so some memory is spent to keep these rare.
+constexpr double kShareOfFrequentMajors = 0.005;
+constexpr size_t kRoomAgainstFrequentMajors = 16 << 20;
 
 }  // namespace
 
@@ -49,6 +53,10 @@ void Pacing::learn_from_major(const CollectionRecord& record) {
   last_live_bytes_ = live;
   size_t room = is_growing ? live * 2 / 3 : live / 5;
   if (found_little) room = std::max(room, std::min(live, kRoomWhileLoading));
+  const double share_of_time = (record.end - record.start) / (record.end - std::exchange(last_major_end_, record.end));
+  if (!found_little && share_of_time > kShareOfFrequentMajors) {
+    room = std::max(room, std::min(live, kRoomAgainstFrequentMajors));
+  }
   old_limit_ = std::max(kSmallestOldLimit, live + room);
   survival_ *= 0.95;  // Only a minor collection can measure it.
 }

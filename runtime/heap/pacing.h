@@ -39,6 +39,7 @@ class Pacing {
   size_t old_limit_ = kSmallestOldLimit;
   double survival_ = 0;  // The share of young bytes that is expected to live.
   double last_end_ = 0;
+  double last_major_end_ = 0;
 };
 
 }  // namespace rvm::heap

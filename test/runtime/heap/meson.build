@@ -1,0 +1,1 @@
+unit_test_sources += files('../../../runtime/heap/pacing.cpp', 'pacing_test.cpp')
