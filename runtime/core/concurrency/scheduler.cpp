@@ -27,12 +27,13 @@ namespace {
 using State = Thread::State;
 
 constexpr long kTimeSliceNanoseconds = 10'000'000;
-constexpr unsigned kSwitchesBetweenChecks = 64;
+constexpr double kSecondsBetweenChecks = 0.0005;
 
 std::vector<Thread*>& threads = *new std::vector<Thread*>;  // The main one first.
 std::deque<Thread*>& run_queue = *new std::deque<Thread*>;  // Without the running one.
 size_t stuck_count = 0;  // Of the threads that are waiting for another, with no deadline.
-int slices_used = 0;     // By the running thread.
+int slices_used = 0;     // By the running thread. It starts at -1 if its turn began in the middle of one.
+bool is_between_slices = false;
 
 bool is_stuck(const Wait& wait) { return wait.can_deadlock && wait.deadline == kNever; }
 
@@ -42,20 +43,36 @@ void break_any_deadlock() {
   make_runnable(main_thread());
 }
 
+// Threads join the queue in about the order in which their waits end, at less than a system call for each switch.
+void check_waits_if_due() {
+  static double next_check = 0;
+  const double now = monotonic_time();
+  if (now < next_check) return;
+  next_check = now + kSecondsBetweenChecks;
+  wake_finished_waits(false);
+}
+
 // The running thread is already waiting, dead or queued.
 void run_next() {
-  static unsigned switches = 0;
-  if (++switches % kSwitchesBetweenChecks == 0) wake_finished_waits(false);
+  if (!run_queue.empty()) check_waits_if_due();
   if (run_queue.empty()) break_any_deadlock();
   while (run_queue.empty()) wake_finished_waits(true);
   Thread& next = *run_queue.front();
   run_queue.pop_front();
-  slices_used = 0;
+  slices_used = std::exchange(is_between_slices, false) ? 0 : -1;
   if (&next != &current_thread()) switch_to(*next.fiber);
 }
 
+// Counts a time slice. A thread gets twice as many for each step of priority that it has over the next.
+bool has_had_its_turn() {
+  const int advantage = run_queue.empty() ? 0 : current_thread().priority - run_queue.front()->priority;
+  return ++slices_used >= 1 << std::max(advantage, 0);
+}
+
 void end_time_slice() {
-  if (is_preemptible() && has_had_its_turn()) pass();
+  if (!is_preemptible() || !has_had_its_turn()) return;
+  is_between_slices = threads.size() > 1;
+  pass();
 }
 
 }  // namespace
@@ -94,10 +111,6 @@ double monotonic_time() {
 
 Thread& main_thread() { return *threads[0]; }
 const std::vector<Thread*>& living_threads() { return threads; }
-bool has_had_its_turn() {
-  const int advantage = run_queue.empty() ? 0 : current_thread().priority - run_queue.front()->priority;
-  return ++slices_used >= 1 << std::max(advantage, 0);
-}
 bool other_threads_exist() { return threads.size() > 1 || !current_fiber_scheduler().is_nil(); }
 Value current_thread_object() { return current_thread(); }
 
@@ -150,6 +163,7 @@ void pass() {
 }
 
 void give_way() {
+  if (threads.size() > 1) check_waits_if_due();
   if (!run_queue.empty()) park({0});
 }
 

@@ -78,8 +78,6 @@ void wake(Thread& thread);
 void pass();
 // Lets any other thread that can run do so, while this one counts as waiting.
 void give_way();
-// Counts a time slice. A thread gets twice as many for each step of priority that it has over the next.
-bool has_had_its_turn();
 
 void start_scheduler(Thread& main);
 void update_slice_timer();  // Of the running carrier.

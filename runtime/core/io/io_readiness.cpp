@@ -94,7 +94,12 @@ int ready_events(IO& io, int events, Value limit) {
     return result.truthy() ? events : 0;
   }
   take_blocking_interrupts();
-  wait_for_any({&request, 1}, to_interval(limit));
+  const Timeout timeout = to_interval(limit);
+  if (count_ready({&request, 1}) > 0 && ready_among(request) != 0) {
+    give_way();  // Or a server's thread with a quick client would keep the others waiting.
+  } else {
+    wait_for_any({&request, 1}, timeout);
+  }
   return ready_among(request);
 }
 

@@ -105,3 +105,22 @@ test "threads that one method starts do not share its last match" do
   assert_equal [[nil, "one"], [nil, "two"]], threads.map(&:value)
   assert_equal "main", $&
 end
+
+test "a short piece of work at the start of a thread's turn is not interrupted" do
+  turns = 0
+  other = Thread.new do
+    loop do
+      turns += 1
+      Thread.pass
+    end
+  end
+  interrupted = 60.times.count do
+    Thread.pass
+    before = turns
+    deadline = Process.clock_gettime(Process::CLOCK_THREAD_CPUTIME_ID) + 0.003
+    nil until Process.clock_gettime(Process::CLOCK_THREAD_CPUTIME_ID) > deadline
+    turns != before
+  end
+  other.kill.join
+  assert interrupted <= 5, "#{interrupted} of 60 were interrupted"
+end

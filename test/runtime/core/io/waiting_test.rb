@@ -116,3 +116,19 @@ test "a read leaves its buffer alone until there is something to put in it" do
     assert_equal "old", buffer
   end
 end
+
+test "waiting for a stream that is ready lets a thread whose own input has come run first" do
+  [->(io) { io.wait_readable }, ->(io) { IO.select([io]) }].each do |wait|
+    (ready, filler), (awaited, sender) = Array.new(2) { IO.pipe }
+    filler.write("x")
+    reader = Thread.new { awaited.read(1) }
+    Thread.pass until reader.stop?
+    sender.write("y")
+    deadline = Process.clock_gettime(Process::CLOCK_MONOTONIC) + 0.001
+    nil until Process.clock_gettime(Process::CLOCK_MONOTONIC) > deadline
+    wait.call(ready)
+    refute reader.alive? if defined?(RVM) # On CRuby, the system decides.
+    assert_equal "y", reader.value
+    [ready, filler, awaited, sender].each(&:close)
+  end
+end
