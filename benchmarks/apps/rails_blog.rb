@@ -1,5 +1,7 @@
 # Lays out a Rails blog, migrates it and browses it through Rack (Debian: ruby-railties ruby-activerecord ruby-actionpack ruby-actionview ruby-sqlite3). An argument sets the repetitions.
+# With --serve, it serves the blog on Puma instead (Debian: puma), and prints the address of its front page.
 ENV["RAILS_ENV"] = "production"
+SERVES = ARGV[0] == "--serve"
 %w[logger tmpdir fileutils digest rails active_record/railtie action_controller/railtie action_view/railtie rack/test].each { |name| require name }
 ROOT = File.realpath(Dir.mktmpdir("blog"))
 at_exit { FileUtils.remove_entry(ROOT) }
@@ -16,6 +18,7 @@ class Blog < Rails::Application
   config.log_level = :info
   config.session_store :cookie_store, key: "_blog"
 end
+ENV["DATABASE_URL"] = "sqlite3:#{ROOT}/blog.sqlite3" if SERVES # Each thread has a connection of its own.
 Rails.application.initialize!
 ActiveRecord::Migration.suppress_messages { ActiveRecord::MigrationContext.new("#{ROOT}/db/migrate", ActiveRecord::SchemaMigration).migrate }
 WORDS = %w[tide rope lantern gull ferry anchor fog pier net salt compass].freeze
@@ -24,6 +27,15 @@ authors = %w[Ines Tomás Wren].map { |name| Author.create!(name: name) }
   post = authors[i % 3].posts.create!(title: "#{WORDS[i % 11]} & #{WORDS[i * 3 % 7]} #{i}", published_on: (Date.new(2031, 1, 4) + i * 5 unless i % 6 == 5),
                                       body: Array.new(3) { |n| WORDS.rotate(i + n).first(6 + n).join(" ") + "." }.join("\n\n"))
   (i % 4).times { |n| post.comments.create!(name: "reader #{n}", text: "More <b>#{WORDS[n]}</b><script>x()</script> please") }
+end
+
+if SERVES
+  %w[puma puma/server].each { |name| require name }
+  server = Puma::Server.new(Rails.application, Puma::Events.stdio, min_threads: 4, max_threads: 4)
+  puts "http://127.0.0.1:#{server.add_tcp_listener("127.0.0.1", 0).addr[1]}/"
+  $stdout.flush
+  server.run.join
+  exit
 end
 
 def browse

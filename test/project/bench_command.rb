@@ -53,3 +53,22 @@ end
 test "an unknown subject is refused, with a list of the known ones" do
   assert_match(/no subject arrays; there are array, /, bench("--operations", "arrays").stderr)
 end
+
+test "a server's rate and latency are reported, unless a request fails" do
+  write_file("server.rb", <<~'RUBY')
+    require "socket"
+    server = TCPServer.new("127.0.0.1", 0)
+    puts "http://127.0.0.1:#{server.addr[1]}/"
+    $stdout.flush
+    status = defined?(RVM) ? "200 OK" : "500 Error"
+    loop do
+      Thread.new(server.accept) do |client|
+        client.write("HTTP/1.1 #{status}\r\nContent-Length: 0\r\n\r\n") while client.gets("\r\n\r\n")
+      rescue SystemCallError
+        client.close
+      end
+    end
+  RUBY
+  assert_match(/^server +requests a second .*\nrvm( +[\d.]+){4}$/, bench("--server", "--seconds=1", "--only=rvm", "server.rb").stdout)
+  assert_match(/requests failed/, bench("--server", "--seconds=1", "--only=ruby", "server.rb").stderr)
+end
