@@ -136,7 +136,7 @@ void Regexp::initialise(String& text, int new_options) {
 }
 
 void Regexp::give_warnings() const {
-  for (const pattern::Warning& warning : matcher().tree().warnings) {
+  for (const pattern::Warning& warning : matcher().warnings()) {
     if (!warning.verbose_only || is_verbose()) warn(warning_message(warning, source->view(), encoding));
   }
 }
@@ -150,7 +150,7 @@ Matcher& Regexp::matcher() const {
   return *matcher_;
 }
 
-const std::vector<pattern::NamedGroup>& Regexp::named_groups() const { return matcher().tree().names; }
+const std::vector<pattern::NamedGroup>& Regexp::named_groups() const { return matcher().names(); }
 bool Regexp::has_names() const { return !named_groups().empty(); }
 
 const std::shared_ptr<Matcher>& Regexp::matcher_for(String& subject) {
@@ -167,7 +167,7 @@ const std::shared_ptr<Matcher>& Regexp::matcher_for(String& subject) {
   if ((options & kNoEncoding) != 0 && wanted != EncodingId::Binary) {
     warn(fmt::format("historical binary regexp match /.../n against {} string", encoding_name(wanted)));
   }
-  if (!foreign_matcher_ || foreign_matcher_->tree().encoding != wanted) {
+  if (!foreign_matcher_ || foreign_matcher_->encoding() != wanted) {
     const auto problem = problem_of([&] { foreign_matcher_ = Matcher::find(source->view(), wanted, options); });
     if (problem) raise_malformed(*problem, *source, options);
   }
@@ -253,7 +253,7 @@ std::vector<std::string> names_of_groups(std::string_view source, std::string_vi
   problem_of([&] {
     choose_encoding(source, chosen, options);
     const std::shared_ptr<Matcher> matcher = Matcher::find(source, chosen, options);
-    for (const pattern::NamedGroup& group : matcher->tree().names) names.push_back(group.name);
+    for (const pattern::NamedGroup& group : matcher->names()) names.push_back(group.name);
   });
   return names;
 }
@@ -277,7 +277,7 @@ stack::RegexpReport check_regexp_literal(const stack::Literal& literal, bool is_
     }
     choose_encoding(literal.text, encoding, options);
     const std::shared_ptr<Matcher> matcher = Matcher::find(literal.text, encoding, options);
-    for (const pattern::Warning& warning : matcher->tree().warnings) {
+    for (const pattern::Warning& warning : matcher->warnings()) {
       report.warnings.push_back({warning_message(warning, literal.text, encoding), warning.verbose_only});
     }
   });

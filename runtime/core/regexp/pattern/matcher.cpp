@@ -36,6 +36,37 @@ inline long next_place(std::string_view text, long place, Mode mode, EncodingId 
 
 }  // namespace
 
+class Matcher::Engine {
+ public:
+  Engine(std::string_view source, EncodingId encoding, int options);
+
+  const Tree& tree() const { return tree_; }
+  bool is_linear();
+  Outcome run_quickly(std::string_view text, long& from, Mode mode);
+  Outcome run(std::string_view text, long from, Mode mode, Supervisor& supervisor);
+
+ private:
+  struct Compiled {
+    PcreProgram machine_code;
+    long work = 0;
+  };
+
+  bool warm_up(Compiled& compiled, long bytes, Mode mode);
+  long first_start(std::string_view text, long from) const;
+  long start_after_failure(std::string_view text, long start, Mode mode) const;
+  long find_start(std::string_view text, long from, long origin, Mode mode) const;
+  Backtracker::Outcome try_starts(const Program& program, std::string_view text, long& start, long origin, Mode mode,
+                                  long budget, Supervisor& supervisor) const;
+
+  Tree tree_;
+  Starts starts_;
+  long work_of_compiling_ = kWorkOfCompiling;
+  std::optional<Program> program_;  // These are made when they are first needed.
+  std::optional<Program> program_with_checkpoints_;
+  Compiled searching_;
+  Compiled anchored_;
+};
+
 Found found;
 SearchCounts search_counts;
 
@@ -44,29 +75,61 @@ std::shared_ptr<Matcher> Matcher::find(std::string_view source, EncodingId encod
   options &= kIgnoreCase | kExtended | kMultiline;
   const size_t hash = hash_bytes(source.data(), source.size()) + 8L * static_cast<int>(encoding) + options;
   std::shared_ptr<Matcher>& entry = recent[hash % recent.size()];
-  if (!entry || entry->source_ != source || entry->tree_.encoding != encoding || entry->options_ != options) {
+  if (!entry || entry->source_ != source || entry->encoding_ != encoding || entry->options_ != options) {
     entry = std::make_shared<Matcher>(source, encoding, options);
-    heap::note_external_growth(1024 + 2 * sizeof(Node) * entry->tree_.nodes.size());
+    keep_parsed_for_now(entry);
   }
   return entry;
 }
 
+void Matcher::keep_parsed_for_now(const std::shared_ptr<Matcher>& matcher) {
+  static auto& latest = *new std::array<std::weak_ptr<Matcher>, 16>;
+  static size_t count = 0;
+  const std::shared_ptr<Matcher> oldest = std::exchange(latest[count++ % latest.size()], matcher).lock();
+  if (oldest && !oldest->has_run_) oldest->engine_.reset();
+}
+
 Matcher::Matcher(std::string_view source, EncodingId encoding, int options)
     : source_(source),
+      encoding_(encoding),
       options_(options),
-      tree_(parse(normalise_escapes(source, encoding, options).text, encoding, options)),
-      starts_(tree_),
-      work_of_compiling_(kWorkOfCompiling) {
+      engine_(std::make_unique<Engine>(source, encoding, options)) {
+  names_ = engine_->tree().names;
+  warnings_ = engine_->tree().warnings;
+  heap::note_external_growth(sizeof(Matcher) + source.size());
+}
+
+Matcher::~Matcher() = default;
+
+Matcher::Engine& Matcher::start_engine() {
+  if (!engine_) engine_ = std::make_unique<Engine>(source_, encoding_, options_);
+  has_run_ = true;
+  heap::note_external_growth(1024 + 2 * sizeof(Node) * engine_->tree().nodes.size());
+  return *engine_;
+}
+
+bool Matcher::is_linear() { return engine().is_linear(); }
+
+Matcher::Outcome Matcher::run_quickly(std::string_view text, long& from, Mode mode) {
+  return engine().run_quickly(text, from, mode);
+}
+
+Matcher::Outcome Matcher::run(std::string_view text, long from, Mode mode, Supervisor& supervisor) {
+  return engine().run(text, from, mode, supervisor);
+}
+
+Matcher::Engine::Engine(std::string_view source, EncodingId encoding, int options)
+    : tree_(parse(normalise_escapes(source, encoding, options).text, encoding, options)), starts_(tree_) {
   for (const Node& node : tree_.nodes) work_of_compiling_ += kWorkOfCompilingRange * std::ssize(node.set.ranges());
 }
 
-bool Matcher::is_linear() {
+bool Matcher::Engine::is_linear() {
   if (depends_on_history(tree_)) return false;
   if (!program_with_checkpoints_) program_with_checkpoints_ = compile(tree_, true);
   return program_with_checkpoints_->is_linear;
 }
 
-bool Matcher::warm_up(Compiled& compiled, long bytes, Mode mode) {
+bool Matcher::Engine::warm_up(Compiled& compiled, long bytes, Mode mode) {
   if (compiled.work == kNeverCompile) return false;
   compiled.work += kWorkOfOneSearch + bytes;
   if (compiled.work < work_of_compiling_) return false;
@@ -77,12 +140,12 @@ bool Matcher::warm_up(Compiled& compiled, long bytes, Mode mode) {
   return static_cast<bool>(compiled.machine_code);
 }
 
-long Matcher::first_start(std::string_view text, long from) const {
+long Matcher::Engine::first_start(std::string_view text, long from) const {
   const long earliest = std::ssize(text) - starts_.most_bytes_before_end;
   return earliest > from && !tree_.has(Kind::SearchStart) ? character_start(text, earliest, tree_.encoding) : from;
 }
 
-Matcher::Outcome Matcher::run_quickly(std::string_view text, long& from, Mode mode) {
+Matcher::Outcome Matcher::Engine::run_quickly(std::string_view text, long& from, Mode mode) {
   if (mode == Mode::Backwards) return Outcome::Undecided;
   if (starts_.anchor == Kind::TextStart || starts_.anchor == Kind::SearchStart) mode = Mode::Anchored;
   if (mode == Mode::Anchored && !starts_.allows(text, from)) return Outcome::NoMatch;
@@ -107,7 +170,7 @@ Matcher::Outcome Matcher::run_quickly(std::string_view text, long& from, Mode mo
   return outcome;
 }
 
-long Matcher::start_after_failure(std::string_view text, long start, Mode mode) const {
+long Matcher::Engine::start_after_failure(std::string_view text, long start, Mode mode) const {
   long end = start;
   while (starts_.leading_loop && mode == Mode::Forwards && end < std::ssize(text) &&
          starts_.leading_loop->answers[static_cast<uint8_t>(text[end])] == ByteTable::kYes) {
@@ -117,7 +180,7 @@ long Matcher::start_after_failure(std::string_view text, long start, Mode mode) 
 }
 
 // The first place from `start` on, in the direction of the search, at which an attempt may succeed.
-long Matcher::find_start(std::string_view text, long start, long origin, Mode mode) const {
+long Matcher::Engine::find_start(std::string_view text, long start, long origin, Mode mode) const {
   const long size = std::ssize(text);
   if (starts_.anchor == Kind::SearchStart || mode == Mode::Anchored) return start == origin ? start : kNoStart;
   if (starts_.anchor == Kind::TextStart) return start == 0 || (mode == Mode::Backwards && start > 0) ? 0 : kNoStart;
@@ -142,8 +205,8 @@ long Matcher::find_start(std::string_view text, long start, long origin, Mode mo
   return kNoStart;
 }
 
-Backtracker::Outcome Matcher::try_starts(const Program& program, std::string_view text, long& start, long origin,
-                                         Mode mode, long budget, Supervisor& supervisor) const {
+Backtracker::Outcome Matcher::Engine::try_starts(const Program& program, std::string_view text, long& start,
+                                                 long origin, Mode mode, long budget, Supervisor& supervisor) const {
   const int lowest = mode == Mode::Backwards ? 0 : static_cast<int>(start);
   Backtracker backtracker(tree_, program, text, static_cast<int>(origin), lowest, budget, supervisor);
   for (; start != kNoStart; start = find_start(text, start, origin, mode)) {
@@ -158,7 +221,7 @@ Backtracker::Outcome Matcher::try_starts(const Program& program, std::string_vie
   return Backtracker::Outcome::NoMatch;
 }
 
-Matcher::Outcome Matcher::run(std::string_view text, long from, Mode mode, Supervisor& supervisor) {
+Matcher::Outcome Matcher::Engine::run(std::string_view text, long from, Mode mode, Supervisor& supervisor) {
   long start = find_start(text, mode == Mode::Forwards ? first_start(text, from) : from, from, mode);
   Backtracker::Outcome outcome = Backtracker::Outcome::NoMatch;
   if (start != kNoStart) {

@@ -2,6 +2,9 @@
 //
 // The backtracker runs every pattern at first. Once a pattern has done some work it is compiled to machine code by
 // PCRE2 as well, if that library reads it alike. A search that backtracks too much goes on with checkpoints.
+//
+// Most patterns of an application are never used, and a tree is large. So one that is not used soon after it has been
+// checked is parsed again when its time comes.
 #pragma once
 
 #include <memory>
@@ -34,8 +37,11 @@ class Matcher {
   // The matchers of recent patterns are shared, so that building a Regexp again costs little. Throws Malformed.
   static std::shared_ptr<Matcher> find(std::string_view source, EncodingId encoding, int options);
   Matcher(std::string_view source, EncodingId encoding, int options);
+  ~Matcher();
 
-  const Tree& tree() const { return tree_; }
+  EncodingId encoding() const { return encoding_; }
+  const std::vector<NamedGroup>& names() const { return names_; }
+  const std::vector<Warning>& warnings() const { return warnings_; }
   bool is_linear();
 
   // Undecided unless the pattern has machine code, and that finishes soon. No match starts before the new `from`.
@@ -44,27 +50,19 @@ class Matcher {
   Outcome run(std::string_view text, long from, Mode mode, Supervisor& supervisor);
 
  private:
-  struct Compiled {
-    PcreProgram machine_code;
-    long work = 0;
-  };
+  class Engine;
 
-  bool warm_up(Compiled& compiled, long bytes, Mode mode);
-  long first_start(std::string_view text, long from) const;
-  long start_after_failure(std::string_view text, long start, Mode mode) const;
-  long find_start(std::string_view text, long from, long origin, Mode mode) const;
-  Backtracker::Outcome try_starts(const Program& program, std::string_view text, long& start, long origin, Mode mode,
-                                  long budget, Supervisor& supervisor) const;
+  Engine& engine() { return has_run_ ? *engine_ : start_engine(); }
+  Engine& start_engine();
+  static void keep_parsed_for_now(const std::shared_ptr<Matcher>& matcher);
 
   std::string source_;
+  EncodingId encoding_;
   int options_;
-  Tree tree_;
-  Starts starts_;
-  long work_of_compiling_;
-  std::optional<Program> program_;  // These are made when they are first needed.
-  std::optional<Program> program_with_checkpoints_;
-  Compiled searching_;
-  Compiled anchored_;
+  bool has_run_ = false;
+  std::vector<NamedGroup> names_;
+  std::vector<Warning> warnings_;
+  std::unique_ptr<Engine> engine_;
 };
 
 }  // namespace rvm::pattern
