@@ -13,6 +13,17 @@ Gem.instance_variable_set(:@ruby, ruby.match?(/\s/) ? %("#{ruby}") : ruby)
 
 RVM::Gems.active_packages.each { |package| Gem::Specification.find_by_name(package.name, package.version).activate }
 
+# While any dependency is unresolved, each `require` asks whether some active gem has the file, and RubyGems tries them
+# all in turn. The gem that had the last file of the same folder nearly always has this one.
+Gem::Specification.singleton_class.prepend(Module.new do
+  holders = {}
+  define_method(:find_active_stub_by_path) do |path|
+    folder = path.to_s.partition("/")[0]
+    known = holders[folder]
+    known&.activated? && known&.contains_requirable_file?(path) ? known : holders[folder] = super(path)
+  end
+end)
+
 Gem::Dependency.prepend(Module.new do
   def to_specs
     specs = super
