@@ -1,7 +1,7 @@
 // Emission, labels and tables for one Code.
 #include "gen/stack/builder.h"
 
-#include <fmt/compile.h>
+#include <fmt/core.h>
 
 #include <bit>
 #include <utility>
@@ -9,6 +9,25 @@
 #include "gen/stack/opcodes.h"
 
 namespace rvm::stack {
+namespace {
+
+uint64_t number_in(const Literal& literal) {
+  return literal.kind == Literal::Kind::Float ? std::bit_cast<uint64_t>(literal.real) : literal.integer;
+}
+
+bool is_same_literal(const Literal& left, const Literal& right) {
+  return left.kind == right.kind && number_in(left) == number_in(right) && left.text == right.text &&
+         left.encoding == right.encoding;
+}
+
+}  // namespace
+
+// Room for a typical method spares most of them any growing.
+Builder::Builder() {
+  code_->instructions.reserve(32);
+  code_->names.reserve(8);
+  code_->calls.reserve(8);
+}
 
 std::unique_ptr<Code> Builder::finish() {
   for (Instruction& instruction : code_->instructions) {
@@ -18,12 +37,6 @@ std::unique_ptr<Code> Builder::finish() {
     for (CaseTable::Entry& entry : table.entries) entry.target = labels_[entry.target].position;
     table.otherwise = labels_[table.otherwise].position;
   }
-  // The code lives as long as the program, and most of its tables have grown past their size.
-  code_->instructions.shrink_to_fit();
-  code_->names.shrink_to_fit();
-  code_->literals.shrink_to_fit();
-  code_->calls.shrink_to_fit();
-  code_->children.shrink_to_fit();
   return std::move(code_);
 }
 
@@ -129,24 +142,24 @@ void Builder::note_jump_to(Label label) {
 }
 
 uint32_t Builder::name(std::string_view name) {
-  const auto [entry, is_new] = names_.try_emplace(std::string(name), code_->names.size());
-  if (is_new) code_->names.emplace_back(name);
-  return entry->second;
+  const auto count = static_cast<uint32_t>(code_->names.size());
+  const auto is_same = [&](uint32_t index) { return code_->names[index] == name; };
+  const uint32_t index = names_.find_or_add(std::hash<std::string_view>()(name), count, is_same);
+  if (index == count) code_->names.emplace_back(name);
+  return index;
 }
 
 // Equal literals share an entry, except those whose identity a program can see.
 uint32_t Builder::literal(Literal literal) {
-  const auto index = static_cast<uint32_t>(code_->literals.size());
+  const auto count = static_cast<uint32_t>(code_->literals.size());
   if (literal.kind <= Literal::Kind::String) {
-    const int64_t number =
-        literal.kind == Literal::Kind::Float ? std::bit_cast<int64_t>(literal.real) : literal.integer;
-    std::string key =
-        fmt::format(FMT_COMPILE("{} {} {} {}"), static_cast<int>(literal.kind), number, literal.encoding, literal.text);
-    const auto [entry, is_new] = literals_.try_emplace(std::move(key), index);
-    if (!is_new) return entry->second;
+    const auto is_same = [&](uint32_t index) { return is_same_literal(code_->literals[index], literal); };
+    const size_t hash = std::hash<std::string_view>()(literal.text) + number_in(literal);
+    const uint32_t index = literals_.find_or_add(hash, count, is_same);
+    if (index != count) return index;
   }
   code_->literals.push_back(std::move(literal));
-  return index;
+  return count;
 }
 
 uint32_t Builder::child(std::unique_ptr<Code> child) {

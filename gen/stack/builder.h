@@ -12,6 +12,7 @@
 
 #include "gen/stack/code.h"
 #include "gen/stack/coverage.h"
+#include "gen/stack/table_index.h"
 
 namespace rvm::stack {
 
@@ -25,6 +26,8 @@ enum class Label : uint32_t {};
 
 class Builder {
  public:
+  Builder();
+
   Code& code() { return *code_; }
   const Code& code() const { return *code_; }
   std::unique_ptr<Code> finish();
@@ -86,8 +89,8 @@ class Builder {
 
   std::unique_ptr<Code> code_ = std::make_unique<Code>();
   std::vector<LabelState> labels_;
-  std::unordered_map<std::string, uint32_t> names_;
-  std::unordered_map<std::string, uint32_t> literals_;
+  TableIndex names_;
+  TableIndex literals_;
   std::unordered_map<std::string_view, uint32_t> locals_;
   uint32_t depth_ = 0;
   int32_t line_ = 0;
