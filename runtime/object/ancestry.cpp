@@ -66,10 +66,14 @@ void mix_in(Module& target, Module& mixin, Placement placement) {
 }  // namespace
 
 void rebuild_ancestors(Module& module) {
+  size_t count = 0;
+  for (Module* part = &module; part != nullptr; part = part->superclass) count += part->details->segment.size();
   module.ancestors.clear();
+  module.ancestors.reserve(count);
   for (Module* part = &module; part != nullptr; part = part->superclass) {
     module.ancestors.insert(module.ancestors.end(), part->details->segment.begin(), part->details->segment.end());
   }
+  module.rank = static_cast<uint32_t>(count - position_in(module.ancestors, module));
   module.write_barrier_for_all();
 }
 
@@ -77,6 +81,9 @@ void include_module(Module& target, Module& mixin) { mix_in(target, mixin, Place
 void prepend_module(Module& target, Module& mixin) { mix_in(target, mixin, Placement::Prepend); }
 
 bool inherits(const Module& module, const Module& ancestor) {
+  // A class's ancestors end with those of its superclass.
+  const size_t count = module.ancestors.size();
+  if (ancestor.is_class()) return ancestor.rank <= count && module.ancestors[count - ancestor.rank] == &ancestor;
   for (const Module* candidate : module.ancestors) {
     if (candidate == &ancestor) return true;
   }

@@ -77,7 +77,10 @@ Hash& table_of(HeapObject& object, const Shape& shape) {
 void add_ivar(HeapObject& object, Shape& shape, Symbol name, Value value) {
   if (shape.has_room_for(name)) {
     write_slot(object, shape, shape.ivar_count, value);
-    return change_shape(object, shape.with_ivar(name));
+    change_shape(object, shape.with_ivar(name));
+    shape_summaries[shape.id].successor = object.shape_id();
+    shape_summaries[shape.id].successor_name = name;
+    return;
   }
   Hash& table = Hash::make();
   table.store(name, value);

@@ -13,6 +13,12 @@ namespace {
 
 ModuleLink& module_list = *new ModuleLink;
 
+uint32_t next_module_number() {
+  static uint32_t last = 0;
+  if (last == UINT32_MAX) throw std::bad_alloc();
+  return ++last;
+}
+
 Module& attach_singleton_class(HeapObject& object, Module& superclass) {
   auto& singleton = make<Module>(class_of(superclass), Module::Role::SingletonClass, &superclass);
   singleton.attached = object;
@@ -41,12 +47,14 @@ void set_name(Module& module, std::string_view text, EncodingId encoding) {
 
 }  // namespace
 
-Module::Module(Role role, Module* superclass) : role(role), superclass(superclass), details(new ModuleDetails) {
+Module::Module(Role role, Module* superclass)
+    : role(role), number(next_module_number()), superclass(superclass), details(new ModuleDetails) {
   details->among_all.join(module_list, *this);
   details->segment.push_back(this);
   ancestors.push_back(this);
   if (superclass != nullptr) {
     ancestors.insert(ancestors.end(), superclass->ancestors.begin(), superclass->ancestors.end());
+    rank = static_cast<uint32_t>(ancestors.size());
     take_allocator_of(*superclass);
     superclass->details->has_dependents = true;
     if (!is_singleton()) details->among_siblings.join(superclass->details->subclasses, *this);

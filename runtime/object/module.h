@@ -37,6 +37,8 @@ class Module : public Native {
   }
 
   Role role;
+  const uint32_t number;  // No other module ever has it.
+  uint32_t rank = 1;      // How many of its ancestors are left from itself on.
   Module* superclass;
   std::vector<Module*> ancestors;  // In the order of method lookup, this module among them.
   SymbolMap<Method*> methods;

@@ -46,18 +46,47 @@ uint32_t search(const Shape* shape, Symbol name) {
   return Shape::kAbsent;
 }
 
-Shape& register_shape(Module* klass, Shape* parent) {
-  auto* shape = new Shape;
-  add_to_shape_table(*shape);
-  if (klass != nullptr) ++klass->shape_count;
-  shape->klass = klass;
-  shape->parent = parent;
-  if (parent != nullptr) {
-    shape->ivar_count = parent->ivar_count;
-    shape->inline_capacity = parent->inline_capacity;
-    shape->has_table = parent->has_table;
-  }
-  return *shape;
+// Layouts are never forgotten, so there are only so many.
+uint32_t layout_after(uint32_t earlier, Symbol name) {
+  static auto& layouts = *new std::unordered_map<uint64_t, uint32_t>;
+  const uint64_t key = uint64_t{earlier} << 32 | name.id;
+  if (const auto known = layouts.find(key); known != layouts.end()) return known->second;
+  const auto next = static_cast<uint32_t>(layouts.size() + 1);
+  return next == ShapeSummary::kUnknownLayout ? next : layouts[key] = next;
+}
+
+Shape& register_shape(Shape description) {
+  Shape& shape = *new Shape(std::move(description));
+  add_to_shape_table(shape);
+  ++shape.klass->shape_count;
+  const uint32_t inherited = shape.parent != nullptr ? shape_summaries[shape.parent->id].layout : 0;
+  ShapeSummary& summary = shape_summaries[shape.id];
+  summary.class_number = shape.klass->number;
+  summary.layout = shape.last_name ? layout_after(inherited, shape.last_name) : inherited;
+  summary.frozen = shape.frozen;
+  summary.inline_capacity = shape.inline_capacity;
+  return shape;
+}
+
+// With the variable added, or else frozen.
+Shape& register_child(Shape& parent, Symbol name) {
+  Shape child;
+  child.klass = parent.klass;
+  child.parent = &parent;
+  child.last_name = name;
+  child.ivar_count = parent.ivar_count + (name ? 1 : 0);
+  child.inline_capacity = parent.inline_capacity;
+  child.frozen = parent.frozen || !name;
+  child.has_table = parent.has_table;
+  return register_shape(std::move(child));
+}
+
+Shape& register_root(Module& klass, uint32_t inline_capacity, bool frozen) {
+  Shape root;
+  root.klass = &klass;
+  root.inline_capacity = inline_capacity;
+  root.frozen = frozen;
+  return register_shape(std::move(root));
 }
 
 // How many variables the methods of the class assign. What every object inherits is no evidence.
@@ -77,16 +106,12 @@ uint32_t expected_ivar_count(Module& klass) {
 
 }  // namespace
 
-uint32_t Shape::index_of(Symbol name) const {
-  struct Entry {
-    ShapeId shape;
-    Symbol name;
-    uint32_t index;
-  };
-  static std::array<Entry, 8192> cache;
-  Entry& entry = cache[(id * 31 + name.id) % cache.size()];
-  if (entry.shape != id || entry.name != name) entry = {id, name, search(this, name)};
-  return entry.index == kAbsent && has_table ? kAskTable : entry.index;
+uint32_t search_for_ivar(ShapeId shape, Symbol name) {
+  uint32_t index = search(shape_table[shape], name);
+  if (index == Shape::kAbsent && shape_table[shape]->has_table) index = Shape::kAskTable;
+  const uint32_t layout = shape_summaries[shape].layout;
+  if (layout != ShapeSummary::kUnknownLayout) IvarPosition::place_of(layout, name) = {layout, name, index};
+  return index;
 }
 
 Shape& Shape::with_ivar(Symbol name) {
@@ -94,10 +119,7 @@ Shape& Shape::with_ivar(Symbol name) {
   if (next == nullptr) {
     RVM_ASSERT(search(this, name) == kAbsent, "a shape has each variable once");
     RVM_ASSERT(!has_table, "the table is an object's last variable");
-    next = &register_shape(klass, this);
-    next->last_name = name;
-    next->frozen = frozen;
-    ++next->ivar_count;
+    next = &register_child(*this, name);
     if (is_milestone(*next)) add_milestone(*next);
   }
   return *next;
@@ -117,10 +139,7 @@ Shape& Shape::with_table() {
 
 Shape& Shape::with_frozen() {
   if (frozen) return *this;
-  if (frozen_twin == nullptr) {
-    frozen_twin = &register_shape(klass, this);
-    frozen_twin->frozen = true;
-  }
+  if (frozen_twin == nullptr) frozen_twin = &register_child(*this, {});
   return *frozen_twin;
 }
 
@@ -137,8 +156,7 @@ Shape& root_shape(Module& klass, uint32_t inline_capacity) {
   for (Shape* root : klass.root_shapes) {
     if (root->inline_capacity == inline_capacity) return *root;
   }
-  Shape& root = register_shape(&klass, nullptr);
-  root.inline_capacity = inline_capacity;
+  Shape& root = register_root(klass, inline_capacity, false);
   klass.root_shapes.push_back(&root);
   return root;
 }
@@ -148,7 +166,7 @@ ShapeId initial_shape(Module& klass) { return root_shape(klass, 0).id; }
 void make_fixed_shapes() {
   for (Module* klass : {classes.Integer, classes.Integer, classes.Float, classes.Symbol, classes.NilClass,
                         classes.TrueClass, classes.FalseClass}) {
-    register_shape(klass, nullptr).frozen = true;
+    register_root(*klass, 0, true);
   }
   for (Module* klass : {classes.Array, classes.String, classes.Hash, classes.Range})
     root_shape(*klass, 0).with_frozen();

@@ -7,6 +7,7 @@
 // Hash for all that follow.
 #pragma once
 
+#include <array>
 #include <vector>
 
 #include "runtime/heap/object.h"
@@ -31,7 +32,7 @@ struct Shape {
   SymbolMap<Shape*> transitions;
   Shape* frozen_twin = nullptr;
 
-  uint32_t index_of(Symbol name) const;
+  inline uint32_t index_of(Symbol name) const;
   Shape& with_ivar(Symbol name);
   bool has_room_for(Symbol name);
   Shape& with_table();
@@ -41,12 +42,58 @@ struct Shape {
 
 extern Shape** shape_table;  // By id; null for a dead shape.
 
+// What the interpreter needs of a shape where it meets many. These lie close together, as Shapes do not.
+struct ShapeSummary {
+  static constexpr uint32_t kUnknownLayout = (1 << 18) - 1;
+
+  uint32_t class_number;
+  uint32_t layout : 23;  // Shapes of any class with the same variables in the same order share this number.
+  uint32_t frozen : 1;
+  uint32_t inline_capacity : 8;
+  ShapeId successor;  // Where an object last went from here, by adding `successor_name`.
+  Symbol successor_name;
+};
+extern ShapeSummary* shape_summaries;  // By id.
+
+// The cache of where variables are, by layout and name.
+struct IvarPosition {
+  static IvarPosition& place_of(uint32_t layout, Symbol name) {
+    static constinit std::array<IvarPosition, 4096> cache = {};
+    return cache[(layout * 0x9e3779b1 + name.id * 0x85ebca6b) >> 20];
+  }
+
+  uint32_t layout;
+  Symbol name;
+  uint32_t index;
+};
+uint32_t search_for_ivar(ShapeId shape, Symbol name);
+
+inline uint32_t index_of_ivar(ShapeId shape, Symbol name) {
+  const uint32_t layout = shape_summaries[shape].layout;
+  const IvarPosition& known = IvarPosition::place_of(layout, name);
+  return RVM_LIKELY(known.layout == layout && known.name == name) ? known.index : search_for_ivar(shape, name);
+}
+
+inline uint32_t Shape::index_of(Symbol name) const { return index_of_ivar(id, name); }
+
+// False if it takes `set_ivar`.
+inline bool try_set_inline_ivar(Value object, Symbol name, Value value) {
+  const ShapeSummary& before = shape_summaries[object.shape_id()];
+  const ShapeId after = before.successor_name == name ? before.successor : object.shape_id();
+  const uint32_t index = index_of_ivar(after, name);
+  if (index >= before.inline_capacity || before.frozen != 0) return false;
+  object.heap()->header.shape = after;
+  object.as<Object>().inline_slots()[index] = value;
+  object.heap()->write_barrier(value);
+  return true;
+}
+
 inline Shape& shape_of(Value value) {
   RVM_ASSERT(shape_table[value.shape_id()] != nullptr, "a live object keeps its class, and so its shape, alive");
   return *shape_table[value.shape_id()];
 }
 inline Module& class_of(Value value) { return *shape_of(value).klass; }  // The singleton class, if there is one.
-inline bool is_frozen(Value value) { return shape_of(value).frozen; }
+inline bool is_frozen(Value value) { return shape_summaries[value.shape_id()].frozen != 0; }
 
 // The shape without variables for instances of `klass` that have this many inline slots.
 Shape& root_shape(Module& klass, uint32_t inline_capacity);
