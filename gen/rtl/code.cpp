@@ -1,7 +1,5 @@
 #include "gen/rtl/code.h"
 
-#include <algorithm>
-
 namespace rvm::rtl {
 namespace {
 
@@ -10,15 +8,13 @@ namespace {
 #include "gen/rtl/formats.def"
 #undef FORMAT
 
-bool may_evaluate_strings(const stack::Code& code) {
-  return std::ranges::any_of(code.names, [](const std::string& name) {
-    return name == "binding" || name == "eval" || name.ends_with("_eval");
-  });
-}
-
 void note_writes_of_blocks(const stack::Code& code, uint32_t depth, std::vector<bool>& written) {
   if (may_evaluate_strings(code)) written.assign(written.size(), true);
-  const auto visit = [&](uint32_t child) { note_writes_of_blocks(code.children[child].get(), depth + 1, written); };
+  const auto visit = [&](uint32_t index) {
+    const stack::Child& child = code.children[index];
+    if (child.has(stack::Child::kMayAssignOuterLocals))
+      note_writes_of_blocks(*stack::Child::Loan(child), depth + 1, written);
+  };
   for (const stack::Instruction& instruction : code.instructions) {
     if (instruction.opcode == stack::Opcode::MakeLambda) visit(instruction.a);
     if (instruction.opcode == stack::Opcode::SetLocal && depth > 0 && instruction.b == depth) {
@@ -61,7 +57,7 @@ const char* spelling_of(Operator operation) {
 
 std::vector<bool> locals_written_from_outside(const stack::Code& source) {
   std::vector<bool> written(source.locals.size());
-  note_writes_of_blocks(source, 0, written);
+  if (!written.empty()) note_writes_of_blocks(source, 0, written);
   return written;
 }
 

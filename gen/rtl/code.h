@@ -59,9 +59,10 @@ constexpr bool is_numeric(Operator operation) {
 
 enum InstructionFlag : uint16_t {
   kStartsStatement = 1,
-  kImmediate = 2,    // Operand c is an integer, not a register.
-  kFused = 4,        // The next instruction branches on the result, which nothing else reads.
-  kGuessFailed = 8,  // It met a case that its caches do not record, so the JIT compiles its general form.
+  kImmediate = 2,      // Operand c is an integer, not a register.
+  kFused = 4,          // The next instruction branches on the result, which nothing else reads.
+  kGuessFailed = 8,    // It met a case that its caches do not record, so the JIT compiles its general form.
+  kThenBranches = 16,  // The next instruction branches on the result, and the interpreter may do that at once.
 };
 
 struct Head {

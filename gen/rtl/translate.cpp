@@ -21,7 +21,7 @@ struct Operand {
   bool operator==(const Operand&) const = default;
 };
 
-Operator operator_for(const std::string& name, size_t argument_count) {
+Operator operator_for(std::string_view name, size_t argument_count) {
 #define OPERATOR(operation, spelling, arguments, family) \
   if (argument_count == (arguments) && name == (spelling)) return Operator::operation;
 #include "gen/rtl/operators.def"
@@ -55,6 +55,11 @@ class Translator {
   Code run() {
     find_depths_and_labels();
     code_.register_count = first_temporary_;
+    code_.instructions.reserve(source_.instructions.size());
+    code_.lines.reserve(source_.instructions.size());
+    code_.calls.reserve(source_.calls.size());
+    code_.operands.reserve(2 * source_.calls.size());
+    stack_.reserve(8);
     bool falls_through = false;
     for (next_ = 0; next_ < source_.instructions.size();) {
       const uint32_t index = next_++;

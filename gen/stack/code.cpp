@@ -1,5 +1,7 @@
-// What each instruction does to the depth of the stack.
+// What code does: each instruction to the depth of the stack, and the whole to what surrounds it.
 #include "gen/stack/code.h"
+
+#include <algorithm>
 
 namespace rvm::stack {
 namespace {
@@ -10,6 +12,26 @@ uint32_t operand_count(const Call& call) {
 }
 
 }  // namespace
+
+bool may_evaluate_strings(const Code& code) {
+  return std::ranges::any_of(
+      code.names, [](std::string_view name) { return name == "binding" || name == "eval" || name.ends_with("_eval"); });
+}
+
+uint8_t traits_of(const Code& code) {
+  uint8_t traits = code.parameters.block ? Child::kUsesBlock : 0;
+  if (may_evaluate_strings(code)) traits |= Child::kMayAssignOuterLocals;
+  for (const Instruction& instruction : code.instructions) {
+    if (instruction.opcode == Opcode::Yield || instruction.opcode == Opcode::Super) traits |= Child::kUsesBlock;
+    if (instruction.opcode == Opcode::SetLocal && instruction.b != 0) traits |= Child::kMayAssignOuterLocals;
+    if (instruction.opcode == Opcode::SetIvar) traits |= Child::kAssignsIvars;
+  }
+  for (const Child& child : code.children) {
+    if (child.outline().kind != CodeKind::Block) continue;
+    for (const Child::Trait trait : Child::kTraits) traits |= child.has(trait) ? trait : 0;
+  }
+  return traits;
+}
 
 StackEffect stack_effect(const Code& code, const Instruction& instruction) {
   using enum Opcode;

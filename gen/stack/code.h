@@ -143,28 +143,51 @@ enum class CodeKind : uint8_t { File, Eval, Method, Block, ClassBody, ModuleBody
 
 struct Code;
 
-// A nested code. One that came from `deserialise` is decoded when first asked for, which keeps start-up short.
+// A nested code. Most code is never run and the rest is translated once, so it is kept packed as bytes, which take a
+// fraction of the room, and decoded as far as it is asked for. Its Code has one address however much of it is there.
 class Child {
  public:
+  // What is known of it and of the blocks in it without decoding.
+  enum Trait : uint8_t {
+    kUsesBlock = 1,  // It yields, calls `super` or has a block parameter.
+    kMayAssignOuterLocals = 2,
+    kAssignsIvars = 4,
+  };
+  static constexpr Trait kTraits[] = {kUsesBlock, kMayAssignOuterLocals, kAssignsIvars};
+
+  // The whole code, for as long as this lives.
+  class Loan {
+   public:
+    explicit Loan(const Child& child);
+    Loan(const Loan&) = delete;
+    ~Loan();
+    const Code& operator*() const { return *child_.code_; }
+
+   private:
+    const Child& child_;
+  };
+
   explicit Child(std::unique_ptr<Code> code);
-  Child(std::string name, std::string_view serialised);
+  explicit Child(const char* record);
 
-  const std::string& name() const { return name_; }
-  const Code& get() const;
+  void pack();  // Nothing may refer to its Code yet.
 
-  // Most methods are never called, and their bytes take a fraction of the room. Nothing may refer to them yet.
-  void pack_methods();
-  // These two leave a packed method as it is.
-  bool may_assign_ivars() const { return may_assign_ivars_; }
-  bool uses_block() const;
+  std::string_view name() const;
+  bool has(Trait trait) const { return (traits_ & trait) != 0; }
+  void collect_assigned_ivars(std::vector<std::string_view>& names) const;
+  const Code& outline() const;  // Only the fields up to `children`.
+  const Code& get() const;      // The whole code, which then stays.
 
  private:
-  std::string name_;
-  std::string_view serialised_;
-  std::unique_ptr<char[]> own_bytes_;
+  void unpack() const;
+
+  const char* record_ = nullptr;
+  std::unique_ptr<char[]> own_record_;
   mutable std::unique_ptr<Code> code_;
-  bool may_assign_ivars_ = true;
-  bool packed_code_uses_block_ = false;
+  mutable uint32_t tables_offset_ = 0;
+  mutable uint16_t loans_ = 0;
+  mutable bool stays_whole_ = false;
+  uint8_t traits_ = 0;
 };
 
 struct Code {
@@ -174,11 +197,12 @@ struct Code {
   int32_t last_line = 0;
   Parameters parameters;
   std::vector<std::string> locals;
+  std::vector<Child> children;
+
   std::vector<Instruction> instructions;
   std::vector<std::string> names;
   std::vector<Literal> literals;
   std::vector<Call> calls;
-  std::vector<Child> children;
   std::vector<Handler> handlers;
   std::vector<CaseTable> case_tables;
 };
@@ -190,8 +214,8 @@ struct StackEffect {
 };
 StackEffect stack_effect(const Code& code, const Instruction& instruction);
 
-// Whether it or a block in it yields, calls `super` or has a block parameter.
-bool uses_block(const Code& code);
+bool may_evaluate_strings(const Code& code);  // Leaving its children aside.
+uint8_t traits_of(const Code& code);          // As Child::Trait bits.
 
 // The text of `--dump=stack`, children included.
 std::string disassemble(const Code& code);

@@ -11,7 +11,7 @@ namespace {
 using Nodes = std::vector<Node*>;
 
 bool match_keywords(PathBuilder& builder, Code& code, const Call& call, Nodes& parameters) {
-  const std::vector<Symbol>& names = code.body().keywords;
+  const std::span<const Symbol> names = code.body().keywords;
   size_t matched = 0;
   for (size_t index = 0; index < names.size(); ++index) {
     const auto passed = std::ranges::find(call.keywords, names[index]);

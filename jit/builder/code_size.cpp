@@ -61,7 +61,7 @@ struct NestCounter {
     for (CallSite& site : code.body().calls) {
       for (const CallTarget& target : site.megamorphic ? std::span<CallTarget>() : site.seen()) {
         if (target.method == nullptr) continue;
-        Code* callee = target.method->kind == MethodKind::New ? site.callee : target.method->code;
+        Code* callee = target.shortcut == Shortcut::Construct ? target.entry->code : target.method->code;
         if (has_run(callee)) count(*callee);
       }
     }

@@ -33,7 +33,7 @@ std::vector<Type> operand_types(uint8_t seen, Type known) {
 
 void Translator::translate_call(const Insn& insn) {
   CallSite& site = *insn.call_site();
-  Call call{get(insn.b), {}, site.keywords, {.value = nil()}};
+  Call call{get(insn.b), {}, site.keywords(), {.value = nil()}};
   if (insn.origin() != rtl::Opcode::Operate) {
     call.arguments = get_all(site.operands, site.operand_count);
   } else if (site.operand_count != 0) {

@@ -112,7 +112,7 @@ BlockSource Translator::home_block() {
 
 void Translator::translate_yield(CallSite& site) {
   const BlockSource block = home_block();
-  Call call{nullptr, get_all(site.operands, site.operand_count), site.keywords, {.value = nil()}};
+  Call call{nullptr, get_all(site.operands, site.operand_count), site.keywords(), {.value = nil()}};
   const bool is_yield = is_plain_yield(site);
   if (is_yield && site.has(stack::kCallBlockParameter)) {
     assume({Assumption::Kind::Method, "call"_sym.id}, [&site] { return is_plain_yield(site); });

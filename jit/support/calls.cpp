@@ -35,23 +35,23 @@ bool can_enter(const Code* code, size_t count, bool as_lambda) {
 // The common ends of a call with positional arguments. Unset for the others.
 Value call_quickly(const CallTarget& target, Value receiver, Values arguments, Value block) {
   Method* method = target.method;
+  if (target.shortcut > Shortcut::Send) {
+    const Value answer = try_shortcut(target, receiver, arguments, Block(block));
+    if (!answer.is_unset()) return answer;
+  }
   if (method->kind == MethodKind::Ruby && can_enter(method->code, arguments.size(), false)) {
     return call_compiled(*method->code, receiver, block.bits(), arguments.data());
   }
   if (method->kind == MethodKind::Ruby && method->code->in_order.applies) {
     return finish(begin_code(*method->code, receiver, nullptr, Arguments{arguments, false, Block(block)}, 0, {}));
   }
-  if (method->kind == MethodKind::Reader && target.shortcut == Shortcut::InlineSlot && arguments.empty()) {
-    return receiver.as<Object>().inline_slots()[target.slot];
-  }
   if (method->kind != MethodKind::Native || method->native.effects == Effects::CallerFrame) return Value::unset();
-  const Value identity = arguments.size() == 1 ? try_identity_shortcut(target, receiver, arguments[0]) : Value::unset();
-  return identity.is_unset() ? invoke_native(*method, receiver, {arguments, false, Block(block)}) : identity;
+  return invoke_native(*method, receiver, {arguments, false, Block(block)});
 }
 
 Value call_site_quickly(CallSite& site, Value receiver, Value* operands, Value block) {
   constexpr unsigned kUnusual = stack::kCallKeywordSplat | stack::kCallBlockArgument;
-  if (site.has(kUnusual) || !site.keywords.empty()) return Value::unset();
+  if (site.has(kUnusual) || !site.keywords().empty()) return Value::unset();
   Values arguments(operands, site.operand_count);
   if (site.has(stack::kCallSplat)) {
     arguments = operands[0].as<Array>().values();

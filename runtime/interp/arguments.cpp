@@ -19,7 +19,7 @@ class Binder {
  public:
   Binder(Frame& frame, const Passed& passed, BindingRules rules)
       : code_(frame.env.code()),
-        list_(code_.source().parameters),
+        list_(code_.outline().parameters),
         locals_(frame.env.own_registers() + Env::kFirstLocal),
         passed_(passed),
         rules_(rules) {}
@@ -108,7 +108,7 @@ class Binder {
   }
 
   Value* local_for(Symbol keyword) {
-    const std::vector<Symbol>& names = code_.body().keywords;
+    const std::span<const Symbol> names = code_.body().keywords;
     if (names.size() <= kMostKeywordsToScan) {
       const auto found = std::ranges::find(names, keyword);
       return found != names.end() ? locals_ + (found - names.begin()) : nullptr;

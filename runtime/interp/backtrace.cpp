@@ -30,7 +30,7 @@ bool is_user_code(Value subject) {
 bool is_whole_method(Value subject) {
   const Method* method = method_of(subject);
   return method != nullptr && (!subject.is<Code>() || method->code == &subject.as<Code>() ||
-                               subject.as<Code>().source().kind == stack::CodeKind::Method);
+                               subject.as<Code>().outline().kind == stack::CodeKind::Method);
 }
 
 bool is_method(Value subject, const Module* owner, std::initializer_list<Symbol> names) {
@@ -126,8 +126,10 @@ class Resolver {
 
 int statement_line(Code& code, const Insn* instruction) {
   const Body& body = code.body();
-  const auto found = body.rtl.statement_lines.find(body.index_of(instruction));
-  return found != body.rtl.statement_lines.end() ? found->second : code.line_at(instruction);
+  const auto lines = body.rtl.statement_lines;
+  const uint32_t position = body.index_of(instruction);
+  const auto found = std::ranges::lower_bound(lines, position, {}, &Body::Rtl::StatementLine::position);
+  return found != lines.end() && found->position == position ? found->line : code.line_at(instruction);
 }
 
 Array& capture_backtrace(RvmLink* top, long limit) {
@@ -165,7 +167,7 @@ std::string BacktraceFrame::base_label() const {
   if (!subject.is<Code>()) return std::string(name_of(subject.as<Method>().original_name));
   const Code* home = &subject.as<Code>();
   while (home->parent() != nullptr) home = home->parent();
-  return home->source().kind == stack::CodeKind::Method ? home->source().name : home->label();
+  return home->outline().kind == stack::CodeKind::Method ? home->outline().name : home->label();
 }
 
 std::string BacktraceFrame::text() const {

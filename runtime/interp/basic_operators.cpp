@@ -4,7 +4,7 @@
 
 #include "runtime/interp/call.h"
 #include "runtime/interp/interpreter.h"
-#include "runtime/object/module.h"
+#include "runtime/object/module_details.h"
 
 namespace rvm {
 namespace {
@@ -59,7 +59,8 @@ void note_operator_change(Symbol name) {
 
 bool plain_values_keep_builtin(Symbol name) {
   return std::ranges::all_of(plain_classes(), [&](Module* klass) {
-    const Method* method = find_method(*klass, name);
+    klass->details->was_searched = true;
+    const Method* method = search_method(*klass, name);  // Filling the cache asks this.
     return method != nullptr && method->builtin;
   });
 }

@@ -70,7 +70,7 @@ void warn_if_block_is_ignored(Method& method) {
   const Code& code = *method.code;
   if (code.uses_block() || std::exchange(method.was_warned_of_block, true)) return;
   warn(fmt::format("the block passed to '{}' defined at {}:{} may be ignored", code.label(), code.script().path,
-                   code.source().first_line));
+                   code.outline().first_line));
 }
 
 }  // namespace rvm

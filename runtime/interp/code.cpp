@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <optional>
+
 #include "runtime/interp/body.h"
 #include "runtime/interp/frame.h"
 #include "runtime/interp/invoke.h"
@@ -24,7 +26,7 @@ std::string qualifier_of(const Method& method) {
 }
 
 std::string base_label(const Code& code) {
-  const stack::Code& source = code.source();
+  const stack::Code& source = code.outline();
   switch (source.kind) {
     case stack::CodeKind::Method: return (code.method() != nullptr ? qualifier_of(*code.method()) : "") + source.name;
     case stack::CodeKind::ClassBody: return fmt::format("<class:{}>", source.name);
@@ -93,38 +95,39 @@ Code& Code::copy_in(Scope& scope) const {
 Code& Code::block(uint32_t child) {
   Code*& slot = body().blocks[child];
   if (slot == nullptr) {
-    slot = &make_internal<Code>(*script_, nullptr, &source().children[child], *scope_, this);
+    slot = &make_internal<Code>(*script_, nullptr, &outline().children[child], *scope_, this);
     write_barrier(slot);
   }
   return *slot;
 }
 
 Code& Code::instantiate(uint32_t child, Scope& scope) const {
-  return make_internal<Code>(*script_, nullptr, &source().children[child], scope, nullptr);
+  return make_internal<Code>(*script_, nullptr, &outline().children[child], scope, nullptr);
 }
 
 std::string Code::label() const {
   int levels = 0;
   const Code* home = this;
-  for (; home->parent_ != nullptr; home = home->parent_) levels += home->source().kind == stack::CodeKind::Block;
+  for (; home->parent_ != nullptr; home = home->parent_) levels += home->outline().kind == stack::CodeKind::Block;
   if (levels == 0) return base_label(*home);
   if (levels == 1) return "block in " + base_label(*home);
   return fmt::format("block ({} levels) in {}", levels, base_label(*home));
 }
 
 int Code::line_at(const Insn* instruction) const {
-  return instruction == nullptr ? source().first_line : body_->rtl.lines[body_->index_of(instruction)];
+  return instruction == nullptr ? outline().first_line : body_->rtl.lines[body_->index_of(instruction)];
 }
 
 Body& Code::make_body() {
-  source_ = &source();
-  auto made = std::make_unique<Body>(*this);
+  source_ = &outline();
+  std::optional<stack::Child::Loan> loan;
+  if (lazy_source_ != nullptr) loan.emplace(*lazy_source_);
+  auto made = std::make_unique<Body>(*this, *source_);
   if (body_) return *body_;  // A literal ran Ruby code that needed this body.
   body_ = std::move(made);
   write_barrier_for_all();
   const stack::Parameters& list = source_->parameters;
   instructions = body_->instructions();
-  first_site = body_->calls.data();
   frame_bytes = sizeof(Frame) + body_->rtl.register_count * sizeof(Value);
   local_count = static_cast<uint32_t>(source_->locals.size());
   parameter_count = list.required + list.optional + list.rest + list.post + list.keywords.size() + list.keyword_rest;
@@ -134,6 +137,7 @@ Body& Code::make_body() {
   }
   parameter_count += makes_proc;
   if (!makes_proc && parameter_count <= kMostCompiledParameters) in_order = describe_order(list);
+  body_->describe(*this);
   heap::note_external_growth(body_->rtl.instructions.size() * sizeof(Insn) + body_->calls.size() * sizeof(CallSite));
   return *body_;
 }

@@ -63,6 +63,19 @@ struct ParametersInOrder {
   uint8_t named = 0;  // With the optional ones.
 };
 
+// What a call reads of its callee. It lies just before the instructions, so that one wait for memory brings both.
+struct CodeEntry {
+  Insn* instructions() const { return reinterpret_cast<Insn*>(const_cast<CodeEntry*>(this + 1)); }
+  const void* first_site() const { return reinterpret_cast<const char*>(this) + sites_offset; }
+
+  Code* code;
+  uint32_t frame_bytes;
+  uint32_t local_count;
+  uint32_t parameter_count;
+  uint32_t sites_offset;
+  ParametersInOrder in_order;
+};
+
 class Code : public Native {
  public:
   static constexpr bool kHasBarriers = true;
@@ -72,9 +85,11 @@ class Code : public Native {
   ~Code();
   void trace(Tracer& tracer);
 
-  const stack::Code& source() const { return source_ != nullptr ? *source_ : lazy_source_->get(); }
-  bool may_assign_ivars() const { return lazy_source_ == nullptr || lazy_source_->may_assign_ivars(); }
-  bool uses_block() const { return lazy_source_ != nullptr ? lazy_source_->uses_block() : stack::uses_block(*source_); }
+  // Unpacks the stack code for good. `outline` is the same object, without its instructions and their tables.
+  const stack::Code& source() const { return lazy_source_ != nullptr ? lazy_source_->get() : *source_; }
+  const stack::Code& outline() const { return source_ != nullptr ? *source_ : lazy_source_->outline(); }
+  const stack::Child* packed_source() const { return lazy_source_; }  // Null for a file or an eval.
+  bool uses_block() const { return lazy_source_ != nullptr && lazy_source_->has(stack::Child::kUsesBlock); }
   Script& script() const { return *script_; }
   Scope& scope() const { return *scope_; }
   void set_scope(Scope& scope);
@@ -97,15 +112,16 @@ class Code : public Native {
   Body& body() { return instructions != nullptr ? *body_ : make_body(); }  // Translates to RTL on first use.
   Body* existing_body() const { return body_.get(); }
 
-  // What a call reads. Set with the body.
+  const CodeEntry& entry() const { return reinterpret_cast<const CodeEntry*>(instructions)[-1]; }
+
+  // Set with the body.
   Insn* instructions = nullptr;
-  const void* first_site = nullptr;  // To prefetch.
   uint32_t frame_bytes = 0;
   uint32_t local_count = 0;
   uint32_t parameter_count = 0;
   int32_t simple_arity = -1;  // If all parameters are required and positional, their number.
   ParametersInOrder in_order;
-  int32_t countdown = 0;  // Calls until the JIT hears of this code.
+  int32_t countdown = 0;  // Calls until the JIT hears of this code. Without a JIT, not all are counted.
   bool compiled_as_lambda = false;
   CompiledEntry compiled = nullptr;
   CompiledEntry direct_entry = nullptr;  // `compiled`, or else a function of that type which interprets.

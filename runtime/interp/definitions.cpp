@@ -83,7 +83,7 @@ Module& definee_of(Env& env) {
 
 DefaultVisibility default_visibility(Env& env) {
   for (Env* inner = &env; !opens_definitions(*inner); inner = inner->outer()) {
-    const stack::CodeKind kind = inner->code().source().kind;
+    const stack::CodeKind kind = inner->code().outline().kind;
     if (kind == stack::CodeKind::File) return {Visibility::Private};
     if (inner->outer() == nullptr) return {Visibility::Public};
   }
@@ -92,9 +92,9 @@ DefaultVisibility default_visibility(Env& env) {
 
 // What an eval chooses lasts only as long as the eval.
 void set_default_visibility(Env& env, DefaultVisibility visibility) {
-  Env& opener = env.code().source().kind == stack::CodeKind::Eval ? env : defining_env(env);
+  Env& opener = env.code().outline().kind == stack::CodeKind::Eval ? env : defining_env(env);
   if (!opens_definitions(opener)) {
-    if (opener.code().source().kind == stack::CodeKind::Method) {
+    if (opener.code().outline().kind == stack::CodeKind::Method) {
       return warn(fmt::format("calling {} without arguments inside a method may not have the intended effect",
                               visibility.adds_module_function ? "module_function" : name_of(visibility.of_instances)));
     }

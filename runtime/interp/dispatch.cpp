@@ -26,6 +26,11 @@ const void* dispatch_table[kOpcodeCount];
   }
 }
 
+// The specialised forms call no method, and a joined one hides its successor, so they would make no events.
+rtl::Opcode form_while_tracing(const Frame& frame, const Insn& insn) {
+  return frame.env.code().is_core() && insn.origin() != rtl::Opcode::Load ? insn.opcode : insn.origin();
+}
+
 // Runs from the frame's instruction until an entry frame leaves or unwinding starts. Without a frame, fills the table.
 [[gnu::noinline]] Value dispatch(Frame* first) {
   static const void* const kLabels[] = {
@@ -55,8 +60,7 @@ const void* dispatch_table[kOpcodeCount];
 trace:
   trace_instruction(state.saved());
   proceed(state);
-  // The specialised forms call no method, and so would make no events.
-  goto* kLabels[static_cast<size_t>(state.frame->env.code().is_core() ? state.pc->opcode : state.pc->origin())];
+  goto* kLabels[static_cast<size_t>(form_while_tracing(*state.frame, *state.pc))];
 }
 
 Value run(bool unwinding) {

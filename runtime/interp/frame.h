@@ -43,15 +43,20 @@ inline Frame& current_frame() {
 }
 
 // The locals are not initialised.
-inline Frame& push_frame(Code& code, Value self, Env* outer, Block block, unsigned flags) {
+[[gnu::always_inline]] inline Frame& push_frame(Code& code, uint32_t bytes, Value self, Env* outer, Block block,
+                                                unsigned flags) {
   RVM_ASSERT(code.instructions != nullptr && register_stack.has_room(code), "code has a body, and room for its frame");
   auto& frame = *reinterpret_cast<Frame*>(register_stack.top);
-  register_stack.top += code.frame_bytes;
+  register_stack.top += bytes;
   frame.caller = rvm_machine.frame;
   rvm_machine.frame = &frame;
   frame.env.initialise(code, outer, block, flags);
   frame.env.own_registers()[0] = self;
   return frame;
+}
+
+inline Frame& push_frame(Code& code, Value self, Env* outer, Block block, unsigned flags) {
+  return push_frame(code, code.frame_bytes, self, outer, block, flags);
 }
 
 inline void clear_locals(Frame& frame, uint32_t first, uint32_t count) {

@@ -1,46 +1,24 @@
 #include "runtime/interp/lookup.h"
 
 #include <algorithm>
+#include <bit>
 
 #include "runtime/interp/basic_operators.h"
 #include "runtime/interp/call.h"
 #include "runtime/interp/code.h"
 #include "runtime/interp/refinements.h"
 #include "runtime/interp/semantics.h"
+#include "runtime/interp/shortcuts.h"
 #include "runtime/object/module_details.h"
 #include "runtime/object/upcalls.h"
 
 namespace rvm {
 namespace {
 
-constexpr size_t kSmallestTable = 1 << 10;
-constexpr size_t kLargestTable = 1 << 16;
+constexpr size_t kFewestBuckets = 1 << 9;
+constexpr size_t kMostBuckets = 1 << 15;
 
-// Behind the table, so that the many shapes of one class share a search. A collection drops those of dead classes.
-struct ClassLookup {
-  Module* klass;
-  Method* method;
-  Symbol name;
-  uint32_t version;
-};
-std::vector<ClassLookup>& class_lookups = *new std::vector<ClassLookup>(kSmallestTable);
-std::vector<size_t>& young_class_lookups = *new std::vector<size_t>;
 bool any_lookup_is_cached = false;
-
-void drop_if_dead(ClassLookup& lookup) {
-  if (!heap::is_marked(lookup.klass)) lookup = {};
-}
-
-void drop_dead_classes() {
-  if (heap::is_major_collection()) std::ranges::for_each(class_lookups, drop_if_dead);
-  for (const size_t index : young_class_lookups) drop_if_dead(class_lookups[index]);
-  young_class_lookups.clear();
-}
-
-void reset_class_lookups(size_t size) {
-  class_lookups.assign(size, {});
-  young_class_lookups.clear();
-}
 
 uint32_t version_of(Symbol name) {
   std::vector<uint32_t>& versions = lookup_table.name_versions;
@@ -55,44 +33,6 @@ uint32_t make_own_key() {
     last = LookupTable::kFirstOwnKey;
   }
   return ++last;
-}
-
-Shortcut shortcut_of_native(const Method& method) {
-  const Symbol name = method.original_name;
-  const Module* owner = method.original_owner != nullptr ? method.original_owner : method.owner;
-  if (owner == classes.Array) {
-    if (name == "size"_sym || name == "length"_sym) return Shortcut::ArrayLength;
-    if (name == "[]="_sym) return Shortcut::ArrayStore;
-  }
-  if (owner == classes.Hash && name == "[]"_sym) return Shortcut::HashIndex;
-  if (owner == classes.Kernel && (name == "is_a?"_sym || name == "kind_of?"_sym)) return Shortcut::KindOf;
-  if (owner == classes.Module && name == "==="_sym) return Shortcut::HasMember;
-  if (name != "=="_sym && name != "==="_sym && name != "equal?"_sym) return Shortcut::None;
-  if (owner == classes.Integer) return plain_values_keep_builtin("=="_sym) ? Shortcut::IntegerEquality : Shortcut::None;
-  return owner == classes.BasicObject || owner == classes.Symbol ? Shortcut::Identity : Shortcut::None;
-}
-
-CallTarget describe(const Shape& shape, Method* method) {
-  CallTarget target{.shape = shape.id, .method = method};
-  if (method == nullptr || method->visibility == Visibility::Protected) return target;
-  if (method->kind == MethodKind::Reader || (method->kind == MethodKind::Writer && !shape.frozen)) {
-    const uint32_t index = shape.index_of(method->ivar);
-    if (index == Shape::kAbsent) target.shortcut = Shortcut::NoSlot;
-    if (index > UINT16_MAX) return target;
-    target.shortcut = index < shape.inline_capacity ? Shortcut::InlineSlot : Shortcut::OuterSlot;
-    target.slot = static_cast<uint16_t>(index);
-  } else if (method->kind == MethodKind::Native && method->builtin && shape.id != RVM_SHAPE_FLOAT) {
-    if (method->name == "!="_sym && method->owner == classes.BasicObject) {
-      target.shortcut = describe(shape, find_method(*shape.klass, "=="_sym)).shortcut;
-      if (target.shortcut != Shortcut::Identity && target.shortcut != Shortcut::IntegerEquality) {
-        target.shortcut = Shortcut::None;
-      }
-      target.negated = true;
-    } else {
-      target.shortcut = shortcut_of_native(*method);
-    }
-  }
-  return target;
 }
 
 size_t position_of(const Module& klass, const Module& ancestor, unsigned occurrence) {
@@ -119,67 +59,90 @@ Method* meant_by(const CallSite& site, Module& klass, Method* found) {
   return own != nullptr ? own : found;
 }
 
+void make_room_for_targets(CallSite& site) {
+  site.targets = new CallTarget[CallSite::kMostTargets];
+  site.targets[0] = site.first;
+}
+
 void remember(CallSite& site, const CallTarget& target) {
+  site.depend_on(site.name);
   const auto seen = site.seen();
-  auto place = std::ranges::find(seen, target.shape, &CallTarget::shape);
-  if (place == seen.end()) {
-    if (site.target_count == CallSite::kMostTargets) {
-      site.megamorphic = true;
-      if (site.table_key == 0)
-        site.table_key = has_own_view(site) || site.owner->is_core() ? make_own_key() : site.name.id;
-      site.depend_on(site.name);
-      return;
-    }
+  const size_t place = std::ranges::find(seen, target.shape, &CallTarget::shape) - seen.begin();
+  if (place == CallSite::kMostTargets) {
+    site.megamorphic = true;
+    if (site.table_key == 0)
+      site.table_key = has_own_view(site) || site.owner->is_core() ? make_own_key() : site.name.id;
+    return;
+  }
+  if (place == site.target_count) {
+    if (place == 1) make_room_for_targets(site);
     ++site.target_count;
   }
-  site.targets[place - seen.begin()] = target;
+  site.targets[place] = target;
+  site.first = site.targets[0];
   site.owner->write_barrier(target.method);
-  site.depend_on(site.name);
+}
+
+const CallTarget& find_in_table(Module& klass, Symbol name) {
+  const CallTarget* target = lookup_table.find_current(klass.number, name);
+  return target != nullptr ? *target : lookup_table.look_up(klass, name);
+}
+
+bool can_be_linked(const CallTarget& target) {
+  return target.shortcut == Shortcut::Unlinked && target.method->code->instructions != nullptr;
+}
+
+CallTarget find_for_site(const CallSite& site, Module& klass) {
+  if (has_own_view(site)) {
+    CallTarget target = describe_target(klass, find_method_for(site, klass));
+    if (target.shortcut == Shortcut::Send) target.shortcut = Shortcut::None;
+    return target;
+  }
+  CallTarget target = find_in_table(klass, site.name);
+  if (can_be_linked(target)) {
+    target = lookup_table.add({describe_target(klass, target.method), site.name.id, version_of(site.name)});
+  }
+  Method* meant = meant_by(site, klass, target.method);
+  return meant == target.method ? target : describe_target(klass, meant);
+}
+
+void resize(LookupTable& table, size_t bucket_count) {
+  table.buckets = std::vector<LookupTable::Bucket>(bucket_count);
+  table.shift = std::countl_zero(bucket_count - 1);
+  table.evictions = 0;
+}
+
+void grow(LookupTable& table) {
+  const std::vector<LookupTable::Bucket> kept = std::move(table.buckets);
+  resize(table, kept.size() * 2);
+  for (const LookupTable::Bucket& bucket : kept) {
+    if (bucket.older.key != 0) table.add(bucket.older);
+    if (bucket.newer.key != 0) table.add(bucket.newer);
+  }
 }
 
 }  // namespace
 
 LookupTable lookup_table;
 
-void LookupTable::clear() {
-  entries.assign(kSmallestTable, {});
-  mask = entries.size() - 1;
-  evictions = 0;
-}
+void LookupTable::clear() { resize(*this, kFewestBuckets); }
 
 const CallTarget& LookupTable::add(const Entry& entry) {
-  const Entry& earlier = entry_for(entry.target.shape, entry.key);
-  evictions += earlier.key != 0 && (earlier.key != entry.key || earlier.target.shape != entry.target.shape);
-  if (evictions > entries.size() / 2 && entries.size() < kLargestTable) {
-    const std::vector<Entry> kept = std::exchange(entries, std::vector<Entry>(entries.size() * 4));
-    mask = entries.size() - 1;
-    reset_class_lookups(entries.size());
-    evictions = 0;
-    for (const Entry& each : kept) {
-      if (each.key != 0) entry_for(each.target.shape, each.key) = each;
-    }
-  }
+  if (Entry* known = find(entry.target.shape, entry.key)) return (*known = entry).target;
+  if (evictions > buckets.size() && buckets.size() < kMostBuckets) grow(*this);
+  Bucket& bucket = bucket_for(entry.target.shape, entry.key);
+  evictions += bucket.older.key != 0;
   any_lookup_is_cached = true;
-  return (entry_for(entry.target.shape, entry.key) = entry).target;
+  bucket.older = std::exchange(bucket.newer, entry);
+  return bucket.newer.target;
 }
 
-const CallTarget& LookupTable::look_up(ShapeId shape, Symbol name) {
-  const Shape& layout = *shape_table[shape];
-  return add({describe(layout, find_method(*layout.klass, name)), name.id, version_of(name)});
+const CallTarget& LookupTable::look_up(Module& klass, Symbol name) {
+  klass.details->was_searched = true;
+  return add({describe_target(klass, search_method(klass, name)), name.id, version_of(name)});
 }
 
-Method* find_method(Module& klass, Symbol name) {
-  const size_t index = ((Value(klass).bits() * 0x9e3779b97f4a7c15 >> 40) + name.id) & (class_lookups.size() - 1);
-  ClassLookup& lookup = class_lookups[index];
-  const uint32_t version = version_of(name);
-  if (lookup.klass == &klass && lookup.name == name && lookup.version == version) return lookup.method;
-  [[maybe_unused]] static const bool kCleans = (heap::add_weak_cleaner(drop_dead_classes), true);
-  any_lookup_is_cached = klass.details->was_searched = true;
-  const bool is_listed = !heap::is_marked(lookup.klass);
-  if (!is_listed && !heap::is_marked(klass)) young_class_lookups.push_back(index);
-  lookup = {&klass, search_method(klass, name), name, version};
-  return lookup.method;
-}
+Method* find_method(Module& klass, Symbol name) { return find_in_table(klass, name).method; }
 
 Method* find_super_method(Module& receiver_class, const Method& current) {
   receiver_class.details->was_searched = true;
@@ -196,9 +159,7 @@ void forget_cached_lookups(Symbol name) {
 }
 
 void forget_cached_lookups() {
-  if (!std::exchange(any_lookup_is_cached, false)) return;
-  lookup_table.clear();
-  reset_class_lookups(kSmallestTable);
+  if (std::exchange(any_lookup_is_cached, false)) lookup_table.clear();
 }
 
 Method* find_method_from(const Code& caller, Module& klass, Symbol name) {
@@ -217,16 +178,21 @@ Method* find_method_for(const CallSite& site, Module& klass) {
 }
 
 CallTarget fill_cache(CallSite& site, ShapeId shape) {
-  Module& klass = *shape_table[shape]->klass;
-  CallTarget target =
-      has_own_view(site) ? describe(*shape_table[shape], find_method_for(site, klass)) : find_cached(shape, site.name);
-  if (Method* meant = meant_by(site, klass, target.method); meant != target.method)
-    target = describe(*shape_table[shape], meant);
-  if (target.method != nullptr && !site.may_call(*target.method)) target.method = nullptr;
+  const Shape& layout = *shape_table[shape];
+  CallTarget general = find_for_site(site, *layout.klass);
+  if (!site.may_call(general)) general = {};
+  const CallTarget target = narrow_target(general, layout, site);
   remember(site, target);
   if (site.table_key >= LookupTable::kFirstOwnKey && target.method != nullptr)
-    lookup_table.add({target, site.table_key});
+    lookup_table.add({general, site.table_key});
   return target;
+}
+
+void link_target(CallSite& site, ShapeId shape) {
+  const CallTarget target = find_target(site, shape);
+  if (target.shortcut != Shortcut::Unlinked) return;
+  target.method->code->body();
+  fill_cache(site, shape);
 }
 
 }  // namespace rvm

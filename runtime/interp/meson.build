@@ -25,6 +25,7 @@ runtime_sources += files(
   'raising.cpp',
   'redefinition_warnings.cpp',
   'refinements.cpp',
+  'shortcuts.cpp',
   'site_calls.cpp',
   'sites.cpp',
   'specialise.cpp',

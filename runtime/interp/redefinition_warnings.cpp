@@ -57,7 +57,7 @@ void warn_of_discarded_body(Module& module, const Method& replacement) {
 
   warn(fmt::format("method redefined; discarding old {}", name_of(replacement.name)));
   if (old.code == nullptr || old.code->is_core()) return;
-  warn_at(old.code->script().path, old.code->source().first_line,
+  warn_at(old.code->script().path, old.code->outline().first_line,
           fmt::format("previous definition of {} was here", name_of(old.original_name)));
 }
 

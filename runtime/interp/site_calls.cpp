@@ -19,7 +19,7 @@ class SplattedArguments {
   SplattedArguments(const CallSite& site, Value* operands, Block block) {
     const bool has_splat = site.has(stack::kCallSplat);
     const Values positional = has_splat ? operands[0].as<Array>().values() : Values(operands, site.positional_count);
-    const Values keywords(operands + site.positional_count, site.keywords.size());
+    const Values keywords(operands + site.positional_count, site.keywords().size());
     const size_t room = positional.size() + keywords.size() + 1;
     Value* values = few_;
     if (room > std::size(few_)) {
@@ -46,7 +46,7 @@ class SplattedArguments {
     }
     passed.values = {values, count};
     passed.block = block;
-    passed.keyword_names = site.keywords;
+    passed.keyword_names = site.keywords();
     passed.keyword_values = values + count;
   }
 
@@ -63,7 +63,7 @@ Value with_arguments(const CallSite& site, Value* operands, Block block, const C
     return callee(SplattedArguments(site, operands, block).passed);
   }
   Passed passed(Arguments{Values(operands, site.positional_count), false, block});
-  passed.keyword_names = site.keywords;
+  passed.keyword_names = site.keywords();
   passed.keyword_values = operands + site.positional_count;
   return callee(passed);
 }
@@ -152,6 +152,7 @@ Value begin_site_call(CallSite& site, Value caller_self, Value receiver, Value* 
   if (target != nullptr && target->method->visibility != Visibility::Protected) {
     Method& method = *target->method;
     const Arguments arguments{Values(operands, site.positional_count), false, block};
+    if (target->shortcut == Shortcut::Unlinked) link_target(site, receiver.shape_id());
     if (method.kind == MethodKind::Ruby) return begin_code(*method.code, receiver, nullptr, arguments, 0, {});
     if (method.kind != MethodKind::ProcCall && method.kind != MethodKind::Send)
       return begin_method(method, receiver, arguments);

@@ -56,7 +56,8 @@ void Dependent::reset() {
   instruction->opcode = instruction->origin();
   if (kind_ == Kind::Call) {
     auto& site = static_cast<CallSite&>(*this);
-    for (CallTarget& target : site.seen()) target.method = nullptr;
+    for (CallTarget& target : site.seen()) target = {.shape = target.shape, .entry = nullptr};
+    site.first = site.targets[0];
     site.is_specialised = false;
     site.table_key = 0;
   } else if (kind_ == Kind::Constant) {

@@ -16,7 +16,12 @@
 
 namespace rvm {
 
+struct CodeEntry;
 struct Shape;
+
+// A call copies this many operands whether it has them or not, which is quicker than counting. Spare ones follow a
+// body's last.
+constexpr uint32_t kParametersAlwaysCopied = 2;
 
 class Dependent {
  public:
@@ -31,56 +36,83 @@ class Dependent {
   void reset();
 
   Insn* instruction = nullptr;
-  Symbol name;
 
  private:
   void unlist();
 
-  Kind kind_;
   Dependent* next_ = nullptr;
   Dependent** link_ = nullptr;  // What points at this one.
+
+ public:
+  Symbol name;
+
+ private:
+  Kind kind_;
 };
 
-// Calls that need no frame.
+// How to make a call without looking at its Method. Any but the first two may decline, and leave it to the general way.
 enum class Shortcut : uint8_t {
   None,
+  Unlinked,   // Ruby code that had no body yet.
+  Enter,      // Ruby code at `entry`, with its simple arity in `slot`.
+  Native,     // Nothing quicker than calling it.
+  Construct,  // `new`, with an `initialize` at `entry`. Only a site's first target has this.
+  Send,
+
+  // A Reader, or a Ruby method that does the same; then one that starts with `@ivar ||`; then a Writer.
+  ReadIvar,
+  ReadMemo,
+  WriteIvar,
+  // The same three, for a shape that has the variable inline at `slot`.
+  InlineSlot,
+  InlineMemo,
+  InlineStore,
+
+  Constant,  // Ruby code that only returns `constant`.
   Identity,
   IntegerEquality,  // Identity, unless the argument is a Float or in the heap.
+  Not,
+  IsNil,
   ArrayLength,
   ArrayStore,
-  InlineSlot,  // A Reader or Writer whose variable is at `slot`.
-  OuterSlot,   // The same, past the object's own slots.
-  NoSlot,      // The variable has not been set.
   HashIndex,
+  HashFetch,
   KindOf,     // `object.is_a?(module)`
   HasMember,  // `module === object`
 };
 
 struct CallTarget {
-  ShapeId shape = RVM_SHAPE_INTERNAL;
+  static constexpr uint16_t kNoArity = UINT16_MAX;
+
+  ShapeId shape = RVM_SHAPE_INTERNAL;  // In the global table, the number of a class.
   Shortcut shortcut = Shortcut::None;
-  bool negated = false;  // The shortcut is that of `==`, and the call is `!=`.
+  bool negated : 1 = false;  // The shortcut is that of `==`, and the call is `!=`.
+  bool is_private : 1 = false;
   uint16_t slot = 0;
   Method* method = nullptr;  // Null after a reset.
+  union {
+    const CodeEntry* entry = nullptr;
+    uint32_t ivar;  // A Symbol's id.
+    RvmValue constant;
+  };
 };
 
 // The kinds of operand that an operator has seen.
 enum OperandType : uint8_t { kSawFixnum = 1, kSawFloat = 2, kSawBignum = 4, kSawArray = 8, kSawOther = 16 };
 
 // What a call reads of its site. In an application, waiting for that memory is most of the cost of a call, so all that
-// a site with one shape needs lies in one line of the processor's cache, and the other targets in the next.
+// a site with one shape needs lies in one line of the processor's cache.
 struct CallCache {
   static constexpr size_t kMostTargets = 4;
   static constexpr size_t kLineBytes = 64;
 
-  // The fast forms test `targets[0]`, and take these for it.
+  CallTarget first;              // Always the same as `targets[0]`. The fast forms test it.
+  CallTarget* targets = &first;  // Once there are two, an array of its own.
   const rtl::Register* operands = nullptr;
-  Code* callee = nullptr;
   union {
-    Insn* callee_start = nullptr;  // Can be fetched without waiting for `callee`.
+    Code* block = nullptr;  // Made on first use.
     const NativeFunction* primitive;
   };
-  Code* block = nullptr;  // Made on first use.
 
   uint32_t operand_count = 0;
   uint32_t table_key = 0;  // Unless zero, the global table is used under this key in place of `targets`.
@@ -91,33 +123,36 @@ struct CallCache {
   bool is_specialised = false;
   bool is_positional = true;  // The operands are just the positional arguments.
   bool is_plain = false;      // Positional, and without a block.
-  std::array<CallTarget, kMostTargets> targets;
 };
-static_assert(offsetof(CallCache, targets) + sizeof(CallTarget) == CallCache::kLineBytes);
+static_assert(sizeof(CallCache) == CallCache::kLineBytes);
 
 struct alignas(CallCache::kLineBytes) CallSite : CallCache, Dependent {
   CallSite() : Dependent(Kind::Call) {}
+  ~CallSite() {
+    if (targets != &first) delete[] targets;
+  }
 
   bool has(unsigned wanted) const { return (flags & wanted) != 0; }
   bool has_literal_block() const { return block_index != stack::kNone; }
   // A protected method still needs a look at the caller.
-  bool may_call(const Method& method) const {
-    return method.visibility != Visibility::Private || has(stack::kCallFunction);
+  bool may_call(const CallTarget& target) const { return !target.is_private || has(stack::kCallFunction); }
+  std::span<CallTarget> seen() const { return {targets, target_count}; }
+  std::span<const Symbol> keywords() const {
+    if (has(stack::kCallKeywordSplat)) return {};
+    return {keyword_names, operand_count - positional_count - (has(stack::kCallBlockArgument) ? 1 : 0)};
   }
-  std::span<CallTarget> seen() { return {targets.data(), target_count}; }
 
-  const Shape* instance_shape = nullptr;
-  std::span<const Symbol> keywords;
-  Code* owner = nullptr;
-  Proc* proc = nullptr;  // The first that was called here.
-  uint32_t block_index = stack::kNone;
-  uint16_t positional_count = 0;
   bool proc_varies : 1 = false;  // A Proc with other code has been called too.
   bool megamorphic : 1 = false;
   bool overflowed : 1 = false;  // Two fixnums gave a Bignum.
   bool is_super : 1 = false;
+  uint32_t block_index = stack::kNone;
+  uint32_t positional_count = 0;
+  const Symbol* keyword_names = nullptr;
+  Code* owner = nullptr;
+  Proc* proc = nullptr;  // The first that was called here.
 };
-static_assert(sizeof(CallSite) == 3 * CallCache::kLineBytes);
+static_assert(sizeof(CallSite) == 2 * CallCache::kLineBytes);
 
 struct IvarSite {
   static constexpr size_t kMostShapes = 4;

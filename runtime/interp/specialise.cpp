@@ -66,7 +66,7 @@ Opcode choose_operator_form(const Insn& insn, const CallSite& site) {
     return insn.operation == Operator::Not ? Opcode::Not : Opcode::IsNil;
   }
   if (site.lhs_types == kSawArray) {
-    const CallTarget& target = site.targets[0];
+    const CallTarget& target = site.first;
     if (site.target_count != 1 || target.method != original_operator(*classes.Array, site.name)) {
       return Opcode::CallOperator;
     }
@@ -74,18 +74,15 @@ Opcode choose_operator_form(const Insn& insn, const CallSite& site) {
     if (insn.operation != Operator::Index || site.rhs_types != kSawFixnum) return Opcode::CallOperator;
     return insn.has(rtl::kImmediate) ? Opcode::IndexArrayImmediate : Opcode::IndexArray;
   }
-  return insn.operation == Operator::Index ? Opcode::CallOperator : choose_numeric_form(insn, site);
-}
-
-bool takes_exactly(const Method* method, const CallSite& site) {
-  if (method == nullptr || method->kind != MethodKind::Ruby) return false;
-  method->code->body();
-  return method->code->simple_arity == static_cast<int32_t>(site.operand_count);
+  if (insn.operation != Operator::Index) return choose_numeric_form(insn, site);
+  const bool is_of_hashes = site.target_count == 1 && site.first.shortcut == Shortcut::HashIndex;
+  return is_of_hashes ? Opcode::IndexHash : Opcode::CallOperator;
 }
 
 // The primitives that the loops of the core library are made of have instructions of their own.
 Opcode choose_primitive_form(Symbol name) {
   const std::pair<Symbol, Opcode> forms[] = {
+      {"object_class"_sym, Opcode::PrimitiveObjectClass},
       {"array_length"_sym, Opcode::PrimitiveArrayLength},
       {"array_at"_sym, Opcode::PrimitiveArrayAt},
       {"array_push"_sym, Opcode::PrimitiveArrayPush},
@@ -104,39 +101,38 @@ Opcode choose_primitive_form(Symbol name) {
 
 Opcode choose_construction_form(CallSite& site, Value receiver) {
   Module& klass = receiver.as<Module>();
-  if (site.name != "new"_sym || klass.allocator != allocate_plain_object || klass.is_singleton()) return Opcode::Call;
+  if (site.name != "new"_sym || klass.allocator != allocate_plain_object || klass.is_singleton())
+    return Opcode::CallCached;
   const Method* initialize = find_method(klass, "initialize"_sym);
-  if (!takes_exactly(initialize, site)) return Opcode::Call;
-  site.instance_shape = &instance_shape(klass);
-  site.callee = initialize->code;
+  if (initialize == nullptr || initialize->kind != MethodKind::Ruby) return Opcode::CallCached;
+  Code& code = *initialize->code;
+  code.body();
+  if (!code.in_order.takes(site.operand_count) || site.first.method == nullptr) return Opcode::CallCached;
+  instance_shape(klass);
+  site.first.shortcut = Shortcut::Construct;
+  site.first.entry = &code.entry();
+  site.targets[0] = site.first;
+  site.owner->write_barrier(code);
   return Opcode::CallNew;
 }
 
 Opcode choose_call_form(CallSite& site, Value receiver) {
-  const CallTarget& target = site.targets[0];
-  const Method* method = target.method;
-  if (method == nullptr || method->visibility == Visibility::Protected || !site.is_positional) return Opcode::Call;
-  const bool has_block = site.has_literal_block() || site.has(stack::kCallForwardsBlock);
+  const CallTarget& target = site.first;
+  if (target.method == nullptr || !site.is_positional) return Opcode::Call;
   const uint32_t count = site.operand_count;
-  if (takes_exactly(method, site)) {
-    site.callee = method->code;
-    return has_block ? Opcode::CallRubyWithBlock : Opcode::CallRuby;
+  if (target.shortcut == Shortcut::Enter) {
+    if (target.slot == count) return site.is_plain ? Opcode::CallRuby : Opcode::CallRubyWithBlock;
+    return target.entry->in_order.takes(count) ? Opcode::CallRubyInOrder : Opcode::CallCached;
   }
-  if (method->kind == MethodKind::Ruby && method->code->in_order.takes(count)) {
-    site.callee = method->code;
-    return Opcode::CallRubyInOrder;
-  }
-  if (has_block) return Opcode::Call;
-  if (method->kind == MethodKind::New) return choose_construction_form(site, receiver);
-  if (target.shortcut == Shortcut::InlineSlot) {
-    if (method->kind == MethodKind::Reader) return count == 0 ? Opcode::CallReader : Opcode::Call;
-    return count == 1 ? Opcode::CallWriter : Opcode::Call;
-  }
+  if (!site.is_plain || target.method->visibility == Visibility::Protected) return Opcode::CallCached;
+  if (target.method->kind == MethodKind::New) return choose_construction_form(site, receiver);
+  if (target.shortcut == Shortcut::Native) return Opcode::CallNative;
+  if (target.shortcut == Shortcut::InlineSlot && count == 0) return Opcode::CallReader;
+  if (target.shortcut == Shortcut::InlineMemo && count == 0) return Opcode::CallMemoReader;
+  if (target.shortcut == Shortcut::InlineStore && count == 1) return Opcode::CallWriter;
   if (target.shortcut == Shortcut::ArrayLength && count == 0) return Opcode::CallArrayLength;
-  if (target.shortcut == Shortcut::ArrayStore && count == 2 && target.shape == RVM_SHAPE_ARRAY) {
-    return Opcode::CallArrayStore;
-  }
-  return method->kind == MethodKind::Native ? Opcode::CallNative : Opcode::Call;
+  const bool stores_in_array = target.shortcut == Shortcut::ArrayStore && target.shape == RVM_SHAPE_ARRAY;
+  return stores_in_array && count == 2 ? Opcode::CallArrayStore : Opcode::CallCached;
 }
 
 [[gnu::always_inline]] inline Value* gather(const Frame& frame, const CallSite& site, void* room) {
@@ -148,23 +144,54 @@ Opcode choose_call_form(CallSite& site, Value receiver) {
 
 // A site is specialised once it has found its method, and stays general once it has seen two shapes.
 void specialise_call(Insn& insn, CallSite& site, Value receiver) {
-  const CallTarget& first = site.targets[0];
-  if (site.is_super && first.method == nullptr) return;
-  if (site.target_count > 1 || (site.target_count == 1 && first.shape != receiver.shape_id())) {
-    insn.opcode = insn.origin();
+  const ShapeId shape = receiver.shape_id();
+  if (site.target_count > 1 || (site.target_count == 1 && site.first.shape != shape)) {
+    insn.opcode = site.is_positional ? Opcode::CallCached : insn.origin();
     return;
   }
-  if (site.is_specialised) return;
-  find_target(site, receiver.shape_id());
+  if (site.is_specialised || (site.is_super && site.first.method == nullptr)) return;
+  link_target(site, shape);
+  Method* method = site.first.method;
   site.is_specialised = true;
-  if (site.has_literal_block() && site.targets[0].method != nullptr) warn_if_block_is_ignored(*site.targets[0].method);
   const Opcode form = choose_call_form(site, receiver);
   if (form != Opcode::Call) insn.opcode = form;
-  if (site.callee != nullptr) site.callee_start = site.callee->instructions;
-  site.owner->write_barrier(site.callee);
+  if (site.has_literal_block() && method != nullptr) warn_if_block_is_ignored(*method);
+}
+
+// `send` with a name, at a site that has no refinements.
+Value begin_named_call(Value receiver, Values arguments, Block block) {
+  Method* method = find_cached(receiver.shape_id(), arguments[0].as_symbol()).method;
+  if (method == nullptr) return Value::unset();
+  return begin_method(*method, receiver, Arguments{arguments.subspan(1), false, block});
+}
+
+[[gnu::always_inline]] inline Value begin_with_target(Frame& frame, const CallTarget& target, Value receiver,
+                                                      Value* operands, size_t count, Block block) {
+  const Arguments arguments{Values(operands, count), false, block};
+  Method& method = *target.method;  // A lookup may take the target's place.
+  const Shortcut shortcut = target.shortcut;
+  if (shortcut > Shortcut::Send) {
+    const Value answer = try_shortcut(target, receiver, arguments.values, block);
+    if (!answer.is_unset()) return answer;
+  } else if (shortcut == Shortcut::Send && count != 0 && operands[0].is_symbol()) {
+    const Value begun = begin_named_call(receiver, arguments.values, block);
+    if (!begun.is_unset()) return begun;
+  }
+  if (shortcut != Shortcut::None && method.kind == MethodKind::Native)
+    return invoke_native(method, receiver, arguments);
+  return begin_site_call(*frame.instruction()->as<format::Call>().site, frame.env.self(), receiver, operands, block);
 }
 
 }  // namespace
+
+Value begin_known_call(Frame& frame, CallSite& site, const CallTarget& target, Value receiver, Block block) {
+  Value* operands = gather(frame, site, __builtin_alloca(site.operand_count * sizeof(Value)));
+  return begin_with_target(frame, target, receiver, operands, site.operand_count, block);
+}
+
+Value begin_known_operator(Frame& frame, const CallTarget& target, Value lhs, Value rhs, size_t count) {
+  return begin_with_target(frame, target, lhs, &rhs, count, {});
+}
 
 Value operate_slowly(Frame& frame) {
   Insn& insn = *frame.instruction();

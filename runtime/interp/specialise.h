@@ -3,7 +3,7 @@
 #pragma once
 
 #include "runtime/interp/frame.h"
-#include "runtime/interp/sites.h"
+#include "runtime/interp/shortcuts.h"
 
 namespace rvm {
 
@@ -12,18 +12,15 @@ Value call_slowly(Frame& frame);
 Value yield_slowly(Frame& frame);
 Value call_primitive_slowly(Frame& frame);
 
+// For a positional call whose target is known, and which no handler makes itself.
+Value begin_known_call(Frame& frame, CallSite& site, const CallTarget& target, Value receiver, Block block);
+Value begin_known_operator(Frame& frame, const CallTarget& target, Value lhs, Value rhs, size_t count);
+
 inline uint8_t operand_type_of(Value value) {
   if (value.is_fixnum()) return kSawFixnum;
   if (value.is_float()) return kSawFloat;
   if (!value.is_heap()) return kSawOther;
   return value.has_kind(Kind::Bignum) ? kSawBignum : (value.has_kind(Kind::Array) ? kSawArray : kSawOther);
-}
-
-// The answer to `==` or `!=` if the target's shortcut has one, or else unset.
-inline Value try_identity_shortcut(const CallTarget& target, Value lhs, Value rhs) {
-  const bool decides = target.shortcut == Shortcut::Identity ||
-                       (target.shortcut == Shortcut::IntegerEquality && !rhs.is_heap() && !rhs.is_flonum());
-  return decides ? Value::boolean((lhs == rhs) != target.negated) : Value::unset();
 }
 
 }  // namespace rvm

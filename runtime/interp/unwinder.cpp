@@ -97,12 +97,13 @@ void begin_break(Env& env, Value value) {
 void begin_return(Env& env, Value value) {
   Env* target = &env;
   while (!target->has(RVM_ENV_LAMBDA) && target->outer() != nullptr) target = target->outer();
-  const stack::CodeKind kind = target->code().source().kind;
+  const stack::CodeKind kind = target->code().outline().kind;
   if (kind == stack::CodeKind::SingletonClassBody) {
     if (Env* opener = env_that_ran(*target)) return begin_return(*opener, value);
   }
   const bool is_class_body = kind == stack::CodeKind::ClassBody || kind == stack::CodeKind::ModuleBody;
-  const bool leaves_file_from_eval = kind == stack::CodeKind::File && env.code().source().kind == stack::CodeKind::Eval;
+  const bool leaves_file_from_eval =
+      kind == stack::CodeKind::File && env.code().outline().kind == stack::CodeKind::Eval;
   if (is_class_body || leaves_file_from_eval || !is_running(*target, nullptr))
     raise_local_jump("unexpected return", "return"_sym, value);
   pending_unwind = {Reason::Return, value, Value::nil(), target};

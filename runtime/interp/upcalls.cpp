@@ -9,18 +9,6 @@
 #include "runtime/object/module_details.h"
 
 namespace rvm {
-namespace {
-
-void collect_assigned_ivars(const stack::Code& code, std::vector<std::string_view>& names) {
-  for (const stack::Instruction& instruction : code.instructions) {
-    if (instruction.opcode == stack::Opcode::SetIvar) names.push_back(code.names[instruction.a]);
-  }
-  for (const stack::Call& call : code.calls) {
-    if (call.block != stack::kNone) collect_assigned_ivars(code.children[call.block].get(), names);
-  }
-}
-
-}  // namespace
 
 Method& copy_method(const Method& method, Symbol name, Module& owner) {
   Method& copy = duplicate_entry(method);
@@ -40,7 +28,7 @@ bool hashes_by_identity(Value value) {
 }
 
 void collect_assigned_ivars(const Code& code, std::vector<std::string_view>& names) {
-  if (code.may_assign_ivars()) collect_assigned_ivars(code.source(), names);
+  if (const stack::Child* source = code.packed_source()) source->collect_assigned_ivars(names);
 }
 
 void mixin_was_added() {

@@ -1,5 +1,7 @@
 #include "runtime/interp/variables.h"
 
+#include <algorithm>
+
 #include "runtime/interp/code.h"
 #include "runtime/interp/warnings.h"
 #include "runtime/object/error.h"
@@ -8,39 +10,16 @@
 namespace rvm {
 namespace {
 
-// For the sites that have seen too many shapes, as a base class's methods do. What a shape says never changes.
-struct SharedEntry {
-  Symbol name;
-  IvarSite::Entry entry;
-};
-using SharedEntries = std::array<SharedEntry, 16384>;
-SharedEntries shared_reads;
-SharedEntries shared_writes;
-
-SharedEntry& place_in(SharedEntries& shared, ShapeId shape, Symbol name) {
-  return shared[(shape * 61 + name.id) % shared.size()];
+// Only the JIT and the fast forms read these. A site that has seen too many shapes, as a base class's methods do, does
+// as well without them.
+bool is_news(const IvarSite& site, ShapeId shape) {
+  return !site.megamorphic && std::ranges::count(site.seen(), shape, &IvarSite::Entry::shape) == 0;
 }
 
-inline const IvarSite::Entry* find_entry(const IvarSite& site, SharedEntries& shared, ShapeId shape) {
-  if (site.megamorphic) {
-    const SharedEntry& place = place_in(shared, shape, site.name);
-    return place.name == site.name && place.entry.shape == shape ? &place.entry : nullptr;
-  }
-  for (const IvarSite::Entry& entry : site.seen()) {
-    if (entry.shape == shape) return &entry;
-  }
-  return nullptr;
-}
-
-void remember(IvarSite& site, SharedEntries& shared, ShapeId before, const Shape& after) {
+void remember(IvarSite& site, ShapeId before, const Shape& after) {
   const uint32_t index = after.index_of(site.name);
-  const IvarSite::Entry entry{before, after.id, index, index < after.inline_capacity};
   site.megamorphic = site.entry_count == IvarSite::kMostShapes;
-  if (site.megamorphic) {
-    place_in(shared, before, site.name) = {site.name, entry};
-  } else {
-    site.entries[site.entry_count++] = entry;
-  }
+  if (!site.megamorphic) site.entries[site.entry_count++] = {before, after.id, index, index < after.inline_capacity};
 }
 
 Value remember(Code& code, ConstantSite& site, Value value) {
@@ -53,26 +32,18 @@ Value remember(Code& code, ConstantSite& site, Value value) {
 }  // namespace
 
 Value read_ivar(IvarSite& site, Value object) {
-  const IvarSite::Entry* entry = find_entry(site, shared_reads, object.shape_id());
-  if (entry != nullptr && entry->is_inline) return object.as<Object>().inline_slots()[entry->index];
-  if (entry != nullptr && entry->index == Shape::kAbsent) return Value::nil();
-  if (entry != nullptr && entry->index != Shape::kAskTable) return ivar_at(object, entry->index);
-  if (entry == nullptr) remember(site, shared_reads, object.shape_id(), shape_of(object));
-  return get_ivar(object, site.name);
+  const ShapeId shape = object.shape_id();
+  if (is_news(site, shape)) remember(site, shape, shape_of(object));
+  const uint32_t index = index_of_ivar(shape, site.name);
+  if (index < shape_summaries[shape].inline_capacity) return object.as<Object>().inline_slots()[index];
+  if (index == Shape::kAbsent) return Value::nil();
+  return index != Shape::kAskTable ? ivar_at(object, index) : get_ivar(object, site.name);
 }
 
 void write_ivar(IvarSite& site, Value object, Value value) {
   const ShapeId shape = object.shape_id();
-  const IvarSite::Entry* entry = find_entry(site, shared_writes, shape);
-  if (entry != nullptr && entry->is_inline) {
-    object.heap()->header.shape = entry->next_shape;
-    object.as<Object>().inline_slots()[entry->index] = value;
-    return object.heap()->write_barrier(value);
-  }
-  if (entry != nullptr && entry->next_shape == shape && entry->index != Shape::kAskTable)
-    return set_ivar_at(object, entry->index, value);
-  set_ivar(object, site.name, value);
-  if (entry == nullptr) remember(site, shared_writes, shape, shape_of(object));
+  if (!try_set_inline_ivar(object, site.name, value)) set_ivar(object, site.name, value);
+  if (is_news(site, shape)) remember(site, shape, shape_of(object));
 }
 
 Value read_constant(Code& code, ConstantSite& site) {

@@ -76,3 +76,74 @@ test "is_a? and === see a later include, and refuse what is no module" do
   assert_equal [true, true], ask.call(mixin)
   assert_raises(TypeError) { ask.call(1) }
 end
+
+test "a method that only returns a variable or a literal is still an ordinary method" do
+  klass = Class.new do
+    attr_accessor :runs
+    def plain = @plain
+    def memo = @memo ||= (self.runs = runs.to_i + 1) > 2 && :known
+    def literal = :literal
+    def text = "text"
+  end
+  objects = family_of(klass).map(&:new)
+  [objects.first(1), objects.drop(1)].each do |some|
+    read = eval("-> { some.map { [_1.plain, _1.memo, _1.literal] }.uniq }")
+    assert_equal [false, false, :known, :known, :known].map { [[nil, _1, :literal]] }, Array.new(5) { read.call }
+    some.each { _1.instance_variable_set(:@plain, 1) }
+    assert_equal [[[1, :known, :literal]], [3]], [read.call, some.map(&:runs).uniq]
+  end
+  assert_equal 3, Array.new(3) { objects[0].text }.uniq(&:object_id).size
+  3.times { assert_raises(ArgumentError) { objects[0].literal(1) } }
+end
+
+test "a trace sees calls that had been skipping their frames" do
+  object = Class.new { def initialize = @value = 1; def value = @value; def none = nil }.new
+  read = -> { [object.value, object.none, { a: 1 }.fetch(:a), [object].map(&:value)] }
+  3.times { read.call }
+  seen = []
+  TracePoint.new(:call, :c_call) { seen << _1.method_id }.enable { read.call }
+  assert_equal %i[value none fetch value], seen.select { %i[value none fetch].include?(_1) }
+end
+
+test "fetch gives its value, its default, its block's or an error" do
+  hash = { "a" => nil, b: 2 }
+  3.times do
+    assert_equal [nil, 2, 3, :c], [hash.fetch("a", 1), hash.fetch(:b) { 0 }, hash.fetch(:c, 3), hash.fetch(:c) { _1 }]
+    assert_raises(KeyError) { hash.fetch(:c) }
+  end
+end
+
+test "classes that share a layout keep their own variables, and their frozenness" do
+  base = Class.new do
+    attr_writer :second
+    def fill(order) = order ? (@first = 1; @second = 2) : (@second = 2; @first = 1)
+    def pair = [@first, @second]
+  end
+  objects = family_of(base).flat_map { |klass| [true, false, true].map { |order| klass.new.tap { _1.fill(order) } } }
+  assert_equal [[1, 2]], objects.map(&:pair).uniq
+  objects.each { _1.second = 3 }
+  assert_equal [[[1, 3]], 12], [objects.map(&:pair).uniq, objects.map(&:class).uniq.size]
+  objects.each do |object|
+    assert_raises(FrozenError) { object.freeze.fill(true) }
+    assert_raises(FrozenError) { object.second = 4 }
+  end
+end
+
+test "a class is found among the ancestors wherever modules are mixed in" do
+  line = [Class.new]
+  3.times { line << Class.new(line.last) }
+  relations = -> { line.map { |klass| line.map { klass.new.is_a?(_1) }.count(true) } }
+  line.each do |klass|
+    klass.prepend(Module.new).include(Module.new)
+    assert_equal [1, 2, 3, 4], relations.call
+  end
+  refute line[1].dup.new.is_a?(line[1])
+end
+
+test "new fills optional and rest parameters" do
+  klass = Class.new do
+    attr_reader :all
+    def initialize(first, second = 2, *rest, key: 3) = @all = [first, second, rest, key]
+  end
+  3.times { assert_equal [[1, 2, [], 3], [1, 5, [6, 7], 3]], [klass.new(1).all, klass.new(1, 5, 6, 7).all] }
+end

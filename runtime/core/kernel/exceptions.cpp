@@ -105,7 +105,7 @@ static Array& variables_where_raised(Array& captured) {
   for (const BacktraceFrame& frame : resolve_backtrace(captured)) {
     if (!frame.subject.is<Code>() || frame.subject.as<Code>().is_core()) continue;
     for (const Code* code = &frame.subject.as<Code>(); code != nullptr; code = code->parent()) {
-      for (const std::string& name : code->source().locals) {
+      for (const std::string& name : code->outline().locals) {
         if (is_identifier(name)) names.push(code->intern_name(name));
       }
     }

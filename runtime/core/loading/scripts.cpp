@@ -89,9 +89,9 @@ Script& compile_script(std::string_view source, stack::CompileOptions options, C
   }
   if (active_jit != nullptr) active_jit->script_compiled(*script.code);
   if (!plan) {  // Coverage knows a method by the address of its code.
-    run_on_large_stack([&] { std::ranges::for_each(script.code->children, &stack::Child::pack_methods); });
+    run_on_large_stack([&] { std::ranges::for_each(script.code->children, &stack::Child::pack); });
   }
-  heap::note_external_growth(source.size() * 4);
+  heap::note_external_growth(source.size() * 2);
   if (findings != nullptr) *findings = {compilation.data_offset, !compilation.warnings.empty()};
   return script;
 }

@@ -70,7 +70,7 @@ Array& describe(Value subject) {
   parts.push(String::make(BacktraceFrame{.subject = subject}.label()));
   if (has_source) {
     parts.push(String::make(code->script().path));
-    parts.push(Value::fixnum(std::max(code->source().first_line, 1)));
+    parts.push(Value::fixnum(std::max(code->outline().first_line, 1)));
   }
   return parts;
 }

@@ -18,7 +18,7 @@ Value early_variables;  // The Env that TOPLEVEL_BINDING had before the main pro
 Env* find_main_env() {
   for (ActivationWalker walker(main_thread().root->top_frame()); walker.next();) {
     if (walker->env != nullptr && &walker->code->script() == main_script && walker->code->parent() == nullptr &&
-        walker->code->source().kind == stack::CodeKind::File) {
+        walker->code->outline().kind == stack::CodeKind::File) {
       return &walker->env->capture();
     }
   }
@@ -46,7 +46,7 @@ Variable find_variable(Binding& binding, Symbol name) {
     raise_name_error(binding, name, fmt::format("numbered parameter '{}' is not a local variable", name_of(name)));
   }
   for (Env* env = &binding.env(); env != nullptr; env = env->outer()) {
-    const stack::Code& source = env->code().source();
+    const stack::Code& source = env->code().outline();
     const size_t index = std::ranges::find(source.locals, name_of(name)) - source.locals.begin();
     if (index < source.locals.size() && !is_implicit_parameter(source, index))
       return {env, static_cast<uint32_t>(index)};
@@ -55,7 +55,7 @@ Variable find_variable(Binding& binding, Symbol name) {
 }
 
 Value read_variable(Variable variable) {
-  const stack::Parameters& list = variable.env->code().source().parameters;
+  const stack::Parameters& list = variable.env->code().outline().parameters;
   const size_t block_index =
       list.required + list.optional + list.rest + list.post + list.keywords.size() + list.keyword_rest;
   const Value value = variable.env->local(variable.index);
@@ -84,7 +84,7 @@ Array& variables_in(Env& innermost) {
   SymbolMap<bool> seen;
   Array& names = Array::make();
   for (Env* env = &innermost; env != nullptr; env = env->outer()) {
-    const stack::Code& source = env->code().source();
+    const stack::Code& source = env->code().outline();
     for (size_t index = 0; index < source.locals.size(); ++index) {
       if (!is_identifier(source.locals[index]) || is_implicit_parameter(source, index)) continue;
       const Symbol name = env->code().intern_name(source.locals[index]);
@@ -97,7 +97,7 @@ Array& variables_in(Env& innermost) {
 // As pairs of name and value.
 Array& implicit_parameters(Binding& self) {
   const Env& env = self.env();
-  const stack::Code& source = env.code().source();
+  const stack::Code& source = env.code().outline();
   Array& pairs = Array::make();
   for (uint32_t index = 0; is_implicit_parameter(source, index); ++index) {
     pairs.push(Array::of(is_numbered_parameter(source.locals[index]) ? intern(source.locals[index]) : "it"_sym,

@@ -34,9 +34,9 @@ Env& prepare_eval(const EvalSource& source, Env& outer, Scope& scope, Value self
   if (!is_ascii_compatible(source.text.encoding())) raise_error(classes.ArgumentError, "ASCII incompatible encoding");
   options.encoding = encoding_name(source.text.encoding());
   for (const Env* env = &outer; env != nullptr; env = env->outer()) {
-    options.enclosing_locals.push_back(env->code().source().locals);
+    options.enclosing_locals.push_back(env->code().outline().locals);
   }
-  const stack::Code& home = outer.home().code().source();
+  const stack::Code& home = outer.home().code().outline();
   if (home.kind == stack::CodeKind::Method) options.enclosing_method = &home.parameters;
   Code& code = code_for_eval(source.text.view(), std::move(options), outer.code(), scope);
   code.script().is_unnamed = !is_named;
@@ -51,7 +51,7 @@ Env& prepare_eval(const EvalSource& source, Env& outer, Scope& scope, Value self
 Value eval_in(Binding& binding, String& text, std::optional<Value> path, std::optional<Value> line) {
   Env& outer = binding.env();
   Env& env = prepare_eval({text, path, line}, outer, outer.code().scope(), outer.self());
-  if (!env.code().source().locals.empty()) binding.extend(env);
+  if (!env.code().outline().locals.empty()) binding.extend(env);
   const Value result = run_eval(env);
   const bool activated_refinements = &env.code().scope() != &outer.code().scope();
   if (activated_refinements && &binding.env() == &outer) binding.extend(env);

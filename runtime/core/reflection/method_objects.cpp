@@ -82,7 +82,7 @@ uintptr_t definition_of(const MethodObject& object) {
   const Method* method = object.method;
   if (method == nullptr) return object.name.id;
   if (method->proc != nullptr) return reinterpret_cast<uintptr_t>(method->proc);
-  if (method->code != nullptr) return reinterpret_cast<uintptr_t>(&method->code->source());
+  if (method->code != nullptr) return reinterpret_cast<uintptr_t>(&method->code->outline());
   if (method->kind == MethodKind::Native) return reinterpret_cast<uintptr_t>(method->native.function);
   return uintptr_t{method->ivar.id} << 8 | static_cast<uintptr_t>(method->kind);
 }

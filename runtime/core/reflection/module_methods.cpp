@@ -140,10 +140,10 @@ void mark_ruby2_keywords(Module& module, Symbol name) {
   }
   if (problem != nullptr)
     return warn(fmt::format("Skipping set of ruby2_keywords flag for {} ({})", name_of(name), problem));
-  const stack::Code& source = (*entry)->code->source();
+  const stack::Code& source = (*entry)->code->outline();
   for (const auto& other : module.methods) {
     if (other.value->code == nullptr || other.value->original_name != (*entry)->original_name) continue;
-    if (&other.value->code->source() != &source) continue;
+    if (&other.value->code->outline() != &source) continue;
     other.value->ruby2_keywords = true;
     method_changed(other.name);
   }
@@ -153,7 +153,7 @@ void mark_ruby2_keywords(Module& module, Symbol name) {
 Module& top_level_module() {
   for (ActivationWalker walker; walker.next();) {
     const Code* code = walker->code;
-    if (code != nullptr && code->source().kind == stack::CodeKind::File) return *code->scope().module;
+    if (code != nullptr && code->outline().kind == stack::CodeKind::File) return *code->scope().module;
   }
   return *classes.Object;
 }

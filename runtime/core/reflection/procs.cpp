@@ -28,7 +28,7 @@ Proc& make_lambda(Block block) {
   const RvmBlock* literal = block.literal();
   const Code* writer = literal != nullptr ? static_cast<Code*>(literal->code)->parent() : nullptr;
   Proc& proc = proc_from(block);
-  if (writer != nullptr && &writer->source() == &current_activation().code->source()) proc.lambda = true;
+  if (writer != nullptr && &writer->outline() == &current_activation().code->source()) proc.lambda = true;
   if (!proc.lambda) raise_error(classes.ArgumentError, "the lambda method requires a literal block");
   return proc;
 }
@@ -68,7 +68,7 @@ Binding& proc_binding(Proc& self) {
   Code* code = object != nullptr && object->method != nullptr ? object->method->code : self.code;
   if (code == nullptr || code->is_core()) raise_error(classes.ArgumentError, "Can't create Binding from C level Proc");
   Env& env = self.env != nullptr ? *self.env : make_empty_env(code->scope(), nullptr, object->receiver);
-  return make<Binding>(*classes.Binding, &env, &code->script(), code->source().first_line);
+  return make<Binding>(*classes.Binding, &env, &code->script(), code->outline().first_line);
 }
 
 Value flag_keywords(Proc& self) {

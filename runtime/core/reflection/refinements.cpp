@@ -81,7 +81,7 @@ Value use_in_module(Value self, Value mixin) {
   const bool opens_module = env.existing_extras() != nullptr && env.existing_extras()->opens_definitions;
   if (method != nullptr && !opens_module) raise_error(classes.RuntimeError, "Module#using is not permitted in methods");
   if (env.self() != self) raise_error(classes.RuntimeError, "Module#using is not called on self");
-  if (env.code().source().kind == stack::CodeKind::Block && !opens_module) {
+  if (env.code().outline().kind == stack::CodeKind::Block && !opens_module) {
     raise_error(classes.RuntimeError, "Module#using is not permitted in blocks");
   }
   use_in(env.code(), mixin);
@@ -90,7 +90,7 @@ Value use_in_module(Value self, Value mixin) {
 
 Value use_at_top_level(Value self, Value mixin) {
   Code& code = calling_env().code();
-  const bool is_file = code.source().kind == stack::CodeKind::File;
+  const bool is_file = code.outline().kind == stack::CodeKind::File;
   if (!is_file && (code.method() != nullptr || code.scope().parent != nullptr)) {
     raise_error(classes.RuntimeError, "main.using is permitted only at toplevel");
   }

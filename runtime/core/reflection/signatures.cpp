@@ -10,7 +10,7 @@ namespace {
 const MethodObject* method_behind(const Proc& proc) { return proc.target.try_as<MethodObject>(); }
 
 Value location_of(const Code& code) {
-  return code.is_core() ? Value::nil() : Value(source_location(code.script(), code.source().first_line));
+  return code.is_core() ? Value::nil() : Value(source_location(code.script(), code.outline().first_line));
 }
 
 // Each is "kind:name", and spaces separate them. Empty unless the method is one of those listed.
@@ -57,12 +57,12 @@ int arity_of_parsed(Array& parameters) {
 }  // namespace
 
 bool can_flag_keywords(const Code& code) {
-  const stack::Parameters& list = code.source().parameters;
+  const stack::Parameters& list = code.outline().parameters;
   return list.rest && list.post == 0 && list.keywords.empty() && !list.keyword_rest;
 }
 
 int arity_of(const Code& code, bool lambda) {
-  const stack::Parameters& list = code.source().parameters;
+  const stack::Parameters& list = code.outline().parameters;
   const bool needs_keyword = std::ranges::any_of(list.keywords, &stack::Parameters::Keyword::required);
   const bool takes_keywords = !list.keywords.empty() || list.keyword_rest;
   const auto positional = static_cast<int>(list.required + list.post);
@@ -104,7 +104,7 @@ Array& anonymous_parameters(int arity) {
 }
 
 Array& parameters_of(const Code& code, bool lambda) {
-  const stack::Code& source = code.source();
+  const stack::Code& source = code.outline();
   const stack::Parameters& list = source.parameters;
   Array& parameters = Array::make();
   size_t local = 0;
@@ -147,7 +147,7 @@ Array& parameters_of(const Method* method) {
   Array& parameters = parameters_of(*method->code, true);
   if (method->ruby2_keywords) {
     const Value keywords = Array::of("keyrest"_sym, "**"_sym);
-    parameters.splice(parameters.size() - (method->code->source().parameters.block ? 1 : 0), 0, Values(&keywords, 1));
+    parameters.splice(parameters.size() - (method->code->outline().parameters.block ? 1 : 0), 0, Values(&keywords, 1));
   }
   return parameters;
 }

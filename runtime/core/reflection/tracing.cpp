@@ -98,7 +98,7 @@ void dispatch(const Event& event) {
 }
 
 Symbol name_of_event(bool enters, const Activation& subject, bool called_by_program) {
-  const stack::CodeKind kind = subject.code != nullptr ? subject.code->source().kind : stack::CodeKind::Method;
+  const stack::CodeKind kind = subject.code != nullptr ? subject.code->outline().kind : stack::CodeKind::Method;
   if (subject.code == nullptr || subject.code->is_core()) {
     if (kind != stack::CodeKind::Method || !called_by_program) return {};
     return enters ? "c_call"_sym : "c_return"_sym;
@@ -113,7 +113,7 @@ Symbol name_of_event(bool enters, const Activation& subject, bool called_by_prog
 }
 
 bool is_body_of_defined_method(const Code& code) {
-  return code.method() != nullptr && code.method()->code == &code && code.source().kind == stack::CodeKind::Block;
+  return code.method() != nullptr && code.method()->code == &code && code.outline().kind == stack::CodeKind::Block;
 }
 
 // Directly or through native methods. What core code calls is its own affair.
@@ -213,7 +213,7 @@ Array& event_parameters() {
   const Activation& subject = event().subject;
   if (event().is_native()) return parameters_of(event().method());
   return parameters_of(*subject.code,
-                       subject.code->source().kind == stack::CodeKind::Method || subject.env->has(RVM_ENV_LAMBDA));
+                       subject.code->outline().kind == stack::CodeKind::Method || subject.env->has(RVM_ENV_LAMBDA));
 }
 
 const stack::Code* source_of(Value target) {

@@ -6,190 +6,165 @@
 
 #include "runtime/interp/handlers/operators.h"
 #include "runtime/interp/invoke.h"
+#include "runtime/interp/jit_interface.h"
 #include "runtime/interp/lookup.h"
 #include "runtime/object/hash.h"
-#include "runtime/object/hash_keys.h"
 #include "runtime/object/shape.h"
 
 namespace rvm::handlers {
 
-// Copies as many of the site's operands as the code has parameters.
-[[gnu::always_inline]] inline void copy_parameters(const State& state, const rtl::Register* operands, const Code& code,
-                                                   Value* parameters) {
-  for (uint32_t index = 0; index < code.parameter_count; ++index) {
-    parameters[index] = state.registers[operands[index]];
-    asm("");  // Keeps the loop small: there are few parameters.
-  }
+// How often a loop goes round is hard to predict, so the usual few registers are always written. The stack has room.
+constexpr uint32_t kLocalsAlwaysCleared = 4;
+
+[[gnu::always_inline]] inline bool has_room(const CodeEntry& entry) {
+  return register_stack.top + entry.frame_bytes <= register_stack.limit;
 }
 
-// The frame has its parameters.
-RVM_HANDLER start(State& state, Frame& frame, Code& code) {
-  __builtin_prefetch(code.first_site);
-  clear_locals(frame, code.parameter_count, code.local_count);
-  if (RVM_UNLIKELY(code.countdown <= 0 || rvm_machine.polls != 0)) return follow(state, begin_frame(frame));
-  --code.countdown;
+// Those of the frame that is about to be pushed.
+[[gnu::always_inline]] inline Value* next_parameters() {
+  return reinterpret_cast<Frame*>(register_stack.top)->env.own_registers() + Env::kFirstLocal;
+}
+
+// The parameters are in place.
+RVM_HANDLER start(State& state, const CodeEntry& entry, Value self, Env* outer, Block block, unsigned flags = 0) {
+  __builtin_prefetch(entry.first_site());
+  Frame& frame = push_frame(*entry.code, entry.frame_bytes, self, outer, block, flags);
+  std::fill_n(frame.env.own_registers() + Env::kFirstLocal + entry.parameter_count, kLocalsAlwaysCleared, Value::nil());
+  clear_locals(frame, entry.parameter_count + kLocalsAlwaysCleared, entry.local_count);
+  if (RVM_UNLIKELY(rvm_machine.polls != 0)) return follow(state, begin_frame(frame));
+  if (active_jit != nullptr) {
+    if (RVM_UNLIKELY(entry.code->countdown <= 0)) return follow(state, begin_frame(frame));
+    --entry.code->countdown;
+  }
   state.frame = &frame;
   state.registers = frame.env.own_registers();
-  state.pc = code.instructions;
+  state.pc = entry.instructions();
   return Step::Jumped;
 }
 
-RVM_HANDLER enter(State& state, const rtl::Register* operands, Code& code, Value self, Env* outer, Block block,
-                  unsigned flags = 0) {
+// Passes as many of the operands as the code has parameters.
+RVM_HANDLER enter(State& state, const rtl::Register* operands, const CodeEntry& entry, Value self, Env* outer,
+                  Block block, unsigned flags = 0) {
   state.saved();
-  Frame& frame = push_frame(code, self, outer, block, flags);
-  copy_parameters(state, operands, code, frame.env.own_registers() + Env::kFirstLocal);
-  return start(state, frame, code);
+  Value* parameters = next_parameters();
+  for (uint32_t index = 0; index < kParametersAlwaysCopied; ++index)
+    parameters[index] = state.registers[operands[index]];
+  for (uint32_t index = kParametersAlwaysCopied; index < entry.parameter_count; ++index) {
+    parameters[index] = state.registers[operands[index]];
+    asm("");  // Keeps the loop small: there are few parameters.
+  }
+  return start(state, entry, self, outer, block, flags);
 }
 
-// The site has at least the required arguments.
-[[gnu::noinline]] inline void copy_in_order(const Value* registers, const CallSite& site, const Code& code,
-                                            Value* parameters) {
-  const uint32_t taken = std::min<uint32_t>(site.operand_count, code.in_order.named);
-  for (uint32_t index = 0; index < code.parameter_count; ++index) {
+// The site has at least the required arguments. This comes before the frame is pushed, since it may fail to allocate.
+[[gnu::noinline]] inline void copy_in_order(const Value* registers, const CallSite& site, const CodeEntry& entry) {
+  Value* parameters = next_parameters();
+  const uint32_t taken = std::min<uint32_t>(site.operand_count, entry.in_order.named);
+  for (uint32_t index = 0; index < entry.parameter_count; ++index) {
     parameters[index] = index < taken ? registers[site.operands[index]] : Value::unset();
   }
-  if (!code.in_order.has_rest) return;
+  if (!entry.in_order.has_rest) return;
   Array& rest = Array::make(site.operand_count - taken);
   for (uint32_t index = taken; index < site.operand_count; ++index) rest.push(registers[site.operands[index]]);
-  parameters[code.in_order.named] = rest;
+  parameters[entry.in_order.named] = rest;
 }
 
-// `bind` fills in the parameters before the frame is pushed, since it may fail to allocate.
-template <class Bind>
-RVM_HANDLER enter_with(State& state, Code& code, Value self, Env* outer, Block block, const Bind& bind) {
+RVM_HANDLER enter_in_order(State& state, const CallSite& site, const CodeEntry& entry, Value self, Env* outer,
+                           Block block, unsigned flags = 0) {
   state.saved();
-  bind(reinterpret_cast<Frame*>(register_stack.top)->env.own_registers() + Env::kFirstLocal);
-  return start(state, push_frame(code, self, outer, block, 0), code);
+  copy_in_order(state.registers, site, entry);
+  return start(state, entry, self, outer, block, flags);
 }
 
-[[gnu::noinline]] inline Value invoke_with_operands(const Value* registers, const CallSite& site, Method& method,
-                                                    Value receiver, Block block = {}) {
+[[gnu::noinline]] inline Value invoke_with_operands(const Value* registers, const CallSite& site, Value receiver) {
   auto* values = static_cast<Value*>(__builtin_alloca(site.operand_count * sizeof(Value)));
   for (uint32_t index = 0; index < site.operand_count; ++index) values[index] = registers[site.operands[index]];
-  return invoke_native(method, receiver, {Values(values, site.operand_count), false, block});
-}
-
-[[gnu::noinline]] inline Value invoke_operator(Method& method, Value lhs, Value rhs, size_t count) {
-  return invoke_native(method, lhs, {Values(&rhs, count)});
-}
-
-[[gnu::always_inline]] inline Code* code_taking(const Method& method, int32_t count) {
-  if (method.kind != MethodKind::Ruby || method.visibility == Visibility::Protected) return nullptr;
-  return method.code->simple_arity == count && register_stack.has_room(*method.code) ? method.code : nullptr;
-}
-
-// The answer to a question about the receiver and one argument if the target's shortcut has one, or else unset.
-[[gnu::noinline]] inline Value try_test_shortcut(const CallTarget& target, Value receiver, Value argument) {
-  if (trace_hook != nullptr) return Value::unset();
-  if (target.shortcut == Shortcut::HasMember) return Value::boolean(is_kind_of(argument, receiver.as<Module>()));
-  if (target.shortcut != Shortcut::KindOf) return try_identity_shortcut(target, receiver, argument);
-  return argument.is<Module>() ? Value::boolean(is_kind_of(receiver, argument.as<Module>())) : Value::unset();
+  return invoke_native(*site.first.method, receiver, {Values(values, site.operand_count)});
 }
 
 // A site's successor in memory is usually the next to run.
-[[gnu::always_inline]] inline const CallSite& site_of(const format::Call& insn) {
+template <class Format>
+[[gnu::always_inline]] inline CallSite& site_of(const Format& insn) {
   __builtin_prefetch(insn.site + 1);
   return *insn.site;
 }
 
-RVM_HANDLER miss(State& state) { return follow(state, call_slowly(state.saved())); }
-
-RVM_HANDLER call_native_target(State& state, const format::Call& insn, const CallTarget& target, Value receiver,
-                               Block block) {
-  if (target.shortcut != Shortcut::None && insn.count == 1) {
-    const Value answer = try_test_shortcut(target, receiver, state.registers[insn.site->operands[0]]);
-    if (!answer.is_unset()) return produce(state, answer);
-  }
-  state.saved();
-  return produce_after_call(state, invoke_with_operands(state.registers, *insn.site, *target.method, receiver, block));
+// For a positional site whose literal block, if it has one, has been made.
+[[gnu::always_inline]] inline Block block_of(const State& state, const CallSite& site) {
+  if (site.is_plain) return {};
+  return site.block != nullptr ? state.frame->pass_block(*site.block) : state.frame->env.home().block();
 }
 
-// The general form, which is still quick for positional arguments once the site has no narrower form to take.
-RVM_HANDLER call_any(State& state, const format::Call& insn) {
-  const CallSite& site = site_of(insn);
+RVM_HANDLER miss(State& state) { return follow(state, call_slowly(state.saved())); }
+
+RVM_HANDLER call_any(State& state, const format::Call&) { return miss(state); }
+
+// For positional arguments, once the site has no narrower form to take.
+RVM_HANDLER call_cached(State& state, const format::Call& insn) {
+  CallSite& site = site_of(insn);
   const Value receiver = state[insn.receiver];
-  const bool is_settled = site.target_count > 1 || site.is_specialised;
-  const CallTarget* target = is_settled && site.is_positional ? cached_target(site, receiver.shape_id()) : nullptr;
-  if (target == nullptr || target->method->visibility == Visibility::Protected) return miss(state);
-  Block block;
-  if (site.block != nullptr) {
-    block = state.frame->pass_block(*site.block);
-  } else if (!site.is_plain) {
-    if (site.has_literal_block()) return miss(state);
-    block = state.frame->env.home().block();
+  const CallTarget* target = cached_target(site, receiver.shape_id());
+  if (RVM_UNLIKELY(target == nullptr)) return miss(state);
+  const Block block = block_of(state, site);
+  if (target->shortcut == Shortcut::Enter && has_room(*target->entry)) {
+    if (target->slot == insn.count) return enter(state, site.operands, *target->entry, receiver, nullptr, block);
+    if (target->entry->in_order.takes(insn.count))
+      return enter_in_order(state, site, *target->entry, receiver, nullptr, block);
   }
-  Method& method = *target->method;
-  if (method.kind == MethodKind::Native) return call_native_target(state, insn, *target, receiver, block);
-  if (method.kind == MethodKind::Reader && insn.count == 0 && trace_hook == nullptr) {
-    const uint16_t slot = target->slot;
-    if (target->shortcut == Shortcut::InlineSlot) return produce(state, receiver.as<Object>().inline_slots()[slot]);
-    if (target->shortcut == Shortcut::OuterSlot) return produce(state, ivar_at(receiver, slot));
-    if (target->shortcut == Shortcut::NoSlot) return produce(state, Value::nil());
-  }
-  Code* code = method.code;
-  if (code == nullptr || !register_stack.has_room(*code)) return miss(state);
-  if (method.kind == MethodKind::Ruby) {
-    if (code->simple_arity == insn.count) return enter(state, site.operands, *code, receiver, nullptr, block);
-    if (!code->in_order.takes(insn.count)) return miss(state);
-    return enter_with(state, *code, receiver, nullptr, block,
-                      [&](Value* parameters) { copy_in_order(state.registers, site, *code, parameters); });
-  }
-  if (method.kind != MethodKind::Closure || code->simple_arity != insn.count) return miss(state);
-  return enter(state, site.operands, *code, receiver, method.proc->env, {}, RVM_ENV_LAMBDA);
+  if (target->shortcut == Shortcut::InlineSlot && insn.count == 0)
+    return produce_and_test(state, receiver.as<Object>().inline_slots()[target->slot]);
+  return follow(state, begin_known_call(state.saved(), site, *target, receiver, block));
+}
+
+[[gnu::always_inline]] inline bool can_enter(const CallSite& site, Value receiver) {
+  return RVM_LIKELY(receiver.shape_id() == site.first.shape && has_room(*site.first.entry));
 }
 
 template <bool kWithBlock>
 RVM_HANDLER call_ruby(State& state, const format::Call& insn) {
   const CallSite& site = site_of(insn);
-  __builtin_prefetch(site.callee_start);
   const Value receiver = state[insn.receiver];
-  if (RVM_UNLIKELY(receiver.shape_id() != site.targets[0].shape || !register_stack.has_room(*site.callee))) {
-    return miss(state);
-  }
-  Block block;
-  if constexpr (kWithBlock) {
-    block = site.block != nullptr ? state.frame->pass_block(*site.block) : state.frame->env.home().block();
-  }
-  return enter(state, site.operands, *site.callee, receiver, nullptr, block);
+  if (!can_enter(site, receiver)) return miss(state);
+  return enter(state, site.operands, *site.first.entry, receiver, nullptr,
+               kWithBlock ? block_of(state, site) : Block());
 }
 
 RVM_HANDLER call_ruby_in_order(State& state, const format::Call& insn) {
   const CallSite& site = site_of(insn);
-  __builtin_prefetch(site.callee_start);
   const Value receiver = state[insn.receiver];
-  if (RVM_UNLIKELY(receiver.shape_id() != site.targets[0].shape || !register_stack.has_room(*site.callee))) {
-    return miss(state);
-  }
-  Block block;
-  if (site.block != nullptr) {
-    block = state.frame->pass_block(*site.block);
-  } else if (site.has(stack::kCallForwardsBlock)) {
-    block = state.frame->env.home().block();
-  }
-  return enter_with(state, *site.callee, receiver, nullptr, block,
-                    [&](Value* parameters) { copy_in_order(state.registers, site, *site.callee, parameters); });
+  if (!can_enter(site, receiver)) return miss(state);
+  return enter_in_order(state, site, *site.first.entry, receiver, nullptr, block_of(state, site));
 }
 
 RVM_HANDLER call_new(State& state, const format::Call& insn) {
-  const CallSite& site = *insn.site;
-  if (!has_shape(state[insn.receiver], site.targets[0].shape) || !register_stack.has_room(*site.callee)) {
-    return miss(state);
-  }
+  const CallSite& site = site_of(insn);
+  const Value klass = state[insn.receiver];
+  if (!can_enter(site, klass)) return miss(state);
   state.saved();
-  return enter(state, site.operands, *site.callee, allocate_object(*site.instance_shape), nullptr, {},
-               RVM_ENV_CONSTRUCTOR);
+  const CodeEntry& entry = *site.first.entry;
+  const Value object = allocate_object(*klass.as<Module>().instance_shape);
+  if (entry.parameter_count != site.operand_count || entry.in_order.named != site.operand_count)
+    return enter_in_order(state, site, entry, object, nullptr, {}, RVM_ENV_CONSTRUCTOR);
+  return enter(state, site.operands, entry, object, nullptr, {}, RVM_ENV_CONSTRUCTOR);
 }
 
 RVM_HANDLER call_reader(State& state, const format::Call& insn) {
-  const CallTarget& target = site_of(insn).targets[0];
+  const CallTarget& target = site_of(insn).first;
   const Value receiver = state[insn.receiver];
   if (!has_shape(receiver, target.shape)) return miss(state);
-  return produce(state, receiver.as<Object>().inline_slots()[target.slot]);
+  return produce_and_test(state, receiver.as<Object>().inline_slots()[target.slot]);
+}
+
+RVM_HANDLER call_memo_reader(State& state, const format::Call& insn) {
+  const CallTarget& target = site_of(insn).first;
+  const Value receiver = state[insn.receiver];
+  if (!has_shape(receiver, target.shape)) return miss(state);
+  const Value value = receiver.as<Object>().inline_slots()[target.slot];
+  return value.truthy() ? produce(state, value) : miss(state);
 }
 
 RVM_HANDLER call_writer(State& state, const format::Call& insn) {
-  const CallTarget& target = insn.site->targets[0];
+  const CallTarget& target = insn.site->first;
   const Value receiver = state[insn.receiver];
   if (!has_shape(receiver, target.shape)) return miss(state);
   const Value value = state.registers[insn.site->operands[0]];
@@ -199,15 +174,16 @@ RVM_HANDLER call_writer(State& state, const format::Call& insn) {
 }
 
 RVM_HANDLER call_native_method(State& state, const format::Call& insn) {
-  const CallTarget& target = site_of(insn).targets[0];
+  const CallSite& site = site_of(insn);
   const Value receiver = state[insn.receiver];
-  if (RVM_UNLIKELY(receiver.shape_id() != target.shape)) return miss(state);
-  return call_native_target(state, insn, target, receiver, {});
+  if (RVM_UNLIKELY(receiver.shape_id() != site.first.shape)) return miss(state);
+  state.saved();
+  return produce_after_call(state, invoke_with_operands(state.registers, site, receiver));
 }
 
 RVM_HANDLER call_array_length(State& state, const format::Call& insn) {
   const Value receiver = state[insn.receiver];
-  if (!has_shape(receiver, insn.site->targets[0].shape)) return miss(state);
+  if (!has_shape(receiver, insn.site->first.shape)) return miss(state);
   return produce(state, Value::fixnum(receiver.as<Array>().size()));
 }
 
@@ -228,68 +204,60 @@ RVM_HANDLER call_array_store(State& state, format::Call& insn) {
 }
 
 RVM_HANDLER call_operator(State& state, const format::Binary& insn) {
-  CallSite& site = *insn.site;
+  CallSite& site = site_of(insn);
   const Value lhs = state[insn.lhs];
   const Value rhs = right_operand(state, insn);
   const CallTarget* target = cached_target(site, lhs.shape_id());
-  __builtin_prefetch(&site + 1);
-  if (target == nullptr) return specialise_operator(state, insn);
-  site.lhs_types |= operand_type_of(lhs);
-  site.rhs_types |= operand_type_of(rhs);
+  if (RVM_UNLIKELY(target == nullptr)) return specialise_operator(state, insn);
+  if (active_jit != nullptr) {
+    site.lhs_types |= operand_type_of(lhs);
+    site.rhs_types |= operand_type_of(rhs);
+  }
   const Value identity = try_identity_shortcut(*target, lhs, rhs);
-  if (!identity.is_unset()) return produce(state, identity);
+  if (!identity.is_unset()) return produce_and_test(state, identity);
   state.saved();
-  if (target->shortcut == Shortcut::HashIndex && site.operand_count == 1 && (!rhs.is_heap() || is_plain_string(rhs)) &&
-      lhs.as<Hash>().default_proc().is_nil()) {
-    return produce_after_call(state, lhs.as<Hash>().get(rhs));
+  if (target->shortcut == Shortcut::Enter && target->slot == site.operand_count && has_room(*target->entry)) {
+    next_parameters()[0] = rhs;
+    return start(state, *target->entry, lhs, nullptr, {});
   }
-  Method& method = *target->method;
-  if (method.visibility == Visibility::Protected) return specialise_operator(state, insn);
-  if (method.kind == MethodKind::Native) {
-    const Value result = invoke_operator(method, lhs, rhs, site.operand_count);
-    if (rvm_is_fixnum(lhs.bits() & rhs.bits()) && result.has_kind(Kind::Bignum)) site.overflowed = true;
-    return produce_after_call(state, result);
-  }
-  Code* code = code_taking(method, static_cast<int32_t>(site.operand_count));
-  if (code == nullptr) return specialise_operator(state, insn);
-  Frame& frame = push_frame(*code, lhs, nullptr, {}, 0);
-  frame.env.own_registers()[Env::kFirstLocal] = rhs;
-  return start(state, frame, *code);
+  const Value begun = begin_known_operator(*state.frame, *target, lhs, rhs, site.operand_count);
+  if (rvm_is_fixnum(lhs.bits() & rhs.bits()) && begun.has_kind(Kind::Bignum)) site.overflowed = true;
+  return follow(state, begun);
 }
 
 RVM_HANDLER yield_any(State& state, const format::Apply&) { return follow(state, yield_slowly(state.saved())); }
 
 RVM_HANDLER yield_positional(State& state, const format::Apply& insn) {
   if (const RvmBlock* block = state.frame->env.home().block().literal(); RVM_LIKELY(block != nullptr)) {
-    Code& code = *static_cast<Code*>(block->code);
-    if (RVM_UNLIKELY(!register_stack.has_room(code))) return yield_any(state, insn);
+    const Code& code = *static_cast<Code*>(block->code);
+    if (RVM_UNLIKELY(code.instructions == nullptr || !register_stack.has_room(code))) return yield_any(state, insn);
     Env* outer = reinterpret_cast<Env*>(block->env);
     if (RVM_LIKELY(static_cast<uint32_t>(code.simple_arity) <= static_cast<uint32_t>(insn.count))) {
-      return enter(state, insn.site->operands, code, outer->self(), outer, {});
+      return enter(state, insn.site->operands, code.entry(), outer->self(), outer, {});
     }
-    if (code.in_order.has_rest && code.in_order.named == 0) {
-      return enter_with(state, code, outer->self(), outer, {},
-                        [&](Value* parameters) { copy_in_order(state.registers, *insn.site, code, parameters); });
-    }
+    if (code.in_order.has_rest && code.in_order.named == 0)
+      return enter_in_order(state, *insn.site, code.entry(), outer->self(), outer, {});
     const Value lone = insn.count == 1 ? state.registers[insn.site->operands[0]] : Value::nil();
     if (code.simple_arity == 2 && lone.is<Array>()) {
-      return enter_with(state, code, outer->self(), outer, {}, [&](Value* parameters) {
-        parameters[0] = lone.as<Array>().at(0);
-        parameters[1] = lone.as<Array>().at(1);
-      });
+      state.saved();
+      next_parameters()[0] = lone.as<Array>().at(0);
+      next_parameters()[1] = lone.as<Array>().at(1);
+      return start(state, code.entry(), outer->self(), outer, {});
     }
   }
   return yield_any(state, insn);
 }
 
 RVM_HANDLER block_given(State& state, const format::Test&) {
-  return produce(state, Value::boolean(static_cast<bool>(state.frame->env.home().block())));
+  return produce_and_test(state, Value::boolean(static_cast<bool>(state.frame->env.home().block())));
 }
 
 RVM_HANDLER call_primitive(State& state, const format::Apply& insn) {
   __builtin_prefetch(insn.site + 1);
   return produce_after_call(state, call_primitive_slowly(state.saved()));
 }
+
+RVM_HANDLER primitive_object_class(State& state, const format::Apply&) { return produce(state, classes.Object); }
 
 RVM_HANDLER primitive_array_length(State& state, const format::Apply& insn) {
   const Value array = state.registers[insn.site->operands[0]];
@@ -314,12 +282,12 @@ RVM_HANDLER primitive_array_push(State& state, const format::Apply& insn) {
 
 template <bool (Value::*kTest)() const>
 RVM_HANDLER primitive_test(State& state, const format::Apply& insn) {
-  return produce(state, Value::boolean((state.registers[insn.site->operands[0]].*kTest)()));
+  return produce_and_test(state, Value::boolean((state.registers[insn.site->operands[0]].*kTest)()));
 }
 
 RVM_HANDLER primitive_is_same(State& state, const format::Apply& insn) {
   const rtl::Register* operands = insn.site->operands;
-  return produce(state, Value::boolean(state.registers[operands[0]] == state.registers[operands[1]]));
+  return produce_and_test(state, Value::boolean(state.registers[operands[0]] == state.registers[operands[1]]));
 }
 
 RVM_HANDLER primitive_hash_next(State& state, const format::Apply& insn) {

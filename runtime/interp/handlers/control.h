@@ -86,7 +86,12 @@ RVM_HANDLER leave(State& state, const format::Exit& insn) {
     pop_uncaptured_frame(frame);
   }
   state.resume(*static_cast<Frame*>(frame.caller));
-  return produce(state, result);
+  return produce_and_test(state, result);
+}
+
+RVM_HANDLER load_and_leave(State& state, const format::Load& insn) {
+  produce(state, insn.value);
+  return leave(state, (++state.pc)->as<format::Exit>());
 }
 
 RVM_HANDLER break_from_block(State& state, const format::Exit& insn) {
@@ -113,7 +118,7 @@ RVM_HANDLER make_lambda(State& state, const format::Define& insn) {
 RVM_HANDLER define_method(State& state, const format::Define& insn) {
   Env& env = state.saved().env;
   Code& code = env.code();
-  const Symbol name = code.intern_name(code.source().children[insn.child].name());
+  const Symbol name = code.intern_name(code.outline().children[insn.child].name());
   Code& body = code.instantiate(insn.child, code.scope());
   if (insn.opcode == rtl::Opcode::DefineMethod) {
     define_method_in(env, name, body);

@@ -3,6 +3,7 @@
 
 #include "headers/arithmetic.h"
 #include "runtime/interp/handlers/state.h"
+#include "runtime/interp/jit_interface.h"
 #include "runtime/interp/specialise.h"
 #include "runtime/object/array.h"
 
@@ -122,23 +123,6 @@ RVM_HANDLER number_arithmetic(State& state, const format::Binary& insn) {
   return specialise_operator(state, insn);
 }
 
-RVM_HANDLER branch(State& state, Insn* at, bool taken) {
-  auto& insn = at->as<format::Branch>();
-  if (taken) {
-    ++insn.counts.taken;
-    state.pc = at + insn.target;
-  } else {
-    ++insn.counts.skipped;
-    state.pc = at + 1;
-  }
-  return Step::Jumped;
-}
-
-RVM_HANDLER take_following_branch(State& state, bool condition) {
-  Insn* next = state.pc + 1;
-  return branch(state, next, condition == (next->opcode == rtl::Opcode::BranchIf));
-}
-
 template <Operator kOperator, bool kImmediate>
 RVM_HANDLER fixnum_branch(State& state, const format::Binary& insn) {
   const Value lhs = state[insn.lhs];
@@ -163,14 +147,14 @@ RVM_HANDLER number_comparison(State& state, const format::Binary& insn) {
       !read_number(right_operand(state, insn), right, insn.site->rhs_types)) {
     return specialise_operator(state, insn);
   }
-  return produce(state, Value::boolean(compare<kOperator>(left, right)));
+  return produce_and_test(state, Value::boolean(compare<kOperator>(left, right)));
 }
 
 template <bool kImmediate>
 RVM_HANDLER index_array(State& state, format::Binary& insn) {
   const Value array = state[insn.lhs];
   const Value index = right_operand<kImmediate>(state, insn);
-  if (!has_shape(array, insn.site->targets[0].shape) || RVM_UNLIKELY(!index.is_fixnum())) {
+  if (!has_shape(array, insn.site->first.shape) || RVM_UNLIKELY(!index.is_fixnum())) {
     return specialise_operator(state, insn);
   }
   const Values elements = array.as<Array>().values();
@@ -188,12 +172,24 @@ RVM_HANDLER append_array(State& state, const format::Binary& insn) {
   return produce(state, array);
 }
 
+RVM_HANDLER index_hash(State& state, const format::Binary& insn) {
+  const Value hash = state[insn.lhs];
+  if (!has_shape(hash, insn.site->first.shape)) return specialise_operator(state, insn);
+  const Value key = right_operand(state, insn);
+  if (active_jit != nullptr) insn.site->rhs_types |= operand_type_of(key);
+  state.saved();
+  const Value found = try_hash_index(hash, key);
+  if (RVM_UNLIKELY(found.is_unset()))
+    return follow(state, begin_known_operator(*state.frame, insn.site->first, hash, key, 1));
+  return produce_after_call(state, found);
+}
+
 RVM_HANDLER logical_not(State& state, const format::Binary& insn) {
-  return produce(state, Value::boolean(!state[insn.lhs].truthy()));
+  return produce_and_test(state, Value::boolean(!state[insn.lhs].truthy()));
 }
 
 RVM_HANDLER is_nil(State& state, const format::Binary& insn) {
-  return produce(state, Value::boolean(state[insn.lhs].is_nil()));
+  return produce_and_test(state, Value::boolean(state[insn.lhs].is_nil()));
 }
 
 }  // namespace rvm::handlers

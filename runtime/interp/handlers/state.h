@@ -37,6 +37,29 @@ RVM_HANDLER produce(State& state, Value value) {
   return Step::Next;
 }
 
+RVM_HANDLER branch(State& state, Insn* at, bool taken) {
+  auto& insn = at->as<format::Branch>();
+  if (taken) {
+    ++insn.counts.taken;
+    state.pc = at + insn.target;
+  } else {
+    ++insn.counts.skipped;
+    state.pc = at + 1;
+  }
+  return Step::Jumped;
+}
+
+RVM_HANDLER take_following_branch(State& state, bool condition) {
+  Insn* next = state.pc + 1;
+  return branch(state, next, condition == (next->opcode == rtl::Opcode::BranchIf));
+}
+
+// For a result that is often a condition.
+RVM_HANDLER produce_and_test(State& state, Value value) {
+  produce(state, value);
+  return state.pc->has(rtl::kThenBranches) ? take_following_branch(state, value.truthy()) : Step::Next;
+}
+
 // After Ruby code may have run, which can move the registers to the heap.
 RVM_HANDLER proceed(State& state) {
   state.registers = state.frame->env.registers();
@@ -46,7 +69,7 @@ RVM_HANDLER proceed(State& state) {
 RVM_HANDLER produce_after_call(State& state, Value value) {
   if (RVM_UNLIKELY(value.is_unwind())) return Step::Unwinding;
   proceed(state);
-  return produce(state, value);
+  return produce_and_test(state, value);
 }
 
 // Takes what a `begin_` function returned.

@@ -5,11 +5,17 @@
 
 #include "runtime/interp/handlers/state.h"
 #include "runtime/interp/variables.h"
+#include "runtime/object/shape.h"
 
 namespace rvm::handlers {
 
 RVM_HANDLER move(State& state, const format::Move& insn) { return produce(state, state[insn.source]); }
 RVM_HANDLER load(State& state, const format::Load& insn) { return produce(state, insn.value); }
+
+RVM_HANDLER load_twice(State& state, const format::Load& insn) {
+  load(state, insn);
+  return load(state, (++state.pc)->as<format::Load>());
+}
 
 [[gnu::always_inline]] inline Env& outer_env(const State& state, int32_t depth) {
   Env* env = state.frame->env.outer();
@@ -38,44 +44,59 @@ RVM_HANDLER set_global(State& state, const format::SetGlobal& insn) {
   return proceed(state);
 }
 
-RVM_HANDLER get_ivar_of_any_shape(State& state, format::GetIvar& insn) {
-  if (insn.site->entry_count > 1 && insn.opcode == rtl::Opcode::GetIvar) {
-    const Value self = state[rtl::kSelf];
-    for (const IvarSite::Entry& entry : insn.site->seen()) {
-      if (has_shape(self, entry.shape) && entry.is_inline)
-        return produce(state, self.as<Object>().inline_slots()[entry.index]);
-    }
+// The site takes the inline form for as long as it has seen one shape.
+[[gnu::noinline]] inline void choose_ivar_form(Insn& insn) {
+  auto& access = insn.as<format::GetIvar>();
+  const IvarSite::Entry& first = access.site->entries[0];
+  const bool reads = insn.origin() == rtl::Opcode::GetIvar;
+  if (access.site->entry_count != 1 || !first.is_inline) {
+    insn.opcode = reads ? rtl::Opcode::GetIvarOfAnyShape : rtl::Opcode::SetIvarOfAnyShape;
+    return;
   }
+  const rtl::Opcode store = first.next_shape == first.shape ? rtl::Opcode::SetIvarInline : rtl::Opcode::AddIvarInline;
+  insn.opcode = reads ? rtl::Opcode::GetIvarInline : store;
+  access.shape = static_cast<int32_t>(first.shape);
+  access.slot = static_cast<int32_t>(first.index);
+}
+
+RVM_HANDLER specialise_ivar_read(State& state, const format::GetIvar& insn) {
   const Value value = read_ivar(*insn.site, state[rtl::kSelf]);
-  const IvarSite::Entry& first = insn.site->entries[0];
-  if (insn.site->entry_count == 1 && first.is_inline) {
-    insn = {{rtl::Opcode::GetIvarInline, insn.operation, insn.flags},
-            insn.dst,
-            static_cast<int32_t>(first.shape),
-            static_cast<int32_t>(first.index),
-            insn.site};
-  } else {
-    insn.opcode = rtl::Opcode::GetIvar;
-  }
+  choose_ivar_form(*state.pc);
   return produce(state, value);
 }
 
-RVM_HANDLER get_inline_ivar(State& state, format::GetIvar& insn) {
+RVM_HANDLER get_ivar_of_any_shape(State& state, const format::GetIvar& insn) {
   const Value self = state[rtl::kSelf];
-  if (!has_shape(self, insn.shape)) return get_ivar_of_any_shape(state, insn);
-  return produce(state, self.as<Object>().inline_slots()[insn.slot]);
+  const IvarSite& site = *insn.site;
+  const ShapeId shape = self.shape_id();
+  if (site.megamorphic) {
+    const uint32_t index = index_of_ivar(shape, site.name);
+    if (index < shape_summaries[shape].inline_capacity)
+      return produce_and_test(state, self.as<Object>().inline_slots()[index]);
+  } else {
+    for (const IvarSite::Entry& entry : site.seen()) {
+      if (entry.shape == shape && entry.is_inline)
+        return produce_and_test(state, self.as<Object>().inline_slots()[entry.index]);
+    }
+  }
+  return produce_and_test(state, read_ivar(*insn.site, self));
 }
 
-RVM_HANDLER set_ivar_of_any_shape(State& state, format::SetIvar& insn) {
+RVM_HANDLER get_inline_ivar(State& state, const format::GetIvar& insn) {
+  const Value self = state[rtl::kSelf];
+  if (!has_shape(self, insn.shape)) return specialise_ivar_read(state, insn);
+  return produce_and_test(state, self.as<Object>().inline_slots()[insn.slot]);
+}
+
+RVM_HANDLER set_ivar_of_any_shape(State& state, const format::SetIvar& insn) {
   state.saved();
   write_ivar(*insn.site, state[rtl::kSelf], state[insn.source]);
-  const IvarSite::Entry& first = insn.site->entries[0];
-  insn.opcode = rtl::Opcode::SetIvar;
-  if (insn.site->entry_count == 1 && first.is_inline) {
-    insn.opcode = first.next_shape == first.shape ? rtl::Opcode::SetIvarInline : rtl::Opcode::AddIvarInline;
-    insn.shape = static_cast<int32_t>(first.shape);
-    insn.slot = static_cast<int32_t>(first.index);
-  }
+  return Step::Next;
+}
+
+RVM_HANDLER specialise_ivar_write(State& state, const format::SetIvar& insn) {
+  set_ivar_of_any_shape(state, insn);
+  choose_ivar_form(*state.pc);
   return Step::Next;
 }
 
@@ -86,13 +107,13 @@ RVM_HANDLER store_slot(Value object, int32_t slot, Value value) {
 }
 
 RVM_HANDLER set_inline_ivar(State& state, format::SetIvar& insn) {
-  if (!has_shape(state[rtl::kSelf], insn.shape)) return set_ivar_of_any_shape(state, insn);
+  if (!has_shape(state[rtl::kSelf], insn.shape)) return specialise_ivar_write(state, insn);
   return store_slot(state[rtl::kSelf], insn.slot, state[insn.source]);
 }
 
 RVM_HANDLER add_inline_ivar(State& state, format::SetIvar& insn) {
   const Value self = state[rtl::kSelf];
-  if (!has_shape(self, insn.shape)) return set_ivar_of_any_shape(state, insn);
+  if (!has_shape(self, insn.shape)) return specialise_ivar_write(state, insn);
   self.heap()->header.shape = insn.site->entries[0].next_shape;
   return store_slot(self, insn.slot, state[insn.source]);
 }
