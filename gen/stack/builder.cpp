@@ -142,10 +142,11 @@ void Builder::note_jump_to(Label label) {
 }
 
 uint32_t Builder::name(std::string_view name) {
-  const auto count = static_cast<uint32_t>(code_->names.size());
   const auto is_same = [&](uint32_t index) { return code_->names[index] == name; };
-  const uint32_t index = names_.find_or_add(std::hash<std::string_view>()(name), count, is_same);
-  if (index == count) code_->names.emplace_back(name);
+  if (const std::optional<uint32_t> known = names_.find({name}, is_same)) return *known;
+  const auto index = static_cast<uint32_t>(code_->names.size());
+  names_.add({name}, index);
+  code_->names.emplace_back(name);
   return index;
 }
 
@@ -154,9 +155,9 @@ uint32_t Builder::literal(Literal literal) {
   const auto count = static_cast<uint32_t>(code_->literals.size());
   if (literal.kind <= Literal::Kind::String) {
     const auto is_same = [&](uint32_t index) { return is_same_literal(code_->literals[index], literal); };
-    const size_t hash = std::hash<std::string_view>()(literal.text) + number_in(literal);
-    const uint32_t index = literals_.find_or_add(hash, count, is_same);
-    if (index != count) return index;
+    const syntax::TableIndex::Key key{literal.text, number_in(literal)};
+    if (const std::optional<uint32_t> known = literals_.find(key, is_same)) return *known;
+    literals_.add(key, count);
   }
   code_->literals.push_back(std::move(literal));
   return count;
@@ -170,7 +171,8 @@ uint32_t Builder::child(std::unique_ptr<Code> child) {
 // Of two parameters named `_`, the name means the first.
 uint32_t Builder::add_local(std::string_view name) {
   const auto index = static_cast<uint32_t>(code_->locals.size());
-  locals_.try_emplace(name, index);
+  if (!find_local(name)) locals_.add({name}, index);
+  if (index == 0) code_->locals.reserve(4);
   code_->locals.emplace_back(name);
   return index;
 }
@@ -182,8 +184,7 @@ uint32_t Builder::add_hidden_local() {
 }
 
 std::optional<uint32_t> Builder::find_local(std::string_view name) const {
-  const auto entry = locals_.find(name);
-  return entry == locals_.end() ? std::nullopt : std::optional(entry->second);
+  return locals_.find({name}, [&](uint32_t index) { return code_->locals[index] == name; });
 }
 
 }  // namespace rvm::stack

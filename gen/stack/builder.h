@@ -7,12 +7,11 @@
 #include <optional>
 #include <string>
 #include <string_view>
-#include <unordered_map>
 #include <vector>
 
 #include "gen/stack/code.h"
 #include "gen/stack/coverage.h"
-#include "gen/stack/table_index.h"
+#include "gen/syntax/table_index.h"
 
 namespace rvm::stack {
 
@@ -89,9 +88,9 @@ class Builder {
 
   std::unique_ptr<Code> code_ = std::make_unique<Code>();
   std::vector<LabelState> labels_;
-  TableIndex names_;
-  TableIndex literals_;
-  std::unordered_map<std::string_view, uint32_t> locals_;
+  syntax::TableIndex names_;
+  syntax::TableIndex literals_;
+  syntax::TableIndex locals_;
   uint32_t depth_ = 0;
   int32_t line_ = 0;
   bool is_reachable_ = true;

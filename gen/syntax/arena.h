@@ -24,7 +24,7 @@ class Arena {
   }
 
   template <class T>
-  std::span<T> copy(const std::vector<T>& items) {
+  std::span<T> copy(std::span<const T> items) {
     return {static_cast<T*>(copy_bytes(items.data(), items.size() * sizeof(T))), items.size()};
   }
 

@@ -6,14 +6,19 @@
 
 namespace rvm::syntax {
 
-inline bool is_ascii(char c) { return static_cast<unsigned char>(c) < 0x80; }
-inline bool is_digit(char c) { return c >= '0' && c <= '9'; }
-inline bool is_upper(char c) { return c >= 'A' && c <= 'Z'; }
-inline bool is_letter(char c) { return is_upper(c) || (c >= 'a' && c <= 'z'); }
-inline bool is_space(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
-inline bool is_name_start(char c) { return is_letter(c) || c == '_' || !is_ascii(c); }
-inline bool is_name_part(char c) { return is_name_start(c) || is_digit(c); }
-inline bool is_one_of(char c, std::string_view set) { return set.find(c) != std::string_view::npos; }
+constexpr bool is_ascii(char c) { return static_cast<unsigned char>(c) < 0x80; }
+constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
+constexpr bool is_upper(char c) { return c >= 'A' && c <= 'Z'; }
+constexpr bool is_letter(char c) { return is_upper(c) || (c >= 'a' && c <= 'z'); }
+constexpr bool is_space(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
+constexpr bool is_name_start(char c) { return is_letter(c) || c == '_' || !is_ascii(c); }
+constexpr bool is_name_part(char c) { return is_name_start(c) || is_digit(c); }
+// The sets are short, and a call of memchr would cost more than the answer.
+inline bool is_one_of(char c, std::string_view set) {
+  bool found = false;
+  for (const char member : set) found |= member == c;
+  return found;
+}
 inline char to_lower(char c) { return is_upper(c) ? static_cast<char>(c - 'A' + 'a') : c; }
 
 // The value of a digit in any base up to 16, or 16 for a character that is none.

@@ -68,9 +68,15 @@ class SpellingIndex {
 constexpr SpellingIndex kKeywordIndex(kKeywords);
 constexpr SpellingIndex kPunctuationIndex(kPunctuation);
 
+constexpr auto kAsciiNameParts = [] {
+  std::array<bool, 256> table{};
+  for (int byte = 0; byte < 0x80; ++byte) table[byte] = is_name_part(static_cast<char>(byte));
+  return table;
+}();
+
 const Spelling* find_keyword(std::string_view word) {
   for (const Spelling& keyword : kKeywordIndex.starting_with(word[0])) {
-    if (keyword.text == word) return &keyword;
+    if (keyword.text.back() == word.back() && keyword.text == word) return &keyword;
   }
   return nullptr;
 }
@@ -218,7 +224,7 @@ TokenKind Lexer::read_word(Token& token) {
 TokenKind Lexer::read_punctuation(Token& token) {
   const char first = peek();
   for (const Spelling& spelling : kPunctuationIndex.starting_with(first)) {
-    if (!rest().starts_with(spelling.text)) continue;
+    if (!is_next(spelling.text)) continue;
     const auto length = static_cast<Offset>(spelling.text.size());
     token.text = spelling.text;
     token.is_prefix = is_prefix_position(token, spelling.kind == TokenKind::LeftBracket ? 0 : length);
@@ -294,7 +300,7 @@ bool Lexer::accept_symbol() {
 
 bool Lexer::accept_operator_name() {
   for (const std::string_view name : kOperatorNames) {
-    if (name[0] != peek() || !rest().starts_with(name)) continue;
+    if (!is_next(name)) continue;
     if (name == "[]=" && peek(3) == '>') continue;
     position_ += name.size();
     return true;
@@ -303,12 +309,12 @@ bool Lexer::accept_operator_name() {
 }
 
 void Lexer::skip_name() {
-  for (char c = peek(); is_name_part(c); c = peek()) {
-    if (is_ascii(c)) {
-      ++position_;
-    } else {
-      skip_character();
-    }
+  while (true) {
+    Offset end = position_;
+    while (kAsciiNameParts[static_cast<unsigned char>(at(end))]) ++end;
+    position_ = end;
+    if (is_ascii(peek())) return;
+    skip_character();
   }
 }
 

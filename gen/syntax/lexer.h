@@ -91,7 +91,7 @@ class Lexer {
   bool next_line_continues() const;
   void pass_newline();
   void read_magic_comment(Span comment);
-  void apply_magic_comment(Span comment, std::string key, std::string_view value);
+  void apply_magic_comment(Span comment, std::string_view spelling, std::string_view value);
   void check_sharing_comment(Span comment, std::string value);
   void read_encoding_comment(Span comment);
   Offset line_end(Offset from) const;
@@ -112,6 +112,7 @@ class Lexer {
   bool at_interpolated_variable() const;
   void read_backslash(const Quote& quote, LiteralText& text);
   void copy_character(LiteralText& text);
+  void copy_plain_run(const Quote& quote, LiteralText& text);
 
   // lexer_escapes.cpp
   void read_escape(LiteralText& text);
@@ -133,6 +134,12 @@ class Lexer {
 
   char at(Offset offset) const { return offset < text_.size() ? text_[offset] : '\0'; }
   bool at_end() const { return position_ >= text_.size(); }
+  bool is_next(std::string_view mark) const {
+    for (Offset index = 0; index < mark.size(); ++index) {
+      if (peek(index) != mark[index]) return false;
+    }
+    return true;
+  }
   std::string_view rest() const { return text_.substr(position_); }
   std::string_view text_from(Offset begin) const { return text_.substr(begin, position_ - begin); }
   [[noreturn]] void fail(Offset begin, std::string message) const;

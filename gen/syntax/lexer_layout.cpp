@@ -21,7 +21,9 @@ void Lexer::skip_layout() {
   bool skips_newlines =
       state_ == LexState::Dot || state_ == LexState::Name || (expects_operand() && state_ != LexState::Optional);
   while (true) {
-    while (peek() == ' ') ++position_;
+    Offset end = position_;
+    while (at(end) == ' ') ++end;
+    position_ = end;
     const char c = peek();
     const bool starts_line = position_ == start_ || at(position_ - 1) == '\n';
     if (c == '\n') {
@@ -116,6 +118,7 @@ void Lexer::pass_newline() {
 // Either `# key: value`, or `# -*- key: value; key: value -*-`.
 void Lexer::read_magic_comment(Span comment) {
   std::string_view settings = tree_.source.text(comment).substr(1);
+  if (settings.find(':') == std::string_view::npos) return;
   const size_t open = settings.find("-*-");
   const size_t close = open == std::string_view::npos ? open : settings.find("-*-", open + 3);
   const bool is_list = close != std::string_view::npos;
@@ -125,12 +128,13 @@ void Lexer::read_magic_comment(Span comment) {
     settings.remove_prefix(std::min(setting.size() + 1, settings.size()));
     const size_t colon = setting.find(':');
     if (colon == std::string_view::npos) continue;
-    apply_magic_comment(comment, std::string(trim(setting.substr(0, colon))),
-                        trim(setting.substr(colon + 1), " \t\r\""));
+    apply_magic_comment(comment, trim(setting.substr(0, colon)), trim(setting.substr(colon + 1), " \t\r\""));
   }
 }
 
-void Lexer::apply_magic_comment(Span comment, std::string key, std::string_view value) {
+void Lexer::apply_magic_comment(Span comment, std::string_view spelling, std::string_view value) {
+  if (spelling.find(' ') != std::string_view::npos) return;  // Most comments with a colon are prose.
+  std::string key(spelling);
   std::ranges::replace(key, '-', '_');
   if (equals_ignoring_case(key, "warn_indent")) tree_.checks_indentation = equals_ignoring_case(value, "true");
   if (equals_ignoring_case(key, "shareable_constant_value")) check_sharing_comment(comment, std::string(value));

@@ -147,9 +147,22 @@ LiteralStop Lexer::scan_literal(Quote& quote, LiteralText& text) {
       if (closes) --quote.depth;
       if (quote.open && c == quote.open) ++quote.depth;
       copy_character(text);
+      copy_plain_run(quote, text);
     }
   }
   return LiteralStop::Unterminated;
+}
+
+// Copies at once the characters that cannot mean anything but themselves.
+void Lexer::copy_plain_run(const Quote& quote, LiteralText& text) {
+  const char lowest = quote.is_list ? '!' : ' ';
+  const auto is_plain = [&](char c) {
+    return c >= lowest && is_ascii(c) && c != '\\' && c != '#' && c != quote.open && c != quote.close;
+  };
+  Offset end = position_;
+  while (is_plain(at(end))) ++end;
+  text.bytes += text_.substr(position_, end - position_);
+  position_ = end;
 }
 
 bool Lexer::at_interpolated_variable() const {

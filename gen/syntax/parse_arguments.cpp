@@ -107,7 +107,7 @@ Node* Parser::parse_labelled_value(Node* key, bool may_omit) {
 
 void Parser::forward_arguments(Span span, Nodes& values, Nodes& pairs, Node*& block) {
   const Scope* owner = scopes_.owner_of("&");
-  const bool in_eval = owner && owner->kind == ScopeKind::Outer && owner->variables.contains("*");
+  const bool in_eval = owner && owner->kind == ScopeKind::Outer && owner->has("*");
   if (!scopes_.home().forwards_arguments && !in_eval) {
     error(span, "unexpected ... when the parent method is not forwarding");
   }

@@ -32,7 +32,7 @@ Node* Parser::parse_def() {
   const bool is_endless = at(Kind::Assign);
   Node* body = is_endless ? parse_endless_body(name) : parse_body();
   if (auto* list = node_cast<Parameters>(parameters); list && list->block) {
-    list->block_is_assigned = scopes_.current().variables[list->block->as<Parameter>().name].reassigned;
+    list->block_is_assigned = scopes_.current().variable(list->block->as<Parameter>().name).reassigned;
   }
   const Names locals = close_scope();
   if (!is_endless) expect_end(keyword, "an `end` to close the `def` statement");

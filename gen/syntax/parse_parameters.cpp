@@ -166,7 +166,7 @@ Node* Parser::implicit_parameters(Span span) {
   Nodes required;
   for (int index = 0; index < count; ++index) {
     const Text name = scope.uses_it ? kItParameter : kNumbered[index];
-    scopes_.add(name, {span, true});
+    scopes_.add({name, span, true});
     required.push_back(make<Parameter>(span, name));
   }
   Parameters* parameters = make<Parameters>(span, list(required));

@@ -30,7 +30,7 @@ Node* Parser::read_local(Span span, Text name) {
   const bool in_block = scopes_.current().kind == ScopeKind::Block;
   if (in_block && parameter_number(name) > 0) return read_implicit_parameter(span, name);
   if (Scope* owner = scopes_.owner_of(name)) {
-    owner->variables[name].used = true;
+    owner->variable(name).used = true;
     return make<LocalVariable>(span, name);
   }
   return in_block && name == "it" ? read_implicit_parameter(span, name) : nullptr;
@@ -62,7 +62,7 @@ Node* Parser::read_anonymous_parameter(Span span, Text name) {
   if (name == "*") what = "rest";
   if (name == "**") what = "keyword rest";
   const Scope* owner = scopes_.owner_of(name);
-  const bool method_has_it = scopes_.home().variables.contains(name);
+  const bool method_has_it = scopes_.home().has(name);
   if (owner && owner->kind == ScopeKind::Block && method_has_it) {
     error(span, fmt::format("anonymous {} parameter is also used within block", what));
   } else if (!owner || owner->kind == ScopeKind::Block || owner->forwards_arguments) {
@@ -78,16 +78,16 @@ Node* Parser::declare_local(Span span, Text name) {
     reject_numbered_parameter(span, name);
   }
   if (Scope* owner = scopes_.owner_of(name)) {
-    owner->variables[name].reassigned = true;
+    owner->variable(name).reassigned = true;
   } else {
-    scopes_.add(name, {span});
+    scopes_.add({name, span});
   }
   return make<LocalVariable>(span, name);
 }
 
 void Parser::declare_parameter(Span span, Text name) {
   reject_numbered_parameter(span, name);
-  if (!scopes_.add(name, {span, true}) && name[0] != '_') error(span, "duplicated argument name");
+  if (!scopes_.add({name, span, true}) && name[0] != '_') error(span, "duplicated argument name");
 }
 
 void Parser::reject_numbered_parameter(Span span, Text name) {
@@ -98,15 +98,17 @@ Names Parser::close_scope() {
   Scope& scope = scopes_.current();
   const bool may_be_used_later =
       scopes_.home().kind == ScopeKind::Program && (options_.is_eval || options_.file == "-e");
-  for (const Text name : scope.names) {
-    const Scope::Variable& variable = scope.variables[name];
+  const size_t count = scope.variables.size();
+  const Names names(static_cast<Text*>(tree_.arena.allocate(count * sizeof(Text))), count);
+  std::ranges::transform(scope.variables, names.begin(), &Scope::Variable::name);
+  for (const Scope::Variable& variable : scope.variables) {
+    const Text name = variable.name;
     if (variable.used || name[0] == '_' || may_be_used_later) continue;
     tree_.diagnostics.warn_if_verbose(variable.declaration, fmt::format("assigned but unused variable - {}", name));
   }
   if (scope.kind == ScopeKind::Block && (scope.numbered_parameters > 0 || scope.inner_uses_numbered_parameters)) {
     scopes_.parent().inner_uses_numbered_parameters = true;
   }
-  const Names names = tree_.arena.copy(scope.names);
   scopes_.pop();
   return names;
 }

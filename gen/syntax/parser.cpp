@@ -28,7 +28,7 @@ Parser::Parser(Tree& tree, const ParseOptions& options)
   scopes_.push(ScopeKind::Outer);
   if (options.is_eval) tree_.checks_indentation = false;
   for (const std::string& name : options.outer_locals) {
-    if (parameter_number(name) == 0) scopes_.add(name, {});
+    if (parameter_number(name) == 0) scopes_.add({name, {}});
   }
   scopes_.push(ScopeKind::Program);
 }
@@ -150,7 +150,7 @@ std::string Parser::unexpected(std::string_view expectation) const {
   return fmt::format("unexpected {}{}; expected {}", describe(token_.kind), role, expectation);
 }
 
-List Parser::list(std::initializer_list<Node*> nodes) { return list(Nodes(nodes)); }
+List Parser::list(std::initializer_list<Node*> nodes) { return tree_.arena.copy(std::span(nodes)); }
 
 Node* Parser::sequence(const Nodes& statements) {
   if (statements.size() <= 1) return statements.empty() ? nullptr : statements[0];

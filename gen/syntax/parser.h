@@ -260,7 +260,7 @@ class Parser {
   bool at_terminator() const { return at(Kind::Newline) || at(Kind::Semicolon); }
   Offset here() const { return token_.span.begin; }
   Span since(Offset begin) const { return {begin, previous_end_ > begin ? previous_end_ : begin}; }
-  List list(const Nodes& nodes) { return tree_.arena.copy(nodes); }
+  List list(const Nodes& nodes) { return tree_.arena.copy(std::span(nodes)); }
   void error(Span span, std::string message) { tree_.diagnostics.error(span, std::move(message)); }
 
   // Tells the outline, if one is being made, that a construct ends with the last token passed.

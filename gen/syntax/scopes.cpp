@@ -5,7 +5,7 @@ namespace rvm::syntax {
 
 int Scopes::index_of_owner(std::string_view name) const {
   for (int index = static_cast<int>(stack_.size()) - 1;; --index) {
-    if (stack_[index].variables.contains(name)) return index;
+    if (stack_[index].has(name)) return index;
     if (!stack_[index].sees_parent()) return -1;
   }
 }
@@ -19,10 +19,13 @@ bool Scopes::is_variable(std::string_view name) const {
   return index_of_owner(name) >= 0 || (parameter_number(name) > 0 && stack_.back().kind == ScopeKind::Block);
 }
 
-bool Scopes::add(std::string_view name, Scope::Variable variable) {
-  const bool is_new = current().variables.emplace(name, variable).second;
-  if (is_new) current().names.push_back(name);
-  return is_new;
+bool Scopes::add(const Scope::Variable& variable) {
+  Scope& scope = current();
+  if (scope.has(variable.name)) return false;
+  if (scope.variables.empty()) scope.variables.reserve(8);
+  scope.index.add({variable.name}, static_cast<uint32_t>(scope.variables.size()));
+  scope.variables.push_back(variable);
+  return true;
 }
 
 const Scope& Scopes::home() const {

@@ -3,10 +3,10 @@
 
 #include <deque>
 #include <string_view>
-#include <unordered_map>
 #include <vector>
 
 #include "gen/syntax/source.h"
+#include "gen/syntax/table_index.h"
 
 namespace rvm::syntax {
 
@@ -14,20 +14,26 @@ enum class ScopeKind { Outer, Program, Class, SingletonClass, Method, Block };
 
 struct Scope {
   struct Variable {
+    std::string_view name;
     Span declaration;
     bool used = false;
     bool reassigned = false;
   };
 
   ScopeKind kind = ScopeKind::Program;
-  std::vector<std::string_view> names;  // In order of appearance.
-  std::unordered_map<std::string_view, Variable> variables;
+  std::vector<Variable> variables;  // In order of appearance.
+  TableIndex index;
   bool has_parameter_list = false;
   bool forwards_arguments = false;  // The parameters end with `...`.
   bool uses_it = false;
   int numbered_parameters = 0;  // The highest of `_1` to `_9` used.
   bool inner_uses_numbered_parameters = false;
 
+  std::optional<uint32_t> position_of(std::string_view name) const {
+    return index.find({name}, [&](uint32_t position) { return variables[position].name == name; });
+  }
+  bool has(std::string_view name) const { return position_of(name).has_value(); }
+  Variable& variable(std::string_view name) { return variables[position_of(name).value_or(0)]; }  // It has to have it.
   bool sees_parent() const { return kind == ScopeKind::Block || kind == ScopeKind::Program; }
 };
 
@@ -48,7 +54,7 @@ class Scopes {
   Scope* owner_of(std::string_view name);
   bool is_variable(std::string_view name) const;
   // Adds a variable to the current scope, and says whether it was new there.
-  bool add(std::string_view name, Scope::Variable variable);
+  bool add(const Scope::Variable& variable);
 
   // The innermost scope that is not a block.
   const Scope& home() const;

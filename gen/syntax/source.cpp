@@ -13,8 +13,13 @@ Source::Source(std::string file, std::string_view text, int first_line)
 }
 
 int Source::line_at(Offset offset) const {
-  const size_t next = recent_index_ + 1;
-  if (offset < line_starts_[recent_index_] || (next < line_starts_.size() && offset >= line_starts_[next])) {
+  // The compiler asks in nearly the order of the text.
+  constexpr int kMostSteps = 4;
+  const auto is_later = [&] {
+    return recent_index_ + 1 < line_starts_.size() && offset >= line_starts_[recent_index_ + 1];
+  };
+  for (int steps = 0; steps < kMostSteps && is_later(); ++steps) ++recent_index_;
+  if (offset < line_starts_[recent_index_] || is_later()) {
     recent_index_ = std::ranges::upper_bound(line_starts_, offset) - line_starts_.begin() - 1;
   }
   return static_cast<int>(first_line_ + static_cast<long>(recent_index_));

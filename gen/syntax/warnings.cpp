@@ -4,6 +4,7 @@
 #include <unordered_map>
 
 #include "gen/syntax/checks.h"
+#include "gen/syntax/table_index.h"
 
 namespace rvm::syntax {
 namespace {
@@ -74,6 +75,22 @@ std::string literal_key(const Node& node, const Source& source) {
 
 using SeenLiterals = std::unordered_map<std::string, Span>;
 
+// Most hashes have a few Symbols or Strings as keys, and those can be told apart without spelling them out.
+bool may_repeat_a_key(const Hash& hash) {
+  std::vector<Text> keys;
+  keys.reserve(hash.elements.size());
+  TableIndex index;
+  for (const Node* element : hash.elements) {
+    const Node* key = element->is<Pair>() ? element->as<Pair>().key : nullptr;
+    if (key == nullptr || !is_any<Symbol, String>(*key)) return true;
+    const Text text = key->is<Symbol>() ? key->as<Symbol>().name : key->as<String>().bytes;
+    if (index.find({text}, [&](uint32_t position) { return keys[position] == text; })) return true;
+    index.add({text}, static_cast<uint32_t>(keys.size()));
+    keys.push_back(text);
+  }
+  return false;
+}
+
 // The keys of a literal hash spread into this one count as its own.
 void warn_about_keys(const Hash& hash, SeenLiterals& seen, Tree& tree) {
   for (const Node* element : hash.elements) {
@@ -122,7 +139,7 @@ void warn_about(const Node& node, Tree& tree) {
     warn_if_useless(sequence ? *sequence->statements.back() : *begin->ensure, tree.diagnostics);
   }
   if (node.is<Case>()) warn_about_clauses(node.as<Case>(), tree);
-  if (node.is<Hash>()) {
+  if (node.is<Hash>() && may_repeat_a_key(node.as<Hash>())) {
     SeenLiterals seen;
     warn_about_keys(node.as<Hash>(), seen, tree);
   }
