@@ -94,7 +94,7 @@ void Compiler::arm_of_if(const syntax::If& node, bool truth, Use use) {
   count_arm(node, truth ? 0 : 1);
   const Node* arm = truth ? node.then_branch : node.else_branch;
   const bool has_modifier = arm && arm->span.begin == node.span.begin;  // Then the two are one statement.
-  has_modifier ? compile(arm, use) : statements(arm, use);
+  has_modifier ? compile(arm, use) : statements_unless_void(arm, use);
   out_.lists_dead_lines = listed;
 }
 

@@ -15,6 +15,11 @@ constexpr size_t kMostNodesInEnsures = 4'000'000;
 
 bool does_nothing(const syntax::Node& statement) {
   using namespace syntax;
+  if (const auto* assignment = node_cast<Assign>(&statement)) {
+    const auto* target = node_cast<LocalVariable>(assignment->target);
+    const auto* value = node_cast<LocalVariable>(assignment->value);
+    return target && value && target->name == value->name;
+  }
   return is_any<Nil, True, False, Self, Integer, Float, Symbol, String, LocalVariable, InstanceVariable>(statement);
 }
 
@@ -57,8 +62,13 @@ void Compiler::compile(const Node* node, Use use) {
 }
 
 void Compiler::statements(const Node* node, Use use) {
-  if (node && !node->is<syntax::Sequence>()) start_statement(*node);
+  const bool is_empty_else = node && node->is<syntax::Nil>() && unit_.tree.source.text(node->span) == "else";
+  if (node && !node->is<syntax::Sequence>() && !is_empty_else) start_statement(*node);
   compile(node, use);
+}
+
+void Compiler::statements_unless_void(const Node* node, Use use) {
+  if (!node || use == Use::Value || !does_nothing(*node)) statements(node, use);
 }
 
 // Of several statements on one line, only the first counts for TracePoint and Coverage.
@@ -87,9 +97,7 @@ bool Compiler::compile_for_use(const Node& node, Use use) {
   switch (node.kind) {
     case NodeKind::Sequence: {
       const List list = node.as<syntax::Sequence>().statements;
-      for (const Node* statement : list.first(list.size() - 1)) {
-        if (!does_nothing(*statement)) statements(statement, Use::Effect);
-      }
+      for (const Node* statement : list.first(list.size() - 1)) statements_unless_void(statement, Use::Effect);
       statements(list.back(), use);
       break;
     }

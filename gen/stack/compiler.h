@@ -108,6 +108,7 @@ class Compiler {
   void compile(const Node* node, Use use);
   void value(const Node* node) { compile(node, Use::Value); }
   void statements(const Node* node, Use use);
+  void statements_unless_void(const Node* node, Use use);  // What has no effect and no use has no line either.
   void start_statement(const Node& node);
   bool compile_for_use(const Node& node, Use use);
   void compile_value(const Node& node);

@@ -38,6 +38,23 @@ test "a line counts each time that a statement starts on it" do
   RUBY
 end
 
+test "an empty else, and a statement without effect or use, are not lines" do
+  assert_equal "[1, nil, 1, 0, nil, nil, 1, nil, nil, nil, nil, 1]", measured(<<~RUBY, "")
+    n = 1
+    n = n
+    case n
+    when 0 then n.abs
+    else
+    end
+    if n > 0
+      n
+    else
+      nil
+    end
+    n.abs
+  RUBY
+end
+
 test "a loop's condition in parentheses counts on each test" do
   assert_equal "[1, 4, 2, nil]", measured("n = 0\nwhile (n < 2)\n  n += 1\nend\n", "")
 end
