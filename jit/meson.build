@@ -1,10 +1,11 @@
 subdir('manager')
 
-# Generated code finds the runtime's functions in the executable, which must therefore export them.
-toolchain_deps = [fmt, threads, dependency('libmd', static: true), dependency('dl')]
+# Generated code finds the runtime's functions in the executable, which must therefore export them. The store knows
+# the executable by its build id.
+toolchain_deps = [fmt, threads, dependency('libmd', static: true), dependency('libxxhash'), dependency('dl')]
 toolchain = declare_dependency(
   link_with: static_library('toolchain', manager_sources, include_directories: root_include, dependencies: toolchain_deps),
-  link_args: ['-Wl,--export-dynamic-symbol=rvm_*'],
+  link_args: ['-Wl,--export-dynamic-symbol=rvm_*', '-Wl,--build-id'],
   dependencies: toolchain_deps,
 )
 
@@ -30,6 +31,7 @@ subdir('builder')
 subdir('passes')
 subdir('emit')
 subdir('support')
+subdir('records')
 subdir('engine')
 
 jit_lib = static_library(

@@ -10,6 +10,9 @@ namespace rvm {
 struct JitOptions {
   using Number = std::optional<uint32_t>;
 
+  // Those who ask for the compiler's files or warnings need it to run.
+  bool uses_store() const { return store && !save_temps && !warnings && !debug; }
+
   bool enabled = false;
 
   // Reports.
@@ -19,6 +22,7 @@ struct JitOptions {
   bool maps_code = false;  // Tells rvm's profiler which Ruby code each address stands for.
 
   // What is compiled, and when.
+  bool trains = false;
   bool ahead_of_time = false;
   bool wait = false;
   Number threshold;

@@ -172,6 +172,9 @@ class Child {
 
   void pack();  // Nothing may refer to its Code yet.
 
+  std::string_view bytes() const;  // Empty unless it is packed.
+  // False if no name or literal in it or its children holds this text.
+  bool may_mention(std::string_view text) const { return bytes().empty() || bytes().find(text) != std::string::npos; }
   std::string_view name() const;
   bool has(Trait trait) const { return (traits_ & trait) != 0; }
   void collect_assigned_ivars(std::vector<std::string_view>& names) const;

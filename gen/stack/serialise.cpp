@@ -89,6 +89,10 @@ class Writer {
   }
 
   void write(const Child& child) {
+    if (const std::string_view packed = child.bytes(); !packed.empty()) {
+      used_ += packed.copy(room_for(packed.size()), packed.size());
+      return;
+    }
     const size_t start = used_;
     used_ += sizeof(RecordSize);
     uint8_t traits = 0;
@@ -238,6 +242,12 @@ void Child::pack() {
   record_ = own_record_.get();
   code_.reset();
   stays_whole_ = false;
+}
+
+std::string_view Child::bytes() const {
+  RecordSize size = 0;
+  if (record_ != nullptr) std::memcpy(&size, record_, sizeof size);
+  return {record_, size};
 }
 
 std::string_view Child::name() const {

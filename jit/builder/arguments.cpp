@@ -16,7 +16,7 @@ bool match_keywords(PathBuilder& builder, Code& code, const Call& call, Nodes& p
   for (size_t index = 0; index < names.size(); ++index) {
     const auto passed = std::ranges::find(call.keywords, names[index]);
     if (passed == call.keywords.end()) {
-      if (code.source().parameters.keywords[index].required) return false;
+      if (code.outline().parameters.keywords[index].required) return false;
       parameters.push_back(builder.constant(Value::unset()));
     } else {
       parameters.push_back(call.arguments[call.positional_count() + (passed - call.keywords.begin())]);
@@ -57,7 +57,7 @@ bool expand_splat(PathBuilder& builder, Call& call) {
 }
 
 std::optional<Nodes> match_arguments(PathBuilder& builder, Code& code, const Call& call, bool strict) {
-  const stack::Parameters& list = code.source().parameters;
+  const stack::Parameters& list = code.outline().parameters;
   if (list.keyword_rest || (list.block && !list.lazy_block)) return std::nullopt;
   Nodes positional(call.arguments.begin(), call.arguments.begin() + static_cast<ptrdiff_t>(call.positional_count()));
   const size_t least = list.required + list.post;

@@ -3,7 +3,6 @@
 
 #include "jit/builder/intrinsics.h"
 #include "jit/builder/translator.h"
-#include "runtime/core/collection/struct.h"
 #include "runtime/core/reflection/callables.h"
 #include "runtime/interp/env.h"
 #include "runtime/interp/invoke.h"
@@ -25,12 +24,6 @@ bool is_pure_for(const Method& method, const Call& call) {
   const auto is_plain = [](const Node* value) { return value->is(type::kImmediate | type::kNumber); };
   return method.kind == MethodKind::Native && method.native.effects == Effects::Pure && call.block.is_none() &&
          (is_plain(call.receiver) || call.receiver->is(type::kString)) && std::ranges::all_of(call.arguments, is_plain);
-}
-
-// A Data class has a `new` of its own, which passes keywords to `initialize`.
-bool makes_data(const Method& method) {
-  Module* klass = method.owner->is_singleton() ? method.owner->attached.try_as<Module>() : nullptr;
-  return method.builtin && method.original_name == "new"_sym && klass != nullptr && struct_members(*klass) != nullptr;
 }
 
 }  // namespace
@@ -79,8 +72,8 @@ bool Translator::call_attribute(const Method& method, ShapeId shape, const Call&
 }
 
 bool Translator::call_ruby(Method& method, const Call& call, unsigned flags) {
-  if (method.code == nullptr || method.code->existing_body() == nullptr) return false;
-  Code& code = *method.code;
+  if (method.code == nullptr || !knowledge.has_run(*method.code)) return false;
+  Code& code = *fetch<Code*>(Question::CodeOf, &method);
   const bool is_closure = method.kind == MethodKind::Closure;
   if ((method.ruby2_keywords || is_closure) && !call.keywords.empty()) return false;
   const bool inlines = should_inline(code, call.block.code != nullptr);
@@ -92,7 +85,7 @@ bool Translator::call_ruby(Method& method, const Call& call, unsigned flags) {
     InlineFrame callee{.code = &code, .flags = flags, .block = call.block};
     if (is_closure) {
       callee.flags |= RVM_ENV_LAMBDA;
-      callee.outer_env = function.address(method.proc->env);
+      callee.outer_env = function.address(fetch<Env*>(Question::EnvOf, &method));
       callee.block = {.value = nil()};
     }
     inline_frame(std::move(callee), call.receiver, *parameters);
@@ -126,8 +119,8 @@ bool Translator::construct(Method& method, ShapeId shape, const Call& call) {
   if (!singleton.is_singleton() || !singleton.attached.is<Module>()) return false;
   Module& klass = singleton.attached.as<Module>();
   const bool is_array = &klass == classes.Array;
-  const Shape* instance =
-      klass.allocator == allocate_plain_object && !klass.is_singleton() ? klass.instance_shape : nullptr;
+  const ShapeId plain = klass.instance_shape != nullptr ? learn(Question::InstanceShapeOf, &klass) : 0;
+  const Shape* instance = plain != RVM_SHAPE_INTERNAL ? shape_table[plain] : nullptr;
   if (!is_array && (instance == nullptr || !can_allocate_inline(*instance))) return call_native(method, call);
   const ShapeId instance_shape = is_array ? ShapeId{RVM_SHAPE_ARRAY} : instance->id;
   Method* initialize = resolve("initialize"_sym, instance_shape);
@@ -159,11 +152,10 @@ void Translator::call_primitive(CallSite& site) {
   if (const Code* block = site.name == "block_arity"_sym ? home_block().code : nullptr) {
     return produce(constant(Value::fixnum(arity_of(*block, false))));
   }
-  if (site.primitive == nullptr && skip_unreached()) return;
   explain(fmt::format("called the primitive {}", name_of(site.name)));
   Exposure exposure;
   if (primitive->effects == Effects::CallerFrame) expose(*frame, exposure);
-  call_out(make(Op::CallPrimitive, followed_by({function.address(primitive)}, operands)), exposure);
+  call_out(make(Op::CallPrimitive, followed_by({address_here(Question::OperandAt)}, operands)), exposure);
 }
 
 // Makes the current instruction's call as the interpreter would, through its site.
@@ -180,7 +172,7 @@ void Translator::call_generally() {
   Node* receiver = get(insn.b);
   Exposure exposure;
   Node* block = nil();
-  if (site.has_literal_block()) block = pass_block({.owner = frame, .code = &literal_block_of(site)}, exposure);
+  if (site.has_literal_block()) block = pass_block({.owner = frame, .code = literal_block(site)}, exposure);
   if (site.has(stack::kCallForwardsBlock)) block = pass_block(home_block(), exposure);
   const auto needs_frame = [](const CallTarget& target) {
     return target.method != nullptr && target.method->kind == MethodKind::Native &&
@@ -191,14 +183,15 @@ void Translator::call_generally() {
                                   site.name == "public_send"_sym || site.target_count == 0 ||
                                   frame_readers != FrameReaders::UnderOwnNames;
   const bool defers = may_reach_anything && lacks_env(exposure);
-  Node* node = make(Op::CallSite, followed_by({function.address(&site), get(rtl::kSelf), receiver, block}, operands));
+  Node* node =
+      make(Op::CallSite, followed_by({address_here(Question::OperandAt), get(rtl::kSelf), receiver, block}, operands));
   call_out(node, exposure, nullptr, defers);
 }
 
 // Leaves the current instruction to the runtime.
 void Translator::execute(std::vector<Node*> operands, Areas writes, Exposure exposure) {
-  Node* node = make(Op::Execute,
-                    followed_by({function.address(frame->code), function.address(&frame->instruction())}, operands));
+  Node* node =
+      make(Op::Execute, followed_by({function.address(frame->code), address_here(Question::InstructionAt)}, operands));
   node->writes = writes;
   const rtl::Opcode origin = frame->instruction().origin();
   if (origin == rtl::Opcode::ToString || origin == rtl::Opcode::Interpolate) node->type = type::kString;

@@ -1,6 +1,7 @@
 #include "jit/builder/code_facts.h"
 
 #include <algorithm>
+#include <optional>
 
 #include "runtime/interp/native.h"
 #include "runtime/interp/semantics.h"
@@ -68,20 +69,23 @@ bool instruction_uses_block(const stack::Code& source, const stack::Instruction&
   }
 }
 
+bool is_block(const stack::Child& child) {
+  return child.name().empty() && child.outline().kind == stack::CodeKind::Block;
+}
+
 // Visits the code and the blocks in it, with how deeply each is nested.
 template <class Visit>
 void each_with_blocks(const stack::Code& source, uint32_t depth, const Visit& visit) {
   visit(source, depth);
   for (const stack::Child& child : source.children) {
-    if (child.name().empty() && child.get().kind == stack::CodeKind::Block)
-      each_with_blocks(child.get(), depth + 1, visit);
+    if (is_block(child)) each_with_blocks(*stack::Child::Loan(child), depth + 1, visit);
   }
 }
 
 std::vector<uint32_t> outer_reads_of(const stack::Child& child) {
   std::vector<uint32_t> registers;
-  if (!child.name().empty() || child.get().kind != stack::CodeKind::Block) return registers;
-  each_with_blocks(child.get(), 1, [&](const stack::Code& block, uint32_t depth) {
+  if (!is_block(child)) return registers;
+  each_with_blocks(*stack::Child::Loan(child), 1, [&](const stack::Code& block, uint32_t depth) {
     for (const stack::Instruction& instruction : block.instructions) {
       if (instruction.opcode == stack::Opcode::GetLocal && instruction.b == depth) {
         registers.push_back(rtl::kFirstLocal + instruction.a);
@@ -114,13 +118,10 @@ bool CodeFacts::is_too_large(Code& code) {
   return code.body().rtl.instructions.size() > kMostInstructions || code.body().rtl.register_count > kMostRegisters;
 }
 
-CodeFacts::CodeFacts(Code& code)
-    : body_(code.body()),
-      words_(body_.rtl.register_count / 64 + 1),
-      live_((body_.rtl.instructions.size() + 1) * words_),
-      written_by_blocks_(rtl::locals_written_from_outside(code.source())),
-      is_core_(code.is_core()) {
-  each_with_blocks(code.source(), 0, [&](const stack::Code& source, uint32_t) {
+FrameNeeds::FrameNeeds(Code& code) : body_(code.body()), is_core_(code.is_core()) {
+  std::optional<stack::Child::Loan> loan;
+  if (code.packed_source() != nullptr) loan.emplace(*code.packed_source());
+  each_with_blocks(code.outline(), 0, [&](const stack::Code& source, uint32_t) {
     names_its_env_ = names_its_env_ || std::ranges::any_of(source.literals, literal_needs_env);
     sends_ = sends_ || (!code.is_core() && std::ranges::any_of(source.names, is_send));
     for (const stack::Instruction& instruction : source.instructions) {
@@ -128,6 +129,13 @@ CodeFacts::CodeFacts(Code& code)
       names_its_block_ = names_its_block_ || instruction_uses_block(source, instruction);
     }
   });
+}
+
+CodeFacts::CodeFacts(Code& code)
+    : FrameNeeds(code),
+      words_(body_.rtl.register_count / 64 + 1),
+      live_((body_.rtl.instructions.size() + 1) * words_),
+      written_by_blocks_(rtl::locals_written_from_outside(code.source())) {
   find_loops();
   std::vector<std::vector<uint32_t>> reads_of_blocks;
   for (const stack::Child& child : code.source().children) reads_of_blocks.push_back(outer_reads_of(child));
@@ -140,7 +148,7 @@ CodeFacts::CodeFacts(Code& code)
 }
 
 // Locals are rebuilt when a callee turns out to want them, but $~ and $_ have to be stored as they are set.
-bool CodeFacts::needs_env() const {
+bool FrameNeeds::needs_env() const {
   if (names_its_env_ || body_.was_inspected) return true;
   if (is_core_) return false;
   if (frame_readers == FrameReaders::InBlocks) return true;
@@ -225,7 +233,9 @@ bool falls_through(Opcode origin) {
 
 bool mentions_binding(const stack::Code& source) {
   return std::ranges::find(source.names, "binding") != source.names.end() || is_symbol_literal(source, "binding") ||
-         std::ranges::any_of(source.children, [](const stack::Child& child) { return mentions_binding(child.get()); });
+         std::ranges::any_of(source.children, [](const stack::Child& child) {
+           return child.may_mention("binding") && mentions_binding(*stack::Child::Loan(child));
+         });
 }
 
 }  // namespace rvm::jit

@@ -11,7 +11,28 @@
 
 namespace rvm::jit {
 
-class CodeFacts {
+// How much of its frame the code may need. This part is quick to work out.
+class FrameNeeds {
+ public:
+  explicit FrameNeeds(Code& code);
+
+  // It, or a block in it, uses `binding`, `$~` or their like.
+  bool needs_env() const;
+  // What `send` will reach cannot be told, and may be `eval`.
+  bool may_be_inspected() const { return sends_; }
+  bool uses_block() const { return names_its_block_ || needs_env() || may_be_inspected(); }
+
+ protected:
+  Body& body_;
+
+ private:
+  bool names_its_env_ = false;
+  bool names_its_block_ = false;
+  bool sends_ = false;
+  bool is_core_;
+};
+
+class CodeFacts : public FrameNeeds {
  public:
   // The code has a body, and `is_too_large` is false.
   explicit CodeFacts(Code& code);
@@ -29,26 +50,15 @@ class CodeFacts {
   bool has_handler(uint32_t position, bool only_ensure = false) const;
   bool is_in_handler(uint32_t position) const;
 
-  // It, or a block in it, uses `binding`, `$~` or their like.
-  bool needs_env() const;
-  // What `send` will reach cannot be told, and may be `eval`.
-  bool may_be_inspected() const { return sends_; }
-  bool uses_block() const { return names_its_block_ || needs_env() || may_be_inspected(); }
-
   std::map<uint32_t, uint32_t> loop_ends;  // The last instruction of each loop, by its header.
 
  private:
   void find_loops();
   bool update_liveness(uint32_t position, const std::vector<std::vector<uint32_t>>& reads_of_blocks);
 
-  Body& body_;
   size_t words_;
   std::vector<uint64_t> live_;
   std::vector<bool> written_by_blocks_;
-  bool names_its_env_ = false;
-  bool names_its_block_ = false;
-  bool sends_ = false;
-  bool is_core_;
 };
 
 extern FrameReaders frame_readers;

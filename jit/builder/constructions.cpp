@@ -19,13 +19,6 @@ Node* construct_array(PathBuilder& builder, Operands arguments) {
   return array;
 }
 
-Value keyword_init_of(const Module& klass) {
-  for (const Module* ancestor = &klass; ancestor != nullptr; ancestor = ancestor->superclass) {
-    if (const Value note = find_ivar(ancestor, "@__keyword_init"_sym); !note.is_unset()) return note;
-  }
-  return Value::nil();
-}
-
 // The arguments in the order of the members. Empty unless there is one for each.
 std::vector<Node*> match_members(Module& klass, Operands arguments, std::span<const Symbol> keywords) {
   const Array* members = struct_members(klass);
@@ -51,7 +44,10 @@ Node* construct_record(PathBuilder& builder, Module& klass, const std::vector<No
     shape = shape_table[places.back().new_shape];
   }
   if (values.empty() || (freezes && (shape->frozen_twin == nullptr || shape->stable))) return nullptr;
-  if (freezes) places.back().new_shape = shape->frozen_twin->id;
+  if (freezes) {
+    builder.learn(Question::MayBeLeft, shape->id);
+    places.back().new_shape = shape->frozen_twin->id;
+  }
   Node* object = new_object(builder, *klass.instance_shape);
   for (size_t index = 0; index < places.size(); ++index) {
     store_ivar(builder, object, struct_slot_name(static_cast<long>(index)), places[index], values[index]);
@@ -63,6 +59,7 @@ Node* construct_record(PathBuilder& builder, Module& klass, const std::vector<No
 
 Node* build_construction(PathBuilder& builder, Module& klass, const Method& initialize, Operands arguments,
                          std::span<const Symbol> keywords) {
+  builder.learn(Question::MembersOf, &klass);
   if (const Array* members = initialize.owner != classes.BasicObject ? struct_members(klass) : nullptr) {
     const bool is_data = initialize.owner != classes.Struct;
     std::vector<Node*> given(arguments.begin(), arguments.end());

@@ -63,8 +63,7 @@ void Translator::take_arm(const CaseTable::Arm& arm) {
 
 void Translator::case_jump(const format::Case& insn) {
   CaseTable& table = *insn.table;
-  if (!table.is_usable()) return;
-  assume({Assumption::Kind::Method, "==="_sym.id}, [&table] { return table.is_usable(); });
+  if (!relies_on(here(Question::IsCaseUsable))) return;
   std::vector<std::pair<Value, CaseTable::Arm>> arms;
   for (const auto& [bits, arm] : table.immediates) arms.emplace_back(Value::from_bits(bits), arm);
   std::ranges::sort(arms, [](const auto& left, const auto& right) { return left.first.bits() < right.first.bits(); });
@@ -108,7 +107,7 @@ void Translator::case_jump(const format::Case& insn) {
       targets.push_back({distance, was_taken});
     }
     targets.push_back({1, table.fell_through});
-    subject = add(Op::CaseArm, {function.address(&table), subject});
+    subject = add(Op::CaseArm, {address_here(Question::OperandAt), subject});
   }
   std::vector<Path> paths = fork_on_cases(subject, cases);
   for (size_t index = 0; index < paths.size(); ++index) {

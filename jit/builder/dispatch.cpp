@@ -39,7 +39,7 @@ void Translator::translate_call(const Insn& insn) {
   } else if (site.operand_count != 0) {
     call.arguments = {insn.has(rtl::kImmediate) ? constant(Value::fixnum(insn.c)) : get(insn.c)};
   } else if (is_universal(insn.operation) && frame->code->scope().refinements.is_nil()) {
-    assume({Assumption::Kind::Method, site.name.id}, [operation = insn.operation] { return is_universal(operation); });
+    learn(Question::IsUniversal, insn.operation, site.name);
     const bool negates = insn.operation == Operator::Not;
     return produce(
         box_truth(*this, negates ? add(Op::Not, {is(call.receiver, type::kTruthy)}) : is(call.receiver, type::kNil)));
@@ -48,7 +48,7 @@ void Translator::translate_call(const Insn& insn) {
   const bool has_run = site.target_count != 0 || site.lhs_types != 0;
   if (!has_run && likely_shape(call.receiver) == RVM_SHAPE_INTERNAL && skip_unreached()) return;
   if (site.has_literal_block()) {
-    call.block = {.owner = frame, .code = &literal_block_of(site)};
+    call.block = {.owner = frame, .code = literal_block(site)};
     if (frame->env != nullptr) add(Op::ForgetProc, {frame->env});
   }
   if (site.has(stack::kCallForwardsBlock)) call.block = home_block();
@@ -99,17 +99,12 @@ std::vector<ShapeId> Translator::receiver_shapes(Node* receiver, CallSite& site,
 }
 
 Method* Translator::resolve_at(CallSite& site, ShapeId shape) {
-  Module* klass = shape_table[shape]->klass;
-  if (site.is_super && !inherits(*klass, *site.owner->method()->owner)) return nullptr;
-  Method* method = find_method_for(site, *klass);
-  if (method == nullptr || (method->visibility == Visibility::Private && !site.has(stack::kCallFunction)))
-    return nullptr;
-  keep_alive(klass);
-  keep_alive(method);
-  assume({Assumption::Kind::Method, site.name.id}, [&site, klass, method, visibility = method->visibility] {
-    return find_method_for(site, *klass) == method && method->visibility == visibility;
-  });
-  return method;
+  const Query query{Question::MethodAt,
+                    {operand_word(frame->code), frame->position, operand_word(shape_table[shape]->klass)}};
+  const auto* method = std::bit_cast<Method*>(ask(query));
+  const bool is_callable =
+      method != nullptr && (method->visibility != Visibility::Private || site.has(stack::kCallFunction));
+  return is_callable ? std::bit_cast<Method*>(learn(query)) : nullptr;
 }
 
 // Leaves the path alive if some receivers are left to the general way.
@@ -135,7 +130,7 @@ void Translator::dispatch(const Call& call, CallSite& site) {
     resolved.receiver = receiver;
     if (method.visibility == Visibility::Protected && !site.has(stack::kCallFunction)) {
       if (!may_guess(ExitReason::Argument)) return call_generally();
-      guard(add(Op::IsKindOf, {get(rtl::kSelf), constant(method.owner)}), ExitReason::Argument);
+      guard(add(Op::IsKindOf, {get(rtl::kSelf), constant(fetch(Question::OwnerOf, &method))}), ExitReason::Argument);
     }
     const bool indexes_array = receiver->is(type::kArray) && site.instruction->operation == Operator::Index;
     const bool has_operand = is_numeric(site.instruction->operation) || site.instruction->operation == Operator::Index;

@@ -12,8 +12,6 @@ namespace {
 // Shapes below this belong to values that have no header, or whose header never changes.
 constexpr ShapeId kFirstChangeableShape = RVM_SHAPE_ARRAY;
 
-Visibility visibility_of(const Method* method) { return method != nullptr ? method->visibility : Visibility::Public; }
-
 }  // namespace
 
 // Repeating a write does no harm if the object that it changes is made again too.
@@ -94,19 +92,22 @@ Node* PathBuilder::expect(Node* value, Type type, ExitReason reason) {
   return refine(value, is(value, type), type, reason);
 }
 
-void PathBuilder::assume(Assumption assumption, std::function<bool()> holds) {
-  unit.dependencies.push_back({assumption, std::move(holds)});
+uint64_t PathBuilder::learn(const Query& query) {
+  const uint64_t answer = ask(query);
+  if (!asked_.insert(query).second) return answer;
+  unit.premises.push_back({query, answer});
+  const QuestionInfo& info = info_of(query.question);
+  for (size_t index = 0; index < query.operands.size(); ++index) {
+    if (info.operands[index] == Sort::Object) keep_alive(Value::from_bits(query.operands[index]));
+  }
+  if (info.answer == Sort::Object) keep_alive(Value::from_bits(answer));
+  return answer;
 }
 
+bool PathBuilder::relies_on(const Query& query) { return ask(query) != 0 && learn(query) != 0; }
+
 Method* PathBuilder::resolve(Symbol name, ShapeId shape) {
-  Module* klass = shape_table[shape]->klass;
-  Method* method = find_method(*klass, name);
-  keep_alive(klass);
-  keep_alive(method);
-  assume({Assumption::Kind::Method, name.id}, [name, klass, method, visibility = visibility_of(method)] {
-    return find_method(*klass, name) == method && visibility_of(method) == visibility;
-  });
-  return method;
+  return fetch<Method*>(Question::MethodOf, shape_table[shape]->klass, name);
 }
 
 bool PathBuilder::relies_on_builtin(ShapeId shape, Symbol name) {
@@ -115,21 +116,12 @@ bool PathBuilder::relies_on_builtin(ShapeId shape, Symbol name) {
 }
 
 bool PathBuilder::relies_on_plain_values_lacking(Symbol conversion) {
-  const auto holds = [conversion] { return plain_values_lack(conversion); };
-  if (!holds()) return false;
-  assume({Assumption::Kind::Method, conversion.id}, holds);
-  for (const Symbol hook : conversion_hooks()) assume({Assumption::Kind::Method, hook.id}, holds);
-  return true;
+  return relies_on({Question::PlainValuesLack, {operand_word(conversion)}});
 }
 
 bool PathBuilder::assume_permanent(ShapeId shape) {
   // Any program may freeze a literal, and should not lose its code for that.
-  if (shape < RVM_FIXED_SHAPES || !shape_table[shape]->stable || !request.speculates) return false;
-  if (std::ranges::find(permanent_shapes_, shape) == permanent_shapes_.end()) {
-    permanent_shapes_.push_back(shape);
-    assume({Assumption::Kind::StableShape, shape}, [shape] { return shape_table[shape]->stable; });
-  }
-  return true;
+  return shape >= RVM_FIXED_SHAPES && request.speculates && relies_on({Question::IsStable, {shape}});
 }
 
 ShapeId PathBuilder::likely_shape(Node* value) const {
@@ -151,7 +143,10 @@ Node* PathBuilder::has_shape(Node* value, ShapeId shape) {
   const auto known = std::ranges::find(path.shapes, value->underlying(), &KnownShape::object);
   if (known != path.shapes.end() && known->witness != nullptr) return function.truth(known->shape == shape);
   const bool permanent = assume_permanent(shape);
-  if (permanent && value->op == Op::Constant && value->value().shape_id() == shape) return function.truth(true);
+  if (permanent && value->op == Op::Constant && value->value().shape_id() == shape) {
+    learn(Question::ShapeOf, value->value());
+    return function.truth(true);
+  }
   Node* actual = make(Op::LoadShape, {value});
   actual->permanent = permanent;
   return add(Op::Equal, {place(actual), function.shape(shape)});

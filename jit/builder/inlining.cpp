@@ -25,7 +25,7 @@ constexpr double kInInnerLoop = 20;
 
 const char* Translator::obstacle_to_inlining(Code& code, bool passes_block) {
   if (!request.inlines) return "inlining is off";
-  if (code.existing_body() == nullptr) return "it has never run";
+  if (!knowledge.has_run(code)) return "it has never run";
   if (CodeFacts::is_too_large(code)) return "it is too large";
   // The core library's code may have been captured for some other caller.
   const bool is_captured = code.body().was_captured && (!code.is_core() || request.expects_captures);
@@ -114,9 +114,7 @@ void Translator::translate_yield(CallSite& site) {
   const BlockSource block = home_block();
   Call call{nullptr, get_all(site.operands, site.operand_count), site.keywords(), {.value = nil()}};
   const bool is_yield = is_plain_yield(site);
-  if (is_yield && site.has(stack::kCallBlockParameter)) {
-    assume({Assumption::Kind::Method, "call"_sym.id}, [&site] { return is_plain_yield(site); });
-  }
+  if (is_yield && site.has(stack::kCallBlockParameter)) learn(here(Question::IsPlainYield));
   const bool is_direct = is_yield && !site.has(stack::kCallKeywordSplat | stack::kCallBlockArgument) &&
                          (!site.has(stack::kCallSplat) || expand_splat(*this, call));
   if (is_direct && block.code != nullptr && inline_block(block, call)) return;
@@ -131,7 +129,7 @@ void Translator::translate_yield(CallSite& site) {
   std::vector<Node*> inputs = {pass_block(block, exposure)};
   const bool is_simple = is_direct && call.keywords.empty() && !site.has(stack::kCallBlockParameter);
   if (!is_simple) {
-    inputs.insert(inputs.begin(), function.address(&site));
+    inputs.insert(inputs.begin(), address_here(Question::OperandAt));
     call.arguments = get_all(site.operands, site.operand_count);
   }
   inputs.insert(inputs.end(), call.arguments.begin(), call.arguments.end());
@@ -167,12 +165,13 @@ bool Translator::inline_proc(const Call& call) {
   if (!is_constant && (site.proc == nullptr || site.proc_varies || !may_guess(ExitReason::Argument))) return false;
   const Proc& example = is_constant ? call.receiver->value().as<Proc>() : *site.proc;
   if (example.code == nullptr || !should_inline(*example.code, false)) return false;
+  learn(is_constant ? Query{Question::CodeOf, {operand_word(&example)}} : here(Question::ProcCodeAt));
   const auto parameters = match_arguments(*this, *example.code, call, example.lambda);
   if (!parameters) return false;
 
   const auto* words = reinterpret_cast<const RvmValue*>(&example);
   const auto word_of = [&](const void* field) { return static_cast<const RvmValue*>(field) - words; };
-  Node* env = function.address(example.env);
+  Node* env = is_constant ? function.address(fetch<Env*>(Question::EnvOf, &example)) : nullptr;
   if (!is_constant) {
     guard(add(Op::Same, {load(call.receiver, word_of(&example.code), 0), constant(example.code)}),
           ExitReason::Argument);
@@ -183,7 +182,7 @@ bool Translator::inline_proc(const Call& call) {
     env = load(call.receiver, word_of(&example.env), 0);
   }
   const unsigned flags = example.lambda ? unsigned{RVM_ENV_LAMBDA} : 0;
-  Node* self = is_constant ? constant(example.env->self()) : load(env, kFirstRegisterWord, 0);
+  Node* self = is_constant ? constant(fetch(Question::SelfOf, &example)) : load(env, kFirstRegisterWord, 0);
   inline_frame({.code = example.code, .flags = flags, .outer_env = env, .block = {.value = nil()}}, self, *parameters);
   return true;
 }

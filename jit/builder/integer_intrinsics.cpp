@@ -147,9 +147,7 @@ Node* comparison(PathBuilder& builder, Operands operands) {
 Node* equal(PathBuilder& builder, Operands operands) {
   if (operands[1]->is(type::kInteger) || operands[1]->is(type::kFloat))
     return comparison<Operator::Equal>(builder, operands);
-  const auto is_identity = [] { return plain_values_keep_builtin("=="_sym); };
-  if (!is_identity()) return nullptr;
-  builder.assume({Assumption::Kind::Method, "=="_sym.id}, is_identity);
+  if (!builder.relies_on({Question::PlainValuesKeep, {operand_word("=="_sym)}})) return nullptr;
   Node* other = builder.expect(operands[1], type::kImmediate & ~type::kFlonum);
   return other != nullptr ? box_truth(builder, builder.add(Op::Same, {operands[0], other})) : nullptr;
 }

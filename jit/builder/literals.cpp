@@ -10,6 +10,12 @@ std::vector<Node*> Translator::get_all(const rtl::Register* registers, size_t co
   return values;
 }
 
+Node* Translator::literal() {
+  const Value value = frame->instruction().as<format::Load>().value;
+  if (value.is_heap()) learn(here(Question::LiteralAt));
+  return constant(value);
+}
+
 void Translator::make_array(const format::List& insn) {
   std::vector<Node*> elements = get_all(insn.registers, insn.count);
   if (insn.count > Array::kMaxEmbedded) return execute(std::move(elements), 0);
@@ -26,8 +32,8 @@ void Translator::make_range(const format::Range& insn) {
   produce(new_range(*this, first, last, insn.exclusive != 0));
 }
 
-void Translator::make_string(const format::Load& insn) {
-  Node* string = add(Op::NewString, {constant(insn.value)}, ExitReason::Interpreted);
+void Translator::make_string() {
+  Node* string = add(Op::NewString, {literal()}, ExitReason::Interpreted);
   note_shape(string, RVM_SHAPE_STRING, string);
   produce(string);
 }

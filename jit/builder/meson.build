@@ -17,6 +17,7 @@ jit_sources += files(
   'objects.cpp',
   'out_of_line.cpp',
   'paths.cpp',
+  'premises.cpp',
   'states.cpp',
   'string_and_hash_intrinsics.cpp',
   'translator.cpp',

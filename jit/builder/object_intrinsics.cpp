@@ -44,12 +44,7 @@ Node* is_instance(PathBuilder& builder, Node* value, Module& module) {
   const ShapeId shape = builder.proven_shape(value);
   if (shape == RVM_SHAPE_INTERNAL)
     return box_truth(builder, builder.add(Op::IsKindOf, {value, builder.constant(module)}));
-  const Module* klass = shape_table[shape]->klass;
-  const bool answer = inherits(*klass, module);
-  if (!answer && !module.is_class()) {
-    builder.assume({Assumption::Kind::Ancestors}, [klass, &module] { return !inherits(*klass, module); });
-  }
-  return builder.constant(Value::boolean(answer));
+  return builder.constant(Value::boolean(builder.learn(Question::Inherits, shape_table[shape]->klass, &module) != 0));
 }
 
 Node* is_kind_of(PathBuilder& builder, Operands operands) {
@@ -65,9 +60,7 @@ Node* module_case_equal(PathBuilder& builder, Operands operands) {
 Node* class_of(PathBuilder& builder, Operands operands) {
   const ShapeId shape = builder.proven_shape(operands[0]);
   if (shape == RVM_SHAPE_INTERNAL) return builder.add(Op::ClassOf, {operands[0]});
-  Module* klass = shape_table[shape]->klass;
-  while (klass->is_singleton()) klass = klass->superclass;
-  return builder.constant(klass);
+  return builder.constant(builder.fetch(Question::RealClassOf, shape_table[shape]->klass));
 }
 
 Node* is_instance_of(PathBuilder& builder, Operands operands) {
@@ -112,8 +105,9 @@ Node* ask_of_shape(PathBuilder& builder, Node* value, const Question& question) 
 template <Module* BuiltinClasses::*kClass>
 Node* is_builtin_kind(PathBuilder& builder, Operands operands) {
   Module& klass = *(classes.*kClass);
-  Node* answer =
-      ask_of_shape(builder, operands[0], [&](ShapeId shape) { return inherits(*shape_table[shape]->klass, klass); });
+  Node* answer = ask_of_shape(builder, operands[0], [&](ShapeId shape) {
+    return builder.learn(Question::Inherits, shape_table[shape]->klass, &klass) != 0;
+  });
   return answer != nullptr ? answer : is_instance(builder, operands[0], klass);
 }
 
@@ -122,18 +116,27 @@ Node* has_builtin_each(PathBuilder& builder, Operands operands) {
                       [&](ShapeId shape) { return builder.relies_on_builtin(shape, "each"_sym); });
 }
 
+constexpr size_t word_of_range(size_t offset) { return kFirstSlot + offset / sizeof(Value); }
+
+Value field_of_constant(PathBuilder& builder, Node* range, size_t offset) {
+  builder.learn(Question::ShapeOf, range->value());
+  return builder.fetch(Question::FieldOf, range->value(), word_of_range(offset));
+}
+
 template <size_t kOffset>
 Node* range_field(PathBuilder& builder, Operands operands) {
-  constexpr size_t kWord = kFirstSlot + kOffset / sizeof(Value);
+  constexpr size_t kWord = word_of_range(kOffset);
   Node* range = operands[0];
   if (builder.likely_shape(range) != RVM_SHAPE_FROZEN_RANGE) return nullptr;
-  if (range->is_constant()) return builder.constant(reinterpret_cast<const Value*>(range->value().heap())[kWord]);
+  if (range->is_constant()) return builder.constant(field_of_constant(builder, range, kOffset));
   return builder.load(builder.expect_shape(range, RVM_SHAPE_FROZEN_RANGE, ExitReason::Argument), kWord, kSlots);
 }
 
 // `when 1..9` and its like, for a fixnum.
 Node* range_covers(PathBuilder& builder, Operands operands) {
   if (!operands[0]->is_constant() || builder.likely_shape(operands[0]) != RVM_SHAPE_FROZEN_RANGE) return nullptr;
+  for (const size_t offset : {offsetof(RvmRange, begin), offsetof(RvmRange, end), offsetof(RvmRange, excludes_end)})
+    field_of_constant(builder, operands[0], offset);
   const Range& range = operands[0]->value().as<Range>();
   if (!range.first().is_fixnum() || !range.last().is_fixnum() ||
       !builder.relies_on_builtin(RVM_SHAPE_FIXNUM, "<=>"_sym))

@@ -88,6 +88,7 @@ void store_ivar(PathBuilder& builder, Node* object, Symbol name, IvarPlace place
   }
   builder.add(Op::Barrier, {object, value});
   if (place.new_shape == RVM_SHAPE_INTERNAL) return;
+  builder.learn(Question::MayBeLeft, place.old_shape);
   Node* change = builder.make(Op::StoreShape, {object, builder.function.shape(place.new_shape)});
   change->number = place.old_shape;
   builder.place(change);

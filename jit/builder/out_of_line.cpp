@@ -51,7 +51,7 @@ const CompiledSite* Translator::make_site(const Exposure& exposure, bool defers)
     while (!exposure.contains(holder->depth) && holder->outer != nullptr) holder = holder->outer;
     Node* env = exposure.contains(holder->depth) ? exposure.at(holder->depth) : holder->env;
     for (Code* around = holder->code->parent(); env == nullptr && around != nullptr; around = around->parent()) {
-      if (CodeFacts::is_too_large(*around) || knowledge.facts_of(*around).needs_env()) env = holder->outer_env;
+      if (knowledge.needs_env(*around)) env = holder->outer_env;
     }
     if (env != nullptr && slots.emplace(env, slots.size()).second) {
       Node* publication = make(Op::PublishEnv, {env});

@@ -5,6 +5,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <span>
 
 #include "jit/builder/request.h"
@@ -69,6 +70,15 @@ struct InlineFrame {
 // The environments that one call can see, by their frame's depth.
 using Exposure = std::map<int, Node*>;
 
+template <class T>
+uint64_t operand_word(const T& operand) {
+  if constexpr (std::is_integral_v<T> || std::is_enum_v<T>) {
+    return static_cast<uint64_t>(operand);
+  } else {
+    return Value(operand).bits();
+  }
+}
+
 class PathBuilder {
  public:
   PathBuilder(const Request& request, Knowledge& knowledge, BuiltUnit& unit)
@@ -92,11 +102,24 @@ class PathBuilder {
   // The value, known to satisfy the condition, which is guarded if given. Registers that hold it learn that too.
   Node* refine(Node* value, Node* condition, Type type, ExitReason reason, ShapeId shape = 0);
   Node* expect(Node* value, Type type, ExitReason reason = ExitReason::Argument);  // Null if it may not be guessed.
-  void assume(Assumption assumption, std::function<bool()> holds);
-  Method* resolve(Symbol name, ShapeId shape);  // The unit relies on the result.
+  Method* resolve(Symbol name, ShapeId shape);                                     // The unit relies on the result.
   bool relies_on_builtin(ShapeId shape, Symbol name);
   bool relies_on_plain_values_lacking(Symbol conversion);
   void keep_alive(Value value) { unit.objects.push_back(value); }
+
+  // Premises. The unit relies on each answer. The last two ask about the current instruction.
+  uint64_t learn(const Query& query);
+  template <class... Operands>
+  uint64_t learn(Question question, const Operands&... operands) {
+    return learn({question, {operand_word(operands)...}});
+  }
+  template <class T = Value, class... Operands>
+  T fetch(Question question, const Operands&... operands) {
+    return std::bit_cast<T>(learn(question, operands...));
+  }
+  bool relies_on(const Query& query);  // Only if the answer is yes.
+  Query here(Question question) const { return {question, {operand_word(frame->code), frame->position}}; }
+  Node* address_here(Question question) { return function.address(std::bit_cast<void*>(learn(here(question)))); }
 
   // Shapes.
   ShapeId likely_shape(Node* value) const;  // RVM_SHAPE_INTERNAL if there is none.
@@ -142,7 +165,7 @@ class PathBuilder {
 
   const Origin* origin_ = nullptr;
   uint32_t placed_count_ = 0;
-  std::vector<ShapeId> permanent_shapes_;
+  std::set<Query> asked_;
 };
 
 }  // namespace rvm::jit

@@ -8,6 +8,7 @@
 
 #include "jit/builder/code_facts.h"
 #include "jit/builder/code_size.h"
+#include "jit/builder/premises.h"
 #include "jit/ir/function.h"
 
 namespace rvm::jit {
@@ -28,6 +29,9 @@ class Knowledge {
  public:
   virtual ~Knowledge() = default;
 
+  // In this process or an earlier one. If so, it now has a body, with what they saw in its profile.
+  virtual bool has_run(Code& code) = 0;
+  virtual bool needs_env(Code& code) = 0;  // Or is too large to tell.
   virtual const CodeFacts& facts_of(Code& code) = 0;
   virtual const CodeSize& size_of(Code& code) = 0;
   virtual unsigned failures_of(const Origin& origin, ExitReason reason) = 0;
@@ -35,6 +39,18 @@ class Knowledge {
   virtual bool is_settled(Symbol name) = 0;
   // Whether objects are suspected of keeping this shape past their set-up, and gaining variables later.
   virtual bool may_linger(ShapeId shape) = 0;
+};
+
+// How much compiled code has to keep for the program to look at. Each only ever rises.
+struct Precautions {
+  bool covers(const Precautions& other) const {
+    return keeps_dead_locals >= other.keeps_dead_locals && makes_every_object >= other.makes_every_object &&
+           frame_readers >= other.frame_readers;
+  }
+
+  bool keeps_dead_locals = false;
+  bool makes_every_object = false;
+  FrameReaders frame_readers = FrameReaders::UnderOwnNames;
 };
 
 struct Request {
@@ -52,15 +68,10 @@ struct Request {
   std::function<void(const std::string&)> explain;  // Hears of each decision to inline or not. May be empty.
 };
 
-struct Dependency {
-  Assumption assumption;
-  std::function<bool()> holds;
-};
-
 struct BuiltUnit {
   Function function;
-  std::vector<Dependency> dependencies;
-  std::vector<Value> objects;  // That the code refers to.
+  std::vector<Premise> premises;  // In the order in which they were first asked.
+  std::vector<Value> objects;     // That the code refers to.
   std::vector<Code*> inlined;
   std::vector<ShapeId> skipped_shapes;  // For being early ones.
   bool keeps_locals_in_env = false;

@@ -30,12 +30,13 @@ bool build_unit(const Request& request, Knowledge& knowledge, BuiltUnit& unit) {
 bool Translator::run() {
   Code& code = *request.entry.code;
   InlineFrame root{.code = &code, .flags = request.entry.is_lambda ? unsigned{RVM_ENV_LAMBDA} : 0};
+  knowledge.has_run(code);
   root.facts = &knowledge.facts_of(code);
   unit.keeps_locals_in_env = root.locals_in_env = root.facts->needs_env() || code.body().was_captured;
   root.block = {.value = nil()};
   frame = &root;
   keep_alive(code);
-  assume({Assumption::Kind::NoTracing}, [] { return trace_hook == nullptr; });
+  learn(Question::IsTracing);
   path.block = function.new_block(1);
   path.registers.resize(code.body().rtl.register_count);
   if (request.entry.loop) {
@@ -127,7 +128,7 @@ bool Translator::skip_unreached() {
 void Translator::translate(const Insn& insn) {
   switch (insn.origin()) {
     case Opcode::Move: return set_in(*frame, insn.a, get(insn.b));
-    case Opcode::Load: return set_in(*frame, insn.a, constant(insn.as<format::Load>().value));
+    case Opcode::Load: return set_in(*frame, insn.a, literal());
     case Opcode::GetOuter:
     case Opcode::SetOuter: return access_outer(insn);
     case Opcode::GetGlobal:
@@ -137,7 +138,7 @@ void Translator::translate(const Insn& insn) {
     case Opcode::GetConstant:
     case Opcode::GetScopedConstant: return get_constant(insn);
 
-    case Opcode::NewString: return make_string(insn.as<format::Load>());
+    case Opcode::NewString: return make_string();
     case Opcode::NewArray: return make_array(insn.as<format::List>());
     case Opcode::NewHash: return execute(get_all(insn.as<format::List>().registers, insn.c));
     case Opcode::Interpolate: return execute(get_all(insn.as<format::List>().registers, insn.c), 0);

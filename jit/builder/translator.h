@@ -62,14 +62,16 @@ class Translator : private PathBuilder {
 
   // literals.cpp
   std::vector<Node*> get_all(const rtl::Register* registers, size_t count);
+  Node* literal();
   void make_array(const format::List& insn);
   void make_range(const format::Range& insn);
-  void make_string(const format::Load& insn);
+  void make_string();
   void convert_to_array(const format::Move& insn);
   void make_lambda();
 
   // dispatch.cpp
   void translate_call(const Insn& insn);
+  Code* literal_block(const CallSite& site) { return fetch<Code*>(Question::BlockOf, frame->code, site.block_index); }
   bool resolve_block_argument(Call& call);
   std::vector<ShapeId> receiver_shapes(Node* receiver, CallSite& site, bool& is_complete);
   void dispatch(const Call& call, CallSite& site);

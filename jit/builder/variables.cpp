@@ -95,13 +95,10 @@ void Translator::access_ivar(const Insn& insn) {
 void Translator::access_global(const Insn& insn) {
   const bool reads = insn.opcode == rtl::Opcode::GetGlobal;
   GlobalCell& cell = *insn.as<format::GetGlobal>().cell;
-  const auto is_plain = [&cell, reads] {
-    return cell.assigned && (reads ? cell.getter == nullptr : cell.setter == nullptr);
-  };
-  if (!is_plain()) return execute({reads ? nil() : get(insn.a)});
-  assume({Assumption::Kind::PlainGlobal, cell.name.id}, is_plain);
-  if (reads) return produce(load(function.address(&cell.value), 0, kGlobals, cell.name.id));
-  store(function.address(&cell.value), 0, get(insn.a), kGlobals, cell.name.id);
+  if (!relies_on(here(Question::IsPlainGlobal))) return execute({reads ? nil() : get(insn.a)});
+  Node* address = address_here(Question::OperandAt);
+  if (reads) return produce(load(address, 0, kGlobals, cell.name.id));
+  store(address, 0, get(insn.a), kGlobals, cell.name.id);
 }
 
 void Translator::get_constant(const Insn& insn) {
@@ -114,13 +111,9 @@ void Translator::get_constant(const Insn& insn) {
   }
   // A constant that keeps being replaced is looked up each time.
   if (scope->is_constant() && knowledge.is_settled(site.name)) {
-    const auto look_up = [code = frame->code, is_scoped, module = scope->value(), name = site.name] {
-      return is_scoped ? find_scoped_constant(module, name) : find_lexical_constant(code->scope(), name);
-    };
-    if (const Value value = look_up(); !value.is_unset()) {
-      assume({Assumption::Kind::Constant, site.name.id}, [=] { return look_up() == value; });
-      return produce(constant(value));
-    }
+    const Query query{is_scoped ? Question::ScopedConstant : Question::LexicalConstant,
+                      {is_scoped ? scope->value().bits() : operand_word(frame->code), operand_word(site.name)}};
+    if (ask(query) != RVM_UNSET) return produce(constant(Value::from_bits(learn(query))));
   }
   execute({scope});
 }

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "jit/deopt/frame_layout.h"
+#include "jit/deopt/sort.h"
 #include "runtime/heap/value.h"
 
 namespace rvm::jit {
@@ -15,6 +16,7 @@ struct ExitValue {
   Representation representation;
   uint64_t word;  // An index into the raw words or the removed objects, or the constant's bits.
   bool is_new_float = false;
+  Sort sort = Sort::Number;  // Of the word.
 };
 
 struct RemovedObject {

@@ -24,7 +24,7 @@ struct EmitSettings {
 
 struct EmittedUnit {
   std::string text;
-  std::vector<RvmValue> constants;  // For the table, from RVM_TABLE_CONSTANTS on.
+  std::vector<Word> constants;  // For the table, from RVM_TABLE_CONSTANTS on.
   ExitTable exits;
   std::vector<std::vector<Code*>> places;  // For the profiler: chains of inlined code, the innermost first.
 };

@@ -36,7 +36,10 @@ uint32_t ExitWriter::add_state(const Node& state) {
 
 ExitValue ExitWriter::describe(const Node* value, ExitState& state) {
   using Source = ExitValue::Source;
-  if (value->is_constant()) return {Source::Constant, value->representation, static_cast<uint64_t>(value->number)};
+  if (value->is_constant()) {
+    const Word word = word_of(*value);
+    return {Source::Constant, value->representation, word.bits, false, word.sort};
+  }
   if (value->op != Op::Virtual) {
     const uint64_t slot = std::ranges::find(raw_values_, value) - raw_values_.begin();
     if (slot == raw_values_.size()) raw_values_.push_back(value);

@@ -34,7 +34,15 @@ constexpr TypeTest kTypeTests[] = {
 
 }  // namespace
 
-Expressions::Expressions(const Function& function, std::vector<RvmValue>& constants)
+Word word_of(const Node& constant) {
+  const auto bits = static_cast<RvmValue>(constant.number);
+  if (constant.op == Op::Constant && (constant.value().is_heap() || constant.value().is_symbol()))
+    return {Sort::Object, bits};
+  if (constant.op == Op::Shape && bits >= RVM_FIXED_SHAPES) return {Sort::Shape, bits};
+  return {constant.op == Op::Address && bits != 0 ? Sort::Address : Sort::Number, bits};
+}
+
+Expressions::Expressions(const Function& function, std::vector<Word>& constants)
     : constants_(constants), numbers_(function.node_count()) {
   uint32_t next = 0;
   function.each_node([&](const Node* node) {
@@ -42,7 +50,7 @@ Expressions::Expressions(const Function& function, std::vector<RvmValue>& consta
   });
 }
 
-std::string Expressions::from_table(RvmValue word) {
+std::string Expressions::from_table(Word word) {
   const auto [entry, is_new] = table_indices_.emplace(word, RVM_TABLE_CONSTANTS + constants_.size());
   if (is_new) constants_.push_back(word);
   return fmt::format("TABLE[{}]", entry->second);
@@ -50,18 +58,19 @@ std::string Expressions::from_table(RvmValue word) {
 
 std::string Expressions::operand(const Node* node) {
   if (is_written_in_place(*node)) return fmt::format("({})", operation(*node));
+  if (node->is_constant() && word_of(*node).sort != Sort::Number)
+    return (node->op == Op::Shape ? "(long)" : "") + from_table(word_of(*node));
   const auto word = static_cast<RvmValue>(node->number);
   switch (node->op) {
-    case Op::Constant:
-      return node->value().is_heap() || node->value().is_symbol() ? from_table(word) : fmt::format("{:#x}UL", word);
+    case Op::Constant: return fmt::format("{:#x}UL", word);
     case Op::Integer:
       return node->number >= 0 ? fmt::format("{}L", node->number) : fmt::format("(~{}L)", ~node->number);
     case Op::Real:
       return std::isfinite(node->real()) ? fmt::format("({:a})", node->real())
                                          : fmt::format("rvm_double({:#x}UL)", word);
     case Op::Truth: return std::to_string(word);
-    case Op::Shape: return word < RVM_FIXED_SHAPES ? fmt::format("{}L", word) : "(long)" + from_table(word);
-    case Op::Address: return word == 0 ? "0UL" : from_table(word);
+    case Op::Shape: return fmt::format("{}L", word);
+    case Op::Address: return "0UL";
     case Op::Parameter: return fmt::format("p{}", node->number);
     case Op::Refine:
     case Op::Checked:

@@ -83,7 +83,7 @@ class Writer {
   const char* unlink() const { return first_site_ != nullptr ? "RVM_LEAVE(); " : ""; }
 
   std::string site(const void* address) {
-    return expressions_.from_table(reinterpret_cast<RvmValue>(address) | RVM_SITE_COMPILED);
+    return expressions_.from_table({Sort::Site, reinterpret_cast<RvmValue>(address) | RVM_SITE_COMPILED});
   }
 
   // For the profiler: makes the text from `start` on into one line, whose number tells where it comes from.

@@ -1,4 +1,4 @@
-// From the hottest targets to the store or the compiler, and from their results to installed units.
+// From the hottest targets to the compiler, and from its results to installed units.
 #include "jit/emit/emit.h"
 #include "jit/engine/engine.h"
 #include "runtime/core/profiling/profiling.h"
@@ -55,35 +55,31 @@ void Engine::submit_batch(Target& first) {
   const double heat = queue_.heat_of(first);
   // A profiler is told of whole files.
   const size_t room = settings_.perf_map ? 1 : kLargestBatch;
-  std::map<int, Batch> by_level;
+  std::vector<Draft> drafts;
   size_t size = 0;
   for (Target* target = &first; target != nullptr && size < room; target = queue_.hottest()) {
-    const bool fits = size + CodeRecord::of(*target->entry.code).size().with_blocks * kNodesPerInstruction <= room;
+    const bool fits = size + CodeHistory::of(*target->entry.code).size().with_blocks * kNodesPerInstruction <= room;
     if (size != 0 && (!fits || queue_.heat_of(*target) < heat * kLeastShareOfHottest)) break;
     queue_.remove(*target);
     std::optional<Draft> drafted = target->needs_code() ? draft(*target) : std::nullopt;
-    if (!drafted || take_from_store(*drafted)) continue;
+    if (!drafted) continue;
     adopt(*drafted);
-    size += drafted->unit->size;
-    by_level[drafted->level].units.push_back(drafted->unit);
-    by_level[drafted->level].texts.push_back(std::move(drafted->text));
+    size += drafted->unit->facts.size;
+    drafts.push_back(std::move(*drafted));
+  }
+  submit(std::move(drafts), heat);
+}
+
+void Engine::submit(std::vector<Draft> drafts, double priority) {
+  std::map<int, Batch> by_level;
+  for (Draft& drafted : drafts) {
+    by_level[drafted.level].units.push_back(drafted.unit);
+    by_level[drafted.level].texts.push_back(std::move(drafted.text));
   }
   for (auto& [level, batch] : by_level) {
     batches_[++last_batch_] = std::move(batch.units);
-    service_.submit(last_batch_, std::move(batch.texts), level, heat);
+    service_.submit(last_batch_, std::move(batch.texts), level, priority);
   }
-}
-
-bool Engine::take_from_store(const Draft& drafted) {
-  CompileResult stored = service_.find_stored(drafted.text, drafted.level);
-  if (!stored.object) {
-    ++store_misses_;
-    return false;
-  }
-  if (report_.statistics.from_store == 0) is_third_run_ = stored.has_served_before;
-  adopt(drafted);
-  finish(*drafted.unit, stored, std::make_shared<SharedObject>(std::move(stored.object)), stored.position);
-  return true;
 }
 
 // Makes the draft its target's next version.
@@ -93,10 +89,13 @@ void Engine::adopt(const Draft& drafted) {
   Target& target = drafted.unit->target;
   ++target.versions;
   target.pending = drafted.unit;
-  target.events = target.events_at_last_look = 0;
+  target.events = 0;
   queue_.remove(target);
   track(*drafted.unit);
 
+  target.history->note();
+  CodeHistory::of(*target.entry.code).note();
+  for (Code* code : drafted.inlined) CodeHistory::of(*code).note();
   if (settings_.counts_exactly()) return;
   for (const Code* code : drafted.inlined) cool_down(*code);
   if (!target.entry.loop) cool_down(*target.entry.code);
@@ -104,11 +103,11 @@ void Engine::adopt(const Draft& drafted) {
 
 // What is now part of another unit has to get hot again to be compiled by itself.
 void Engine::cool_down(const Code& code) {
-  CodeRecord* record = CodeRecord::existing(code);
-  if (record == nullptr) return;
-  for (Target& target : record->targets) {
+  CodeHistory* history = CodeHistory::existing(code);
+  if (history == nullptr) return;
+  for (Target& target : history->targets) {
     if (target.installed != nullptr) continue;
-    target.events = target.events_at_last_look = 0;
+    target.events = 0;
     queue_.remove(target);
   }
 }
@@ -118,31 +117,40 @@ void Engine::collect_finished() {
   for (CompileResult& result : service_.take_finished()) {
     auto batch = batches_.extract(result.id);
     const auto object = std::make_shared<SharedObject>(std::move(result.object));
+    const std::string library = batch && *object ? archive_.keep_library(result.image) : "";
     for (size_t position = 0; batch && position < batch.mapped().size(); ++position) {
-      finish(*batch.mapped()[position], result, object, position);
+      Unit& unit = *batch.mapped()[position];
+      if (finish(unit, object, position, result) && !library.empty()) file_unit(unit, library, position);
     }
+    save_now_and_then();
   }
 }
 
-void Engine::finish(Unit& unit, const CompileResult& result, const std::shared_ptr<SharedObject>& object,
-                    size_t position) {
-  if (unit.is_cancelled) return;
+// Returns whether the unit is now installed.
+bool Engine::finish(Unit& unit, const std::shared_ptr<SharedObject>& object, size_t position,
+                    const CompileResult& result) {
+  if (unit.is_cancelled) return false;
   const auto* exported = static_cast<const RvmExport*>(object->symbol(export_name(position).c_str()));
   if (exported == nullptr) {
     ++report_.statistics.failed;
     unit.target.is_abandoned = true;
-    return cancel(unit, result.failure.empty() ? "the compiler left it out" : result.failure);
+    cancel(unit, result.failure.empty() ? "the compiler left it out" : result.failure);
+    return false;
   }
   unit.object = object;
   unit.entry = exported->entry;
   unit.table = exported->table;
   if (unit.map) map_code(unit, position);
-  if (settings_.perf_map) perf_map_.add(reinterpret_cast<const void*>(unit.entry), unit.name);
+  if (settings_.perf_map) perf_map_.add(reinterpret_cast<const void*>(unit.entry), unit.name());
   ++report_.statistics.compiled;
-  report_.statistics.from_store += result.from_store ? 1 : 0;
-  report_.log(1, "compiled {}: version {}, tier {}, {} nodes, {} in {:.0f} ms", unit.name, unit.target.versions,
-              unit.tier, unit.size, result.from_store ? "from the store" : "by the compiler", result.milliseconds);
+  report_.statistics.from_store += unit.is_from_store ? 1 : 0;
+  if (settings_.verbosity != 0) {
+    report_.log(1, "compiled {}: version {}, tier {}, {} nodes, {} in {:.0f} ms", unit.name(), unit.target.versions,
+                unit.facts.tier, unit.facts.size, unit.is_from_store ? "from the store" : "by the compiler",
+                result.milliseconds);
+  }
   install(unit);
+  return true;
 }
 
 }  // namespace rvm::jit

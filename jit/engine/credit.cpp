@@ -14,8 +14,8 @@ constexpr uint32_t kTrivialNest = 8;
 constexpr uint32_t kLargestNest = 350;
 
 bool is_warm(const Code& code) {
-  const CodeRecord* record = CodeRecord::existing(code);
-  return record != nullptr && record->calls.total != 0;
+  const CodeHistory* history = CodeHistory::existing(code);
+  return history != nullptr && history->calls.total != 0;
 }
 
 Frame* interpreted_caller(const Frame& frame) {
@@ -44,8 +44,8 @@ bool would_inline(Frame& callee, const Frame& caller, const Settings& settings) 
       (code.is_core() ? callee.env.has(RVM_ENV_CAPTURED) : code.body().was_captured))
     return false;
   if (site->has(stack::kCallSplat | stack::kCallKeywordSplat) || site->proc_varies) return false;
-  CodeRecord& record = CodeRecord::of(code);
-  if (record.facts().needs_env()) return false;
+  CodeHistory& history = CodeHistory::of(code);
+  if (history.facts().needs_env()) return false;
   if (caller.instruction()->origin() == rtl::Opcode::Yield) {
     const Env* outer = callee.env.outer();
     return outer != nullptr && !outer->has(RVM_ENV_HEAP) && is_near(caller, *outer);
@@ -53,22 +53,22 @@ bool would_inline(Frame& callee, const Frame& caller, const Settings& settings) 
   const Method* first = site->targets[0].method;
   if ((site->megamorphic && !caller.env.code().is_core()) || (first != nullptr && first->kind == MethodKind::Send))
     return false;
-  if (record.size().own > settings.largest_hot_inlined()) return false;
+  if (history.size().own > settings.largest_hot_inlined()) return false;
   if (has_nearby_block(callee)) return true;
   // A caller with more to inline than a first version has room for may well leave this one out.
   const bool is_sure =
-      record.size().nest <= kTrivialNest || CodeRecord::of(caller.env.code()).size().nest <= kLargestNest;
-  return is_sure && !record.size().spends_its_time_in_loops(settings.largest_inlined());
+      history.size().nest <= kTrivialNest || CodeHistory::of(caller.env.code()).size().nest <= kLargestNest;
+  return is_sure && !history.size().spends_its_time_in_loops(settings.largest_inlined());
 }
 
 // The outermost of the frame's running loops that is warm and has no code.
 Target* loop_to_credit(Frame& frame) {
-  CodeRecord& record = CodeRecord::of(frame.env.code());
-  if (frame.instruction() == nullptr || record.loops.empty()) return nullptr;
-  if (record.code.is_core() && frame.env.home().block() && !has_nearby_block(frame)) return nullptr;
-  const uint32_t position = record.code.body().index_of(frame.instruction());
-  for (const auto& [header, counter] : record.loops) {
-    if (position < header || position > record.facts().loop_ends.at(header)) continue;
+  CodeHistory& history = CodeHistory::of(frame.env.code());
+  if (frame.instruction() == nullptr || history.loops.empty()) return nullptr;
+  if (history.code.is_core() && frame.env.home().block() && !has_nearby_block(frame)) return nullptr;
+  const uint32_t position = history.code.body().index_of(frame.instruction());
+  for (const auto& [header, counter] : history.loops) {
+    if (position < header || position > history.facts().loop_ends.at(header)) continue;
     Target* target = target_for_loop(frame, header);
     if (target == nullptr) continue;
     if (target->installed != nullptr) frame.env.header.flags |= RVM_ENV_WATCHED;
@@ -89,31 +89,29 @@ Target* outermost_in(Frame& frame, const Settings& settings) {
 
 }  // namespace
 
-Target* target_for_calls(Frame& frame) {
-  Code& code = frame.env.code();
-  const stack::CodeKind kind = code.source().kind;
+Target* target_for_calls(Code& code, bool is_lambda) {
+  const stack::CodeKind kind = code.outline().kind;
   const bool is_callable = kind == stack::CodeKind::Method || kind == stack::CodeKind::Block;
   if (!is_callable || code.parameter_count > kMostCompiledParameters || CodeFacts::is_too_large(code)) return nullptr;
   // The first of a block and a lambda with this code takes its one entry.
-  const bool is_lambda = frame.env.has(RVM_ENV_LAMBDA);
   if (code.compiled != nullptr && code.compiled_as_lambda != is_lambda) return nullptr;
-  return &CodeRecord::target({.code = &code, .is_lambda = is_lambda});
+  return &CodeHistory::target({.code = &code, .is_lambda = is_lambda});
 }
 
 Target* target_for_loop(Frame& frame, uint32_t header) {
   Code& code = frame.env.code();
   if (CodeFacts::is_too_large(code)) return nullptr;
-  const CodeFacts& facts = CodeRecord::of(code).facts();
+  const CodeFacts& facts = CodeHistory::of(code).facts();
   if (facts.is_in_handler(header)) return nullptr;  // `$!` is found in interpreted frames only.
   EntryPoint entry{&code, frame.env.has(RVM_ENV_LAMBDA), header};
   for (Env* env = &frame.env; entry.blocks.size() < kMostKnownBlocks;) {
     const RvmBlock* block = env->home().block().literal();
-    if (block == nullptr || CodeFacts::is_too_large(env->code()) || !CodeRecord::of(env->code()).facts().uses_block())
+    if (block == nullptr || CodeFacts::is_too_large(env->code()) || !CodeHistory::of(env->code()).facts().uses_block())
       break;
     entry.blocks.push_back(static_cast<Code*>(block->code));
     env = reinterpret_cast<Env*>(block->env);
   }
-  return &CodeRecord::target(entry);
+  return &CodeHistory::target(entry);
 }
 
 Target* target_to_credit(Frame& frame, const Settings& settings) {

@@ -4,14 +4,17 @@
 // blocks and small methods becomes one unit, and its parts are never compiled by themselves.
 #pragma once
 
-#include "jit/engine/records.h"
+#include "jit/engine/histories.h"
 #include "jit/engine/settings.h"
 #include "runtime/interp/frame.h"
 
 namespace rvm::jit {
 
 // Each is null if the code cannot be compiled that way.
-Target* target_for_calls(Frame& frame);
+Target* target_for_calls(Code& code, bool is_lambda);
+inline Target* target_for_calls(Frame& frame) {
+  return target_for_calls(frame.env.code(), frame.env.has(RVM_ENV_LAMBDA));
+}
 Target* target_for_loop(Frame& frame, uint32_t header);
 
 // Null if all that could use it has its code. The frame is the current one.

@@ -35,10 +35,13 @@ bool calls_elsewhere(const Node& node) { return node.has(kCalls) && !is_recursio
 }  // namespace
 
 unsigned Engine::failures_of(const Origin& origin, ExitReason reason) {
-  const CodeRecord* record = CodeRecord::existing(*origin.context_code);
-  if (record == nullptr) return 0;
-  const auto found = record->failures.find({origin.context, origin.instruction, reason});
-  return found != record->failures.end() ? found->second : 0;
+  const CodeHistory* history = CodeHistory::existing(*origin.context_code);
+  if (history == nullptr) return 0;
+  const auto count_at = [&](const Insn* instruction) {
+    const auto found = history->failures.find({origin.context, instruction, reason});
+    return found != history->failures.end() ? found->second : 0;
+  };
+  return count_at(origin.instruction) + count_at(nullptr);
 }
 
 bool Engine::is_settled(Symbol name) {
@@ -48,13 +51,13 @@ bool Engine::is_settled(Symbol name) {
 
 Request Engine::request_for(Target& target) {
   Request request{.entry = target.entry, .explain = {}};
-  request.speculates =
-      target.mutations < settings_.most_mutations() + (target.versions == 0 ? 1 : 0) && !settings_.ahead_of_time;
-  request.skips_unreached_code = target.extensions < kMostExtensions;
-  request.skips_early_shapes = request.speculates && !target.met_other_receivers;
-  request.expects_captures = target.met_captures || !request.speculates;
-  request.keeps_dead_locals = keeps_dead_locals_;
-  request.room = target.deserves_second_tier || settings_.tier == 2U ? kRoomInSecondTier : kRoomInFirstVersion;
+  request.speculates = target.lessons.mutations < settings_.most_mutations() + (target.versions == 0 ? 1 : 0) &&
+                       !settings_.ahead_of_time;
+  request.skips_unreached_code = target.lessons.extensions < kMostExtensions;
+  request.skips_early_shapes = request.speculates && !target.lessons.met_other_receivers;
+  request.expects_captures = target.lessons.met_captures || !request.speculates;
+  request.keeps_dead_locals = precautions_.keeps_dead_locals;
+  request.room = target.lessons.deserves_second_tier || settings_.tier == 2U ? kRoomInSecondTier : kRoomInFirstVersion;
   request.inlines = settings_.inlining;
   request.inline_size = settings_.largest_inlined();
   request.hot_inline_size = settings_.largest_hot_inlined();
@@ -67,7 +70,7 @@ Request Engine::request_for(Target& target) {
 std::string Engine::build_optimised(Target& target, BuiltUnit& built) {
   if (target.versions >= kMostVersions + settings_.most_mutations()) return "it has had too many versions";
   if (!build_unit(request_for(target), *this, built)) return "it jumps into a loop";
-  PassSettings passes{settings_.escape_analysis && !makes_every_object_, {}, {}};
+  PassSettings passes{settings_.escape_analysis && !precautions_.makes_every_object, {}, {}};
   passes.may_hoist = [&](const Origin& origin) { return failures_of(origin, ExitReason::Hoisted) == 0; };
   if (settings_.verbosity >= 3) {
     passes.after_each = [this](const char* pass, const Function& result) {
@@ -92,19 +95,23 @@ std::optional<Draft> Engine::draft(Target& target) {
   }
 
   Unit& unit = make_internal<Unit>(target);
-  unit.name = function.name;
-  unit.size = node_count(function);
-  const bool is_mostly_calls = count_nodes(function, calls_elsewhere) * kNodesWorthOneCall > unit.size;
+  unit.facts.size = node_count(function);
+  const bool is_mostly_calls = count_nodes(function, calls_elsewhere) * kNodesWorthOneCall > unit.facts.size;
   const bool repeats = !function.loops.empty() || count_nodes(function, is_recursion) != 0;
-  const bool is_small_loop = repeats && unit.size <= kLargestForSecondTierAtOnce;
-  const bool is_worth_more = target.deserves_second_tier || (is_small_loop && !is_mostly_calls);
-  const bool is_final = target.deserves_second_tier || ((is_worth_more || is_mostly_calls) && !built.ran_out_of_room);
-  unit.tier = static_cast<int>(settings_.tier.value_or(is_final ? 2 : 1));
+  const bool is_small_loop = repeats && unit.facts.size <= kLargestForSecondTierAtOnce;
+  const bool is_worth_more = target.lessons.deserves_second_tier || (is_small_loop && !is_mostly_calls);
+  const bool is_final =
+      target.lessons.deserves_second_tier || ((is_worth_more || is_mostly_calls) && !built.ran_out_of_room);
+  unit.facts.tier = static_cast<int>(settings_.tier.value_or(is_final ? 2 : 1));
+
+  unit.facts.is_final = is_final || settings_.tier;
+  unit.facts.counts_calls = settings_.counts_calls();
+  unit.facts.precautions = precautions_;
 
   EmitSettings style{.is_loop = target.entry.loop.has_value(),
                      .forces_exits = settings_.force_exit.has_value(),
-                     .counts_calls = settings_.counts_calls(),
-                     .counts_heat = !is_final && !settings_.tier,
+                     .counts_calls = unit.facts.counts_calls,
+                     .counts_heat = !unit.facts.is_final,
                      .annotate = {}};
   if (settings_.save_temps) style.annotate = [this](const Origin& origin) { return report_.quote_line(origin); };
   if (settings_.maps_code) {
@@ -116,19 +123,22 @@ std::optional<Draft> Engine::draft(Target& target) {
   }
   EmittedUnit emitted = emit(function, style);
 
-  unit.keeps_locals_in_env = built.keeps_locals_in_env;
+  unit.facts.keeps_locals_in_env = built.keeps_locals_in_env;
   unit.skipped_shapes = std::move(built.skipped_shapes);
+  if (archive_.is_in_use()) {
+    unit.unfiled_record = record_unit(target.entry, built, emitted.constants, emitted.exits, *this);
+    if (!unit.unfiled_record) report_.note_unrecordable(unit);
+  }
   unit.objects = std::move(built.objects);
-  unit.dependencies = std::move(built.dependencies);
-  unit.constants = std::move(emitted.constants);
-  unit.exits = std::move(emitted.exits);
+  for (const Premise& premise : built.premises) add_dependencies(premise, unit.dependencies);
+  for (const Word constant : emitted.constants) unit.constants.push_back(constant.bits);
+  unit.exit_table = std::move(emitted.exits);
   Draft result{.unit = &unit,
                .level = static_cast<int>(settings_.tier.value_or(is_worth_more ? 2 : 1)),
                .text = std::move(emitted.text),
                .ir = settings_.dumps_ir ? print(function) : "",
                .inlined = std::move(built.inlined)};
   unit.sites = std::move(function.sites);
-  for (const auto& site : unit.sites) site->unit = &unit;
   if (settings_.maps_code) {
     std::vector<const CompiledSite*> sites;
     for (const auto& site : unit.sites) sites.push_back(site.get());

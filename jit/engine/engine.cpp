@@ -6,8 +6,11 @@
 
 namespace rvm::jit {
 
-Engine::Engine(const Settings& settings)
-    : settings_(settings), report_(settings_), service_(settings_, kUnitHeader, [] { request_poll(Poll::Jit); }) {
+Engine::Engine(const Settings& settings, std::string program_name)
+    : settings_(settings),
+      report_(settings_),
+      service_(settings_, kUnitHeader, [] { request_poll(Poll::Jit); }),
+      archive_(settings_, service_.environment(), std::move(program_name)) {
   active_jit = this;
   heap::add_roots([](Tracer& tracer) { engine()->trace(tracer); });
   set_poll_handler(Poll::Jit, [] {
@@ -20,12 +23,19 @@ void Engine::after_fork(bool in_child) {
   if (!in_child) return service_.after_fork_parent();
   service_.after_fork_child();
   perf_map_.start_again();
+  is_forked_ = true;
+  archive_.disown_changes();
+  CodeHistory::take_noted();
 }
 
 void Engine::before_exit() {
+  if (std::exchange(has_ended_, true)) return;
+  if (settings_.trains && archive_.is_in_use()) train();
   is_paused_ = true;
+  collect_finished();
   service_.shutdown();
-  for (const Unit* unit : units_) report_.note_unit(*unit);
+  save_at_exit();
+  for (Unit* unit : units_) report_.note_unit(*unit);
   report_.print_profile();
 }
 

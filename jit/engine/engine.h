@@ -1,5 +1,7 @@
 // The JIT as the interpreter sees it. It turns heat into units, and keeps them installed while their assumptions hold.
 //
+// A unit comes from the compiler, or from a record that an earlier run left in the store.
+//
 // Everything here runs on the Ruby thread. Only C text goes to the workers, and only loaded code comes back.
 #pragma once
 
@@ -25,7 +27,7 @@ struct Draft {
 
 class Engine final : public Jit, private Knowledge {
  public:
-  explicit Engine(const Settings& settings);
+  Engine(const Settings& settings, std::string program_name);
 
   // sampling.cpp
   int32_t first_countdown() const override;
@@ -58,28 +60,53 @@ class Engine final : public Jit, private Knowledge {
 
  private:
   // sampling.cpp
-  int32_t count(CodeRecord& record, Counter& counter, int32_t remaining);
+  int32_t count(CodeHistory& history, Counter& counter, int32_t remaining);
   void credit(Target* target, uint64_t events);
-  bool leaves_it_to_store(Target& target, uint64_t events_needed);
+  uint64_t events_needed(const Target& target) const;
   Value enter_loop(Unit& unit, Frame& frame);
+
+  // recall.cpp
+  CodeRecord* record_of(CodeHistory& history);
+  TargetRecord* record_of(Target& target);
+  void meet(Code& code);
+  bool recall(Target& target);
+  bool install_stored(Target& target);
+  bool install_stored(Target& target, const std::shared_ptr<const UnitRecord>& record);
+  void carry_on(Target& target, const TargetRecord& record);
+  bool has_run(Code& code) override;
+
+  // remembering.cpp
+  CodeRecord* record_to_change(CodeHistory& history);
+  void file_unit(Unit& unit, const std::string& library, size_t position);
+  void file_profile(CodeHistory& history);
+  void file_unfinished_work(CodeHistory& history);
+  void save_now_and_then();
+  void save_at_exit();
+
+  // training.cpp
+  void train();
+  std::vector<Target*> targets_to_train(const std::vector<CodeHistory*>& histories);
+  bool needs_training(Target& target);
+  void compile_all(const std::vector<Target*>& targets);
 
   // compilation.cpp
   bool may_compile() const;
   void start_compiling();
   void wait_for_oldest_batch();
   void submit_batch(Target& first);
-  bool take_from_store(const Draft& drafted);
+  void submit(std::vector<Draft> drafts, double priority);
   void adopt(const Draft& drafted);
   void cool_down(const Code& code);
   void collect_finished();
-  void finish(Unit& unit, const CompileResult& result, const std::shared_ptr<SharedObject>& object, size_t position);
+  bool finish(Unit& unit, const std::shared_ptr<SharedObject>& object, size_t position, const CompileResult& result);
 
   // drafts.cpp
   std::optional<Draft> draft(Target& target);
   std::string build_optimised(Target& target, BuiltUnit& built);
   Request request_for(Target& target);
-  const CodeFacts& facts_of(Code& code) override { return CodeRecord::of(code).facts(); }
-  const CodeSize& size_of(Code& code) override { return CodeRecord::of(code).size(); }
+  bool needs_env(Code& code) override { return CodeHistory::of(code).needs_env(); }
+  const CodeFacts& facts_of(Code& code) override { return CodeHistory::of(code).facts(); }
+  const CodeSize& size_of(Code& code) override { return CodeHistory::of(code).size(); }
   unsigned failures_of(const Origin& origin, ExitReason reason) override;
   bool is_settled(Symbol name) override;
   bool may_linger(ShapeId shape) override { return lingering_shapes_.contains(shape); }
@@ -88,6 +115,7 @@ class Engine final : public Jit, private Knowledge {
   void track(Unit& unit);
   void install(Unit& unit);
   void cancel(Unit& unit, std::string_view why);
+  void take_precautions(Precautions wanted, const char* why);
   void unload_coldest(const Unit& newest);
   void trace(Tracer& tracer);
 
@@ -97,21 +125,24 @@ class Engine final : public Jit, private Knowledge {
   const Settings settings_;
   Report report_;
   CompileService service_;
+  Archive archive_;
   HeatQueue queue_;
   PerfMap perf_map_;
   bool is_paused_ = false;
   uint64_t events_ = 0;
   uint64_t guards_passed_ = 0;
-  uint64_t store_misses_ = 0;
-  bool is_third_run_ = false;  // Or later, to judge by the first unit that the store had.
-  bool keeps_dead_locals_ = false;
-  bool makes_every_object_ = false;
+  Precautions precautions_;
+  bool is_recalling_ = false;
+  bool has_ended_ = false;  // The program has, so any unit that is still made is for the store.
+  bool is_forked_ = false;
+  bool has_carried_on_ = false;
+  std::chrono::steady_clock::time_point saved_at_ = std::chrono::steady_clock::now();
 
   UnitId last_batch_ = 0;
-  std::map<UnitId, std::vector<Unit*>> batches_;  // With the compiler.
-  std::vector<Unit*> units_;                      // Pending or installed, the oldest first.
-  std::map<std::pair<Assumption::Kind, uint32_t>, std::set<Unit*>> dependents_;
-  std::unordered_map<uint32_t, unsigned> cancellations_;  // By the name whose change caused them.
+  std::map<UnitId, std::vector<Unit*>> batches_;                 // With the compiler.
+  std::vector<Unit*> units_;                                     // Pending or installed, the oldest first.
+  std::unordered_map<uint64_t, std::vector<Unit*>> dependents_;  // By assumption.
+  std::unordered_map<uint32_t, unsigned> cancellations_;         // By the name whose change caused them.
   std::set<ShapeId> lingering_shapes_;
   Reincarnations reincarnations_;
 };

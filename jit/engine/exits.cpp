@@ -29,21 +29,21 @@ bool is_any_captured(size_t innermost_count) {
 
 // The unit stays installed until its successor is ready, since it is still right.
 Value Engine::take_exit(Unit& unit, unsigned id, const RvmValue* raw, Frame* replaced) {
-  Exit& exit = unit.exits.exits[id];
-  const ExitState& state = unit.exits.states[exit.state];
+  Exit& exit = unit.exits().exits[id];
+  const ExitState& state = unit.exits().states[exit.state];
   if (!frames_fit(state, replaced)) return begin_stack_overflow();
   const bool unwinds = rebuild_frames(state, raw, replaced);
   ++exit.count;
   report_.statistics.exits += exit.reason == ExitReason::LoopEnd ? 0 : 1;
 
-  const size_t frames_in_registers = state.layout.frames.size() - (unit.keeps_locals_in_env ? 1 : 0);
+  const size_t frames_in_registers = state.layout.frames.size() - (unit.facts.keeps_locals_in_env ? 1 : 0);
   const bool was_captured = exit.reason == ExitReason::AfterCall && is_any_captured(frames_in_registers);
-  unit.target.met_captures = unit.target.met_captures || was_captured;
+  unit.target.lessons.met_captures = unit.target.lessons.met_captures || was_captured;
   const bool is_costly = was_captured || kind_of(exit.reason) != ExitKind::Routine;
   if (is_costly && !unit.is_cancelled) {
     if (exit.count == 1 && settings_.verbosity >= 2) {
       const Code& code = *exit.origin.context_code;
-      report_.log(2, "exit from {} at {}:{}: {}", unit.name, code.script().path, code.line_at(exit.origin.context),
+      report_.log(2, "exit from {} at {}:{}: {}", unit.name(), code.script().path, code.line_at(exit.origin.context),
                   describe(was_captured ? ExitReason::Captured : exit.reason));
     }
     // The first exit only widens the profile: the interpreter has yet to run the instruction.
@@ -58,25 +58,26 @@ Value Engine::take_exit(Unit& unit, unsigned id, const RvmValue* raw, Frame* rep
 }
 
 void Engine::learn_from_exits(Unit& unit) {
+  if (unit.costly_exits == 0) return;
   bool guessed_wrong = false;
-  for (Exit& exit : unit.exits.exits) {
+  for (Exit& exit : unit.exits().exits) {
     if (exit.count == 0 || kind_of(exit.reason) == ExitKind::Routine) continue;
     guessed_wrong = guessed_wrong || kind_of(exit.reason) != ExitKind::NewCode;
     if (std::exchange(exit.was_learned_from, true)) continue;
     if (exit.reason == ExitReason::Receiver || exit.reason == ExitReason::Hoisted) {
-      unit.target.met_other_receivers = true;
+      unit.target.lessons.met_other_receivers = true;
       lingering_shapes_.insert(unit.skipped_shapes.begin(), unit.skipped_shapes.end());
     }
-    ++CodeRecord::of(*exit.origin.context_code).failures[{exit.origin.context, exit.origin.instruction, exit.reason}];
+    ++CodeHistory::of(*exit.origin.context_code).failures[{exit.origin.context, exit.origin.instruction, exit.reason}];
   }
   if (unit.costly_exits > 1 && !std::exchange(unit.was_held_against_target, true))
-    ++(guessed_wrong ? unit.target.mutations : unit.target.extensions);
+    ++(guessed_wrong ? unit.target.lessons.mutations : unit.target.lessons.extensions);
 }
 
 void Engine::unit_is_hot(Unit& unit) {
   unit.table[RVM_TABLE_COUNTDOWN] = unit.events_between_reports();
   if (unit.is_cancelled) return;
-  unit.target.is_outdated = unit.target.deserves_second_tier = true;
+  unit.target.is_outdated = unit.target.lessons.deserves_second_tier = true;
   // Code that is still interpreted gains more from the compiler's time.
   credit(&unit.target, settings_.hot() / 2 + 1);
 }

@@ -39,7 +39,7 @@ Target* HeatQueue::hottest() {
 }
 
 void HeatQueue::trace(Tracer& tracer) const {
-  for (const Target* target : waiting_) tracer.mark(target->record);
+  for (const Target* target : waiting_) tracer.mark(target->history);
 }
 
 }  // namespace rvm::jit

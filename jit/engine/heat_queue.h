@@ -3,7 +3,7 @@
 // Time is counted in samples. A target's IR is built only when a compiler is free, so it has the latest profile.
 #pragma once
 
-#include "jit/engine/records.h"
+#include "jit/engine/histories.h"
 
 namespace rvm::jit {
 

@@ -26,12 +26,16 @@ std::string describe_change(Assumption assumption) {
   }
 }
 
+uint64_t key_of(Assumption assumption) { return static_cast<uint64_t>(assumption.kind) << 32 | assumption.subject; }
+
 }  // namespace
 
 void Engine::track(Unit& unit) {
   units_.push_back(&unit);
+  for (const auto& site : unit.sites) site->unit = &unit;
   for (const Dependency& dependency : unit.dependencies) {
-    dependents_[{dependency.assumption.kind, dependency.assumption.subject}].insert(&unit);
+    std::vector<Unit*>& dependents = dependents_[key_of(dependency.assumption)];
+    if (dependents.empty() || dependents.back() != &unit) dependents.push_back(&unit);
   }
 }
 
@@ -42,19 +46,19 @@ void Engine::install(Unit& unit) {
   target.is_outdated = false;
   unit.table[RVM_TABLE_UNIT] = Value(unit).bits();
   unit.table[RVM_TABLE_COUNTDOWN] = unit.events_between_reports();
-  std::ranges::copy(unit.constants, unit.table + RVM_TABLE_CONSTANTS);
+  std::ranges::copy(std::exchange(unit.constants, {}), unit.table + RVM_TABLE_CONSTANTS);
   hold_memory_reserve([] { engine()->cancel_all("memory ran out"); });
 
   Code& code = *target.entry.code;
   if (target.entry.loop) {
-    CodeRecord::of(code).has_compiled_loop = true;
+    CodeHistory::of(code).has_compiled_loop = true;
   } else {
     // A block may have had code as a lambda, or the other way round.
-    for (Target& other : target.record->targets) {
+    for (Target& other : target.history->targets) {
       if (&other != &target && !other.entry.loop && other.installed != nullptr)
         cancel(*other.installed, "it is now used otherwise");
     }
-    CodeRecord::of(code).calls.total += std::max(CodeRecord::of(code).calls.wound_to - code.countdown, 0);
+    CodeHistory::of(code).calls.total = CodeHistory::of(code).interpreted_calls();
     code.compiled = unit.entry;
     code.compiled_as_lambda = target.entry.is_lambda;
     if (!target.entry.is_lambda) code.direct_entry = unit.entry;
@@ -65,12 +69,12 @@ void Engine::install(Unit& unit) {
 
 void Engine::cancel(Unit& unit, std::string_view why) {
   if (std::exchange(unit.is_cancelled, true)) return;
-  report_.log(1, "cancelled {}: {}", unit.name, why);
+  if (settings_.verbosity != 0) report_.log(1, "cancelled {}: {}", unit.name(), why);
   report_.note_unit(unit);
   std::erase(units_, &unit);
   for (const Dependency& dependency : std::exchange(unit.dependencies, {})) {
-    const auto dependents = dependents_.find({dependency.assumption.kind, dependency.assumption.subject});
-    if (dependents != dependents_.end() && dependents->second.erase(&unit) != 0 && dependents->second.empty())
+    const auto dependents = dependents_.find(key_of(dependency.assumption));
+    if (dependents != dependents_.end() && std::erase(dependents->second, &unit) != 0 && dependents->second.empty())
       dependents_.erase(dependents);
   }
   Target& target = unit.target;
@@ -83,7 +87,7 @@ void Engine::cancel(Unit& unit, std::string_view why) {
   Code& code = *target.entry.code;
   code.compiled = nullptr;
   code.direct_entry = reinterpret_cast<CompiledEntry>(interpret_for_compiled_code);
-  code.countdown = CodeRecord::of(code).calls.wound_to;
+  code.countdown = CodeHistory::of(code).calls.wound_to;
 }
 
 void Engine::cancel_all(const char* why) {
@@ -101,7 +105,7 @@ void Engine::unload_coldest(const Unit& newest) {
     };
     Unit& coldest = **std::ranges::min_element(units_, {}, warmth);
     ++report_.statistics.unloaded;
-    report_.log(1, "unloaded {}: it is the coldest of more than {} units", coldest.name, settings_.most_units());
+    report_.log(1, "unloaded {}: it is the coldest of more than {} units", coldest.name(), settings_.most_units());
     cancel(coldest, "it is to be unloaded");
   }
 }
@@ -109,14 +113,14 @@ void Engine::unload_coldest(const Unit& newest) {
 // The assumption is only in doubt: most changes of a method or a constant are in some other class.
 void Engine::assumption_broken(Assumption assumption) {
   const bool concerns_all = assumption.kind == Kind::Ancestors;
-  const auto dependents = dependents_.find({assumption.kind, assumption.subject});
+  const auto dependents = dependents_.find(key_of(assumption));
   if (!concerns_all && dependents == dependents_.end()) return;
   const auto has_failed = [&](const Dependency& dependency) {
     const bool is_concerned =
         dependency.assumption.kind == assumption.kind && dependency.assumption.subject == assumption.subject;
     return (concerns_all || is_concerned) && !dependency.holds();
   };
-  std::vector<Unit*> broken = concerns_all ? units_ : std::vector(dependents->second.begin(), dependents->second.end());
+  std::vector<Unit*> broken = concerns_all ? units_ : dependents->second;
   std::erase_if(broken, [&](const Unit* unit) { return std::ranges::none_of(unit->dependencies, has_failed); });
   if (broken.empty()) return;
   if (assumption.kind == Kind::Method || assumption.kind == Kind::Constant) ++cancellations_[assumption.subject];
@@ -130,7 +134,10 @@ static bool loads_debugger_and_stops(const stack::Code& source) {
   const auto is_debugger = [](const stack::Literal& literal) {
     return literal.text == "debug" || literal.text == "byebug";
   };
-  const auto is_within = [](const stack::Child& child) { return loads_debugger_and_stops(child.get()); };
+  const auto is_within = [](const stack::Child& child) {
+    return (child.may_mention("debug") || child.may_mention("byebug")) &&
+           loads_debugger_and_stops(*stack::Child::Loan(child));
+  };
   return (calls("require") && (calls("binding") || calls("debugger") || calls("byebug")) &&
           std::ranges::any_of(source.literals, is_debugger)) ||
          std::ranges::any_of(source.children, is_within);
@@ -138,14 +145,14 @@ static bool loads_debugger_and_stops(const stack::Code& source) {
 
 // Until a script names `binding`, nothing can look at a variable that its own code no longer reads.
 void Engine::script_compiled(const stack::Code& source) {
-  if (!keeps_dead_locals_ && mentions_binding(source)) keep_dead_locals("a script uses binding");
+  if (!precautions_.keeps_dead_locals && mentions_binding(source)) keep_dead_locals("a script uses binding");
   if (loads_debugger_and_stops(source)) frame_readers_are(FrameReaders::InBlocks);
 }
 
 // The blocks in the code share its `$~`, so their units go too.
 void Engine::first_inspection_of(Code& code) {
-  CodeRecord* record = CodeRecord::existing(code);
-  if (record == nullptr || CodeFacts::is_too_large(code) || record->facts().needs_env()) return;
+  CodeHistory* history = CodeHistory::existing(code);
+  if (history == nullptr || history->needs_env()) return;
   const auto is_part_of_code = [&](Value object) {
     const Code* part = object.try_as<Code>();
     while (part != nullptr && part != &code) part = part->parent();
@@ -158,22 +165,28 @@ void Engine::first_inspection_of(Code& code) {
   }
 }
 
-void Engine::keep_dead_locals(const char* why) {
-  if (!std::exchange(keeps_dead_locals_, true)) cancel_all(why);
+// A unit from the store may have taken them already.
+void Engine::take_precautions(Precautions wanted, const char* why) {
+  if (precautions_.covers(wanted)) return;
+  precautions_.keeps_dead_locals = true;
+  precautions_.makes_every_object = precautions_.makes_every_object || wanted.makes_every_object;
+  precautions_.frame_readers = frame_readers = std::max(frame_readers, wanted.frame_readers);
+  for (Unit* unit : std::vector(units_)) {
+    if (unit->facts.precautions.covers(precautions_)) continue;
+    ++report_.statistics.invalidated;
+    cancel(*unit, why);
+  }
 }
 
+void Engine::keep_dead_locals(const char* why) { take_precautions({.keeps_dead_locals = true}, why); }
+
 void Engine::frame_readers_are(FrameReaders reach) {
-  if (reach <= frame_readers) return;
-  frame_readers = reach;
-  keeps_dead_locals_ = true;
-  cancel_all("a method that reads its caller's variables can be called under another name");
+  take_precautions({.frame_readers = reach},
+                   "a method that reads its caller's variables can be called under another name");
 }
 
 // A walk finds even the objects that never leave their method.
-void Engine::heap_will_be_walked() {
-  keeps_dead_locals_ = true;
-  if (!std::exchange(makes_every_object_, true)) cancel_all("a script walks the heap");
-}
+void Engine::heap_will_be_walked() { take_precautions({.makes_every_object = true}, "a script walks the heap"); }
 
 void Engine::trace(Tracer& tracer) {
   queue_.trace(tracer);

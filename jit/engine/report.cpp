@@ -22,18 +22,51 @@ void Report::print_line(const std::string& text) const {
   std::fputs(fmt::format("rvm jit {:8.3f}s: {}\n", elapsed.count(), text).c_str(), stderr);
 }
 
-void Report::note_interpreted(CodeRecord& record) {
+void Report::note_interpreted(CodeHistory& history) {
   if (!settings_.profile) return;
-  heap::pin(record);
-  records_.push_back(&record);
+  heap::pin(history);
+  histories_.push_back(&history);
 }
 
-void Report::note_unit(const Unit& unit) {
+void Report::note_queued(const Target& target) {
+  ++statistics.queued;
+  if (settings_.verbosity != 0)
+    log(1, "queued {} after {} calls and iterations", describe(target.entry), target.events);
+}
+
+void Report::note_acceptance(const Target& target) {
+  if (settings_.profile) refusals_.erase(describe(target.entry));
+}
+
+void Report::note_refusal(const Target& target, std::string_view why) {
+  if (settings_.verbosity >= 2) log(2, "refused a record of {}: {}", describe(target.entry), why);
+  if (settings_.profile) refusals_[describe(target.entry)] = why;
+}
+
+void Report::note_unrecordable(const Unit& unit) {
+  ++unrecordable_;
+  if (settings_.verbosity >= 2) log(2, "cannot record {}: no name leads to a class that it relies on", unit.name());
+}
+
+std::string Report::describe_records() const {
+  if (statistics.compiled == 0 && refusals_.empty()) return "";
+  std::string text =
+      fmt::format("\nrecords: {} of {} units, with {}% of the compiled code; {} refused, {} not recordable\n",
+                  statistics.from_store, statistics.compiled, nodes_from_store_ * 100 / std::max<uint64_t>(nodes_, 1),
+                  refusals_.size(), unrecordable_);
+  for (const auto& [name, why] : refusals_) text += fmt::format("  refused {}: {}\n", name, why);
+  return text;
+}
+
+void Report::note_unit(Unit& unit) {
   if (!settings_.profile || unit.table == nullptr) return;
-  Row& row = rows_[unit.name];
+  nodes_ += unit.facts.size;
+  nodes_from_store_ += unit.is_from_store ? unit.facts.size : 0;
+  Row& row = rows_[unit.name()];
+  row.is_uncounted = row.is_uncounted || !unit.facts.counts_calls;
   row.compiled += unit.calls();
   ++row.versions;
-  for (const Exit& exit : unit.exits.exits) {
+  for (const Exit& exit : unit.exits().exits) {
     if (exit.count == 0 || exit.reason == ExitReason::LoopEnd) continue;
     const Code& code = *exit.origin.context_code;
     row.exits += exit.count;
@@ -44,21 +77,18 @@ void Report::note_unit(const Unit& unit) {
 
 void Report::print_profile() {
   if (!settings_.profile) return;
-  for (const CodeRecord* record : records_) {
-    const int64_t since_last_sample =
-        record->code.compiled != nullptr ? 0 : record->calls.wound_to - record->code.countdown;
-    rows_[describe(EntryPoint{&record->code})].interpreted +=
-        record->calls.total + std::max<int64_t>(since_last_sample, 0);
+  for (const CodeHistory* history : histories_) {
+    rows_[describe(EntryPoint{&history->code})].interpreted += history->interpreted_calls();
   }
   std::string text =
       fmt::format("{:>12} {:>12} {:>8} {:>10}  {}\n", "interpreted", "compiled", "versions", "exits", "code");
   for (const auto& [name, row] : ranked(rows_, [](const Row& each) { return each.interpreted + each.compiled; })) {
-    text +=
-        fmt::format("{:>12} {:>12} {:>8} {:>10}  {}\n", row.interpreted, row.compiled, row.versions, row.exits, name);
+    const std::string compiled = row.is_uncounted ? "uncounted" : std::to_string(row.compiled);
+    text += fmt::format("{:>12} {:>12} {:>8} {:>10}  {}\n", row.interpreted, compiled, row.versions, row.exits, name);
   }
   if (!exits_.empty()) text += fmt::format("\n{:>12}  {}\n", "exits", "where and why");
   for (const auto& [place, count] : ranked(exits_, std::identity())) text += fmt::format("{:>12}  {}\n", count, place);
-  std::fputs(text.c_str(), stderr);
+  std::fputs((text + describe_records()).c_str(), stderr);
 }
 
 std::string Report::quote_line(const Origin& origin) {

@@ -20,8 +20,7 @@ constexpr uint64_t kLeastEventsOfCoreCode = 1000;
 // While the compiler is this far behind, more samples would only cost time.
 constexpr size_t kLongQueue = 100;
 constexpr int32_t kSparserSampling = 8;
-constexpr uint64_t kMissesWorthOneHit = 16;
-// How many times as hot as usual code has to be before a run with a warm store starts the compiler for it.
+// How many times as hot as usual code has to be if an earlier run has seen it, and did without compiling it.
 constexpr uint64_t kRipeness = 8;
 // What two runs have left uncompiled has to cost the interpreter about as much as it would cost the compiler.
 constexpr uint64_t kRipenessFromThirdRun = 128;
@@ -40,75 +39,68 @@ void Engine::method_created(Code& code) {
   if (!settings_.ahead_of_time || CodeFacts::is_too_large(code) || code.parameter_count > kMostCompiledParameters)
     return;
   code.countdown = 0;
-  credit(&CodeRecord::target({&code}), settings_.hot());
+  credit(&CodeHistory::target({&code}), settings_.hot());
 }
 
 // Returns how many events the counter has seen since it was wound, and winds it again.
-int32_t Engine::count(CodeRecord& record, Counter& counter, int32_t remaining) {
+int32_t Engine::count(CodeHistory& history, Counter& counter, int32_t remaining) {
   const bool is_first = counter.total == 0;
-  if (is_first && &counter == &record.calls) report_.note_interpreted(record);
+  if (is_first && &counter == &history.calls) report_.note_interpreted(history);
   const int32_t events =
       std::max((is_first && !settings_.ahead_of_time ? first_countdown() : counter.wound_to) - remaining, 1);
   counter.total += events;
   counter.wound_to =
-      settings_.counts_exactly() && !record.code.is_core() ? first_countdown() : Settings::kEventsPerSample - 1;
-  if (events_ < kEventsOfShortScript && events_ + events >= kEventsOfShortScript) service_.warm_up();
+      settings_.counts_exactly() && !history.code.is_core() ? first_countdown() : Settings::kEventsPerSample - 1;
+  const bool is_no_longer_short = events_ < kEventsOfShortScript && events_ + events >= kEventsOfShortScript;
+  if (is_no_longer_short && report_.statistics.from_store == 0) service_.warm_up();
+  if (counter.total >= Settings::kEventsPerSample || settings_.trains) history.note();
   events_ += events;
   if (events >= Settings::kEventsPerSample) queue_.tick();
   return events;
 }
 
-void Engine::credit(Target* target, uint64_t events) {
-  if (target == nullptr || !target->needs_code() || target->pending != nullptr) return;
-  target->events += events;
-  queue_.heat_up(*target, static_cast<double>(events));
-  const EntryPoint& entry = target->entry;
+uint64_t Engine::events_needed(const Target& target) const {
+  const EntryPoint& entry = target.entry;
   uint64_t needed = entry.loop ? settings_.hot_loop() : settings_.hot();
   if (entry.code->is_core() && std::ranges::all_of(entry.blocks, &Code::is_core))
     needed = std::max(needed, kLeastEventsOfCoreCode);
   // Code that keeps being cancelled has to show more before each new version.
-  if (target->installed == nullptr) needed <<= target->versions;
-  const bool is_early = !settings_.counts_exactly() && !settings_.osr_threshold && events_ < 2 * kEventsOfShortScript;
-  if (target->events < needed || is_early) return;
-  const bool is_new = !target->is_queued && target->events_at_last_look == 0;
-  if (is_new && target->versions == 0 && !settings_.counts_exactly() &&
-      !reincarnations_.admit(describe(entry), target->events / needed)) {
+  if (target.installed == nullptr) needed <<= target.versions;
+  if (settings_.counts_exactly() || settings_.trains || target.history->earlier_runs == 0) return needed;
+  return needed * (target.history->earlier_runs == 1 ? kRipeness : kRipenessFromThirdRun);
+}
+
+void Engine::credit(Target* target, uint64_t events) {
+  if (target == nullptr || !target->needs_code() || recall(*target) || target->pending != nullptr) return;
+  target->events += events;
+  target->history->note();
+  queue_.heat_up(*target, static_cast<double>(events));
+  const uint64_t needed = events_needed(*target);
+  const bool is_short = events_ < 2 * kEventsOfShortScript && report_.statistics.from_store == 0;
+  if (target->events < needed || (is_short && !settings_.counts_exactly() && !settings_.osr_threshold)) return;
+  if (!target->is_queued && target->versions == 0 && !settings_.counts_exactly() &&
+      !reincarnations_.admit(describe(target->entry), target->events / needed)) {
     return;
   }
-  if (is_new) {
-    ++report_.statistics.queued;
-    if (settings_.verbosity != 0)
-      report_.log(1, "queued {} after {} calls and iterations", describe(entry), target->events);
-  }
-  if (leaves_it_to_store(*target, needed)) return;
+  if (!target->is_queued) report_.note_queued(*target);
   queue_.add(*target);
   start_compiling();
 }
 
-// Once the store has served this run, it is asked at once, and again each time that a target's count has doubled: the
-// run that filled it was waiting for the compiler, and so built from a riper profile.
-bool Engine::leaves_it_to_store(Target& target, uint64_t events_needed) {
-  const bool is_warm = report_.statistics.from_store * kMissesWorthOneHit > store_misses_;
-  if (!is_warm || !may_compile() || settings_.wait || settings_.counts_exactly()) return false;
-  if (target.events >= 2 * target.events_at_last_look) {
-    target.events_at_last_look = target.events;
-    const std::optional<Draft> drafted = draft(target);
-    if (!drafted || take_from_store(*drafted)) return true;
-  }
-  return target.events_at_last_look < (is_third_run_ ? kRipenessFromThirdRun : kRipeness) * events_needed;
-}
-
 void Engine::code_is_hot(Code& code) {
-  CodeRecord& record = CodeRecord::of(code);
-  const int32_t events = count(record, record.calls, -1);
-  if (!settings_.counts_exactly() && code.body().rtl.instructions.size() > kLongCode) record.calls.wound_to /= 10;
-  if (!settings_.counts_exactly() && queue_.size() > kLongQueue) record.calls.wound_to *= kSparserSampling;
-  code.countdown = record.calls.wound_to;
-  if (trace_hook != nullptr || (events <= Settings::kWarm && !settings_.counts_exactly())) return;
+  CodeHistory& history = CodeHistory::of(code);
+  const int32_t events = count(history, history.calls, -1);
+  if (!settings_.counts_exactly() && code.body().rtl.instructions.size() > kLongCode) history.calls.wound_to /= 10;
+  if (!settings_.counts_exactly() && queue_.size() > kLongQueue) history.calls.wound_to *= kSparserSampling;
+  code.countdown = history.calls.wound_to;
+  history.runs_as_lambda = current_frame().env.has(RVM_ENV_LAMBDA);
+  if (trace_hook == nullptr) meet(code);
+  if (trace_hook != nullptr || code.compiled != nullptr || (events <= Settings::kWarm && !settings_.counts_exactly()))
+    return;
   Frame& frame = current_frame();
   Target* target = settings_.counts_exactly() ? target_for_calls(frame) : target_to_credit(frame, settings_);
   // A call of long code counts for several.
-  const uint64_t weight = settings_.counts_exactly() ? 1 : 1 + record.size().own / kInstructionsPerEvent;
+  const uint64_t weight = settings_.counts_exactly() ? 1 : 1 + history.size().own / kInstructionsPerEvent;
   credit(target, events * weight);
   while (settings_.ahead_of_time && target != nullptr && (target->is_queued || target->pending != nullptr) &&
          !batches_.empty()) {
@@ -118,16 +110,21 @@ void Engine::code_is_hot(Code& code) {
 }
 
 Value Engine::loop_is_hot(Frame& frame, Insn& loop) {
-  CodeRecord& record = CodeRecord::of(frame.env.code());
-  const uint32_t header = record.code.body().index_of(frame.instruction());
-  Counter& counter = record.loops[header];
+  CodeHistory& history = CodeHistory::of(frame.env.code());
+  const uint32_t header = history.code.body().index_of(frame.instruction());
+  Counter& counter = history.loops[header];
   const uint64_t samples_before = counter.total / Settings::kEventsPerSample;
-  const int32_t events = count(record, counter, loop.as<format::Loop>().countdown);
+  const int32_t events = count(history, counter, loop.as<format::Loop>().countdown);
   const bool may_replace = settings_.osr && trace_hook == nullptr;
-  Target* own = may_replace && (record.has_compiled_loop || settings_.counts_exactly()) ? target_for_loop(frame, header)
-                                                                                        : nullptr;
+  if (const CodeRecord* record = may_replace && !history.code.is_core() ? record_of(history) : nullptr;
+      record != nullptr && !record->targets.empty()) {
+    if (Target* stored = target_for_loop(frame, header)) recall(*stored);
+  }
+  Target* own = may_replace && (history.has_compiled_loop || settings_.counts_exactly())
+                    ? target_for_loop(frame, header)
+                    : nullptr;
   if (own != nullptr && own->installed != nullptr && frame.env.has(RVM_ENV_CAPTURED) &&
-      !own->installed->keeps_locals_in_env) {
+      !own->installed->facts.keeps_locals_in_env) {
     cancel(*own->installed, "its variables were captured");
   }
 
@@ -135,7 +132,7 @@ Value Engine::loop_is_hot(Frame& frame, Insn& loop) {
   if (trace_hook != nullptr || (has_code && settings_.counts_exactly())) {
     // Nothing more is needed.
   } else if (settings_.counts_exactly()) {
-    if (Target* whole = record.code.is_core() ? nullptr : target_for_calls(frame)) whole->events += events;
+    if (Target* whole = history.code.is_core() ? nullptr : target_for_calls(frame)) whole->events += events;
     credit(own, events);
   } else if (has_code) {
     credit(target_to_credit(frame, settings_), kEventsPerLoopEntry);
@@ -144,8 +141,8 @@ Value Engine::loop_is_hot(Frame& frame, Insn& loop) {
   }
 
   const bool is_ready = own != nullptr && own->installed != nullptr;
-  if (record.has_compiled_loop && record.code.is_core()) counter.wound_to = kIterationsBetweenLooks;
-  if (is_ready && !record.code.is_core()) counter.wound_to = 0;
+  if (history.has_compiled_loop && history.code.is_core()) counter.wound_to = kIterationsBetweenLooks;
+  if (is_ready && !history.code.is_core()) counter.wound_to = 0;
   loop.as<format::Loop>().countdown = counter.wound_to;
   return is_ready ? enter_loop(*own->installed, frame) : Value::unset();
 }

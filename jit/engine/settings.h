@@ -1,6 +1,8 @@
 // The JIT's options with their defaults filled in. docs/jit.md says why the numbers are what they are.
 #pragma once
 
+#include <thread>
+
 #include "jit/options.h"
 
 namespace rvm::jit {
@@ -10,7 +12,10 @@ struct Settings : JitOptions {
   static constexpr int32_t kEventsPerSample = 1000;
 
   Settings(const JitOptions& options, bool dumps_ir, bool dumps_c)
-      : JitOptions(options), dumps_ir(dumps_ir), dumps_c(dumps_c) {}
+      : JitOptions(options), dumps_ir(dumps_ir), dumps_c(dumps_c) {
+    if (trains && !threads) threads = std::max(std::thread::hardware_concurrency(), 1U);
+    if (dumps_ir || dumps_c) store = false;
+  }
 
   // A threshold is taken literally: code is queued for its own count, and not for that of what it calls.
   bool counts_exactly() const { return threshold.has_value() || ahead_of_time; }

@@ -4,22 +4,53 @@
 #include <fcntl.h>
 #include <fmt/core.h>
 #include <sha2.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#include <xxhash.h>
 
 #include <algorithm>
+#include <cstring>
 #include <filesystem>
 #include <vector>
 
+#include "jit/manager/build_id.h"
 #include "jit/manager/fault.h"
-#include "jit/manager/files.h"
 #include "jit/manager/trust.h"
 
 namespace rvm::jit {
 namespace {
 
 constexpr size_t kDigestLength = SHA256_DIGEST_STRING_LENGTH - 1;
-constexpr time_t kNeverRead = 0;  // The access time of a new entry.
+constexpr uint32_t kDefaultMegabytes = 256;
+constexpr mode_t kOwnerOnly = 0600;
+constexpr mode_t kReadableByAll = 0444;
+
+// What an entry starts with.
+struct Seal {
+  bool operator==(const Seal&) const = default;
+
+  uint64_t kind;
+  uint64_t checksum[2];
+};
+
+// It covers the build and the entry's name too, so that one entry cannot pass for another.
+Seal seal_for(uint64_t kind, std::string_view path, std::string_view contents) {
+  const std::string identity = fmt::format("{} {} {}", build_id(), kind, path.substr(path.size() - kDigestLength));
+  const XXH128_hash_t checksum =
+      XXH3_128bits_withSeed(contents.data(), contents.size(), XXH3_64bits(identity.data(), identity.size()));
+  return {kind, {checksum.low64, checksum.high64}};
+}
+
+// Leaves only the contents in `entry`.
+CodeStore::Kind unseal(std::string_view path, std::string& entry) {
+  Seal seal = {};
+  if (entry.size() >= sizeof seal) std::memcpy(&seal, entry.data(), sizeof seal);
+  entry.erase(0, sizeof seal);
+  if (seal == seal_for(seal.kind, path, entry)) return static_cast<CodeStore::Kind>(seal.kind);
+  entry.clear();
+  return CodeStore::Kind::Foreign;
+}
 
 struct Entry {
   std::pair<time_t, long> last_used;
@@ -41,10 +72,10 @@ std::vector<Entry> list_entries(const std::string& folder) {
   return entries;
 }
 
-void make_private_folders(const std::string& path) {
+void make_folders(const std::string& path, mode_t mode) {
   for (size_t slash = 0; slash != std::string::npos;) {
     slash = path.find('/', slash + 1);
-    mkdir(path.substr(0, slash).c_str(), 0700);
+    mkdir(path.substr(0, slash).c_str(), mode);
   }
 }
 
@@ -62,47 +93,78 @@ std::string digest(std::initializer_list<std::string_view> parts) {
   return SHA256End(&context, text);
 }
 
-CodeStore::CodeStore(const std::string& folder, uint64_t capacity) : capacity_(capacity) {
-  if (!exists(folder)) make_private_folders(folder);
-  folder_ = trusted_path(folder, "the code store");
-  if (!exists(folder_ + "/.")) throw system_fault("cannot use the code store", folder);
+std::string store_folder(const JitOptions& options, const LaunchEnvironment& environment) {
+  if (!options.store_folder.empty()) return environment.absolute(options.store_folder);
+  const std::string cache = environment.variable("XDG_CACHE_HOME");
+  if (cache.starts_with('/')) return cache + "/rvm";
+  const std::string home = environment.variable("HOME");
+  return home.starts_with('/') && exists(home) ? home + "/.cache/rvm" : "";
 }
 
-bool CodeStore::contains(const std::string& key) const { return exists(path_of(key)); }
+uint64_t store_capacity(const JitOptions& options) {
+  return uint64_t{options.store_megabytes.value_or(kDefaultMegabytes)} << 20;
+}
 
-bool CodeStore::was_ever_read(const std::string& key) const {
+std::unique_ptr<CodeStore> CodeStore::open(const std::string& folder, uint64_t capacity, Creation creation) {
+  if (folder.empty() || (creation == Creation::None && !exists(folder))) return nullptr;
+  if (!exists(folder)) make_folders(folder, creation == Creation::Shareable ? 0755 : 0700);
+  std::string resolved = trusted_path(folder, "the code store");
   struct stat status;
-  return stat(path_of(key).c_str(), &status) == 0 && status.st_atime != kNeverRead;
+  if (stat((resolved + "/.").c_str(), &status) != 0) throw system_fault("cannot use the code store", folder);
+  const mode_t mode = kOwnerOnly | (creation == Creation::Shareable ? status.st_mode & kReadableByAll : 0);
+  return std::unique_ptr<CodeStore>(new CodeStore(std::move(resolved), capacity, mode));
 }
 
-std::optional<std::string> CodeStore::read(const std::string& key) const {
-  const std::string path = path_of(key);
+std::string CodeStore::path_of(Kind kind, std::string_view key) const {
+  return folder_ + "/" + digest({build_id(), std::string(1, static_cast<char>(kind)), key});
+}
+
+bool CodeStore::contains(Kind kind, std::string_view key) const { return exists(path_of(kind, key)); }
+
+std::optional<std::string> CodeStore::read(Kind kind, std::string_view key) const {
+  const std::string path = path_of(kind, key);
   std::optional<std::string> entry = read_file(path);
-  if (!entry || entry->size() < kDigestLength) return std::nullopt;
-  // The checksum covers the key too, so that one entry cannot pass for another.
-  if (!entry->starts_with(digest({key, std::string_view(*entry).substr(kDigestLength)}))) return std::nullopt;
+  if (!entry || unseal(path, *entry) != kind) return std::nullopt;
   utimensat(AT_FDCWD, path.c_str(), nullptr, 0);
-  entry->erase(0, kDigestLength);
   return entry;
 }
 
-void CodeStore::write(const std::string& key, std::string_view contents) {
-  const uint64_t size = kDigestLength + contents.size();
-  if (size > capacity_ / 2) return;
+void CodeStore::each_entry(const std::function<void(Kind, uint64_t, std::string_view)>& visit) const {
+  for (const Entry& entry : list_entries(folder_)) {
+    std::string contents = read_file(entry.path).value_or("");
+    const Kind kind = unseal(entry.path, contents);
+    visit(kind, entry.size, contents);
+  }
+}
+
+bool CodeStore::clear() {
+  for (const Entry& entry : list_entries(folder_)) unlink(entry.path.c_str());
+  return list_entries(folder_).empty();
+}
+
+Descriptor CodeStore::try_lock() const {
+  Descriptor folder(::open(folder_.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+  const bool is_taken = flock(folder.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
+  return is_taken ? Descriptor() : std::move(folder);
+}
+
+bool CodeStore::write(Kind kind, std::string_view key, std::string_view contents) {
+  const uint64_t size = sizeof(Seal) + contents.size();
+  if (size > capacity_ / 2) return false;
 
   // The file has no name until it is complete, so a killed process leaves nothing behind.
-  const Descriptor file(open(folder_.c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0600));
-  if (!file || !file.write(digest({key, contents})) || !file.write(contents)) return;
-  const timespec times[] = {{kNeverRead, 0}, {0, UTIME_NOW}};
-  futimens(file.get(), times);
+  const std::string path = path_of(kind, key);
+  const Seal seal = seal_for(static_cast<uint64_t>(kind), path, contents);
+  const Descriptor file(::open(folder_.c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, entry_mode_));
+  if (!file || !file.write({reinterpret_cast<const char*>(&seal), sizeof seal}) || !file.write(contents)) return false;
   const std::string unnamed = fmt::format("/proc/thread-self/fd/{}", file.get());
-  const std::string path = path_of(key);
   unlink(path.c_str());
-  if (linkat(AT_FDCWD, unnamed.c_str(), AT_FDCWD, path.c_str(), AT_SYMLINK_FOLLOW) != 0) return;
+  if (linkat(AT_FDCWD, unnamed.c_str(), AT_FDCWD, path.c_str(), AT_SYMLINK_FOLLOW) != 0) return errno == EEXIST;
 
   // Other processes write too, so no one of them counts on more than a small share of the free space.
   const std::lock_guard lock(mutex_);
   room_ = size <= room_ ? room_ - size : std::min(capacity_ - evict(), capacity_ / 16);
+  return true;
 }
 
 // Returns the size of what is left. A full store is cut well below its cap, so that evictions are rare.

@@ -1,38 +1,77 @@
-// Machine code and precompiled headers, kept between runs and shared between processes.
+// The folder in which machine code, records and precompiled headers are kept between runs, and shared between
+// processes.
 //
-// An entry is one file, named by the SHA-256 of everything that went into it, and holding a checksum and then its
-// contents. It appears whole or not at all, so processes need no locks. An entry that cannot be read or written is
-// simply a miss.
+// An entry is one file, named by the SHA-256 of its kind, its key and rvm's build, so another build never finds it. It
+// holds a checksum and then its contents. It appears whole or not at all, so processes need no locks. An entry that
+// cannot be read or written is simply a miss.
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <initializer_list>
+#include <memory>
 #include <mutex>
 #include <optional>
 #include <string>
 #include <string_view>
+
+#include "jit/manager/files.h"
+#include "jit/manager/launch_environment.h"
+#include "jit/options.h"
 
 namespace rvm::jit {
 
 // The SHA-256, in hexadecimal, of a sequence of texts. Where one ends and the next begins is part of it.
 std::string digest(std::initializer_list<std::string_view> parts);
 
+// Empty if the user has no cache folder, and has chosen none.
+std::string store_folder(const JitOptions& options, const LaunchEnvironment& environment);
+uint64_t store_capacity(const JitOptions& options);
+
 class CodeStore {
  public:
-  // Creates the folder if need be. Throws Untrusted or Fault.
-  CodeStore(const std::string& folder, uint64_t capacity);
+  enum class Kind : uint8_t {
+    Header,
+    Library,
+    Shelf,
+    Foreign,  // Damaged, or of another build.
+  };
 
-  bool contains(const std::string& key) const;
-  bool was_ever_read(const std::string& key) const;
-  std::optional<std::string> read(const std::string& key) const;
-  void write(const std::string& key, std::string_view contents);
+  enum class Creation : uint8_t {
+    None,
+    Private,
+    Shareable,  // New entries are as readable as the folder, and a new folder is as the umask has it.
+  };
+
+  // A store that is trained in a folder of the user's choice is meant to be handed on.
+  static Creation creation_for(const JitOptions& options) {
+    return options.trains && !options.store_folder.empty() ? Creation::Shareable : Creation::Private;
+  }
+
+  // Null if the folder is not there, and is not to be created. Throws Untrusted or Fault.
+  static std::unique_ptr<CodeStore> open(const std::string& folder, uint64_t capacity, Creation creation);
+
+  bool contains(Kind kind, std::string_view key) const;
+  std::optional<std::string> read(Kind kind, std::string_view key) const;
+  bool write(Kind kind, std::string_view key, std::string_view contents);
+
+  // The contents of a foreign entry are empty. Reading in this way does not count as a use.
+  void each_entry(const std::function<void(Kind kind, uint64_t size, std::string_view contents)>& visit) const;
+  bool clear();  // False if an entry could not be removed.
+
+  // Empty while another process holds it. It only keeps processes from doing the same work.
+  Descriptor try_lock() const;
 
  private:
-  std::string path_of(const std::string& key) const { return folder_ + "/" + key; }
+  CodeStore(std::string folder, uint64_t capacity, unsigned entry_mode)
+      : folder_(std::move(folder)), capacity_(capacity), entry_mode_(entry_mode) {}
+
+  std::string path_of(Kind kind, std::string_view key) const;
   uint64_t evict();
 
   std::string folder_;
   uint64_t capacity_;
+  unsigned entry_mode_;
   std::mutex mutex_;
   uint64_t room_ = 0;  // Bytes that may be written before the folder is measured again.
 };

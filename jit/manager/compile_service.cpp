@@ -20,11 +20,7 @@ void CompileService::warm_up() {
   start();
 }
 
-CompileResult CompileService::find_stored(std::string unit, int level) {
-  if (!settings_->options.store) return {};
-  start();
-  return queue_->look_up(std::move(unit), level);
-}
+const LaunchEnvironment& CompileService::environment() const { return settings_->environment; }
 
 void CompileService::submit(UnitId id, std::vector<std::string> units, int level, double priority) {
   queue_->add(id, std::move(units), level, priority);
@@ -34,6 +30,8 @@ void CompileService::submit(UnitId id, std::vector<std::string> units, int level
 void CompileService::set_priority(UnitId id, double priority) { queue_->set_priority(id, priority); }
 void CompileService::cancel(UnitId id) { queue_->cancel(id); }
 void CompileService::wait_for(UnitId id) { queue_->wait_for(id); }
+void CompileService::wait_for_any(std::chrono::milliseconds patience) { queue_->wait_for_any(patience); }
+void CompileService::do_without_if_broken() { queue_->give_up_quietly(); }
 size_t CompileService::pending_count() const { return queue_->pending_count(); }
 bool CompileService::broken() const { return queue_->is_broken(); }
 

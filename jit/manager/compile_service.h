@@ -4,12 +4,14 @@
 // broken(); nothing throws. Messages for the user are printed by take_finished() and shutdown().
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "jit/manager/launch_environment.h"
 #include "jit/manager/shared_object.h"
 #include "jit/options.h"
 
@@ -23,12 +25,10 @@ using UnitId = uint64_t;
 
 struct CompileResult {
   UnitId id = 0;
-  SharedObject object;  // Empty on failure.
-  std::string failure;  // One line.
-  bool from_store = false;
-  bool has_served_before = false;  // The store had handed it out already.
-  size_t position = 0;             // Of a stored unit, among those that its object was made from.
-  double milliseconds = 0;         // Spent compiling and loading, without the time in the queue.
+  SharedObject object;      // Empty on failure.
+  std::string image;        // The bytes that it was loaded from.
+  std::string failure;      // One line.
+  double milliseconds = 0;  // Spent compiling and loading, without the time in the queue.
 };
 
 class CompileService {
@@ -41,10 +41,9 @@ class CompileService {
   // Has the header precompiled, unless the store already holds it.
   void warm_up();
 
-  // Loads what an earlier job made of this text. It takes a moment, and never waits for a compiler.
-  CompileResult find_stored(std::string unit, int level);
+  const LaunchEnvironment& environment() const;
 
-  // The units go in one file, each with its index in the macro RVM_POSITION, and are stored one by one.
+  // The units go in one file, each with its index in the macro RVM_POSITION.
   // `level` is 1 or 2. The highest priority goes first, and the oldest among equals. Replaces any job with this id.
   void submit(UnitId id, std::vector<std::string> units, int level, double priority);
   void set_priority(UnitId id, double priority);
@@ -52,12 +51,15 @@ class CompileService {
   void cancel(UnitId id);
   // Returns once take_finished() has the result, or at once if there is no such job.
   void wait_for(UnitId id);
+  void wait_for_any(std::chrono::milliseconds patience);
   // Jobs queued or being compiled.
   size_t pending_count() const;
   std::vector<CompileResult> take_finished();
 
   // There is no working compiler. Every job fails at once, and the user gets one warning.
   bool broken() const;
+  // Leaves that warning out.
+  void do_without_if_broken();
 
   // Call around fork(). Both processes go on to finish the pending jobs. exec() needs no preparation.
   void before_fork();

@@ -1,4 +1,4 @@
-// Descriptors and whole files. These run with every signal blocked, so no call is interrupted.
+// Descriptors and whole files. They are regular files, so no call is interrupted.
 #include "jit/manager/files.h"
 
 #include <fcntl.h>

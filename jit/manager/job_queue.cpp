@@ -13,20 +13,7 @@ void JobQueue::request_warm_up() {
   warm_up_ = std::make_shared<Job>();
   warm_up_->is_warm_up = true;
   warm_up_->priority = std::numeric_limits<double>::lowest();
-  enqueue(kCompile, warm_up_);
-}
-
-CompileResult JobQueue::look_up(std::string unit, int level) {
-  constexpr std::chrono::milliseconds kPatienceWithDisk(250);
-  const auto look = std::make_shared<Job>();
-  look->units.push_back(std::move(unit));
-  look->level = level;
-  std::unique_lock lock(mutex_);
-  // Someone is still waiting, so the disk has hung.
-  if (!closed_because_.empty() || !lines_[kLookUp].empty()) return {};
-  enqueue(kLookUp, look);
-  job_ended_.wait_for(lock, kPatienceWithDisk, [&] { return look->found || !closed_because_.empty(); });
-  return std::move(look->found).value_or(CompileResult());
+  enqueue(warm_up_);
 }
 
 void JobQueue::add(UnitId id, std::vector<std::string> units, int level, double priority) {
@@ -43,7 +30,7 @@ void JobQueue::add(UnitId id, std::vector<std::string> units, int level, double 
   job->priority = priority;
   job->serial = ++last_serial_;
   pending_[id] = job;
-  enqueue(kCompile, job);
+  enqueue(job);
 }
 
 void JobQueue::set_priority(UnitId id, double priority) {
@@ -51,9 +38,9 @@ void JobQueue::set_priority(UnitId id, double priority) {
   const auto found = pending_.find(id);
   if (found == pending_.end()) return;
   const JobPointer& job = found->second;
-  const bool is_waiting = lines_[kCompile].erase(job) != 0;
+  const bool is_waiting = line_.erase(job) != 0;
   job->priority = priority;
-  if (is_waiting) lines_[kCompile].insert(job);
+  if (is_waiting) line_.insert(job);
 }
 
 void JobQueue::cancel(UnitId id) {
@@ -65,6 +52,11 @@ void JobQueue::wait_for(UnitId id) {
   set_priority(id, std::numeric_limits<double>::infinity());
   std::unique_lock lock(mutex_);
   job_ended_.wait(lock, [&] { return !pending_.contains(id); });
+}
+
+void JobQueue::wait_for_any(std::chrono::milliseconds patience) {
+  std::unique_lock lock(mutex_);
+  job_ended_.wait_for(lock, patience, [&] { return !finished_.empty(); });
 }
 
 size_t JobQueue::pending_count() {
@@ -97,24 +89,19 @@ std::unique_ptr<JobQueue> JobQueue::successor() {
   next->finished_ = std::move(finished_);
   next->closed_because_ = closed_because_;
   next->broken_ = is_broken();
+  next->warns_ = warns_.load();
   next->last_serial_ = last_serial_;
   next->pending_ = std::move(pending_);
-  for (const auto& [id, job] : next->pending_) next->enqueue(kCompile, job);
+  for (const auto& [id, job] : next->pending_) next->enqueue(job);
   if (!next->finished_.empty()) notify_();
   return next;
 }
 
-JobQueue::JobPointer JobQueue::take(Line line) {
+JobQueue::JobPointer JobQueue::take() {
   std::unique_lock lock(mutex_);
-  line_changed_[line].wait(lock, [&] { return !closed_because_.empty() || !lines_[line].empty(); });
+  line_changed_.wait(lock, [&] { return !closed_because_.empty() || !line_.empty(); });
   if (!closed_because_.empty()) return nullptr;
-  return lines_[line].extract(lines_[line].begin()).value();
-}
-
-void JobQueue::answer(Job& look, CompileResult result) {
-  const std::lock_guard lock(mutex_);
-  look.found = std::move(result);
-  job_ended_.notify_all();
+  return line_.extract(line_.begin()).value();
 }
 
 void JobQueue::finish(const Job& job, CompileResult result) {
@@ -136,14 +123,14 @@ void JobQueue::tell_user(std::string_view text) {
 void JobQueue::give_up(const std::string& reason) {
   const std::lock_guard lock(mutex_);
   if (broken_.exchange(true)) return;
-  messages_ += "rvm: warning: JIT disabled: " + reason + "\n";
+  if (warns_) messages_ += "rvm: warning: JIT disabled: " + reason + "\n";
   close_locked(reason);
   notify_();
 }
 
-void JobQueue::enqueue(Line line, const JobPointer& job) {
-  lines_[line].insert(job);
-  line_changed_[line].notify_one();
+void JobQueue::enqueue(const JobPointer& job) {
+  line_.insert(job);
+  line_changed_.notify_one();
 }
 
 void JobQueue::forget(UnitId id) {
@@ -151,7 +138,7 @@ void JobQueue::forget(UnitId id) {
   const auto entry = pending_.extract(id);
   if (!entry) return;
   entry.mapped()->abandoned = true;
-  lines_[kCompile].erase(entry.mapped());
+  line_.erase(entry.mapped());
 }
 
 void JobQueue::fail(UnitId id) {
@@ -168,8 +155,8 @@ void JobQueue::close_locked(const std::string& reason) {
     fail(id);
   }
   pending_.clear();
-  for (auto& line : lines_) line.clear();
-  for (auto& changed : line_changed_) changed.notify_all();
+  line_.clear();
+  line_changed_.notify_all();
   job_ended_.notify_all();
 }
 

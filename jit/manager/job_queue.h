@@ -1,14 +1,10 @@
 // All that the Ruby thread and the workers share: jobs going out, and results and messages coming back.
-//
-// There are two lines: for looking in the store, and for compiling. Different threads serve them, so stored code never
-// waits for a compiler.
 #pragma once
 
 #include <atomic>
 #include <condition_variable>
 #include <memory>
 #include <mutex>
-#include <optional>
 #include <set>
 #include <unordered_map>
 
@@ -24,23 +20,22 @@ struct Job {
   uint64_t serial = 0;
   bool is_warm_up = false;  // Only precompiles the header, and has no result.
   std::atomic<bool> abandoned = false;
-  std::optional<CompileResult> found;  // The answer to a look in the store, under the queue's lock.
 };
 
 class JobQueue {
  public:
   using JobPointer = std::shared_ptr<Job>;
-  enum Line { kLookUp, kCompile, kLineCount };
 
   explicit JobQueue(void (*notify)());
 
   // For the Ruby thread.
   void request_warm_up();
-  CompileResult look_up(std::string unit, int level);
   void add(UnitId id, std::vector<std::string> units, int level, double priority);
   void set_priority(UnitId id, double priority);
   void cancel(UnitId id);
   void wait_for(UnitId id);
+  void wait_for_any(std::chrono::milliseconds patience);
+  void give_up_quietly() { warns_ = false; }
   size_t pending_count();
   std::vector<CompileResult> take_finished();
   std::string take_messages();
@@ -54,8 +49,7 @@ class JobQueue {
   std::unique_ptr<JobQueue> successor();
 
   // For the workers. take() blocks, and returns null once the queue is closed.
-  JobPointer take(Line line);
-  void answer(Job& look, CompileResult result);
+  JobPointer take();
   void finish(const Job& job, CompileResult result);
   void tell_user(std::string_view text);
   // Fails every job, now and from now on, with one warning.
@@ -68,22 +62,23 @@ class JobQueue {
     }
   };
 
-  void enqueue(Line line, const JobPointer& job);
+  void enqueue(const JobPointer& job);
   void forget(UnitId id);
   void fail(UnitId id);
   void close_locked(const std::string& reason);
 
   void (*notify_)();
   std::mutex mutex_;
-  std::condition_variable line_changed_[kLineCount];
+  std::condition_variable line_changed_;
   std::condition_variable job_ended_;
-  std::set<JobPointer, MostUrgentFirst> lines_[kLineCount];
+  std::set<JobPointer, MostUrgentFirst> line_;
   std::unordered_map<UnitId, JobPointer> pending_;
   JobPointer warm_up_;
   std::vector<CompileResult> finished_;
   std::string messages_;
   std::string closed_because_;
   std::atomic<bool> broken_ = false;
+  std::atomic<bool> warns_ = true;
   uint64_t last_serial_ = 0;
 };
 

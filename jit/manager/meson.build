@@ -1,4 +1,5 @@
 manager_sources = files(
+  'build_id.cpp',
   'code_store.cpp',
   'compile_service.cpp',
   'compiler.cpp',

@@ -15,7 +15,6 @@ namespace {
 
 constexpr unsigned kDefaultTimeoutSeconds = 30;
 constexpr unsigned kHeaderTimeoutSeconds = 10;
-constexpr uint32_t kDefaultStoreMegabytes = 256;
 constexpr size_t kLongestLog = 64 * 1024;
 constexpr size_t kLongestReason = 300;
 constexpr const char* kPlainHeader = "header.h";
@@ -29,18 +28,6 @@ std::string source_of(const Job& job) {
     source += fmt::format("#define RVM_POSITION {}\n{}\n#undef RVM_POSITION\n", position, job.units[position]);
   }
   return source;
-}
-
-// Which way a branch is likely to go depends on the moment at which the profile was read, and changes no result.
-std::string without_branch_hints(std::string_view unit) {
-  constexpr std::string_view kTest = "if (";
-  std::string text;
-  for (size_t start = unit.find(kTest); start != std::string_view::npos; start = unit.find(kTest)) {
-    text += unit.substr(0, start + kTest.size());
-    unit.remove_prefix(start + kTest.size());
-    if (unit.starts_with("RVM_LIKELY(") || unit.starts_with("RVM_UNLIKELY(")) unit.remove_prefix(unit.find('('));
-  }
-  return text += unit;
 }
 
 // Removes a file at the end of a scope.
@@ -61,13 +48,6 @@ std::string describe_failure(const std::string& compiler, int status, std::strin
   return fmt::format("{} failed with status {}{}{}", compiler, WEXITSTATUS(status), line.empty() ? "" : ": ", line);
 }
 
-std::string default_store_folder(const LaunchEnvironment& environment) {
-  const std::string cache = environment.variable("XDG_CACHE_HOME");
-  if (cache.starts_with('/')) return cache + "/rvm";
-  const std::string home = environment.variable("HOME");
-  return home.starts_with('/') && exists(home) ? home + "/.cache/rvm" : "";
-}
-
 }  // namespace
 
 Toolchain::Toolchain(const ToolchainSettings& settings, JobQueue& queue)
@@ -77,59 +57,23 @@ Toolchain::Toolchain(const ToolchainSettings& settings, JobQueue& queue)
       compiler_(options_, settings.environment),
       timeout_seconds_(options_.timeout_seconds.value_or(kDefaultTimeoutSeconds)),
       workspace_(settings.environment, options_.save_temps) {
-  // Those who ask for the compiler's files or warnings need it to run.
-  if (options_.store && !options_.save_temps && !options_.warnings && !options_.debug) open_store();
+  if (options_.uses_store()) open_store();
 }
 
+// It is the engine that tells the user of a store that cannot be used.
 void Toolchain::open_store() {
-  const LaunchEnvironment& environment = settings_.environment;
-  const bool is_chosen = !options_.store_folder.empty();
-  const std::string folder =
-      is_chosen ? environment.absolute(options_.store_folder) : default_store_folder(environment);
-  if (folder.empty()) return;
+  for (const int level : {1, 2}) levels_[level - 1].key = digest({settings_.header, compiler_.fingerprint(level)});
   try {
-    const std::string shared = digest({file_identity("/proc/self/exe"), settings_.header});
-    for (const int level : {1, 2}) levels_[level - 1].key = digest({shared, compiler_.fingerprint(level)});
-    store_.emplace(folder, uint64_t{options_.store_megabytes.value_or(kDefaultStoreMegabytes)} << 20);
-  } catch (const Fault& fault) {
-    // Having no cache folder is ordinary, and not worth a warning on every run.
-    if (is_chosen || dynamic_cast<const Untrusted*>(&fault)) {
-      queue_.tell_user(fmt::format("rvm: warning: {}\n", fault.what()));
-    }
-  }
-}
-
-std::string Toolchain::key_of(const Job& job, size_t position) {
-  return digest({level_of(job).key, without_branch_hints(job.units[position])});
-}
-
-// A unit's entry is its position, a line break, and the whole object that it is part of.
-CompileResult Toolchain::load_stored(const Job& job) {
-  if (!store_) return {};
-  try {
-    const std::string key = key_of(job, 0);
-    CompileResult result;
-    result.has_served_before = store_->was_ever_read(key);
-    const std::optional<std::string> entry = store_->read(key);
-    if (!entry) return {};
-    result.position = std::stoul(*entry);
-    result.object = SharedObject::load(std::string_view(*entry).substr(entry->find('\n') + 1));
-    result.from_store = true;
-    return result;
-  } catch (const std::exception&) {
-    return {};
-  }
-}
-
-void Toolchain::keep(const Job& job, std::string_view image) {
-  for (size_t position = 0; store_ && position < job.units.size(); ++position) {
-    store_->write(key_of(job, position), fmt::format("{}\n{}", position, image));
+    store_ = CodeStore::open(store_folder(options_, settings_.environment), store_capacity(options_),
+                             CodeStore::creation_for(options_));
+  } catch (const Fault&) {
+    store_ = nullptr;
   }
 }
 
 // With the header in the store, the units may be there too, and then this run needs no folder or process at all.
 void Toolchain::warm_up(Spawner& spawner, const Job& job) {
-  if (store_ && store_->contains(level_of(job).key)) return;
+  if (store_ && store_->contains(CodeStore::Kind::Header, level_of(job).key)) return;
   prepare_workspace(spawner);
   precompile_header(spawner, job, true);
 }
@@ -176,14 +120,15 @@ void Toolchain::precompile_header(Spawner& spawner, const Job& job, bool may_com
   const std::string header = precompiled_header_name(job.level);
   const std::string output = header + ".gch";
   try {
-    std::optional<std::string> image = store_ ? store_->read(level.key) : std::nullopt;
+    std::optional<std::string> image = store_ ? store_->read(CodeStore::Kind::Header, level.key) : std::nullopt;
     if (image) {
       workspace_.provide(output, *image);
     } else if (may_compile) {
       workspace_.provide(header, settings_.header);
       run(spawner, job, compiler_.precompile(job.level, header, output),
           std::min(timeout_seconds_, kHeaderTimeoutSeconds));
-      if (store_ && (image = read_file(workspace_.path_of(output)))) store_->write(level.key, *image);
+      if (store_ && (image = read_file(workspace_.path_of(output))))
+        store_->write(CodeStore::Kind::Header, level.key, *image);
     }
     level.header = image || may_compile ? HeaderState::Precompiled : HeaderState::Plain;
   } catch (const TimedOut&) {

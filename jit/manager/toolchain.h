@@ -1,10 +1,9 @@
-// The steps from a job's C text to a loaded object: store, header, compiler, loader. Any worker may call them.
+// The steps from a job's C text to a loaded object: header, compiler, loader. Any worker may call them.
 //
 // Nothing here touches the Ruby heap, and a failure costs only the job.
 #pragma once
 
 #include <atomic>
-#include <optional>
 #include <string>
 
 #include "jit/manager/code_store.h"
@@ -30,10 +29,6 @@ class Toolchain {
   // Finds the compiler and opens the store. Throws Fault if there is no compiler.
   Toolchain(const ToolchainSettings& settings, JobQueue& queue);
 
-  // Empty if the store has no sound entry for the job.
-  CompileResult load_stored(const Job& job);
-  void keep(const Job& job, std::string_view image);
-
   // These throw Fault.
   void warm_up(Spawner& spawner, const Job& job);
   Product build(Spawner& spawner, const Job& job);
@@ -44,13 +39,12 @@ class Toolchain {
 
   // A precompiled header carries the flags it was built with, so each optimisation level has its own.
   struct Level {
-    std::string key;  // The digest of all that goes into a unit but its text; the precompiled header's store key.
+    std::string key;  // The digest of all that goes into the precompiled header.
     std::atomic<HeaderState> header = HeaderState::Plain;
     std::atomic<bool> was_used = false;
   };
 
   Level& level_of(const Job& job) { return levels_[job.level > 1]; }
-  std::string key_of(const Job& job, size_t position);
 
   void open_store();
   void prepare_workspace(Spawner& spawner);
@@ -65,7 +59,7 @@ class Toolchain {
   const Compiler compiler_;
   const unsigned timeout_seconds_;
   Workspace workspace_;
-  std::optional<CodeStore> store_;
+  std::unique_ptr<CodeStore> store_;
   Level levels_[2];
 };
 

@@ -39,14 +39,18 @@ Workers::~Workers() {
 }
 
 template <void (Workers::*Body)()>
+void Workers::serve() {
+  try {
+    (this->*Body)();
+  } catch (const std::exception& error) {
+    queue_.give_up(error.what());
+  }
+}
+
+template <void (Workers::*Body)()>
 std::optional<pthread_t> Workers::start_thread() {
   const auto run = [](void* argument) -> void* {
-    Workers& self = *static_cast<Workers*>(argument);
-    try {
-      (self.*Body)();
-    } catch (const std::exception& error) {
-      self.queue_.give_up(error.what());
-    }
+    static_cast<Workers*>(argument)->serve<Body>();
     return nullptr;
   };
   sigset_t all_signals;
@@ -68,27 +72,18 @@ void Workers::lead() {
   leave_descriptor_table();
   toolchain_.emplace(settings_, queue_);
 
-  std::vector<std::optional<pthread_t>> compilers(settings_.options.threads.value_or(1));
+  std::vector<std::optional<pthread_t>> compilers(settings_.options.threads.value_or(1) - 1);
   for (auto& thread : compilers) thread = start_thread<&Workers::serve_compiler>();
-  serve_store();
+  serve<&Workers::serve_compiler>();
   for (const auto& thread : compilers) {
     if (thread) pthread_join(*thread, nullptr);
   }
   toolchain_.reset();
 }
 
-void Workers::serve_store() {
-  while (const JobQueue::JobPointer job = queue_.take(JobQueue::kLookUp)) {
-    const Clock::time_point start = Clock::now();
-    CompileResult result = toolchain_->load_stored(*job);
-    result.milliseconds = milliseconds_since(start);
-    queue_.answer(*job, std::move(result));
-  }
-}
-
 void Workers::serve_compiler() {
   Spawner spawner;
-  while (const JobQueue::JobPointer job = queue_.take(JobQueue::kCompile)) {
+  while (const JobQueue::JobPointer job = queue_.take()) {
     if (job->is_warm_up) {
       toolchain_->warm_up(spawner, *job);
     } else {
@@ -100,17 +95,15 @@ void Workers::serve_compiler() {
 void Workers::compile(Spawner& spawner, const Job& job) {
   const Clock::time_point start = Clock::now();
   CompileResult result;
-  std::string image;
   try {
     Toolchain::Product product = toolchain_->build(spawner, job);
     result.object = std::move(product.object);
-    image = std::move(product.image);
+    result.image = std::move(product.image);
   } catch (const std::exception& error) {
     result.failure = error.what();
     check_compiler_works(spawner, job);
   }
   result.milliseconds = milliseconds_since(start);
-  if (!image.empty()) toolchain_->keep(job, image);
   queue_.finish(job, std::move(result));
 }
 

@@ -1,4 +1,4 @@
-// The JIT's threads: one that serves the store, and one for each compiler that may run at a time.
+// The JIT's threads: one for each compiler that may run at a time.
 //
 // They are invisible to the script. They block every signal, and they have a descriptor table of their own, which
 // the script cannot close, a fork does not inherit and an exec destroys.
@@ -21,10 +21,11 @@ class Workers {
 
  private:
   template <void (Workers::*Body)()>
+  void serve();
+  template <void (Workers::*Body)()>
   std::optional<pthread_t> start_thread();
 
   void lead();
-  void serve_store();
   void serve_compiler();
   void compile(Spawner& spawner, const Job& job);
   void check_compiler_works(Spawner& spawner, const Job& failed);

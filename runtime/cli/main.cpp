@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include "jit/engine/engine.h"
+#include "jit/records/store_command.h"
 #include "runtime/capi/capi.h"
 #include "runtime/cli/exec.h"
 #include "runtime/cli/options.h"
@@ -21,7 +22,8 @@ using namespace rvm;
 int run(void* context) {
   const Options& options = *static_cast<const Options*>(context);
   // It is never destroyed, and comes before the core library so that all code counts its calls.
-  if (options.jit.enabled) new jit::Engine({options.jit, options.dump.ir, options.dump.c});
+  if (options.jit.enabled)
+    new jit::Engine({options.jit, options.dump.ir, options.dump.c}, options.script.value_or("-"));
   register_extensions();
   capi::register_loader();
   if (protect([] { return boot_core_library(), Value::nil(); }).is_unwind()) {
@@ -50,6 +52,8 @@ int main(int argc, char** argv) {
     fmt::print("{}", help_text());
     return 0;
   }
+  if (options.store_command == StoreCommand::Show) return jit::show_store(options.jit);
+  if (options.store_command == StoreCommand::Clear) return jit::clear_store(options.jit);
   if (options.action == Action::Exec) return exec_command(options);
   return run_on_main_stacks(run, &options);
 }

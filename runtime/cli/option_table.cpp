@@ -28,6 +28,12 @@ void set_jit_number(const Use& use) {
   use.options.jit.*Field = number(use, Least, Most);
 }
 
+void act_on_store(const Use& use) {
+  if (!use.value.empty() && use.value != "clear")
+    throw OptionError{"--store takes only `clear`; to choose a folder, use -j:store=DIR"};
+  use.options.store_command = use.value.empty() ? StoreCommand::Show : StoreCommand::Clear;
+}
+
 void enable_jit(const Use& use) { switch_jit(use.options, true); }
 void add_directory(const Use& use) { use.options.directories.emplace_back(use.value); }
 void ignore(const Use&) {}
@@ -85,6 +91,7 @@ constexpr Option kProgramOptions[] = {
     {'C', "", Takes::Required, "DIR", "Change to this folder first", add_directory},
     {'X', "", Takes::Required, "DIR", "The same as -C", add_directory},
     {'y', "yydebug", Takes::Nothing, "", "", ignore},
+    {0, "store", Takes::Attached, "clear", "Say where the JIT's store is and what it holds, or empty it", act_on_store},
     {0, "copyright", Takes::Nothing, "", "Print the copyright notice", choose<Action::ShowCopyright>},
     {0, "version", Takes::Nothing, "", "Print the version", choose<Action::ShowVersion>},
     {'h', "help", Takes::Nothing, "", "Print this text", choose<Action::ShowHelp>},
@@ -154,6 +161,7 @@ constexpr Option kJitOptions[] = {
     {0, "perf-map", Takes::Nothing, "", "Name compiled code for perf report", set_jit<&Jit::perf_map>},
     {'a', "aot", Takes::Nothing, "", "Queue each method when it is created; wait for it when called",
      set_jit<&Jit::ahead_of_time>},
+    {0, "train", Takes::Nothing, "", "After the run, compile all that was warm for the store", set_jit<&Jit::trains>},
     {0, "wait", Takes::Nothing, "", "Wait for each compilation, which makes runs repeatable", set_jit<&Jit::wait>},
     {0, "threshold", Takes::Required, "N", "Calls plus loop iterations before queueing",
      set_jit_number<&Jit::threshold, 1>},

@@ -14,6 +14,8 @@
 namespace rvm {
 
 enum class Action { Run, Exec, ShowHelp, ShowVersion, ShowCopyright };
+// It takes the place of running a program. Options that follow still count, since one may name the store.
+enum class StoreCommand { None, Show, Clear };
 
 // An option of the command line that RVMOPT could hold too.
 struct Setting {
@@ -51,6 +53,7 @@ struct WarningCategories {
 
 struct Options {
   Action action = Action::Run;
+  StoreCommand store_command = StoreCommand::None;
 
   // The program: `inline_code` if there is any, else `script`, else standard input (also named by "-").
   std::optional<std::string> inline_code;  // Every -e, each followed by a newline.

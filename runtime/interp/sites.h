@@ -165,6 +165,7 @@ struct IvarSite {
   };
 
   std::span<const Entry> seen() const { return {entries.data(), entry_count}; }
+  void remember(ShapeId before, const Shape& after);
 
   Symbol name;
   uint8_t entry_count = 0;

@@ -16,12 +16,6 @@ bool is_news(const IvarSite& site, ShapeId shape) {
   return !site.megamorphic && std::ranges::count(site.seen(), shape, &IvarSite::Entry::shape) == 0;
 }
 
-void remember(IvarSite& site, ShapeId before, const Shape& after) {
-  const uint32_t index = after.index_of(site.name);
-  site.megamorphic = site.entry_count == IvarSite::kMostShapes;
-  if (!site.megamorphic) site.entries[site.entry_count++] = {before, after.id, index, index < after.inline_capacity};
-}
-
 Value remember(Code& code, ConstantSite& site, Value value) {
   site.value = value;
   site.depend_on(site.name);
@@ -31,9 +25,15 @@ Value remember(Code& code, ConstantSite& site, Value value) {
 
 }  // namespace
 
+void IvarSite::remember(ShapeId before, const Shape& after) {
+  const uint32_t index = after.index_of(name);
+  megamorphic = entry_count == kMostShapes;
+  if (!megamorphic) entries[entry_count++] = {before, after.id, index, index < after.inline_capacity};
+}
+
 Value read_ivar(IvarSite& site, Value object) {
   const ShapeId shape = object.shape_id();
-  if (is_news(site, shape)) remember(site, shape, shape_of(object));
+  if (is_news(site, shape)) site.remember(shape, shape_of(object));
   const uint32_t index = index_of_ivar(shape, site.name);
   if (index < shape_summaries[shape].inline_capacity) return object.as<Object>().inline_slots()[index];
   if (index == Shape::kAbsent) return Value::nil();
@@ -43,7 +43,7 @@ Value read_ivar(IvarSite& site, Value object) {
 void write_ivar(IvarSite& site, Value object, Value value) {
   const ShapeId shape = object.shape_id();
   if (!try_set_inline_ivar(object, site.name, value)) set_ivar(object, site.name, value);
-  if (is_news(site, shape)) remember(site, shape, shape_of(object));
+  if (is_news(site, shape)) site.remember(shape, shape_of(object));
 }
 
 Value read_constant(Code& code, ConstantSite& site) {

@@ -166,43 +166,6 @@ test "a second run loads its code from the store" do
   refute Dir.empty?("elsewhere")
 end
 
-test "a third run of a steady program starts no compiler" do
-  script = <<~RUBY
-    Point = Struct.new(:x, :y)
-    def distance(from, to) = (from.x - to.x).abs + (from.y - to.y).abs
-    def label(number) = number % 1000 == 999 ? "far" : number.to_s
-    def collatz(number) = number == 1 ? 0 : 1 + collatz(number.even? ? number / 2 : 3 * number + 1)
-    points = Array.new(300) { Point.new(_1, _1 * 7 % 31) }
-    3.times do
-      p points.sum { |from| points.sum { |to| distance(from, to) } }
-      p (1..200_000).sum { label(_1).size }, (1..3000).map { collatz(_1) }.max
-      RVM::JIT.wait
-    end
-  RUBY
-  logs = Array.new(3) { succeeding("-j:v", script: script).stderr }
-  assert_match(/by the compiler/, logs.first)
-  assert_match(/from the store/, logs.last)
-  assert_equal [], logs.last.lines.grep(/by the compiler/)
-end
-
-test "from the third run on, new code has to be hotter to be compiled" do
-  script = <<~RUBY
-    def usual(count) = (count -= 1 while count > 0)
-    def halving(count) = (count -= 2 while count > 0)
-    def thirding(count) = (count -= 3 while count > 0)
-    usual(500_000)
-    RVM::JIT.wait
-    halving(Integer(ENV["HALVING"]))
-    thirding(Integer(ENV["THIRDING"]))
-    RVM::JIT.wait
-  RUBY
-  compiled = [[0, 0], [1_000_000, 0], [1_000_000, 1_500_000], [0, 15_000_000]].map do |halving, thirding|
-    log = succeeding("-j:v", script: script, env: { "HALVING" => halving.to_s, "THIRDING" => thirding.to_s }).stderr
-    log.scan(/compiled loop in Object#(\w+).*by the compiler/).flatten
-  end
-  assert_equal [["usual"], ["halving"], [], ["thirding"]], compiled
-end
-
 test "-j:perf-map names the memory that holds a method's code" do
   result = succeeding(*EAGER, "-j:perf-map", script: SQUARES + <<~'RUBY')
     path = "/tmp/perf-#{$$}.map"
@@ -219,13 +182,6 @@ test "--gc-log reports each collection" do
   assert_equal lines.size, Integer(result.stdout)
   assert_match(/\Arvm gc +[\d.]+s: minor in [\d.]+ ms, young 2\.\d MB, old 0.0 -> /, lines.first)
   assert_match(/: major in /, lines.last)
-end
-
-test "editing one method compiles only that again" do
-  script = ->(term) { "def a = 1\ndef b(n) = n + #{term}\n#{"a\nb(1)\n" * 6}" }
-  succeeding(*EAGER, script: script[1])
-  log = succeeding(*EAGER, "-j:v", script: script[2]).stderr
-  assert_equal [%w[a store], %w[b compiler]], log.scan(/compiled Object#(\w).* the (\w+) in/)
 end
 
 test "--dump prints each unit's IR and C as the program runs" do

@@ -9,7 +9,7 @@ ORDERS = {
                      %w[kernel io], %w[file process]],
   "runtime/capi" => [%w[mirror], %w[boundary], %w[api], %w[loader]],
   "gen" => [%w[syntax], %w[stack], %w[rtl]],
-  "jit" => [%w[deopt manager support], %w[ir], %w[builder passes emit], %w[engine]]
+  "jit" => [%w[deopt manager support], %w[ir], %w[builder passes emit], %w[records], %w[engine]]
 }.freeze
 
 def sources(root) = Dir.glob("{headers,gen,runtime,jit}/**/*.{c,cpp,h,def}", base: root)

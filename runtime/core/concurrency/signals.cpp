@@ -10,6 +10,7 @@
 #include "runtime/core/concurrency/pending_waits.h"
 #include "runtime/core/concurrency/thread.h"
 #include "runtime/core/library.h"
+#include "runtime/interp/jit_interface.h"
 
 namespace rvm {
 namespace {
@@ -103,7 +104,10 @@ void define_signals() {
   install(SIGPIPE, discard_signal);
   set_poll_handler(Poll::Signal, handle_at_poll);
   define_signal_handlers();
-  define_primitive("die_of_signal", die_of);
+  define_primitive("die_of_signal", [](int number) {
+    if (active_jit != nullptr) active_jit->before_exit();
+    die_of(number);
+  });
 }
 
 }  // namespace rvm

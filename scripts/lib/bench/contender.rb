@@ -5,14 +5,14 @@ require_relative "../subprocess"
 require_relative "table"
 
 module Bench
-  # `store` is nil, or says whether rvm's code store starts :empty or :warm.
+  # `store` is nil, or says whether rvm's code store starts :empty, :warm or :trained.
   Contender = Struct.new(:name, :command, :store) do
     def rvm? = name.start_with?("rvm")
 
     def self.all(rvm, rubies, wanted)
       contenders = rubies.each_with_index.flat_map { |ruby, index| of_ruby(ruby, index.zero? ? "" : "-#{index + 1}") }
       contenders += [new("rvm", [rvm]), new("rvm-gcc", [rvm, "-j"], :empty), new("rvm-clang", [rvm, "-j:l"], :empty),
-                     new("rvm-warm", [rvm, "-j"], :warm)]
+                     new("rvm-warm", [rvm, "-j"], :warm), new("rvm-trained", [rvm, "-j"], :trained)]
       return contenders unless wanted
 
       wanted.map { |name| contenders.find { _1.name == name } or raise Error, "#{name} is not available" }

@@ -61,9 +61,13 @@ module Bench
 
     def measure(script, contender)
       Dir.mktmpdir("rvm-store") do |store|
-        command = [*contender.command, *("-j:store=#{store}" if contender.store), script, *@arguments]
-        count = contender.store == :warm ? WARMING_RUNS + 1 : 1
-        Array.new(count) { Measurement.new(command, chdir: Dir.pwd, timeout: @options[:timeout]) }.last
+        run = lambda do |*extra|
+          command = [*contender.command, *("-j:store=#{store}" if contender.store), *extra, script, *@arguments]
+          Measurement.new(command, chdir: Dir.pwd, timeout: @options[:timeout])
+        end
+        WARMING_RUNS.times { run.call } if contender.store == :warm
+        run.call("-j:train") if contender.store == :trained
+        run.call
       end
     end
 

@@ -4,11 +4,13 @@ require "optparse"
 require_relative "comparison"
 require_relative "generator"
 require_relative "shrinker"
+require_relative "stale_records"
 
 options = { seed: 1, count: 100, failures: File.join(Project::BUILD, "fuzz-jit") }
 parser = OptionParser.new("Usage: scripts/fuzz-jit [options]\nWith RVM_CRUBY set, also compares with that CRuby.")
 parser.on("--seed N", Integer, "The first program's seed, which also chooses its JIT options (default: 1)")
 parser.on("--count N", Integer, "Programs to run (default: 100)")
+parser.on("--stale", "Train on a project, change it, and run it on the records that are then stale")
 parser.on("--rvm PATH", "Test this binary instead of building build/rvm")
 parser.on("--failures DIR", "Where failing programs are saved (default: build/fuzz-jit)")
 parser.on("--[no-]shrink", "Make failing programs small before saving them (default: yes)")
@@ -42,6 +44,13 @@ def passes?(comparison, seed, options)
   end
 end
 
+def survives_stale_records?(records, seed, options)
+  problem = records.check(seed) or return true
+  FileUtils.cp_r(records.folder, copy = File.join(FileUtils.mkdir_p(options[:failures]).first, "stale_#{seed}"))
+  puts "seed #{seed}: #{problem}", "  the project is in #{copy}"
+  false
+end
+
 if options[:print]
   puts Differential::Generator.new(options[:seed]).program.to_s
   exit
@@ -50,8 +59,9 @@ end
 $stdout.sync = true
 Project.build("rvm") unless options[:rvm]
 failed = Dir.mktmpdir("rvm-fuzz") do |folder|
-  comparison = Differential::Comparison.new(File.expand_path(options[:rvm] || Project::RVM), folder)
-  (options[:seed]...options[:seed] + options[:count]).count { |seed| !passes?(comparison, seed, options) }
+  kind, check = options[:stale] ? [Differential::StaleRecords, :survives_stale_records?] : [Differential::Comparison, :passes?]
+  comparison = kind.new(File.expand_path(options[:rvm] || Project::RVM), folder)
+  (options[:seed]...options[:seed] + options[:count]).count { |seed| !send(check, comparison, seed, options) }
 end
 puts "#{options[:count] - failed} programs agreed, #{failed} differed"
 exit failed.zero?

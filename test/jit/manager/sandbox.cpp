@@ -52,7 +52,6 @@ CompileResult Sandbox::await(UnitId id) {
 
 CompileResult Sandbox::compile(int value, int level) {
   if (!service) restart();
-  if (CompileResult stored = service->find_stored(unit(value), level); stored.object) return stored;
   service->submit(value, {unit(value)}, level, 0);
   return await(value);
 }

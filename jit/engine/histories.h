@@ -5,17 +5,17 @@
 
 #include <list>
 #include <map>
+#include <variant>
 
 #include "headers/support.h"
 #include "jit/builder/code_size.h"
 #include "jit/builder/request.h"
-#include "jit/deopt/exit_table.h"
-#include "jit/manager/shared_object.h"
+#include "jit/records/archive.h"
 #include "runtime/core/profiling/machine_code.h"
 
 namespace rvm::jit {
 
-class CodeRecord;
+class CodeHistory;
 class Unit;
 
 // Something that may be compiled, with the history of its versions.
@@ -23,24 +23,23 @@ struct Target {
   bool needs_code() const { return (installed == nullptr || is_outdated) && !is_abandoned; }
 
   EntryPoint entry;
-  CodeRecord* record;  // That holds it.
+  CodeHistory* history;  // That holds it.
 
   uint64_t events = 0;  // Calls and iterations credited since its last version was made.
   double heat = 0;      // The same, decaying.
   uint64_t heated_at = 0;
-  uint64_t events_at_last_look = 0;  // In the store.
   bool is_queued = false;
 
   Unit* installed = nullptr;
   Unit* pending = nullptr;
   bool is_outdated = false;  // The installed version exits too often, or deserves the second tier.
-  bool deserves_second_tier = false;
   bool is_abandoned = false;
-  bool met_other_receivers = false;
-  bool met_captures = false;
   uint32_t versions = 0;
-  uint32_t mutations = 0;   // Versions made after wrong guesses,
-  uint32_t extensions = 0;  // and after reaching new code.
+  Lessons lessons;
+
+  uint32_t recall_requests = 0;
+  uint64_t worn_out_serial = 0;  // Stored versions up to this one are no better than what has been tried.
+  bool has_met_record = false;
 };
 
 // A counter in the interpreter, which tells the JIT when it runs out.
@@ -49,36 +48,52 @@ struct Counter {
   uint64_t total = 0;
 };
 
-class CodeRecord : public Native {
+class CodeHistory : public Native {
  public:
   static constexpr bool kHasBarriers = true;
 
-  static CodeRecord& of(Code& code);
-  static CodeRecord* existing(const Code& code) { return static_cast<CodeRecord*>(code.jit); }
+  static CodeHistory& of(Code& code);
+  static CodeHistory* existing(const Code& code) { return static_cast<CodeHistory*>(code.jit); }
   // A loop that is specialised on a block is kept with that block.
   static Target& target(const EntryPoint& entry);
 
-  explicit CodeRecord(Code& code) : code(code) {}
+  // Those that `note` has been called on since the last call, and that are still alive.
+  static std::vector<CodeHistory*> take_noted();
+
+  explicit CodeHistory(Code& code) : code(code) {}
+  ~CodeHistory();
   void trace(Tracer& tracer);
 
+  void note();  // It is worth remembering.
+  bool needs_env();
   const CodeFacts& facts();
   const CodeSize& size();  // It follows the profile, but not closely.
+  void forget_size() { size_requests_ = 0; }
+  uint64_t interpreted_calls() const;
 
   Code& code;
   Counter calls;
   std::map<uint32_t, Counter> loops;  // By header.
+  bool runs_as_lambda = false;
   bool has_compiled_loop = false;
   std::list<Target> targets;
-  std::map<std::tuple<const Insn*, const Insn*, ExitReason>, unsigned> failures;  // By context and instruction.
+  Failures failures;
+
+  std::optional<Archive::Place> place;
+  uint32_t earlier_runs = 0;        // That saw it warm.
+  bool has_stored_profile = false;  // Merged into its own.
+  bool profile_has_grown = false;   // Past the stored one.
 
  private:
+  uint64_t noted_as_ = 0;
+  std::optional<FrameNeeds> needs_;
   std::unique_ptr<CodeFacts> facts_;
   CodeSize size_;
   uint32_t size_requests_ = 0;
 };
 
 // One version of a target. It is unloaded by the collector, once it is cancelled and no activation is left.
-class Unit : public Native {
+class Unit : public Native, public Linkage {
  public:
   static constexpr bool kHasBarriers = true;
 
@@ -86,20 +101,19 @@ class Unit : public Native {
   void trace(Tracer& tracer);
 
   // A second version takes the compiler time in proportion to its size, and has to win that back.
-  uint64_t events_between_reports() const { return 500 * (size + 200); }
+  uint64_t events_between_reports() const { return 500 * (facts.size + 200); }
+  ExitTable& exits();
   uint64_t calls() const { return table != nullptr ? table[RVM_TABLE_CALLS] : 0; }
 
+  std::string name() const;
+
   Target& target;
-  std::string name;
-  int tier = 1;
-  size_t size = 0;  // In nodes.
-  bool keeps_locals_in_env = false;
-  std::vector<Value> objects;
-  std::vector<Dependency> dependencies;
-  std::vector<std::unique_ptr<CompiledSite>> sites;
-  std::vector<RvmValue> constants;
+  UnitFacts facts;
   std::vector<ShapeId> skipped_shapes;
-  ExitTable exits;
+  std::variant<ExitTable, PackedExits> exit_table;
+  std::shared_ptr<UnitRecord> unfiled_record;  // Until its library is there.
+  uint64_t serial = 0;                         // Of its record.
+  bool is_from_store = false;
   uint64_t costly_exits = 0;
   bool was_held_against_target = false;
 

@@ -1,0 +1,117 @@
+#include "jit/records/archive.h"
+
+#include <fmt/core.h>
+
+#include "jit/manager/fault.h"
+#include "jit/records/traits.h"
+
+namespace rvm::jit {
+namespace {
+
+// A program that evaluates code without end must not fill the memory or the store with it.
+constexpr size_t kMostShelves = 8192;
+constexpr size_t kMostCodesOfShelf = 4096;
+
+// The options that are there to change the code. Runs that differ in them share no records.
+std::string dialect_of(const JitOptions& options) {
+  std::string dialect = to_bytes(options.ahead_of_time, options.inlining, options.escape_analysis);
+  for (const JitOptions::Number& number :
+       {options.tier, options.max_mutations, options.inline_size, options.hot_inline_size, options.force_exit}) {
+    dialect += to_bytes(number.has_value(), number.value_or(0));
+  }
+  return dialect;
+}
+
+std::string_view last_part_of(std::string_view path) { return path.substr(path.rfind('/') + 1); }
+
+}  // namespace
+
+Archive::Archive(const JitOptions& options, const LaunchEnvironment& environment, std::string program_name)
+    : options_(options), program_name_(std::move(program_name)), dialect_(dialect_of(options)) {
+  // A profiler has to be told of code as it is made.
+  if (options.uses_store() && !options.perf_map && !options.maps_code) folder_ = store_folder(options, environment);
+}
+
+void Archive::open(CodeStore::Creation creation) {
+  opened_with_ = creation;
+  try {
+    store_ = CodeStore::open(folder_, store_capacity(options_), creation);
+  } catch (const Fault& fault) {
+    // Having no cache folder is ordinary, and not worth a warning on every run.
+    if (!options_.store_folder.empty() || dynamic_cast<const Untrusted*>(&fault) != nullptr)
+      std::fputs(fmt::format("rvm: warning: {}\n", fault.what()).c_str(), stderr);
+    folder_.clear();
+    store_ = nullptr;
+  }
+}
+
+bool Archive::may_hold_records() {
+  if (!opened_with_) open(CodeStore::Creation::None);
+  return store_ != nullptr;
+}
+
+CodeStore* Archive::store_for_writing() {
+  if (opened_with_ != CodeStore::creation_for(options_)) open(CodeStore::creation_for(options_));
+  return store_.get();
+}
+
+Shelf Archive::read_shelf(const std::string& name) {
+  if (!may_hold_records()) return {};
+  return Shelf::from_bytes(store_->read(CodeStore::Kind::Shelf, dialect_ + name).value_or(""));
+}
+
+Archive::Place Archive::place_of(const Code& code) {
+  const std::string name =
+      code.is_core() ? fmt::format("/{}", last_part_of(program_name_)) : std::string(last_part_of(code.script().path));
+  auto shelf = shelves_.find(name);
+  if (shelf == shelves_.end() && shelves_.size() < kMostShelves) shelf = shelves_.emplace(name, read_shelf(name)).first;
+  return {shelf != shelves_.end() ? &shelf->second : nullptr, key_of(code)};
+}
+
+CodeRecord* Archive::find(Place place) {
+  if (place.shelf == nullptr) return nullptr;
+  const auto found = place.shelf->codes.find(place.key);
+  if (found == place.shelf->codes.end()) return nullptr;
+  found->second.was_used = true;
+  return &found->second;
+}
+
+CodeRecord* Archive::change(Place place) {
+  if (place.shelf == nullptr || (place.shelf->codes.size() >= kMostCodesOfShelf && find(place) == nullptr))
+    return nullptr;
+  CodeRecord& record = place.shelf->codes[place.key];
+  record.was_used = record.was_changed = true;
+  changed_.insert(place.shelf);
+  return &record;
+}
+
+std::shared_ptr<SharedObject> Archive::claim(const UnitRecord& unit) {
+  return store_ ? libraries_.claim(*store_, unit.library, unit.position) : nullptr;
+}
+
+std::string Archive::keep_library(std::string_view image) {
+  constexpr size_t kKeyLength = 32;
+  CodeStore* store = store_for_writing();
+  if (store == nullptr) return "";
+  std::string key = digest({image}).substr(0, kKeyLength);
+  return store->write(CodeStore::Kind::Library, key, image) ? key : "";
+}
+
+// Two processes that save at once may lose each other's news, which costs only the time to compile it again.
+void Archive::save() {
+  if (changed_.empty() || store_for_writing() == nullptr) return;
+  for (auto& [name, shelf] : shelves_) {
+    if (changed_.erase(&shelf) == 0) continue;
+    shelf.catch_up_with(read_shelf(name));
+    shelf.begin_edition();
+    store_->write(CodeStore::Kind::Shelf, dialect_ + name, shelf.to_bytes());
+  }
+}
+
+void Archive::catch_up() {
+  for (auto& [name, shelf] : shelves_) shelf.catch_up_with(read_shelf(name));
+}
+
+void Archive::disown_changes() { changed_.clear(); }
+
+}  // namespace rvm::jit

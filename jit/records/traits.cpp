@@ -1,0 +1,113 @@
+#include "jit/records/traits.h"
+
+#include <xxhash.h>
+
+#include <algorithm>
+
+#include "runtime/interp/env.h"
+#include "runtime/object/module_details.h"
+#include "runtime/object/range.h"
+#include "runtime/object/string.h"
+
+namespace rvm::jit {
+namespace {
+
+uint64_t digest_of(std::string_view text) { return XXH3_64bits(text.data(), text.size()); }
+
+template <class... Parts>
+uint64_t digest_of_numbers(const Parts&... parts) {
+  const uint64_t words[] = {static_cast<uint64_t>(parts)...};
+  return XXH3_64bits(words, sizeof words);
+}
+
+uint64_t traits_of(Symbol name) { return name ? digest_of_numbers(digest_of(name_of(name)), encoding_of(name)) : 0; }
+
+size_t builtin_index_of(const Module& module) {
+  return std::ranges::find(builtin_classes(), &module) - builtin_classes().begin();
+}
+
+uint64_t traits_of(const Module& module) {
+  const std::string_view name = lasting_name_of(module);
+  // Only to tell apart the classes that have no name.
+  const Module* relative = module.is_singleton() ? module.attached.try_as<Module>() : module.superclass;
+  const uint64_t kin = name.empty() && relative != nullptr ? traits_of(*relative) : 0;
+  return digest_of_numbers(module.role, builtin_index_of(module), digest_of(name), kin);
+}
+
+// The builder knows a built-in method by its owner and its name.
+uint64_t traits_of(const Method& method) {
+  const Module& first_owner = method.original_owner != nullptr ? *method.original_owner : *method.owner;
+  const uint64_t owners = method.builtin ? digest_of_numbers(traits_of(*method.owner), traits_of(first_owner)) : 0;
+  return digest_of_numbers(method.kind, method.visibility, method.builtin, method.ruby2_keywords, method.native.effects,
+                           traits_of(method.name), traits_of(method.original_name), traits_of(method.ivar),
+                           method.code != nullptr, owners, makes_data(method));
+}
+
+uint64_t traits_of(const Code& code) {
+  return digest_of_numbers(code.is_core(), code.script().encoding, code.scope().refinements.is_nil());
+}
+
+uint64_t traits_of(const Shape& shape) {
+  uint64_t names = 0;
+  for (const Shape* each = &shape; each != nullptr; each = each->parent) {
+    if (each->last_name) names = digest_of_numbers(names, digest_of(name_of(each->last_name)));
+  }
+  return digest_of_numbers(names, shape.inline_capacity, shape.frozen, shape.has_table, type_of_shape(shape.id));
+}
+
+// The first number keeps one kind of thing from passing for another.
+uint64_t traits_of(Value value) {
+  if (value.is_symbol()) return digest_of_numbers(1, traits_of(value.as_symbol()));
+  if (const auto* code = value.try_as<Code>()) return digest_of_numbers(2, traits_of(*code));
+  if (const auto* method = value.try_as<Method>()) return digest_of_numbers(3, traits_of(*method));
+  if (const auto* module = value.try_as<Module>()) return digest_of_numbers(4, traits_of(*module));
+  if (const auto* proc = value.try_as<Proc>()) return digest_of_numbers(5, proc->lambda, proc->code != nullptr);
+  const uint64_t float_bits = value.is_float() ? std::bit_cast<uint64_t>(value.as_float()) : 0;
+  return digest_of_numbers(6, type_of(value), value.is<Range>(), float_bits);
+}
+
+}  // namespace
+
+bool is_noun(Word word) {
+  switch (word.sort) {
+    case Sort::Object: return Value::from_bits(word.bits).is_heap() || Value::from_bits(word.bits).is_symbol();
+    case Sort::Shape: return word.bits >= RVM_FIXED_SHAPES;
+    case Sort::Address: return word.bits != 0;
+    default: return false;
+  }
+}
+
+uint64_t traits_of(Word noun) {
+  if (noun.sort == Sort::Object) return traits_of(Value::from_bits(noun.bits));
+  return noun.sort == Sort::Shape ? traits_of(*shape_table[noun.bits]) : 0;
+}
+
+uint64_t fingerprint_of(const Code& code) {
+  const std::string_view packed = code.packed_source() != nullptr ? code.packed_source()->bytes() : "";
+  return packed.empty() ? digest_of(stack::serialise(code.source())) : digest_of(packed);
+}
+
+// Code that is evaluated or copied into many methods has a profile in each.
+uint64_t key_of(const Code& code) {
+  const Method* method = code.method();
+  if (method == nullptr) return fingerprint_of(code);
+  return digest_of_numbers(fingerprint_of(code), traits_of(method->name), traits_of(*method->owner));
+}
+
+uint64_t key_of(const EntryPoint& entry) {
+  uint64_t key = digest_of_numbers(entry.is_lambda, entry.loop.value_or(UINT32_MAX));
+  if (entry.blocks.empty()) return key;
+  key = digest_of_numbers(key, fingerprint_of(*entry.code));
+  for (const Code* block : entry.blocks) key = digest_of_numbers(key, fingerprint_of(*block));
+  return key;
+}
+
+std::string_view lasting_name_of(const Module& module) {
+  return module.details->name_is_permanent ? module.details->name->view() : "";
+}
+
+std::span<Module* const> builtin_classes() {
+  return {reinterpret_cast<Module* const*>(&classes), sizeof classes / sizeof(void*)};
+}
+
+}  // namespace rvm::jit
