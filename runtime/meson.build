@@ -20,12 +20,14 @@ runtime_deps = [
 ]
 
 subdir('cli')
+subdir('packed')
 subdir('heap')
 subdir('object')
 subdir('interp')
 subdir('core')
 subdir('ext')
 subdir('capi')
+subdir('packer')
 
 embed = executable('embed', 'core/embed.cpp', dependencies: [gen_dep, fmt], include_directories: root_include)
 embedded_core = custom_target(

@@ -3,6 +3,7 @@
 
 #include "jit/emit/header.h"
 #include "runtime/interp/execution.h"
+#include "runtime/packed/archive.h"
 
 namespace rvm::jit {
 
@@ -17,6 +18,8 @@ Engine::Engine(const Settings& settings, std::string program_name)
     engine()->collect_finished();
     engine()->start_compiling();
   });
+  if (packed::is_running()) service_.do_without_if_broken();
+  if (packed::has_machine_code()) service_.do_without();
 }
 
 void Engine::after_fork(bool in_child) {

@@ -7,6 +7,7 @@
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#define XXH_INLINE_ALL
 #include <xxhash.h>
 
 #include <algorithm>
@@ -34,9 +35,11 @@ struct Seal {
   uint64_t checksum[2];
 };
 
+std::string_view name_in(std::string_view path) { return path.substr(path.size() - kDigestLength); }
+
 // It covers the build and the entry's name too, so that one entry cannot pass for another.
 Seal seal_for(uint64_t kind, std::string_view path, std::string_view contents) {
-  const std::string identity = fmt::format("{} {} {}", build_id(), kind, path.substr(path.size() - kDigestLength));
+  const std::string identity = fmt::format("{} {} {}", build_id(), kind, name_in(path));
   const XXH128_hash_t checksum =
       XXH3_128bits_withSeed(contents.data(), contents.size(), XXH3_64bits(identity.data(), identity.size()));
   return {kind, {checksum.low64, checksum.high64}};
@@ -115,6 +118,12 @@ std::unique_ptr<CodeStore> CodeStore::open(const std::string& folder, uint64_t c
   return std::unique_ptr<CodeStore>(new CodeStore(std::move(resolved), capacity, mode));
 }
 
+std::unique_ptr<CodeStore> CodeStore::read_only(Reader reader) {
+  std::unique_ptr<CodeStore> store(new CodeStore("", 0, 0));
+  store->reader_ = reader;
+  return store;
+}
+
 std::string CodeStore::path_of(Kind kind, std::string_view key) const {
   return folder_ + "/" + digest({build_id(), std::string(1, static_cast<char>(kind)), key});
 }
@@ -123,9 +132,9 @@ bool CodeStore::contains(Kind kind, std::string_view key) const { return exists(
 
 std::optional<std::string> CodeStore::read(Kind kind, std::string_view key) const {
   const std::string path = path_of(kind, key);
-  std::optional<std::string> entry = read_file(path);
+  std::optional<std::string> entry = reader_ != nullptr ? reader_(name_in(path)) : read_file(path);
   if (!entry || unseal(path, *entry) != kind) return std::nullopt;
-  utimensat(AT_FDCWD, path.c_str(), nullptr, 0);
+  if (reader_ == nullptr) utimensat(AT_FDCWD, path.c_str(), nullptr, 0);
   return entry;
 }
 
@@ -135,6 +144,16 @@ void CodeStore::each_entry(const std::function<void(Kind, uint64_t, std::string_
     const Kind kind = unseal(entry.path, contents);
     visit(kind, entry.size, contents);
   }
+}
+
+std::vector<std::string> CodeStore::paths_to_ship() const {
+  std::vector<std::string> paths;
+  for (const Entry& entry : list_entries(folder_)) {
+    std::string contents = read_file(entry.path).value_or("");
+    const Kind kind = unseal(entry.path, contents);
+    if (kind == Kind::Library || kind == Kind::Shelf) paths.push_back(entry.path);
+  }
+  return paths;
 }
 
 bool CodeStore::clear() {

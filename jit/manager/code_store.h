@@ -14,6 +14,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "jit/manager/files.h"
 #include "jit/manager/launch_environment.h"
@@ -51,13 +52,18 @@ class CodeStore {
   // Null if the folder is not there, and is not to be created. Throws Untrusted or Fault.
   static std::unique_ptr<CodeStore> open(const std::string& folder, uint64_t capacity, Creation creation);
 
+  // A store that is no folder, and cannot be written. The function gives an entry's bytes by its name.
+  using Reader = std::optional<std::string> (*)(std::string_view name);
+  static std::unique_ptr<CodeStore> read_only(Reader reader);
+
   bool contains(Kind kind, std::string_view key) const;
   std::optional<std::string> read(Kind kind, std::string_view key) const;
   bool write(Kind kind, std::string_view key, std::string_view contents);
 
   // The contents of a foreign entry are empty. Reading in this way does not count as a use.
   void each_entry(const std::function<void(Kind kind, uint64_t size, std::string_view contents)>& visit) const;
-  bool clear();  // False if an entry could not be removed.
+  std::vector<std::string> paths_to_ship() const;  // Of the entries that serve a process without a compiler.
+  bool clear();                                    // False if an entry could not be removed.
 
   // Empty while another process holds it. It only keeps processes from doing the same work.
   Descriptor try_lock() const;
@@ -72,6 +78,7 @@ class CodeStore {
   std::string folder_;
   uint64_t capacity_;
   unsigned entry_mode_;
+  Reader reader_ = nullptr;
   std::mutex mutex_;
   uint64_t room_ = 0;  // Bytes that may be written before the folder is measured again.
 };

@@ -41,6 +41,11 @@ std::vector<CompileResult> CompileService::take_finished() {
   return results;
 }
 
+void CompileService::do_without() {
+  queue_->give_up_quietly();
+  queue_->give_up("no compiler is wanted");
+}
+
 void CompileService::before_fork() {
   queue_->freeze();
   SharedObject::pause_loading();

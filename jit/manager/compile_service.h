@@ -60,6 +60,7 @@ class CompileService {
   bool broken() const;
   // Leaves that warning out.
   void do_without_if_broken();
+  void do_without();  // As if it were.
 
   // Call around fork(). Both processes go on to finish the pending jobs. exec() needs no preparation.
   void before_fork();

@@ -4,6 +4,7 @@
 
 #include "jit/manager/fault.h"
 #include "jit/records/traits.h"
+#include "runtime/packed/archive.h"
 
 namespace rvm::jit {
 namespace {
@@ -24,12 +25,22 @@ std::string dialect_of(const JitOptions& options) {
 
 std::string_view last_part_of(std::string_view path) { return path.substr(path.rfind('/') + 1); }
 
+std::optional<std::string> read_packed(std::string_view name) {
+  return packed::read_entry(std::string(packed::kStoreEntryPrefix).append(name));
+}
+
 }  // namespace
 
 Archive::Archive(const JitOptions& options, const LaunchEnvironment& environment, std::string program_name)
     : options_(options), program_name_(std::move(program_name)), dialect_(dialect_of(options)) {
   // A profiler has to be told of code as it is made.
-  if (options.uses_store() && !options.perf_map && !options.maps_code) folder_ = store_folder(options, environment);
+  if (!options.uses_store() || options.perf_map || options.maps_code) return;
+  if (packed::has_machine_code()) {
+    store_ = CodeStore::read_only(read_packed);
+    opened_with_ = CodeStore::Creation::None;
+  } else {
+    folder_ = store_folder(options, environment);
+  }
 }
 
 void Archive::open(CodeStore::Creation creation) {
@@ -51,6 +62,7 @@ bool Archive::may_hold_records() {
 }
 
 CodeStore* Archive::store_for_writing() {
+  if (!is_in_use()) return nullptr;
   if (opened_with_ != CodeStore::creation_for(options_)) open(CodeStore::creation_for(options_));
   return store_.get();
 }

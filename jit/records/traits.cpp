@@ -1,5 +1,6 @@
 #include "jit/records/traits.h"
 
+#define XXH_INLINE_ALL
 #include <xxhash.h>
 
 #include <algorithm>

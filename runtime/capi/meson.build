@@ -43,6 +43,7 @@ runtime_sources += files(
   'loader/loader.cpp',
   'loader/missing_functions.cpp',
   'loader/one_allocator.cpp',
+  'loader/packed_libraries.cpp',
   'loader/stand_in_library.cpp',
 )
 on_demand_ruby_sources += files('api/support.rb')

@@ -5,6 +5,7 @@
 #include "jit/records/store_command.h"
 #include "runtime/capi/capi.h"
 #include "runtime/cli/exec.h"
+#include "runtime/cli/one_file.h"
 #include "runtime/cli/options.h"
 #include "runtime/cli/program.h"
 #include "runtime/core/boot.h"
@@ -14,6 +15,7 @@
 #include "runtime/interp/interpreter.h"
 #include "runtime/interp/unwind.h"
 #include "runtime/object/shape.h"
+#include "runtime/packed/archive.h"
 
 namespace {
 
@@ -22,7 +24,7 @@ using namespace rvm;
 int run(void* context) {
   const Options& options = *static_cast<const Options*>(context);
   // It is never destroyed, and comes before the core library so that all code counts its calls.
-  if (options.jit.enabled)
+  if (options.jit.enabled && options.action != Action::Compile)
     new jit::Engine({options.jit, options.dump.ir, options.dump.c}, options.script.value_or("-"));
   register_extensions();
   capi::register_loader();
@@ -41,7 +43,9 @@ int run(void* context) {
 }  // namespace
 
 int main(int argc, char** argv) {
-  Options options = parse_options(argc, argv);
+  packed::open_archive();
+  Options options = packed::is_running() ? options_of_packed_program(argc, argv) : parse_options(argc, argv);
+  if (!options.error) check_compile_options(options);
   for (const std::string& warning : options.warnings) fmt::print(stderr, "rvm: warning: {}\n", warning);
   if (!options.error) prepare_profile(options);
   if (options.error) {

@@ -15,5 +15,5 @@ cli = declare_dependency(
   dependencies: fmt,
 )
 
-runtime_sources += files('exec.cpp', 'program.cpp', 'settings.cpp')
+runtime_sources += files('exec.cpp', 'one_file.cpp', 'program.cpp', 'settings.cpp')
 on_demand_ruby_sources += files('switches.rb')

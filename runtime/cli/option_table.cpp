@@ -83,6 +83,13 @@ constexpr Option kProgramOptions[] = {
     {'S', "", Takes::Nothing, "", "Look for the script on RUBYPATH and PATH", set<&Options::search_path>},
     {0, "exec", Takes::Nothing, "", "Run the command that follows, with rvm as every Ruby below it",
      choose<Action::Exec>},
+    {0, "compile", Takes::Required, "OUT", "Write the script and all that it needs as one executable",
+     [](const Use& use) {
+       use.options.action = Action::Compile;
+       use.options.executable = use.value;
+     }},
+    {0, "include", Takes::Required, "GLOB", "With --compile, add these data files; may be repeated",
+     [](const Use& use) { use.options.includes.emplace_back(use.value); }},
     {'x', "", Takes::Attached, "DIR", "Skip the text before the #!ruby line, and change to DIR",
      [](const Use& use) {
        use.options.skip_to_shebang = true;

@@ -13,7 +13,7 @@
 
 namespace rvm {
 
-enum class Action { Run, Exec, ShowHelp, ShowVersion, ShowCopyright };
+enum class Action { Run, Exec, Compile, ShowHelp, ShowVersion, ShowCopyright };
 // It takes the place of running a program. Options that follow still count, since one may name the store.
 enum class StoreCommand { None, Show, Clear };
 
@@ -65,6 +65,9 @@ struct Options {
   bool search_path = false;            // -S
   bool skip_to_shebang = false;        // -x
   bool switch_globals = false;         // -s
+
+  std::string executable;             // What --compile writes.
+  std::vector<std::string> includes;  // Its patterns for data files.
 
   std::vector<std::string> directories;  // -C, -X and -x: change to each in turn.
   std::vector<std::string> load_paths;   // -I, in $LOAD_PATH order and not yet expanded.

@@ -8,6 +8,7 @@
 #include "gen/rtl/code.h"
 #include "gen/syntax/parse.h"
 #include "runtime/cli/exec.h"
+#include "runtime/cli/one_file.h"
 #include "runtime/cli/settings.h"
 #include "runtime/core/boot.h"
 #include "runtime/core/concurrency/blocking_calls.h"
@@ -23,6 +24,7 @@
 #include "runtime/interp/execution.h"
 #include "runtime/interp/globals.h"
 #include "runtime/interp/unwind.h"
+#include "runtime/packed/archive.h"
 
 namespace rvm {
 namespace {
@@ -106,10 +108,14 @@ bool print_stages(const Options& options, const MainSource& source, const Script
   return options.dump.ast || options.dump.stack || options.dump.rtl || options.check_syntax;
 }
 
-MainSource find_program(Options& options) {
+void change_directory(const Options& options) {
   for (const std::string& directory : options.directories) {
     if (chdir(directory.c_str()) != 0) throw Refusal{"Can't chdir to " + directory, "fatal"};
   }
+}
+
+MainSource find_program(Options& options) {
+  change_directory(options);
   MainSource source = read_main_source(options);
   if (options.inline_code) return source;
   if (options.skip_to_shebang || source.text.starts_with("#!")) skip_to_shebang(source);
@@ -135,6 +141,10 @@ void require_libraries(const Options& options) {
 Value run_program(Options options) {
   if (options.action == Action::ShowCopyright) print_constant("RUBY_COPYRIGHT"_sym);
   if (options.action == Action::ShowVersion || options.print_version) print_constant("RUBY_DESCRIPTION"_sym);
+  if (options.action == Action::Compile) {
+    change_directory(options);
+    compile_program(options);
+  }
   if (options.action != Action::Run || (options.script_is_optional && !options.script && !options.inline_code))
     return {};
 
@@ -145,6 +155,7 @@ Value run_program(Options options) {
   options_for_children = spell_for_children(options.settings);
   if (source.path.ends_with("extconf.rb")) call(internal_module("Identity"_sym), "assume"_sym);
   write_global(global_cell("$0"_sym), make_external_string(source.path));
+  if (packed::is_running()) start_packed_program();
   require_libraries(options);
 
   CompileFindings findings;

@@ -8,6 +8,7 @@
 #include "runtime/interp/constants.h"
 #include "runtime/interp/globals.h"
 #include "runtime/interp/warnings.h"
+#include "runtime/packed/archive.h"
 
 namespace rvm {
 namespace {
@@ -64,7 +65,7 @@ void apply_load_path(const Options& options) {
   for (const std::string& path : options.load_paths) {
     load_path.push(call(classes.File, "expand_path"_sym, make_external_string(path)));
   }
-  const char* variable = std::getenv("RUBYLIB");
+  const char* variable = packed::is_running() ? nullptr : std::getenv("RUBYLIB");
   for (std::string_view rest = variable != nullptr ? variable : ""; !rest.empty();) {
     const std::string_view path = rest.substr(0, rest.find(':'));
     if (!path.empty()) load_path.push(make_external_string(path));

@@ -108,7 +108,7 @@ class Reader {
       : options_(options), words_(words), variable_(variable) {}
 
   Words read() {
-    while (!words_.empty() && options_.action == Action::Run) {
+    while (!words_.empty() && (options_.action == Action::Run || options_.action == Action::Compile)) {
       // The hyphen is optional in a variable: RUBYOPT=w.
       const bool hyphen = words_[0].starts_with('-');
       if (words_[0] == "-" || (!hyphen && variable_.empty())) break;
@@ -234,7 +234,8 @@ Words read_switches(Options& options, Words words, std::string_view variable) {
 
 std::string help_text() {
   return fmt::format(
-      "Usage: rvm [options] [--] [script] [arguments]\n       rvm [options] --exec command [arguments]\n\n{}\n{}",
+      "Usage: rvm [options] [--] [script] [arguments]\n       rvm [options] --exec command [arguments]\n"
+      "       rvm [options] --compile=OUT script [arguments]\n\n{}\n{}",
       cli::Grammar(cli::ruby_sections(), {}).help(), cli::Grammar(cli::jit_sections(), {}).help());
 }
 

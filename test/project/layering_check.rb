@@ -3,8 +3,8 @@
 # For each folder, its parts from the lowest up. A part may include only from earlier rows; parts in one row do not
 # know each other. A file that lies directly in the folder comes before all its parts.
 ORDERS = {
-  "." => [%w[headers], %w[gen], %w[runtime/heap], %w[runtime/object], %w[runtime/interp], %w[runtime/core],
-          %w[runtime/ext runtime/capi jit], %w[runtime/cli]],
+  "." => [%w[headers], %w[gen runtime/packed], %w[runtime/heap], %w[runtime/object], %w[runtime/interp], %w[runtime/core],
+          %w[runtime/ext runtime/capi jit], %w[runtime/packer], %w[runtime/cli]],
   "runtime/core" => [%w[encoding gc profiling], %w[regexp numeric concurrency], %w[collection loading], %w[string time marshal reflection],
                      %w[kernel io], %w[file process]],
   "runtime/capi" => [%w[mirror], %w[boundary], %w[api], %w[loader]],

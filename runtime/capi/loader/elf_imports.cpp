@@ -7,17 +7,17 @@
 
 #include <cstring>
 
+#include "runtime/packed/folder.h"
+
 namespace rvm::capi {
 namespace {
 
 class ElfFile {
  public:
-  explicit ElfFile(const std::string& path) : descriptor_(open(path.c_str(), O_RDONLY | O_CLOEXEC)) {
+  explicit ElfFile(int descriptor) : descriptor_(descriptor) {
     struct stat status = {};
     if (fstat(descriptor_, &status) == 0) size_ = status.st_size;
   }
-  ElfFile(const ElfFile&) = delete;
-  ~ElfFile() { close(descriptor_); }
 
   // Empty if the file does not hold that many.
   template <class T>
@@ -62,7 +62,15 @@ void add_from_section(const ElfFile& file, const Elf64_Shdr& section, const std:
 }  // namespace
 
 std::optional<Imports> read_imports(const std::string& path) {
-  const ElfFile file(path);
+  const int descriptor = packed::open(path.c_str(), O_RDONLY | O_CLOEXEC);
+  if (descriptor < 0) return std::nullopt;
+  std::optional<Imports> imports = read_imports(descriptor);
+  close(descriptor);
+  return imports;
+}
+
+std::optional<Imports> read_imports(int descriptor) {
+  const ElfFile file(descriptor);
   const std::vector<Elf64_Ehdr> header = file.read<Elf64_Ehdr>(0, sizeof(Elf64_Ehdr));
   if (header.empty() || std::memcmp(header[0].e_ident, ELFMAG, SELFMAG) != 0) return std::nullopt;
   if (header[0].e_ident[EI_CLASS] != ELFCLASS64) return std::nullopt;

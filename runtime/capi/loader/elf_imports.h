@@ -18,7 +18,11 @@ struct Imports {
   bool is_cut_short = false;
 };
 
+// rvm stands in for this library.
+inline bool is_libruby(const std::string& name) { return name.starts_with("libruby.") || name.starts_with("libruby-"); }
+
 // Nothing if it is no shared object for this machine. The system's loader will say what it is.
 std::optional<Imports> read_imports(const std::string& path);
+std::optional<Imports> read_imports(int descriptor);
 
 }  // namespace rvm::capi

@@ -8,6 +8,7 @@
 #include "runtime/capi/boundary/faults.h"
 #include "runtime/capi/capi.h"
 #include "runtime/capi/loader/missing_functions.h"
+#include "runtime/capi/loader/packed_libraries.h"
 #include "runtime/capi/loader/stand_in_library.h"
 #include "runtime/core/boot.h"
 #include "runtime/core/concurrency/fiber.h"
@@ -56,9 +57,6 @@ void stand_in_for_libruby(const std::string& path, const std::string& soname) {
 
 void prepare_for(const std::string& path, const Imports& imports, std::string_view installed_series) {
   if (imports.is_cut_short) raise_error(classes.LoadError, "{} is cut short: reinstall its gem", path);
-  const auto is_libruby = [](const std::string& name) {
-    return name.starts_with("libruby.") || name.starts_with("libruby-");
-  };
   const auto libruby = std::ranges::find_if(imports.libraries, is_libruby);
   if (abi.series.empty()) choose_abi(path, installed_series);
   if (libruby != imports.libraries.end()) stand_in_for_libruby(path, *libruby);
@@ -80,7 +78,7 @@ Value load_extension(String& name, Value series) {
   const std::optional<Imports> imports = read_imports(path);
   if (imports) prepare_for(path, *imports, series.is_nil() ? "" : series.as<String>().view());
   note_extension(path);
-  void* library = dlopen(path.c_str(), RTLD_LAZY | RTLD_GLOBAL);
+  void* library = load_if_packed(path.c_str()) ? dlopen(path.c_str(), RTLD_LAZY | RTLD_GLOBAL) : nullptr;
   if (library == nullptr || !imports) raise_error(classes.LoadError, "{} - {}", dlerror() ?: "not an extension", path);
   const std::string file_name = std::filesystem::path(path).filename();
   const std::string init_name = "Init_" + file_name.substr(0, file_name.find('.'));

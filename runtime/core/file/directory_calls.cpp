@@ -1,10 +1,6 @@
 // The native half of Dir.
-#include <dirent.h>
-#include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-#include <memory>
 
 #include "runtime/core/encoding/transcoding.h"
 #include "runtime/core/file/file_area.h"
@@ -12,31 +8,32 @@
 #include "runtime/core/io/open_mode.h"
 #include "runtime/core/io/system.h"
 #include "runtime/object/module.h"
+#include "runtime/packed/folder.h"
+#include "runtime/packed/listing.h"
 
 namespace rvm {
 namespace {
+
+constexpr size_t kLibraryBufferSize = 32768;
 
 struct Directory : Native {
   static constexpr bool kHasBarriers = true;
   static constexpr const char* kName = "dir";
 
   void trace(Tracer& tracer) const { tracer.mark(path); }
-  DIR* get() const {
-    if (!handle) raise_error(classes.IOError, "closed directory");
-    return handle.get();
+  packed::Listing& get() {
+    if (!listing.is_open()) raise_error(classes.IOError, "closed directory");
+    return listing;
   }
 
-  std::unique_ptr<DIR, int (*)(DIR*)> handle{nullptr, closedir};
+  packed::Listing listing;
   std::optional<EncodingId> encoding;
   Field path;
 };
 
 Directory& adopt(Directory& directory, int descriptor) {
-  constexpr size_t kLibraryBufferSize = 32768;
-  DIR* handle = fdopendir(descriptor);
-  if (handle == nullptr) raise_errno(errno, "fdopendir");
+  check_call(directory.listing.adopt(descriptor), "fdopendir");
   heap::note_external_growth(kLibraryBufferSize);
-  directory.handle.reset(handle);
   return directory;
 }
 
@@ -47,13 +44,14 @@ Directory& open_directory(Directory& directory, Value given, Keywords options) {
   const Value encoding = option(options, "encoding"_sym);
   directory.encoding = encoding.is_nil() ? std::nullopt : std::optional(to_encoding(encoding));
   directory.path.set(directory, name);
-  const long descriptor = with_descriptors([&] { return open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC); });
-  return adopt(directory, static_cast<int>(check_call(descriptor, "dir_initialize", path)));
+  check_call(with_descriptors([&] { return directory.listing.open(path); }), "dir_initialize", path);
+  heap::note_external_growth(kLibraryBufferSize);
+  return directory;
 }
 
 String* next_entry(Directory& stream, bool with_dots) {
-  while (const dirent* entry = readdir(stream.get())) {
-    const std::string_view text = entry->d_name;
+  while (const auto entry = stream.get().next()) {
+    const std::string_view text = entry->name;
     if (!with_dots && (text == "." || text == "..")) continue;
     String& name = stream.encoding ? String::make(text, *stream.encoding) : make_external_string(text);
     const std::optional<EncodingId> internal = default_internal_encoding();
@@ -73,17 +71,18 @@ template <bool kWithDots>
 Array& entries_of(Value name, Keywords options) {
   Directory& stream = open_directory(make_internal<Directory>(), name, options);
   Array& names = remaining_entries(stream, kWithDots);
-  stream.handle.reset();
+  stream.listing.close();
   return names;
 }
 
 bool is_empty_directory(Value name) {
   const Path path(name);
-  const std::unique_ptr<DIR, int (*)(DIR*)> handle(opendir(path), closedir);
-  if (!handle && errno == ENOTDIR) return false;
-  if (!handle) check_call(-1, "rb_dir_s_empty_p", path);
-  while (const dirent* entry = readdir(handle.get())) {
-    if (const std::string_view text = entry->d_name; text != "." && text != "..") return false;
+  packed::Listing listing;
+  const int result = listing.open(path);
+  if (result < 0 && errno == ENOTDIR) return false;
+  check_call(result, "rb_dir_s_empty_p", path);
+  while (const auto entry = listing.next()) {
+    if (entry->name != "." && entry->name != "..") return false;
   }
   return true;
 }
@@ -93,13 +92,15 @@ long on_path(int (*function)(const char*), const char* operation, Value name) {
   return check_call(function(path), operation, path);
 }
 
+int remove_directory(const char* path) { return packed::is_changeable(path) ? rmdir(path) : -1; }
+
 Directory& seek(Directory& self, long position) {
-  seekdir(self.get(), position);
+  self.get().seek(position);
   return self;
 }
 
 Directory& rewind(Directory& self) {
-  rewinddir(self.get());
+  self.get().rewind();
   return self;
 }
 
@@ -122,9 +123,9 @@ void define_class_methods(ClassBuilder& dir) {
   dir.singleton_function("chroot", [](Value name) { return on_path(chroot, "dir_s_chroot", name); });
   dir.singleton_function("mkdir", [](Value name, std::optional<int> mode) {
     const Path path(name);
-    return check_call(mkdir(path, mode.value_or(0777)), "dir_s_mkdir", path);
+    return check_call(packed::is_changeable(path) ? mkdir(path, mode.value_or(0777)) : -1, "dir_s_mkdir", path);
   });
-  dir.singleton_function("rmdir", [](Value name) { return on_path(rmdir, "dir_s_rmdir", name); });
+  dir.singleton_function("rmdir", [](Value name) { return on_path(remove_directory, "dir_s_rmdir", name); });
   dir.singleton().alias("delete", "rmdir");
   dir.singleton().alias("unlink", "rmdir");
 }
@@ -138,17 +139,15 @@ void define_methods(Module& klass) {
              [](Directory& self) { return self.path.get().is_nil() ? nullptr : &self.path.get().as<String>().copy(); });
   dir.alias("to_path", "path");
   dir.method("inspect", describe);
-  dir.method("fileno", [](Directory& self) { return dirfd(self.get()); });
+  dir.method("fileno", [](Directory& self) { return check_call(self.get().descriptor(), "dirfd"); });
   dir.method("read", [](Directory& self) { return next_entry(self, true); });
   dir.method("children", [](Directory& self) -> Array& { return remaining_entries(rewind(self), false); });
-  dir.method("tell", [](Directory& self) { return telldir(self.get()); });
+  dir.method("tell", [](Directory& self) { return self.get().position(); });
   dir.alias("pos", "tell");
   dir.method("seek", seek);
   dir.method("pos=", [](Directory& self, long position) { return seek(self, position), position; });
   dir.method("rewind", rewind);
-  dir.method("close", [](Directory& self) {
-    if (self.handle) check_call(closedir(self.handle.release()), "closedir");
-  });
+  dir.method("close", [](Directory& self) { check_call(self.listing.close(), "closedir"); });
 }
 
 }  // namespace
@@ -157,9 +156,9 @@ void define_directory_calls() {
   define_primitive("define_directory", define_methods);
   define_primitive("directory_next", next_entry);
   define_primitive("directory_rewind", rewind);
-  define_primitive("change_directory", [](Value name) { return on_path(chdir, "chdir_path", name); });
+  define_primitive("change_directory", [](Value name) { return on_path(packed::chdir, "chdir_path", name); });
   define_primitive("change_directory_to_descriptor",
-                   [](int descriptor) { return check_call(fchdir(descriptor), "fchdir"); });
+                   [](int descriptor) { return check_call(packed::fchdir(descriptor), "fchdir"); });
 }
 
 }  // namespace rvm

@@ -13,6 +13,7 @@
 #include "runtime/interp/constants.h"
 #include "runtime/interp/jit_interface.h"
 #include "runtime/object/module.h"
+#include "runtime/packed/folder.h"
 
 namespace rvm {
 namespace {
@@ -23,7 +24,7 @@ template <class Call>
 size_t for_each_path(Values names, const Call& apply) {
   for (const Value name : names) {
     const Path path(name);
-    check_call(apply(path), "apply2files", path);
+    check_call(packed::is_changeable(path) ? apply(path) : -1, "apply2files", path);
   }
   return names.size();
 }
@@ -65,7 +66,8 @@ size_t set_mode(Value mode, Values names) {
 int on_two_paths(int (*function)(const char*, const char*), const char* operation, Value first, Value second) {
   const Path from(first);
   const Path to(second);
-  if (function(from, to) == 0) return 0;
+  const bool is_from_text = function == symlink;
+  if ((is_from_text || packed::is_changeable(from)) && packed::is_changeable(to) && function(from, to) == 0) return 0;
   const int error = errno;
   raise_path_error(error, operation, fmt::format("({}, {})", from.text(), to.text()), from.encoding());
 }
@@ -74,7 +76,7 @@ String& read_link(Value name) {
   const Path path(name);
   char target[PATH_MAX];
   return make_external_string(
-      {target, static_cast<size_t>(check_call(readlink(path, target, sizeof target), "rb_readlink", path))});
+      {target, static_cast<size_t>(check_call(packed::readlink(path, target, sizeof target), "rb_readlink", path))});
 }
 
 long set_umask(std::optional<int> mask) {
@@ -135,11 +137,11 @@ void define_file_calls() {
   file.singleton_function("umask", set_umask);
   file.singleton_function("truncate", [](Value name, long size) {
     const Path path(name);
-    return check_call(truncate(path, size), "rb_file_s_truncate", path);
+    return check_call(packed::is_changeable(path) ? truncate(path, size) : -1, "rb_file_s_truncate", path);
   });
   file.singleton_function("mkfifo", [](Value name, std::optional<int> mode) {
     const Path path(name);
-    return check_call(mkfifo(path, mode.value_or(0666)), "rb_file_s_mkfifo", path);
+    return check_call(packed::is_changeable(path) ? mkfifo(path, mode.value_or(0666)) : -1, "rb_file_s_mkfifo", path);
   });
   file.method("flock", lock);
   file.method("truncate", truncate_open_file);

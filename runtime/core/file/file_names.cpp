@@ -12,6 +12,7 @@
 #include "runtime/core/file/file_names.h"
 #include "runtime/core/io/system.h"
 #include "runtime/object/module.h"
+#include "runtime/packed/folder.h"
 
 namespace rvm {
 namespace {
@@ -147,19 +148,19 @@ String& absolute_path(Value given, std::optional<Value> directory) {
 std::string resolve_links(const Path& whole, bool may_be_missing) {
   constexpr int kMostLinks = 40;
   const char* operation = may_be_missing ? "realpath_rec" : "rb_realpath_internal";
-  if (errno != ENOENT || (!may_be_missing && access(whole, F_OK) < 0)) check_call(-1, operation, whole);
+  if (errno != ENOENT || (!may_be_missing && packed::access(whole, F_OK) < 0)) check_call(-1, operation, whole);
   std::string path = whole.text();
   for (int links = 0; links < kMostLinks; ++links) {
     const std::string name(last_component(path));
     const std::string folder(directory_name(String::make(path), 1).view());
-    const std::unique_ptr<char, decltype(&free)> real(realpath(folder.c_str(), nullptr), free);
+    const std::unique_ptr<char, decltype(&free)> real(packed::realpath(folder.c_str()), free);
     if (!real) raise_path_error(errno, operation, folder, whole.encoding());
     const std::string base = std::string(without_final_slashes(real.get())) + "/";
     char target[PATH_MAX];
-    const long length = readlink((base + name).c_str(), target, sizeof target);
+    const long length = packed::readlink((base + name).c_str(), target, sizeof target);
     if (length < 0) return base + name;
     path = (target[0] == '/' ? "" : base) + std::string(target, length);
-    if (access(path.c_str(), F_OK) < 0 && access((base + name).c_str(), F_OK) == 0) return base + name;
+    if (packed::access(path.c_str(), F_OK) < 0 && packed::access((base + name).c_str(), F_OK) == 0) return base + name;
   }
   raise_path_error(ELOOP, operation, whole.text(), whole.encoding());
 }
@@ -169,7 +170,7 @@ String& real_path(Value given, std::optional<Value> directory) {
   String& path = to_path(given);
   const bool relative = directory && !directory->is_nil() && !path.view().starts_with('/');
   const Path whole(relative ? join({{*directory, Value(path)}}) : path);
-  const std::unique_ptr<char, decltype(&free)> resolved(realpath(whole, nullptr), free);
+  const std::unique_ptr<char, decltype(&free)> resolved(packed::realpath(whole), free);
   // ".." may follow the name of a file, which realpath(3) refuses.
   if (const size_t up = whole.text().find("/.."); !resolved && errno == ENOTDIR && up != kNone && up > 0) {
     const std::string_view rest = std::string_view(whole.text()).substr(up + 3);
@@ -209,7 +210,7 @@ void define_path_order(Module& klass) {
 }  // namespace
 
 std::string current_directory() {
-  const std::unique_ptr<char, decltype(&free)> path(getcwd(nullptr, 0), free);
+  const std::unique_ptr<char, decltype(&free)> path(packed::getcwd(), free);
   if (!path) raise_errno(errno, "getcwd");
   return path.get();
 }

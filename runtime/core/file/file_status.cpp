@@ -8,6 +8,7 @@
 #include "runtime/core/io/system.h"
 #include "runtime/object/bignum.h"
 #include "runtime/object/module.h"
+#include "runtime/packed/folder.h"
 
 namespace rvm {
 namespace {
@@ -39,7 +40,7 @@ std::optional<Status> find_status(Value target, int flags = 0, const char* opera
     return status;
   }
   const Path path(target);
-  if (statx(AT_FDCWD, path, flags, kWanted, &status) == 0) return status;
+  if (packed::statx(path, flags, kWanted, &status) == 0) return status;
   if (operation != nullptr) check_call(-1, operation, path);
   return std::nullopt;
 }
@@ -179,8 +180,8 @@ class Questions {
   void add_access(const char* name, const char* real_name) {
     stat.method(name, permits<kAccess, true>);
     stat.method(real_name, permits<kAccess, false>);
-    add_function(name, [](Value path) { return faccessat(AT_FDCWD, Path(path), kAccess, AT_EACCESS) == 0; });
-    add_function(real_name, [](Value path) { return access(Path(path), kAccess) == 0; });
+    add_function(name, [](Value path) { return packed::access(Path(path), kAccess, AT_EACCESS) == 0; });
+    add_function(real_name, [](Value path) { return packed::access(Path(path), kAccess) == 0; });
   }
 
   template <statx_timestamp Status::*kField>

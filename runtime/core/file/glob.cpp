@@ -4,11 +4,12 @@
 #include <sys/stat.h>
 
 #include <algorithm>
-#include <memory>
 
 #include "runtime/core/file/file_area.h"
 #include "runtime/core/file/file_matching.h"
 #include "runtime/core/io/system.h"
+#include "runtime/packed/folder.h"
+#include "runtime/packed/listing.h"
 
 namespace rvm {
 namespace {
@@ -65,7 +66,7 @@ class Search {
       const std::string path = prefix + unescaped(part);
       struct stat status = {};
       if (!rest.empty()) return walk(path + "/", rest, is_first);
-      if (!path.empty() && lstat(on_disk(path).c_str(), &status) == 0) add(path);
+      if (!path.empty() && packed::lstat(on_disk(path).c_str(), &status) == 0) add(path);
       return;
     }
     const auto wanted = [&](const Entry& entry) { return matches(part, entry.name, is_first); };
@@ -98,16 +99,17 @@ class Search {
   // None if the directory cannot be read.
   std::vector<Entry> entries(const std::string& prefix, const std::function<bool(const Entry&)>& wanted) const {
     const std::string path = on_disk(prefix);
-    const int descriptor = with_descriptors([&] { return open(path.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC); });
-    if (descriptor < 0 && (errno == EMFILE || errno == ENFILE || errno == ENOMEM)) {
+    packed::Listing listing;
+    const int result = with_descriptors([&] { return listing.open(path.c_str()); });
+    if (result < 0 && (errno == EMFILE || errno == ENFILE || errno == ENOMEM)) {
       raise_path_error(errno, "glob_opendir", path, encoding_);
     }
     std::vector<Entry> list;
-    const std::unique_ptr<DIR, int (*)(DIR*)> handle(descriptor < 0 ? nullptr : fdopendir(descriptor), closedir);
-    while (const dirent* found = handle ? readdir(handle.get()) : nullptr) {
-      Entry entry = {found->d_name, found->d_type};
+    while (const auto found = listing.next()) {
+      Entry entry = {std::string(found->name), found->type};
       struct stat status = {};
-      if (entry.type == DT_UNKNOWN && fstatat(descriptor, found->d_name, &status, AT_SYMLINK_NOFOLLOW) == 0) {
+      if (entry.type == DT_UNKNOWN &&
+          fstatat(listing.descriptor(), entry.name.c_str(), &status, AT_SYMLINK_NOFOLLOW) == 0) {
         entry.type = IFTODT(status.st_mode);
       }
       if (wanted(entry)) list.push_back(std::move(entry));
@@ -134,7 +136,7 @@ class Search {
     if (is_special) walk(prefix, rest, is_first);
     struct stat status = {};
     if (rest.size() == 1 && rest[0].empty() && prefix.empty() && base_ != "." &&
-        stat((base_ + "/").c_str(), &status) == 0) {
+        packed::stat((base_ + "/").c_str(), &status) == 0) {
       add("/");
     }
     const std::vector<std::string> choices = is_special ? std::vector<std::string>() : expand_braces(rest[0], flags_);

@@ -8,6 +8,7 @@
 #include "runtime/core/encoding/transcoding.h"
 #include "runtime/core/io/background.h"
 #include "runtime/core/io/system.h"
+#include "runtime/packed/folder.h"
 
 namespace rvm {
 namespace {
@@ -55,11 +56,11 @@ String& to_path(Value value) {
 int open_file(Value name, int flags, int permissions) {
   const Path path(name);
   struct stat status {};
-  const bool parks =
-      (flags & O_NONBLOCK) == 0 && other_threads_exist() && stat(path, &status) == 0 && S_ISFIFO(status.st_mode);
+  const bool parks = (flags & O_NONBLOCK) == 0 && other_threads_exist() && packed::stat(path, &status) == 0 &&
+                     S_ISFIFO(status.st_mode);
   while (true) {
     const int descriptor = parks ? open_fifo(path, flags | O_CLOEXEC)
-                                 : with_descriptors([&] { return open(path, flags | O_CLOEXEC, permissions); });
+                                 : with_descriptors([&] { return packed::open(path, flags | O_CLOEXEC, permissions); });
     if (descriptor >= 0 || errno != EINTR) return static_cast<int>(check_call(descriptor, "rb_sysopen", path));
     poll();
   }

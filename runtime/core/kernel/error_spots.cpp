@@ -8,6 +8,7 @@
 #include "runtime/core/library.h"
 #include "runtime/core/loading/scripts.h"
 #include "runtime/interp/body.h"
+#include "runtime/packed/folder.h"
 
 namespace rvm {
 namespace {
@@ -31,7 +32,7 @@ bool is_same_code(const stack::Code& left, const stack::Code& right) {
 
 std::optional<std::string> read_regular_file(const std::string& path) {
   struct stat status = {};
-  return stat(path.c_str(), &status) == 0 && S_ISREG(status.st_mode) ? read_source_file(path) : std::nullopt;
+  return packed::stat(path.c_str(), &status) == 0 && S_ISREG(status.st_mode) ? read_source_file(path) : std::nullopt;
 }
 
 Array& as_pair(syntax::Span span) { return Array::of(Value::fixnum(span.begin), Value::fixnum(span.end)); }

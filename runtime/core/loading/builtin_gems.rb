@@ -63,6 +63,8 @@ module RVM
         give_version(library) if library
       end
 
+      def library_of(feature) = LIBRARIES.each_value.find { |library| library.features === feature }
+
       private
 
       # A library reports the version that it stands in for.
@@ -75,8 +77,6 @@ module RVM
         Object.const_get(owner).__send__(:remove_const, constant)
         Object.const_get(owner).const_set(constant, -version)
       end
-
-      def library_of(feature) = LIBRARIES.each_value.find { |library| library.features === feature }
 
       def started?(library)
         LoadLists.listed?("<internal:#{Primitive.string?(library.features) ? library.features : library.name}>")

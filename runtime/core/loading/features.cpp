@@ -16,6 +16,7 @@
 #include "runtime/interp/constants.h"
 #include "runtime/interp/execution.h"
 #include "runtime/object/symbol_search.h"
+#include "runtime/packed/folder.h"
 
 namespace rvm {
 namespace {
@@ -36,7 +37,8 @@ void load_builtin_feature(Symbol name) {
 
 bool is_readable_file(const std::string& path) {
   struct stat status = {};
-  return stat(path.c_str(), &status) == 0 && !S_ISDIR(status.st_mode) && access(path.c_str(), R_OK) == 0;
+  return packed::stat(path.c_str(), &status) == 0 && !S_ISDIR(status.st_mode) &&
+         packed::access(path.c_str(), R_OK) == 0;
 }
 
 bool is_loadable(String& path) { return is_readable_file(std::string(path.view())); }
@@ -52,7 +54,7 @@ Value first_folder_with(Array& folders, String& file) {
 
 bool is_pipe(const std::string& path) {
   struct stat status = {};
-  return stat(path.c_str(), &status) == 0 && S_ISFIFO(status.st_mode);
+  return packed::stat(path.c_str(), &status) == 0 && S_ISFIFO(status.st_mode);
 }
 
 // Through File, which lets other threads run while it waits.

@@ -39,6 +39,9 @@ module RVM
     end
 
     class << self
+      # In a packed executable, where "./file" is looked for first: the packed folder that stands for the packer's own.
+      attr_writer :working_folder
+
       # For a built-in feature that adapts the installed library of the same name, which it hides.
       def require_hidden(name)
         file = name + SOURCE
@@ -76,7 +79,7 @@ module RVM
       end
 
       def load(name, wrap)
-        path = explicit?(name) ? File.expand_path(name) : search(name) || name
+        path = explicit?(name) ? expand(name) : search(name) || packed_copy(name) || name
         missing(name) unless Primitive.loadable?(path)
         wrapper = Module === wrap && !(Class === wrap) ? wrap : Module.new if wrap
         Primitive.load_file(path, wrapper, wrap ? Primitive.main_object.clone.extend(wrapper) : Primitive.main_object)
@@ -103,6 +106,12 @@ module RVM
         locate(first) || (locate(second) if second)
       end
 
+      # The library inside rvm that has this name, whether or not it may serve.
+      def builtin_named(name)
+        stem = name.delete_suffix(SOURCE).delete_suffix(BINARY)
+        [PARTS.fetch(stem, stem), name].find { |candidate| Primitive.builtin_feature?(candidate) }
+      end
+
       def missing(name, advice = nil)
         error = LoadError.new("cannot load such file -- #{name}#{advice}")
         error.instance_variable_set(:@path, name)
@@ -127,16 +136,22 @@ module RVM
         name.end_with?(BINARY) ? [name, name + SOURCE] : [name + SOURCE, name + BINARY]
       end
 
+      def expand(file) = packed_copy(file) || File.expand_path(file)
+
+      def packed_copy(file)
+        path = File.expand_path(file, @working_folder) if @working_folder
+        path if path && Primitive.loadable?(path)
+      end
+
       def builtin(name)
-        stem = name.delete_suffix(SOURCE).delete_suffix(BINARY)
-        feature = [PARTS.fetch(stem, stem), name].find { |candidate| Primitive.builtin_feature?(candidate) }
+        feature = builtin_named(name)
         feature if feature && (LoadLists.path.empty? || BuiltinGems.serves?(feature))
       end
 
       def locate(file)
         return search(file) unless explicit?(file)
 
-        path = File.expand_path(file)
+        path = expand(file)
         path if Primitive.loadable?(path) || LoadLists.loaded?(path)
       end
 

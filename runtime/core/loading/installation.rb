@@ -7,6 +7,14 @@ module RVM
     ARCHITECTURE = "x86_64-linux*".freeze
 
     class << self
+      # For a packed executable, which has its own.
+      def adopt(prefix, version, libraries, gem_home)
+        @prefix = prefix
+        @version = version
+        @libraries = libraries
+        @gem_homes = [gem_home]
+      end
+
       # Puts its library's folders on $LOAD_PATH if they have the file.
       def make_available(file)
         return false unless libraries.any? { |directory| Primitive.loadable?("#{directory}/#{file}") }

@@ -14,4 +14,5 @@ on_demand_ruby_sources += files(
   'gems.rb',
   'identity.rb',
   'installation.rb',
+  'packed.rb',
 )

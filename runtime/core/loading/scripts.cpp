@@ -7,7 +7,6 @@
 
 #include <algorithm>
 #include <cerrno>
-#include <climits>
 #include <cstdlib>
 
 #include "runtime/core/concurrency/fiber.h"
@@ -18,6 +17,7 @@
 #include "runtime/interp/tracing.h"
 #include "runtime/interp/unwind.h"
 #include "runtime/interp/warnings.h"
+#include "runtime/packed/folder.h"
 
 namespace rvm {
 namespace {
@@ -112,7 +112,8 @@ std::optional<std::string> read_source(int descriptor) {
 }
 
 std::optional<std::string> read_source_file(const std::string& path) {
-  const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC);
+  if (std::optional<std::string> source = packed::read_file(path.c_str())) return source;
+  const int descriptor = packed::open(path.c_str(), O_RDONLY | O_CLOEXEC);
   if (descriptor < 0) return std::nullopt;
   std::optional<std::string> source = read_source(descriptor);
   const int error = errno;
@@ -122,9 +123,9 @@ std::optional<std::string> read_source_file(const std::string& path) {
 }
 
 std::string real_path(const std::string& path) {
-  if (is_real_path(path)) return path;
-  char resolved[PATH_MAX];
-  return realpath(path.c_str(), resolved) != nullptr ? resolved : path;
+  if (!packed::locate(path.c_str()).is_packed() && is_real_path(path)) return path;
+  const std::unique_ptr<char, decltype(&free)> resolved(packed::realpath(path.c_str()), free);
+  return resolved ? resolved.get() : path;
 }
 
 }  // namespace rvm

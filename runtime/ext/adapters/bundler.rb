@@ -1,6 +1,7 @@
 # Bundler resolves for the installed Ruby, and tells the built-in libraries which versions the lockfile has.
 
 RVM::Identity.lend_to(Bundler)
+RVM::Packed.answer_for_bundler if defined?(RVM::Packed)
 
 # Unlike a Gemfile, a gemspec is evaluated outside Bundler's modules.
 Bundler.singleton_class.prepend(Module.new do

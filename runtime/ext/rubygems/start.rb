@@ -2,7 +2,8 @@
 
 RVM::Gems.leave_to_rubygems
 Kernel.remove_method(:gem) if Kernel.private_method_defined?(:gem)
-RVM::Features.require_hidden("rubygems")
+load_rubygems = -> { RVM::Features.require_hidden("rubygems") }
+defined?(RVM::Packed) ? RVM::Packed.start_rubygems(&load_rubygems) : load_rubygems.call
 
 RVM::Identity.lend_to(Gem, Gem::Specification)
 Gem.remove_instance_variable(:@ruby_version) if Gem.instance_variable_defined?(:@ruby_version)

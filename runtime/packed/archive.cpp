@@ -1,0 +1,107 @@
+#include "runtime/packed/archive.h"
+
+#include <fcntl.h>
+#include <sys/auxv.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+#include <zlib.h>
+
+#include <algorithm>
+#include <cerrno>
+
+#include "runtime/packed/format.h"
+
+namespace rvm::packed {
+namespace {
+
+const Handover* handover = nullptr;
+std::span<const Entry> entries;
+
+std::string_view bytes_at(Extent extent) { return {handover->file + extent.offset, extent.size}; }
+bool is_deflated(const Entry& entry) { return entry.stored.size < entry.size; }
+
+bool write_all(int file, std::string_view bytes) {
+  for (size_t done = 0; done < bytes.size();) {
+    const ssize_t count = pwrite(file, bytes.data() + done, bytes.size() - done, static_cast<off_t>(done));
+    if (count < 0 && errno != EINTR) return false;
+    if (count > 0) done += count;
+  }
+  return true;
+}
+
+}  // namespace
+
+void open_archive() {
+  handover = reinterpret_cast<const Handover*>(getauxval(kHandoverTag));
+  if (handover == nullptr) return;
+  const auto& header = *reinterpret_cast<const Header*>(handover->file + kHeaderOffset);
+  entries = {reinterpret_cast<const Entry*>(bytes_at(header.index).data()), header.index.size / sizeof(Entry)};
+  for (const int descriptor : std::span(handover->preload_descriptors, handover->preload_count)) close(descriptor);
+
+  // A library that the user preloads may have moved the environment.
+  char** end = environ;
+  while (*end != nullptr) ++end;
+  *std::remove(environ, end, handover->preload_variable) = nullptr;
+}
+
+bool is_running() { return handover != nullptr; }
+
+void prepare_for_dlopen(std::string_view path) {
+  const bool lacks_proc = is_running() && handover->serve_descriptor_paths != nullptr;
+  if (lacks_proc && path.starts_with("/proc/") && std::isdigit(path.back()) != 0) handover->serve_descriptor_paths(1);
+}
+
+const Entry* find_entry(std::string_view name) {
+  const auto found = std::ranges::lower_bound(entries, name, {}, name_of);
+  return found != entries.end() && name_of(*found) == name ? &*found : nullptr;
+}
+
+std::span<const Entry> entries_starting_with(std::string_view prefix) {
+  const auto start_of_name = [&](const Entry& entry) { return name_of(entry).substr(0, prefix.size()); };
+  return {std::ranges::lower_bound(entries, prefix, {}, start_of_name),
+          std::ranges::upper_bound(entries, prefix, {}, start_of_name)};
+}
+
+bool has_machine_code() { return !entries_starting_with(kStoreEntryPrefix).empty(); }
+
+std::string_view name_of(const Entry& entry) { return bytes_at(entry.name); }
+size_t number_of(const Entry& entry) { return &entry - entries.data() + 1; }
+int64_t time_of_entries() { return handover->modified; }
+
+std::string contents_of(const Entry& entry) {
+  const std::string_view stored = bytes_at(entry.stored);
+  if (!is_deflated(entry)) return std::string(stored);
+  std::string contents(entry.size, '\0');
+  uLongf size = contents.size();
+  // The launcher has checked the bytes, so only memory can be lacking.
+  if (uncompress(reinterpret_cast<Bytef*>(contents.data()), &size, reinterpret_cast<const Bytef*>(stored.data()),
+                 stored.size()) != Z_OK) {
+    throw std::bad_alloc();
+  }
+  return contents;
+}
+
+std::optional<std::string> read_entry(std::string_view name) {
+  const Entry* entry = find_entry(name);
+  return entry != nullptr ? std::optional(contents_of(*entry)) : std::nullopt;
+}
+
+int descriptor_for(const Entry& entry) {
+  const std::string inflated = is_deflated(entry) ? contents_of(entry) : "";
+  const int file = memfd_create("rvm-packed", MFD_CLOEXEC | MFD_ALLOW_SEALING);
+  if (file < 0) return -1;
+  if (!write_all(file, is_deflated(entry) ? inflated : bytes_at(entry.stored))) {
+    const int error = errno;
+    close(file);
+    errno = error;
+    return -1;
+  }
+  const timespec times[] = {{time_of_entries(), 0}, {time_of_entries(), 0}};
+  futimens(file, times);
+  fchmod(file, entry.mode & ALLPERMS);
+  fcntl(file, F_ADD_SEALS, F_SEAL_WRITE | F_SEAL_GROW | F_SEAL_SHRINK);
+  return file;
+}
+
+}  // namespace rvm::packed
