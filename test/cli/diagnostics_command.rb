@@ -32,6 +32,10 @@ test "--debug-frozen-string-literal says where a string was made" do
                rvm("-W:deprecated", "--debug-frozen-string-literal", script: script).stderr)
 end
 
+test "a LoadError that the program raises itself keeps its message" do
+  assert_equal "-e:1:in '<main>': no driver (LoadError)\n", rvm("-e", 'raise LoadError, "no driver"').stderr
+end
+
 test "a misspelt name gets a suggestion, which is not part of the message" do
   result = rvm(script: "total = 1\nbegin; totl; rescue NameError; $!.detailed_message; puts $!.message; raise; end")
   assert_match(/\(NameError\)\n\n.*\n +\^{4}\nDid you mean\?  total\n/, result.stderr)

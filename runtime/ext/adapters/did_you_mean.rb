@@ -8,8 +8,15 @@ module DidYouMean
       def original_message = to_s
 
       def detailed_message(highlight: false, did_you_mean: true, **)
-        suggestions = did_you_mean ? DidYouMean.formatter.message_for(corrections) : ""
+        suggestions = did_you_mean ? suggestions_if_any : ""
         super + (highlight ? suggestions.gsub(/.+/) { |line| "\e[1m#{line}\e[m" } : suggestions)
+      end
+
+      # Its checker fails on a LoadError that has no path.
+      private def suggestions_if_any
+        DidYouMean.formatter.message_for(corrections)
+      rescue StandardError
+        ""
       end
     end
   end
