@@ -16,6 +16,7 @@ constexpr uint32_t kNodesPerInstruction = 3;
 constexpr uint32_t kRoomForWhatIsSmall = 6000;
 constexpr uint32_t kLeastShareOfRoom = 12;  // Compiled code that is larger is not compiled a second time.
 constexpr int kDeepestNest = 40;
+constexpr int kDeepestRecursion = 3;
 // An exit may have to push its frames into the register stack's headroom.
 constexpr uint32_t kMostFrameBytes = 6 << 10;
 constexpr double kRare = 0.02;
@@ -40,8 +41,13 @@ const char* Translator::obstacle_to_inlining(Code& code, bool passes_block) {
   if (frame->depth == kDeepestNest || frame_bytes > kMostFrameBytes) return "the nest is too deep";
   const CodeSize size = knowledge.size_of(code);
   const bool is_part_of_iterator = code.is_core() && (passes_block || code.parent() != nullptr);
-  if (activations > 0 && !is_part_of_iterator && (activations > 1 || size.own > request.inline_size || size.has_loop)) {
-    return "it is recursive";
+  if (activations > 0 && !is_part_of_iterator) {
+    if (activations > kDeepestRecursion || size.own > request.inline_size || size.has_loop) return "it is recursive";
+    // Each level doubles the code of a method that calls itself twice, so only what stays hot gets more than one.
+    if (activations > 1 && !request.is_second_tier) {
+      unit.ran_out_of_room = true;
+      return "it is recursive";
+    }
   }
   const bool is_own_block = code.parent() != nullptr && frame->instruction().origin() == rtl::Opcode::Yield;
   const bool is_trivial = size.own <= std::min(kTrivialSize, request.inline_size) && !passes_block && !size.has_loop;
@@ -53,7 +59,8 @@ const char* Translator::obstacle_to_inlining(Code& code, bool passes_block) {
   if (size.own > (frequency >= 0.5 || passes_block ? request.hot_inline_size : request.inline_size))
     return "it is too large";
   if (!passes_block && size.spends_its_time_in_loops(request.inline_size)) return "it spends its time in loops";
-  if (code.compiled != nullptr && !code.is_core() && !passes_block && size.nest > request.room / kLeastShareOfRoom) {
+  if (code.compiled != nullptr && !code.is_core() && !passes_block && activations == 0 &&
+      size.nest > request.room / kLeastShareOfRoom) {
     unit.ran_out_of_room = true;
     return "it has code of its own";
   }

@@ -61,6 +61,7 @@ struct Request {
   bool skips_early_shapes = true;
   bool expects_captures = false;
   bool keeps_dead_locals = false;  // For `binding` to find, and for the collector.
+  bool is_second_tier = false;
   bool inlines = true;
   uint32_t inline_size = 0;
   uint32_t hot_inline_size = 0;

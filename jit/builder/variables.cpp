@@ -66,7 +66,8 @@ void Translator::access_ivar(const Insn& insn) {
   for (const IvarSite::Entry& entry : site.seen()) {
     if (!trusts_likely && shape_table[entry.shape] != nullptr) shapes.push_back(entry.shape);
   }
-  if (shapes.empty() && skip_unreached()) return;
+  // The shapes that it has seen may all have died with their singleton classes.
+  if (shapes.empty() && site.entry_count == 0 && !site.megamorphic && skip_unreached()) return;
   const auto adds_variable = [](const IvarSite::Entry& entry) { return entry.next_shape != entry.shape; };
   if (std::ranges::none_of(site.seen(), adds_variable)) drop_early_shapes(*this, shapes);
 

@@ -14,10 +14,13 @@
 namespace rvm::jit {
 namespace {
 
-// Nothing here polls, so the values in its vectors need no roots.
+// Nothing here polls, so the values in its vectors need no roots, and one set of vectors serves all exits.
 class Rebuilder {
  public:
   Rebuilder(const ExitState& state, const RvmValue* raw) : state_(state), raw_(raw) {
+    boxes_.clear();
+    objects_.clear();
+    frames_.clear();
     for (const RemovedObject& object : state.objects) objects_.push_back(materialise(object));
   }
 
@@ -37,10 +40,10 @@ class Rebuilder {
     return value.source == ExitValue::Source::Raw ? raw_[value.word] : value.word;
   }
 
-  // A raw word is boxed once, since the variables that hold it hold one object.
+  // A raw float is boxed once, since the variables that hold it hold one object.
   Value value_of(const ExitValue& value) {
     if (value.source == ExitValue::Source::Removed) return objects_[value.word];
-    if (value.source == ExitValue::Source::Constant) return box(value);
+    if (value.source == ExitValue::Source::Constant || value.representation != Representation::Float) return box(value);
     if (value.word >= boxes_.size()) boxes_.resize(value.word + 1, Value::unset());
     if (boxes_[value.word].is_unset()) boxes_[value.word] = box(value);
     return boxes_[value.word];
@@ -105,9 +108,9 @@ class Rebuilder {
   const ExitState& state_;
   const RvmValue* raw_;
   size_t next_value_ = 0;
-  std::vector<Value> boxes_;  // By raw word.
-  std::vector<Value> objects_;
-  std::vector<Frame*> frames_;
+  static inline std::vector<Value> boxes_;  // By raw word.
+  static inline std::vector<Value> objects_;
+  static inline std::vector<Frame*> frames_;
 };
 
 }  // namespace

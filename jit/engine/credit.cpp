@@ -103,7 +103,12 @@ Target* target_for_loop(Frame& frame, uint32_t header) {
   if (CodeFacts::is_too_large(code)) return nullptr;
   const CodeFacts& facts = CodeHistory::of(code).facts();
   if (facts.is_in_handler(header)) return nullptr;  // `$!` is found in interpreted frames only.
-  EntryPoint entry{&code, frame.env.has(RVM_ENV_LAMBDA), header};
+  // A loop that rescues is entered again after each exception, so this allocates nothing.
+  static auto& entry = *new EntryPoint;
+  entry.code = &code;
+  entry.is_lambda = frame.env.has(RVM_ENV_LAMBDA);
+  entry.loop = header;
+  entry.blocks.clear();
   for (Env* env = &frame.env; entry.blocks.size() < kMostKnownBlocks;) {
     const RvmBlock* block = env->home().block().literal();
     if (block == nullptr || CodeFacts::is_too_large(env->code()) || !CodeHistory::of(env->code()).facts().uses_block())

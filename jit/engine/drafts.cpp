@@ -54,10 +54,11 @@ Request Engine::request_for(Target& target) {
   request.speculates = target.lessons.mutations < settings_.most_mutations() + (target.versions == 0 ? 1 : 0) &&
                        !settings_.ahead_of_time;
   request.skips_unreached_code = target.lessons.extensions < kMostExtensions;
-  request.skips_early_shapes = request.speculates && !target.lessons.met_other_receivers;
+  request.skips_early_shapes = request.speculates && !target.lessons.met_other_receivers && !goes_untried(target);
   request.expects_captures = target.lessons.met_captures || !request.speculates;
   request.keeps_dead_locals = precautions_.keeps_dead_locals;
-  request.room = target.lessons.deserves_second_tier || settings_.tier == 2U ? kRoomInSecondTier : kRoomInFirstVersion;
+  request.is_second_tier = target.lessons.deserves_second_tier || settings_.tier == 2U;
+  request.room = request.is_second_tier ? kRoomInSecondTier : kRoomInFirstVersion;
   request.inlines = settings_.inlining;
   request.inline_size = settings_.largest_inlined();
   request.hot_inline_size = settings_.largest_hot_inlined();
@@ -71,7 +72,9 @@ std::string Engine::build_optimised(Target& target, BuiltUnit& built) {
   if (target.versions >= kMostVersions + settings_.most_mutations()) return "it has had too many versions";
   if (!build_unit(request_for(target), *this, built)) return "it jumps into a loop";
   PassSettings passes{settings_.escape_analysis && !precautions_.makes_every_object, {}, {}};
-  passes.may_hoist = [&](const Origin& origin) { return failures_of(origin, ExitReason::Hoisted) == 0; };
+  passes.may_hoist = [&](const Origin& origin) {
+    return !goes_untried(target) && failures_of(origin, ExitReason::Hoisted) == 0;
+  };
   if (settings_.verbosity >= 3) {
     passes.after_each = [this](const char* pass, const Function& result) {
       report_.log(3, "after {}: {}", pass, print(result));

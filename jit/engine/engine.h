@@ -67,11 +67,13 @@ class Engine final : public Jit, private Knowledge {
 
   // recall.cpp
   CodeRecord* record_of(CodeHistory& history);
+  CodeRecord* whole_record_of(CodeHistory& history);
   TargetRecord* record_of(Target& target);
   void meet(Code& code);
+  void meet_loop(Frame& frame, uint32_t header);
   bool recall(Target& target);
   bool install_stored(Target& target);
-  bool install_stored(Target& target, const std::shared_ptr<const UnitRecord>& record);
+  bool install_stored(Target& target, const UnitRecord& record);
   void carry_on(Target& target, const TargetRecord& record);
   bool has_run(Code& code) override;
 
@@ -104,6 +106,8 @@ class Engine final : public Jit, private Knowledge {
   std::optional<Draft> draft(Target& target);
   std::string build_optimised(Target& target, BuiltUnit& built);
   Request request_for(Target& target);
+  // No version of it has run, nor will in this process, so it had better make no guess that only an exit would correct.
+  bool goes_untried(const Target& target) const { return has_ended_ && target.versions == 0; }
   bool needs_env(Code& code) override { return CodeHistory::of(code).needs_env(); }
   const CodeFacts& facts_of(Code& code) override { return CodeHistory::of(code).facts(); }
   const CodeSize& size_of(Code& code) override { return CodeHistory::of(code).size(); }

@@ -28,6 +28,7 @@ struct Target {
   uint64_t events = 0;  // Calls and iterations credited since its last version was made.
   double heat = 0;      // The same, decaying.
   uint64_t heated_at = 0;
+  uint64_t loop_entries = 0;
   bool is_queued = false;
 
   Unit* installed = nullptr;

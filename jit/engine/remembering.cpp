@@ -34,7 +34,7 @@ void Engine::file_unit(Unit& unit, const std::string& library, size_t position) 
 void Engine::file_profile(CodeHistory& history) {
   if (!has_run(history.code)) return;
   Profile profile = record_profile(history.code, history.failures, *this);
-  const CodeRecord* stored = record_of(history);
+  const CodeRecord* stored = whole_record_of(history);
   if (stored != nullptr && !stored->profile.facts.empty() && profile.fact_count <= stored->profile.fact_count) return;
   history.profile_has_grown = history.has_stored_profile = true;
   if (CodeRecord* record = record_to_change(history)) record->profile = std::move(profile);

@@ -26,6 +26,7 @@ constexpr uint64_t kRipeness = 8;
 constexpr uint64_t kRipenessFromThirdRun = 128;
 // What surrounds a compiled loop knows the values that it starts with, and is worth compiling after some 100 entries.
 constexpr uint64_t kEventsPerLoopEntry = 125;
+constexpr uint64_t kEntriesPerSample = 8;
 
 }  // namespace
 
@@ -116,10 +117,7 @@ Value Engine::loop_is_hot(Frame& frame, Insn& loop) {
   const uint64_t samples_before = counter.total / Settings::kEventsPerSample;
   const int32_t events = count(history, counter, loop.as<format::Loop>().countdown);
   const bool may_replace = settings_.osr && trace_hook == nullptr;
-  if (const CodeRecord* record = may_replace && !history.code.is_core() ? record_of(history) : nullptr;
-      record != nullptr && !record->targets.empty()) {
-    if (Target* stored = target_for_loop(frame, header)) recall(*stored);
-  }
+  if (may_replace && !history.code.is_core() && (events > 1 || settings_.counts_exactly())) meet_loop(frame, header);
   Target* own = may_replace && (history.has_compiled_loop || settings_.counts_exactly())
                     ? target_for_loop(frame, header)
                     : nullptr;
@@ -135,7 +133,8 @@ Value Engine::loop_is_hot(Frame& frame, Insn& loop) {
     if (Target* whole = history.code.is_core() ? nullptr : target_for_calls(frame)) whole->events += events;
     credit(own, events);
   } else if (has_code) {
-    credit(target_to_credit(frame, settings_), kEventsPerLoopEntry);
+    if (++own->loop_entries % kEntriesPerSample == 0)
+      credit(target_to_credit(frame, settings_), kEntriesPerSample * kEventsPerLoopEntry);
   } else if (counter.total / Settings::kEventsPerSample != samples_before) {
     credit(target_to_credit(frame, settings_), Settings::kEventsPerSample);
   }

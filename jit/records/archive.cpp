@@ -76,8 +76,12 @@ Archive::Place Archive::place_of(const Code& code) {
   const std::string name =
       code.is_core() ? fmt::format("/{}", last_part_of(program_name_)) : std::string(last_part_of(code.script().path));
   auto shelf = shelves_.find(name);
-  if (shelf == shelves_.end() && shelves_.size() < kMostShelves) shelf = shelves_.emplace(name, read_shelf(name)).first;
-  return {shelf != shelves_.end() ? &shelf->second : nullptr, key_of(code)};
+  if (shelf == shelves_.end() && shelves_.size() == kMostShelves) return {};
+  if (shelf == shelves_.end()) {
+    shelf = shelves_.emplace(name, read_shelf(name)).first;
+    shelf->second.drop_profiles();
+  }
+  return {&shelf->first, &shelf->second, key_of(code)};
 }
 
 CodeRecord* Archive::find(Place place) {
@@ -88,8 +92,23 @@ CodeRecord* Archive::find(Place place) {
   return &found->second;
 }
 
+CodeRecord* Archive::find_whole(Place place) {
+  if (place.shelf != nullptr && !std::exchange(place.shelf->is_whole, true)) {
+    Shelf stored = read_shelf(*place.name);
+    std::erase_if(place.shelf->codes, [&](const auto& entry) { return !stored.codes.contains(entry.first); });
+    place.shelf->catch_up_with(std::move(stored));
+  }
+  return find(place);
+}
+
+void Archive::drop_units(Place place, TargetRecord& target) {
+  if (place.shelf->is_whole) return;
+  target.units.clear();
+  target.has_dropped_units = true;
+}
+
 CodeRecord* Archive::change(Place place) {
-  if (place.shelf == nullptr || (place.shelf->codes.size() >= kMostCodesOfShelf && find(place) == nullptr))
+  if (place.shelf == nullptr || (find_whole(place) == nullptr && place.shelf->codes.size() >= kMostCodesOfShelf))
     return nullptr;
   CodeRecord& record = place.shelf->codes[place.key];
   record.was_used = record.was_changed = true;

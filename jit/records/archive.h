@@ -12,6 +12,7 @@ class Archive {
  public:
   // Where a Code's record is, or would be.
   struct Place {
+    const std::string* name = nullptr;
     Shelf* shelf = nullptr;
     uint64_t key = 0;
   };
@@ -24,9 +25,11 @@ class Archive {
   const std::string& folder() const { return folder_; }
 
   Place place_of(const Code& code);
-  // What these two give lasts until the next `save` or `catch_up`.
+  // What these give lasts until the next call of any but the first, which may leave out profiles and used units.
   static CodeRecord* find(Place place);
+  CodeRecord* find_whole(Place place);
   CodeRecord* change(Place place);  // Null if the shelf is full.
+  static void drop_units(Place place, TargetRecord& target);
 
   std::shared_ptr<SharedObject> claim(const UnitRecord& unit);
   std::string keep_library(std::string_view image);  // Its key, or nothing if it could not be written.

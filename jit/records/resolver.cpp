@@ -96,8 +96,10 @@ std::optional<Question> Resolver::check(std::string_view steps) {
     add_dependencies(premise, dependencies);
     if (!step.makes_noun) continue;
     // The code takes two nouns to be two things.
-    nouns.push_back({info_of(step.question).answer, premise.answer});
-    if (!identities.insert(identity_of(nouns.back())).second) return step.question;
+    const Word noun{info_of(step.question).answer, premise.answer};
+    if (!identities.insert(identity_of(noun)).second) return step.question;
+    nouns.push_back(noun.bits);
+    if (noun.sort == Sort::Object) objects.push_back(Value::from_bits(noun.bits));
   }
   return std::nullopt;
 }
@@ -109,7 +111,7 @@ void Resolver::search(std::string_view steps) {
     if (!step.makes_noun) continue;
     const std::optional<Query> query = query_of(step);
     const uint64_t found = query ? answer(*query, step.text) : 0;
-    nouns.push_back({info_of(step.question).answer, query && holds(step, {*query, found}) ? found : 0});
+    nouns.push_back(query && holds(step, {*query, found}) ? found : 0);
   }
 }
 

@@ -92,6 +92,10 @@ void Shelf::catch_up_with(Shelf stored) {
   }
 }
 
+void Shelf::drop_profiles() {
+  for (auto& [key, code] : codes) std::exchange(code.profile, {});
+}
+
 void Shelf::begin_edition() {
   ++edition;
   for (auto& [key, code] : codes) {

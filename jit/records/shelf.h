@@ -26,6 +26,7 @@ struct TargetRecord {
   Lessons lessons;
   uint64_t heat_when_left = 0;                           // Zero unless a run ended while it waited for the compiler.
   std::vector<std::shared_ptr<const UnitRecord>> units;  // The latest first.
+  bool has_dropped_units = false;                        // From memory.
 };
 
 struct CodeRecord {
@@ -50,6 +51,10 @@ struct Shelf {
   // Before it is written. Records that have gone unused through many editions are of code that is no more.
   void begin_edition();
 
+  // Nearly all runs only install each unit once, and have no use for the rest.
+  void drop_profiles();
+
+  bool is_whole = false;  // It has all that its entry has, and keeps that from now on.
   uint64_t edition = 0;
   std::unordered_map<uint64_t, CodeRecord> codes;  // By key.
 };

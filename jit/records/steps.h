@@ -83,7 +83,8 @@ class Resolver {
   // Finds what it can. A noun that is not found has the word zero.
   void search(std::string_view steps);
 
-  std::vector<Word> nouns;
+  std::vector<uint64_t> nouns;
+  std::vector<Value> objects;  // Those of the nouns that are.
   std::vector<Dependency> dependencies;
 
  private:
@@ -95,8 +96,8 @@ class Resolver {
   Knowledge& knowledge_;
 };
 
-inline uint64_t word_for(Reference reference, std::span<const Word> nouns) {
-  return reference.is_noun ? nouns[reference.number].bits : reference.number;
+inline uint64_t word_for(Reference reference, std::span<const uint64_t> nouns) {
+  return reference.is_noun ? nouns[reference.number] : reference.number;
 }
 
 }  // namespace rvm::jit

@@ -1,5 +1,7 @@
 #include "jit/records/unit_record.h"
 
+#include <zlib.h>
+
 #include <algorithm>
 
 #include "runtime/interp/body.h"
@@ -67,7 +69,7 @@ class TableWriter : public ByteWriter<TableWriter> {
 
 class TableReader : public ByteReader<TableReader> {
  public:
-  TableReader(std::string_view bytes, std::span<const Word> nouns) : ByteReader(bytes), nouns_(nouns) {}
+  TableReader(std::string_view bytes, std::span<const uint64_t> nouns) : ByteReader(bytes), nouns_(nouns) {}
 
   template <class T>
   T next() {
@@ -85,13 +87,28 @@ class TableReader : public ByteReader<TableReader> {
   void small_signed(int& number) { number = next<int>() + kLeastSmallNumber; }
 
  private:
-  std::span<const Word> nouns_;
+  std::span<const uint64_t> nouns_;
 };
 
 std::vector<Code*> roots_of(const EntryPoint& entry) {
   std::vector<Code*> roots = {entry.code};
   roots.insert(roots.end(), entry.blocks.begin(), entry.blocks.end());
   return roots;
+}
+
+Bytef* bytes_of(const std::string& text) { return reinterpret_cast<Bytef*>(const_cast<char*>(text.data())); }
+
+std::string deflate(const std::string& text) {
+  uLongf size = compressBound(text.size());
+  std::string deflated(size, '\0');
+  if (compress(bytes_of(deflated), &size, bytes_of(text), text.size()) != Z_OK) throw std::bad_alloc();
+  return deflated.substr(0, size);
+}
+
+std::string inflate(const std::string& deflated, uLongf size) {
+  std::string text(size, '\0');
+  if (uncompress(bytes_of(text), &size, bytes_of(deflated), deflated.size()) != Z_OK) throw std::bad_alloc();
+  return text;
 }
 
 RvmValue word_of_site(const CompiledSite& site) { return reinterpret_cast<RvmValue>(&site) | RVM_SITE_COMPILED; }
@@ -136,31 +153,33 @@ std::unique_ptr<UnitRecord> record_unit(const EntryPoint& entry, const BuiltUnit
   write_constants(writer, built, constants);
   record->tables = writer.take();
   writer.fields(exits.states, exits.exits);
-  record->exits = writer.take();
+  const std::string exit_table = writer.take();
+  record->exits = deflate(exit_table);
+  record->exits_size = exit_table.size();
   record->steps = recorder.take_steps();
   return writer.has_failed ? nullptr : std::move(record);
 }
 
-std::optional<Question> link_unit(const EntryPoint& entry, const std::shared_ptr<const UnitRecord>& record,
-                                  Knowledge& knowledge, Linkage& linkage, PackedExits& exits) {
+std::optional<Question> link_unit(const EntryPoint& entry, const UnitRecord& record, Knowledge& knowledge,
+                                  Linkage& linkage, PackedExits& exits) {
   const std::vector<Code*> roots = roots_of(entry);
   Resolver resolver(roots, knowledge);
-  if (const std::optional<Question> refusal = resolver.check(record->steps)) return refusal;
-  for (const Word noun : resolver.nouns) {
-    if (noun.sort != Sort::Object) continue;
-    const Value value = Value::from_bits(noun.bits);
-    if (value.is_heap()) linkage.objects.push_back(value);
-    if (value.is_symbol()) make_permanent(value.as_symbol());
+  if (const std::optional<Question> refusal = resolver.check(record.steps)) return refusal;
+  for (const Value object : resolver.objects) {
+    if (object.is_symbol()) make_permanent(object.as_symbol());
   }
-  linkage.dependencies = std::move(resolver.dependencies);
-  read_constants({record->tables, resolver.nouns}, linkage);
-  exits = {record, std::move(resolver.nouns)};
+  std::erase_if(resolver.objects, [](Value object) { return object.is_symbol(); });
+  // Copies have no spare room, and an application has thousands of units.
+  linkage.objects = resolver.objects;
+  linkage.dependencies = resolver.dependencies;
+  read_constants({record.tables, resolver.nouns}, linkage);
+  exits = {record.exits, record.exits_size, resolver.nouns};
   return std::nullopt;
 }
 
 ExitTable PackedExits::unpack() const {
   ExitTable table;
-  TableReader(record->exits, nouns).fields(table.states, table.exits);
+  TableReader(inflate(deflated, size), nouns).fields(table.states, table.exits);
   return table;
 }
 

@@ -33,18 +33,20 @@ struct UnitRecord {
   UnitFacts facts;
   std::string steps;
   std::string tables;
-  std::string exits;
+  std::string exits;  // Deflated.
+  uint64_t exits_size = 0;
 };
 
 void transfer(auto& stream, UnitRecord& record) {
   UnitFacts& facts = record.facts;
-  stream.fields(record.serial, record.library, record.position, record.steps, record.tables, record.exits);
+  stream.fields(record.serial, record.library, record.position, record.steps, record.tables, record.exits,
+                record.exits_size);
   stream.fields(facts.tier, facts.size, facts.is_final, facts.counts_calls, facts.keeps_locals_in_env);
   stream.fields(facts.precautions.keeps_dead_locals, facts.precautions.makes_every_object,
                 facts.precautions.frame_readers);
 }
 
-// Fills the last three fields. Null if the unit relies on something that another process could not find.
+// Fills the fields from `steps` on. Null if the unit relies on something that another process could not find.
 std::unique_ptr<UnitRecord> record_unit(const EntryPoint& entry, const BuiltUnit& built,
                                         std::span<const Word> constants, const ExitTable& exits, Knowledge& knowledge);
 
@@ -52,12 +54,13 @@ std::unique_ptr<UnitRecord> record_unit(const EntryPoint& entry, const BuiltUnit
 struct PackedExits {
   ExitTable unpack() const;
 
-  std::shared_ptr<const UnitRecord> record;
-  std::vector<Word> nouns;
+  std::string deflated;
+  uint64_t size = 0;
+  std::vector<uint64_t> nouns;
 };
 
 // Returns the first question that this process answers otherwise, or else fills the last two arguments.
-std::optional<Question> link_unit(const EntryPoint& entry, const std::shared_ptr<const UnitRecord>& record,
-                                  Knowledge& knowledge, Linkage& linkage, PackedExits& exits);
+std::optional<Question> link_unit(const EntryPoint& entry, const UnitRecord& record, Knowledge& knowledge,
+                                  Linkage& linkage, PackedExits& exits);
 
 }  // namespace rvm::jit

@@ -10,6 +10,7 @@
 #include "runtime/interp/sites.h"
 #include "runtime/object/hash.h"
 #include "runtime/object/module.h"
+#include "runtime/object/upcalls.h"
 
 namespace rvm::jit {
 namespace {
@@ -21,8 +22,10 @@ constexpr unsigned long kMostElements = 1 << 28;
 bool is_plain_key(const Hash& hash, Value key) {
   if (!key.is_heap() || hash.compares_by_identity()) return true;
   const ShapeId shape = key.shape_id();
-  return shape == RVM_SHAPE_STRING || shape == RVM_SHAPE_FROZEN_STRING || shape == RVM_SHAPE_FLOAT ||
-         shape == RVM_SHAPE_BIGNUM;
+  if (shape == RVM_SHAPE_STRING || shape == RVM_SHAPE_FROZEN_STRING || shape == RVM_SHAPE_FLOAT ||
+      shape == RVM_SHAPE_BIGNUM)
+    return true;
+  return hashes_by_identity(key) && has_builtin_method(key, "eql?"_sym);
 }
 
 bool append_plainly(String& string, Value addition) {

@@ -65,7 +65,7 @@ test "editing a file loses only what depends on it, and -j:p says why" do
   write_file("edited.rb", "def helper(n) = n * 3")
   result = succeeding("-j:v", "-j:p", script: script)
   assert_equal({ "alone" => "store" }, sources_in(result))
-  assert_match(/refused Object#reliant .*: the source differs/, result.stderr)
+  assert_match(/refused Object#reliant .*: it relies on the source, and finds otherwise/, result.stderr)
 end
 
 test "a trained store serves read-only, from another path and for a copy of the project" do
