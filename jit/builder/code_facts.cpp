@@ -1,6 +1,7 @@
 #include "jit/builder/code_facts.h"
 
 #include <algorithm>
+#include <numeric>
 #include <optional>
 
 #include "runtime/interp/native.h"
@@ -14,12 +15,6 @@ using rtl::OperandKind;
 
 constexpr size_t kMostInstructions = 12'000;
 constexpr size_t kMostRegisters = 1'000;
-
-bool is_symbol_literal(const stack::Code& source, std::string_view name) {
-  return std::ranges::any_of(source.literals, [&](const stack::Literal& literal) {
-    return literal.kind == stack::Literal::Kind::Symbol && literal.text == name;
-  });
-}
 
 bool is_about_block(std::string_view primitive) { return primitive == "block_as_proc" || primitive == "block_arity"; }
 
@@ -121,6 +116,7 @@ bool CodeFacts::is_too_large(Code& code) {
 FrameNeeds::FrameNeeds(Code& code) : body_(code.body()), is_core_(code.is_core()) {
   std::optional<stack::Child::Loan> loan;
   if (code.packed_source() != nullptr) loan.emplace(*code.packed_source());
+  names_its_block_ = !is_core_ && std::ranges::any_of(code.outline().children, is_block);
   each_with_blocks(code.outline(), 0, [&](const stack::Code& source, uint32_t) {
     names_its_env_ = names_its_env_ || std::ranges::any_of(source.literals, literal_needs_env);
     sends_ = sends_ || (!code.is_core() && std::ranges::any_of(source.names, is_send));
@@ -138,7 +134,11 @@ CodeFacts::CodeFacts(Code& code)
       written_by_blocks_(rtl::locals_written_from_outside(code.source())) {
   find_loops();
   std::vector<std::vector<uint32_t>> reads_of_blocks;
-  for (const stack::Child& child : code.source().children) reads_of_blocks.push_back(outer_reads_of(child));
+  std::vector<uint32_t> all_locals(code.local_count);
+  std::iota(all_locals.begin(), all_locals.end(), rtl::kFirstLocal);
+  // Whoever is given a program's block can ask for its binding.
+  for (const stack::Child& child : code.source().children)
+    reads_of_blocks.push_back(code.is_core() ? outer_reads_of(child) : all_locals);
   for (bool changed = true; changed;) {
     changed = false;
     for (auto position = static_cast<uint32_t>(body_.rtl.instructions.size()); position-- > 0;) {
@@ -229,13 +229,6 @@ bool CodeFacts::is_in_handler(uint32_t position) const {
 
 bool falls_through(Opcode origin) {
   return origin != Opcode::Jump && origin != Opcode::Loop && (origin < Opcode::Leave || origin > Opcode::Rethrow);
-}
-
-bool mentions_binding(const stack::Code& source) {
-  return std::ranges::find(source.names, "binding") != source.names.end() || is_symbol_literal(source, "binding") ||
-         std::ranges::any_of(source.children, [](const stack::Child& child) {
-           return child.may_mention("binding") && mentions_binding(*stack::Child::Loan(child));
-         });
 }
 
 }  // namespace rvm::jit

@@ -38,7 +38,8 @@ class CodeFacts : public FrameNeeds {
   explicit CodeFacts(Code& code);
   static bool is_too_large(Code& code);
 
-  // Whether the instruction, or what follows it, may read the register. A block's reads count at its call.
+  // Whether the instruction, or what follows it, may read the register. A block's reads count at its call,
+  // and include all that its binding shows.
   bool is_live(uint32_t position, uint32_t reg) const {
     return (live_[position * words_ + reg / 64] >> reg % 64 & 1) != 0;
   }
@@ -64,8 +65,5 @@ class CodeFacts : public FrameNeeds {
 extern FrameReaders frame_readers;
 
 bool falls_through(rtl::Opcode origin);
-
-// Whether the script could get at the variables of code other than its own.
-bool mentions_binding(const stack::Code& source);
 
 }  // namespace rvm::jit

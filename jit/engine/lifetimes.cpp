@@ -143,9 +143,17 @@ static bool loads_debugger_and_stops(const stack::Code& source) {
          std::ranges::any_of(source.children, is_within);
 }
 
-// Until a script names `binding`, nothing can look at a variable that its own code no longer reads.
+static bool mentions(const stack::Code& source, std::string_view name) {
+  const auto is_within = [&](const stack::Child& child) {
+    return child.may_mention(name) && mentions(*stack::Child::Loan(child), name);
+  };
+  return std::ranges::count(source.names, name) != 0 || std::ranges::any_of(source.children, is_within);
+}
+
+// Tracing may begin while compiled frames are running, and then show their variables.
 void Engine::script_compiled(const stack::Code& source) {
-  if (!precautions_.keeps_dead_locals && mentions_binding(source)) keep_dead_locals("a script uses binding");
+  if (!precautions_.keeps_dead_locals && mentions(source, "TracePoint") && mentions(source, "binding"))
+    keep_dead_locals("a script looks into traced frames");
   if (loads_debugger_and_stops(source)) frame_readers_are(FrameReaders::InBlocks);
 }
 

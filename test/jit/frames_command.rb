@@ -123,3 +123,16 @@ end
     RUBY
   end
 end
+
+test "a block's binding shows the variables that its method no longer reads, with no warning in the source" do
+  assert_compiled_run "[8, 14]", <<~RUBY
+    def peek(&block) = $late ? block.send(%w[bin ding].join).eval("[dead, yield]") : yield
+    def hot(n)
+      dead = n + 1
+      peek { n }
+    end
+    #{"hot(1) { 2 }\n" * 7}
+    $late = true
+    p hot(7) { 14 }
+  RUBY
+end
