@@ -20,7 +20,8 @@ module RVM
         @fixed_load_path = request.load_paths.map { Packer.real(_1) }.select { File.directory?(_1) }
         @withheld = []
         @named_secrets = []
-        @included = request.includes.flat_map { |pattern| files_for(pattern) }.uniq
+        given_script = File.expand_path(request.script)
+        @included = request.includes.flat_map { |pattern| files_for(pattern) }.map { beside(given_script, _1) }.uniq
         @included.each { add(_1) }
       end
 
@@ -56,6 +57,12 @@ module RVM
         common = folders[0] || "/"
         common = File.dirname(common) until folders.all? { |folder| Packer.inside?("#{folder}/", common) }
         common
+      end
+
+      # The script knows itself by its real path, so the links that lead to both are resolved. Any other stays a folder.
+      def beside(script, path)
+        shared = common_folder([File.dirname(script), File.dirname(path)])
+        File.join(Packer.real(shared), path.delete_prefix(shared))
       end
 
       # A secret goes in only if the pattern is its very name.

@@ -6,8 +6,10 @@ module RVM
       # It runs in the training process and in its forks, and lists what they have required.
       RECORDER = <<~'RUBY'.freeze
         earlier = $LOADED_FEATURES.dup
+        first_process = Process.pid
         at_exit do
-          File.binwrite("#{__dir__}/failed", "") unless [NilClass, SystemExit, SignalException].any? { _1 === $! }
+          is_orderly = [NilClass, SystemExit, SignalException].any? { _1 === $! }
+          File.binwrite("#{__dir__}/failed", "") if !is_orderly && Process.pid == first_process
           loaded = $LOADED_FEATURES - earlier - [__FILE__]
           File.binwrite("#{__dir__}/loaded", loaded.map { "#{_1}\0".b }.join, mode: "a")
         end
@@ -39,7 +41,8 @@ module RVM
       def run_script(folder, store)
         File.write("#{folder}/recorder.rb", RECORDER)
         status = wait_for(Process.spawn(variables, Primitive.own_executable, *command_line(folder, store)))
-        raise Failure, "the training run failed" if File.exist?("#{folder}/failed") || !File.exist?("#{folder}/loaded")
+        raise Failure, "the training run failed" if File.exist?("#{folder}/failed")
+        raise Failure, "the training run was killed, or left by exit! or exec" unless File.exist?("#{folder}/loaded")
 
         @notes << "the training run ended with status #{status.exitstatus}" if status.exitstatus&.positive?
         paths = File.read("#{folder}/loaded").split("\0")
@@ -68,6 +71,7 @@ module RVM
         raise Failure, paths if String === paths
         raise Failure, "#{store} holds no machine code of this rvm: add -j:train" if paths.empty? && !@request.trains
 
+        contents.add_text(STORE_PREFIX, "") # Even an empty store keeps the executable from compiling.
         paths.each { |path| contents.add_file(STORE_PREFIX + File.basename(path), path) }
         @code_size = paths.sum { File.size(_1) }
       end

@@ -23,6 +23,19 @@ test "the launcher leaves no trace in the environment or among the descriptors" 
   assert_equal %(""\n0\n), tool_output(env: { "LD_PRELOAD" => "" })
 end
 
+test "it can fork, start programs, handle signals and change its title" do
+  write_project("main.rb" => <<~'RUBY')
+    Process.wait(fork { puts File.read(__FILE__).size.positive? })
+    print `/bin/echo child`
+    trap("USR1") { puts :signal }
+    Process.kill("USR1", $$)
+    Process.setproctitle("new")
+    puts File.read("/proc/self/cmdline")[0, 3]
+  RUBY
+  pack
+  assert_equal "true\nchild\nsignal\nnew\n", tool_output
+end
+
 test "the runtime's own libraries come from the executable" do
   write_project("main.rb" => 'puts File.read("/proc/self/maps").scan(/lib(?:onig|mimalloc)\S*/), "É".match?(/é/i)')
   assert_match(/Shared libraries .*libonig/, pack)

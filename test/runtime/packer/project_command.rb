@@ -42,6 +42,21 @@ test "folders of -I and relative ones of $LOAD_PATH are packed ones" do
   assert_equal "/rvm-packed/app/lib/a.rb\n/rvm-packed/app/more/b.rb\n", tool_output
 end
 
+test "data stays beside the script, whatever links lead to either" do
+  write_project("main.rb" => LIST_FILES)
+  write_file("shared/words.txt", "")
+  File.symlink("../shared", "project/data")
+  File.symlink("project", "current")
+  succeeding("--compile=tool", "--include=current/data", "current/main.rb")
+  assert_equal %w[data/words.txt main.rb], tool_output.split
+end
+
+test "a script that needs only what is built in can be packed where no Ruby is installed" do
+  write_project("main.rb" => "require 'json'; puts [1].to_json")
+  pack(env: { "PATH" => "/nowhere", "RVM_RUBY_HOME" => nil })
+  assert_equal "[1]\n", tool_output
+end
+
 test "a require that cannot be satisfied names its file and line, and leaves the earlier executable" do
   write_project("main.rb" => "puts :first")
   pack

@@ -22,6 +22,19 @@ test "the executable uses the trained code with no flag, no compiler and no writ
   assert_equal [], Dir.children(ENV.fetch("TMPDIR")) + Dir.children(ENV.fetch("XDG_CACHE_HOME"))
 end
 
+test "it compiles nothing even if training found nothing warm" do
+  write_project("main.rb" => HOT_PROGRAM)
+  pack("-j:train", args: ["0"])
+  assert_equal "4499995500000\n", tool_output("3000000", "cold", env: { "PATH" => ENV.fetch("PATH") })
+  assert_equal [], Dir.children(ENV.fetch("XDG_CACHE_HOME"))
+end
+
+test "an interrupt ends the training of a server, and not the packing" do
+  write_project("main.rb" => "(Process.kill('INT', 0); sleep) if ARGV[0]\nputs :served")
+  pack("-j:train", args: ["train"])
+  assert_equal "served\n", tool_output
+end
+
 test "the same records give the same bytes" do
   write_project("main.rb" => HOT_PROGRAM)
   assert_match(/holds no machine code/, try_packing("-j:store=../records").stderr)
