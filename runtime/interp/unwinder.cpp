@@ -28,9 +28,11 @@ class SavedUnwind : public Native {
 
 bool same_activation(const Env& left, const Env& right) { return left.registers() == right.registers(); }
 
+// Code from the store may make a call that the interpreter never has, whose site has yet to learn its block.
 bool is_passing(const Insn* instruction, Value block_code) {
   const CallSite* site = instruction != nullptr ? instruction->call_site() : nullptr;
-  return site != nullptr && site->block != nullptr && Value(site->block) == block_code;
+  return site != nullptr && site->has_literal_block() &&
+         Value(site->owner->body().blocks[site->block_index]) == block_code;
 }
 
 // An environment that is still on a stack is running, and so is the call that its block was passed to.

@@ -42,6 +42,17 @@ test "stored code runs from a method's first calls, with no compiler and no warn
   assert_equal "", succeeding("-j", script: "#{WARM}300_000.times { _1 + 1 }\nRVM::JIT.wait", env: NO_COMPILER).stderr
 end
 
+test "a break ends a call that only stored code has made" do
+  script = <<~RUBY
+    def leave(list, early) = early ? list.send(:each_entry) { break _1 } : 0
+    Integer(ARGV[0]).times { leave([1], false) }
+    p Array.new(300) { send(:leave, [7, 8], true) }.sum
+  RUBY
+  succeeding("-j:train", "-j:no-inline", script: script, args: %w[0])
+  result = succeeding("-j:v", "-j:no-inline", script: script, args: %w[50], env: NO_COMPILER)
+  assert_equal ["2100\n", "store"], [result.stdout, sources_in(result)["leave"]]
+end
+
 test "the next run carries on with what the last left unfinished" do
   slow = write_file("slow", "#!/bin/sh\nsleep 60\n", mode: 0o755)
   script = "def hot(n) = n * 2\nInteger(ARGV[0]).times { send(:hot, _1) }\nRVM::JIT.wait if ARGV[1]"
