@@ -101,7 +101,9 @@ std::optional<Draft> Engine::draft(Target& target) {
   unit.facts.size = node_count(function);
   const bool is_mostly_calls = count_nodes(function, calls_elsewhere) * kNodesWorthOneCall > unit.facts.size;
   const bool repeats = !function.loops.empty() || count_nodes(function, is_recursion) != 0;
-  const bool is_small_loop = repeats && unit.facts.size <= kLargestForSecondTierAtOnce;
+  // While other code waits for the compiler, it is better to get to that sooner.
+  const bool has_time = queue_.size() == 0 || has_ended_;
+  const bool is_small_loop = repeats && unit.facts.size <= kLargestForSecondTierAtOnce && has_time;
   const bool is_worth_more = target.lessons.deserves_second_tier || (is_small_loop && !is_mostly_calls);
   const bool is_final =
       target.lessons.deserves_second_tier || ((is_worth_more || is_mostly_calls) && !built.ran_out_of_room);

@@ -48,6 +48,12 @@ constexpr const char* kQuickTierFlags[] = {"-fno-tree-loop-optimize",
                                            "-fno-move-loop-invariants",
                                            "-fno-tree-sink",
                                            "-fno-tree-ch",
+                                           "-fno-tree-dominator-opts",
+                                           "-fno-thread-jumps",
+                                           "-fno-tree-fre",
+                                           "-fno-tree-dse",
+                                           "-fno-ssa-phiopt",
+                                           "-fno-tree-copy-prop",
                                            "-freorder-blocks-algorithm=stc",
                                            "-fcaller-saves"};
 
