@@ -193,7 +193,8 @@ void Compiler::compile_range(const syntax::Range& node) {
     const auto* integer = syntax::node_cast<syntax::Integer>(end);
     return integer && integer_literal(*integer).kind == Literal::Kind::Integer;
   };
-  if (is_fixnum(node.left) && is_fixnum(node.right)) {
+  const auto is_string = [](const Node* end) { return syntax::node_cast<syntax::String>(end) != nullptr; };
+  if ((is_fixnum(node.left) && is_fixnum(node.right)) || (is_string(node.left) && is_string(node.right))) {
     Literal range;
     range.kind = Literal::Kind::Range;
     range.integer = node.exclusive;

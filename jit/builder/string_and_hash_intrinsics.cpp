@@ -1,4 +1,6 @@
 // The methods of String and Hash that need no frame, as long as their operands are ordinary.
+#include <algorithm>
+
 #include "jit/builder/intrinsics.h"
 
 namespace rvm::jit {
@@ -52,9 +54,18 @@ Node* set_byte(PathBuilder& builder, Operands operands) {
   return operands[2];
 }
 
+// A literal that is only read, and that nothing has had a chance to change, needs no copy.
+Node* for_reading(const PathBuilder& builder, Node* value) {
+  const Node* copy = value->underlying();
+  if (copy->op != Op::NewString || copy->block != builder.path.block) return value;
+  const std::vector<Node*>& nodes = builder.path.block->nodes;
+  const auto writes = [](const Node* node) { return node->writes != 0; };
+  return std::any_of(std::ranges::find(nodes, copy), nodes.end(), writes) ? value : copy->inputs[0];
+}
+
 Node* append(PathBuilder& builder, Operands operands) {
   Node* string = expect_unfrozen(builder, operands[0], RVM_SHAPE_STRING);
-  if (string != nullptr) builder.add(Op::StringAppend, {string, operands[1]});
+  if (string != nullptr) builder.add(Op::StringAppend, {string, for_reading(builder, operands[1])});
   return string;
 }
 
@@ -66,7 +77,8 @@ Node* attempt(PathBuilder& builder, Operands operands) {
 
 Node* equal(PathBuilder& builder, Operands operands) {
   const bool is_plain = operands[1]->is(type::kHeap) || builder.relies_on_plain_values_lacking("to_str"_sym);
-  return is_plain ? attempt<Op::StringEqual>(builder, operands) : nullptr;
+  if (!is_plain) return nullptr;
+  return attempt<Op::StringEqual>(builder, {{for_reading(builder, operands[0]), for_reading(builder, operands[1])}});
 }
 
 Node* store(PathBuilder& builder, Operands operands) {

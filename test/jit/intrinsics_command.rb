@@ -126,3 +126,16 @@ end
     RUBY
   end
 end
+
+test "a literal that is compared or appended shows the changes made to it" do
+  assert_compiled_run '[true, true, "-ab"]', <<~RUBY
+    def hot(text)
+      literal = "a"
+      before = literal == "a"
+      literal << "b"
+      [before, text == literal, +"-" << literal]
+    end
+    #{"hot('ab')\n" * 7}
+    p hot("ab")
+  RUBY
+end

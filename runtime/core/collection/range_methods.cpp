@@ -4,6 +4,7 @@
 #include <climits>
 
 #include "runtime/core/collection/collection.h"
+#include "runtime/core/encoding/encoding.h"
 #include "runtime/core/numeric/arithmetic.h"
 #include "runtime/object/module.h"
 
@@ -55,6 +56,8 @@ double loose_order(Value left, Value right) {
     const double order = real_order(left, right);
     return order == 0 || std::isnan(order) ? order : std::copysign(1, order);
   }
+  if (left.is<String>() && right.is<String>() && has_builtin_method(left, "<=>"_sym))
+    return compare_strings(left.as<String>(), right.as<String>());
   const Value order = send_comparison(left, right);
   return order.is_nil() ? NAN : static_cast<double>(comparison_sign(order, left, right));
 }

@@ -41,3 +41,9 @@ test "a step that is no number is added, whatever the distance between the ends"
   assert_equal [0.0, 2.0, 4.0], (0.0..5.0).step(step.new(2)).to_a
   assert_equal [9, 10], (..10).last(2)
 end
+
+test "a range of two String literals is made once, with frozen ends" do
+  first, second = Array.new(2) { "a".."z" }
+  assert_equal [true, true, true], [first.equal?(second), first.begin.frozen?, first.end.frozen?]
+  assert_equal [true, false, false], [first === "m", first === "{", ("a"..."z") === "z"]
+end
