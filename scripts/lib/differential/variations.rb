@@ -60,7 +60,7 @@ module Differential
         peek: ["def peek(_) = 0", "alias peek eval", "def peek(text) = text.size"]
       },
       "main" => {
-        refinement: ["def abs = 40", "def abs = 41", "def +(other) = self - other"]
+        refinement: ["def abs = 40", "def abs = 41", "def *(other) = self - other"]
           .map { "module Odd; refine(Integer) { #{_1} }; end" },
         using: ["", "using Odd"]
       }
@@ -85,7 +85,8 @@ module Differential
       "n ^ 5", "[n, 1].first", "(n > 3 ? nil : n).nil?", "(a, b = n; [a, b])", "(m = n + 1; peek('m'))",
       "(case %i[a b c d e][n % 5] when :a then 1 when :b then 2 when :c then 3 when :d then 4 else 5 end)",
       "(case n when 1 then 1 when 2 then 2 when 3 then 3 when 4 then 4 else 5 end)", "Gauge.measure(n)",
-      "(total = 0; 12.times { |k| total += point.x + k }; total)", "(k = 0; k += 1 while k < 12 + n % LIMIT; k)"
+      "(total = 0; 12.times { |k| total += point.x + k }; total)", "(k = 0; k += 1 while k < 12 + n % LIMIT; k)",
+      "[n, 2].each { break _1 }", "[n, 2].find { return _1 }", "(Integer(n.odd? ? n : nil) rescue LIMIT)"
     ].freeze
   end
 end
