@@ -11,7 +11,7 @@
 #include "runtime/interp/site_calls.h"
 #include "runtime/interp/tracing.h"
 #include "runtime/object/array.h"
-#include "runtime/object/module.h"
+#include "runtime/object/module_details.h"
 
 namespace rvm::jit {
 namespace {
@@ -44,6 +44,12 @@ Method* method_at(const CallSite& site, Module& klass) {
   const Method* current = site.is_super ? site.owner->method() : nullptr;
   if (site.is_super && (current == nullptr || !inherits(klass, *current->owner))) return nullptr;
   return find_method_for(site, klass);
+}
+
+// A mixin is announced only for a class that something has looked into.
+bool is_descendant(Module& klass, const Module& ancestor) {
+  klass.details->was_searched = true;
+  return inherits(klass, ancestor);
 }
 
 bool is_plain_global(const Operands& of) {
@@ -95,7 +101,7 @@ uint64_t ask(const Query& query) {
   switch (query.question) {
     case Question::MethodOf: return bits_of(find_method(of.module(), of.name(1)));
     case Question::MethodAt: return bits_of(method_at(of.site(), of.module(2)));
-    case Question::Inherits: return inherits(of.module(), of.module(1));
+    case Question::Inherits: return is_descendant(of.module(), of.module(1));
     case Question::LexicalConstant: return find_lexical_constant(of.code().scope(), of.name(1)).bits();
     case Question::ScopedConstant: return find_scoped_constant(of.value(), of.name(1)).bits();
     case Question::IsStable: return shape_table[of.words[0]] != nullptr && of.shape().stable;

@@ -228,3 +228,16 @@ test "a handler that calls again at the end of the stack stays within it" do
     p Fiber.new { hot(-1) }.resume > 100
   RUBY
 end
+
+test "a mixin shows in the test of an object whose singleton class no call has looked into" do
+  assert_compiled_run "true", <<~RUBY
+    module Tagged; end
+    def hot = @value || Tagged === self
+    subject = Object.new
+    singleton = class << subject; self; end
+    unbound = Object.instance_method(:hot)
+    #{"unbound.bind_call(subject)\n" * 7}
+    singleton.include(Tagged)
+    p unbound.bind_call(subject)
+  RUBY
+end
