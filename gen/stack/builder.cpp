@@ -27,6 +27,7 @@ Builder::Builder() {
   code_->instructions.reserve(32);
   code_->names.reserve(8);
   code_->calls.reserve(8);
+  labels_.reserve(16);
 }
 
 std::unique_ptr<Code> Builder::finish() {
@@ -159,6 +160,7 @@ uint32_t Builder::literal(Literal literal) {
     if (const std::optional<uint32_t> known = literals_.find(key, is_same)) return *known;
     literals_.add(key, count);
   }
+  if (count == 0) code_->literals.reserve(4);
   code_->literals.push_back(std::move(literal));
   return count;
 }

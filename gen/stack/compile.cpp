@@ -24,6 +24,16 @@ syntax::ParseOptions parse_options(const CompileOptions& options) {
   return parsing;
 }
 
+// Nested code is packed later, but this stays as it is for as long as its script.
+std::unique_ptr<Code> without_spare_room(std::unique_ptr<Code> code) {
+  code->instructions.shrink_to_fit();
+  code->names.shrink_to_fit();
+  code->literals.shrink_to_fit();
+  code->calls.shrink_to_fit();
+  code->children.shrink_to_fit();
+  return code;
+}
+
 std::unique_ptr<Code> compile_tree(syntax::Tree& tree, const CompileOptions& options) {
   if (!tree.frozen_string_literal) tree.frozen_string_literal = options.frozen_string_literals;
   Unit unit{options, tree};
@@ -31,7 +41,7 @@ std::unique_ptr<Code> compile_tree(syntax::Tree& tree, const CompileOptions& opt
     unit.branch_counters = plan_branches(tree, *options.coverage);
   try {
     Compiler compiler(unit, nullptr, options.eval ? CodeKind::Eval : CodeKind::File, *tree.program);
-    return compiler.compile_code(tree.program->locals, nullptr, tree.program->body);
+    return without_spare_room(compiler.compile_code(tree.program->locals, nullptr, tree.program->body));
   } catch (const syntax::Diagnostics::Abandoned&) {
     return nullptr;
   }

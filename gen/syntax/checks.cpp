@@ -108,11 +108,11 @@ Context context_of(const Node& parent, const Node* child, Context context) {
 
 class Checker {
  public:
-  explicit Checker(Tree& tree) : tree_(tree) {}
+  explicit Checker(Tree& tree) : tree_(tree) { pending_.reserve(256); }
 
   void check(const Node& node, Context context) {
     if (context.depth > kMaxTreeDepth) tree_.diagnostics.fail(node.span, "nesting too deep");
-    check_placement(node, context);
+    if (is_jump(node) || is_any<MultipleTarget, Yield>(node)) check_placement(node, context);
     warn_about(node, tree_);
     const size_t first = pending_.size();
     append_children(node, pending_);

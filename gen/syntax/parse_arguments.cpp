@@ -130,7 +130,8 @@ Node* Parser::parse_hash() {
   const Span opener = advance().span;
   Nodes elements;
   while (!at(Kind::RightBrace) && !at(Kind::EndOfInput)) {
-    Node* element = elements.emplace_back(parse_list_item(Allow::Argument));
+    Node* element = parse_list_item(Allow::Argument);
+    elements.push_back(element);
     if (!element->is<Pair>() && !element->is<DoubleSplat>()) fail_unexpected("a `=>` between the hash key and value");
     skip_newlines();
     if (!at(Kind::Comma)) break;

@@ -76,7 +76,8 @@ void Parser::parse_parameter(ParameterList& parameters, Kind close) {
       error(first, "invalid formal argument; formal argument cannot be a constant");
     if (!is_name_part(token_.text.back()))
       error(first, fmt::format("invalid formal argument; formal argument '{}' must be a local variable", token_.text));
-    Node* keyword = parameters.keywords.emplace_back(make_parameter(first, token_.text));
+    Node* keyword = make_parameter(first, token_.text);
+    parameters.keywords.push_back(keyword);
     advance();
     if (close != Kind::Newline) skip_newlines();
     if (at_operand() && !at(close)) keyword->as<Parameter>().default_value = parse_default_value(close);

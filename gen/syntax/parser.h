@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "gen/syntax/lexer.h"
+#include "gen/syntax/node_list.h"
 #include "gen/syntax/parse.h"
 #include "gen/syntax/scopes.h"
 
@@ -47,7 +48,7 @@ class Parser {
 
  private:
   using Kind = TokenKind;
-  using Nodes = std::vector<Node*>;
+  using Nodes = NodeList;
 
   // Tokens that an enclosing construct is waiting for, so that inner ones must leave them alone.
   struct Reserved {
@@ -260,7 +261,7 @@ class Parser {
   bool at_terminator() const { return at(Kind::Newline) || at(Kind::Semicolon); }
   Offset here() const { return token_.span.begin; }
   Span since(Offset begin) const { return {begin, previous_end_ > begin ? previous_end_ : begin}; }
-  List list(const Nodes& nodes) { return tree_.arena.copy(std::span(nodes)); }
+  List list(const Nodes& nodes) { return tree_.arena.copy(std::span(nodes.begin(), nodes.size())); }
   void error(Span span, std::string message) { tree_.diagnostics.error(span, std::move(message)); }
 
   // Tells the outline, if one is being made, that a construct ends with the last token passed.

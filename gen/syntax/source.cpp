@@ -7,6 +7,8 @@ namespace rvm::syntax {
 
 Source::Source(std::string file, std::string_view text, int first_line)
     : file_(std::move(file)), text_(text), first_line_(first_line), line_starts_{0} {
+  constexpr size_t kShortLine = 24;
+  line_starts_.reserve(text.size() / kShortLine + 1);
   for (size_t at = text.find('\n'); at != std::string_view::npos; at = text.find('\n', at + 1)) {
     line_starts_.push_back(static_cast<Offset>(at + 1));
   }
