@@ -127,7 +127,10 @@ class Linker {
     }
   }
 
-  Symbol name(uint64_t index) const { return code_.intern_name(source_.names[index]); }
+  Symbol name(uint64_t index) {
+    if (!names_[index]) names_[index] = code_.intern_name(source_.names[index]);
+    return names_[index];
+  }
 
   void link(Insn& insn) {
     const uint64_t index = insn.payload;
@@ -211,6 +214,7 @@ class Linker {
   const stack::Code& source_;
   rtl::Code rtl_;
   Body& body_;
+  std::vector<Symbol> names_ = std::vector<Symbol>(source_.names.size());
   std::span<rtl::Register> operands_;
   std::span<Symbol> passed_keywords_;  // Those of all its calls, one after another.
   std::span<IvarSite> ivars_;

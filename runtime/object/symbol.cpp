@@ -7,6 +7,7 @@
 #include <array>
 #include <cstddef>
 #include <memory_resource>
+#include <utility>
 #include <vector>
 
 #include "runtime/heap/heap.h"
@@ -18,7 +19,6 @@ namespace {
 struct Entry {
   std::array<Value, static_cast<size_t>(SymbolCompanion::Count)> companions = {};
   uint32_t length = 0;
-  uint32_t hash = 0;
   EncodingId encoding = EncodingId::UsAscii;
   bool is_permanent = true;
   bool is_in_heap = false;
@@ -46,13 +46,19 @@ class SymbolTable {
  private:
   static constexpr size_t kSmallestIndex = 8192;
 
-  Symbol add(std::string_view name, uint32_t hash, EncodingId encoding, Life life);
+  // With the hash here, a search waits for the memory of no entry but the one that it wants.
+  struct Slot {
+    uint32_t id = 0;
+    uint32_t hash = 0;
+  };
+
+  Symbol add(std::string_view name, EncodingId encoding, Life life);
   void rebuild_index();
   void trace(Tracer& tracer);
   void sweep();
   size_t used_count() const { return entries.size() - free_ids_.size(); }
 
-  std::vector<uint32_t> index_ = std::vector<uint32_t>(kSmallestIndex);  // Open addressing.
+  std::vector<Slot> index_ = std::vector<Slot>(kSmallestIndex);  // Open addressing.
   std::vector<uint32_t> free_ids_;
   std::vector<uint32_t> changed_;  // Those whose entries may hold young objects.
   std::vector<uint8_t> marks_;
@@ -77,24 +83,23 @@ Symbol SymbolTable::find_or_add(std::string_view name, EncodingId encoding, Life
       static_cast<uint32_t>(XXH3_64bits_withSeed(name.data(), name.size(), reinterpret_cast<uintptr_t>(this)));
   const size_t mask = index_.size() - 1;
   size_t slot = hash & mask;
-  for (; index_[slot] != 0; slot = (slot + 1) & mask) {
-    const Symbol candidate{index_[slot]};
-    const Entry& entry = *entries[candidate.id];
-    if (entry.hash != hash || entry.encoding != encoding || name_of(candidate) != name) continue;
+  for (; index_[slot].id != 0; slot = (slot + 1) & mask) {
+    const Symbol candidate{index_[slot].id};
+    if (index_[slot].hash != hash || encoding_of(candidate) != encoding || name_of(candidate) != name) continue;
     return life == Life::Permanent ? make_permanent(candidate) : candidate;
   }
   if (life == Life::Unborn) return {};
-  const Symbol symbol = add(name, hash, encoding, life);
-  index_[slot] = symbol.id;
+  const Symbol symbol = add(name, encoding, life);
+  index_[slot] = {symbol.id, hash};
   if (used_count() * 2 > index_.size()) rebuild_index();
   return symbol;
 }
 
-Symbol SymbolTable::add(std::string_view name, uint32_t hash, EncodingId encoding, Life life) {
+Symbol SymbolTable::add(std::string_view name, EncodingId encoding, Life life) {
   const bool is_in_heap = life == Life::Collectable;
   const size_t size = std::max(sizeof(Entry), offsetof(Entry, text) + name.size() + 1);
   void* memory = is_in_heap ? Buffer::make(size).data<void>() : permanent_entries_.allocate(size, alignof(Entry));
-  auto* entry = new (memory) Entry{{}, static_cast<uint32_t>(name.size()), hash, encoding, !is_in_heap, is_in_heap};
+  auto* entry = new (memory) Entry{{}, static_cast<uint32_t>(name.size()), encoding, !is_in_heap, is_in_heap};
   char* text = static_cast<char*>(memory) + offsetof(Entry, text);
   text[name.copy(text, name.size())] = '\0';
 
@@ -112,12 +117,11 @@ Symbol SymbolTable::add(std::string_view name, uint32_t hash, EncodingId encodin
 void SymbolTable::rebuild_index() {
   size_t size = kSmallestIndex;
   while (size < entries.size() * 3) size *= 2;
-  index_.assign(size, 0);
-  for (uint32_t id = 1; id < entries.size(); ++id) {
-    if (entries[id] == &unused_entry) continue;
-    size_t slot = entries[id]->hash;
-    while (index_[slot & (size - 1)] != 0) ++slot;
-    index_[slot & (size - 1)] = id;
+  for (const Slot kept : std::exchange(index_, std::vector<Slot>(size))) {
+    if (entries[kept.id] == &unused_entry) continue;
+    size_t slot = kept.hash;
+    while (index_[slot & (size - 1)].id != 0) ++slot;
+    index_[slot & (size - 1)] = kept;
   }
 }
 
@@ -144,7 +148,9 @@ void SymbolTable::sweep() {
 }
 
 EncodingId encoding_for(std::string_view name, EncodingId given) {
-  return std::ranges::all_of(name, [](char byte) { return byte >= 0; }) ? EncodingId::UsAscii : given;
+  char bits = 0;
+  for (const char byte : name) bits |= byte;
+  return bits >= 0 ? EncodingId::UsAscii : given;
 }
 
 }  // namespace
