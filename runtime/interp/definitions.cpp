@@ -219,6 +219,9 @@ void copy_module(Module& to, Module& from) {
   to.details->class_variables = from.details->class_variables;
   to.details->segment = from.details->segment;
   std::ranges::replace(to.details->segment, &from, &to);
+  for (Module* mixin : to.details->segment) {
+    if (mixin != &to) add_dependent(*mixin, to);
+  }
   rebuild_ancestors(to);
   if (to.details->was_searched) ancestors_changed();
 }

@@ -1,5 +1,6 @@
 // Mixing modules in. Every module keeps its whole list of ancestors, which is rebuilt when a part of it changes.
 #include <algorithm>
+#include <unordered_set>
 
 #include "runtime/object/error.h"
 #include "runtime/object/module_details.h"
@@ -26,11 +27,26 @@ bool insert_mixin(Module& host, Module& anchor, Module& mixin, Placement placeme
       next = std::max(next, existing + 1);
     } else if (prepends || host.superclass == nullptr || !inherits(*host.superclass, *added)) {
       segment.insert(segment.begin() + static_cast<long>(next++), added);
-      added->details->has_dependents = true;
+      add_dependent(*added, host);
       changed = true;
     }
   }
   return changed;
+}
+
+// The module and all that have it among their ancestors, the oldest first.
+std::vector<Module*> with_dependents(Module& module) {
+  std::vector<Module*> found = {&module};
+  std::unordered_set<const Module*> seen;
+  for (size_t index = 0; index < found.size(); ++index) {
+    const ModuleLink& head = found[index]->details->dependents;
+    for (const ModuleLink* link = head.next; link != &head; link = link->next) {
+      if (seen.insert(link->module).second) found.push_back(link->module);
+    }
+  }
+  std::erase_if(found, [&](const Module* each) { return !inherits(*each, module); });
+  std::ranges::sort(found, {}, &Module::number);
+  return found;
 }
 
 void mix_in(Module& target, Module& mixin, Placement placement) {
@@ -39,15 +55,10 @@ void mix_in(Module& target, Module& mixin, Placement placement) {
     raise_error(classes.ArgumentError, "cyclic {} detected", prepends ? "prepend" : "include");
   if (!insert_mixin(target, target, mixin, placement)) return;
   const heap::NoCollection while_listed;
-  std::vector<Module*> affected = {&target};
-  if (target.details->has_dependents) {
-    affected = all_modules();
-    std::erase_if(affected, [&](Module* module) { return !inherits(*module, target); });
-    for (Module* host : affected) {
-      const std::vector<Module*>& segment = host->details->segment;
-      if (host != &target && position_in(segment, target) < segment.size())
-        insert_mixin(*host, target, mixin, placement);
-    }
+  const std::vector<Module*> affected = with_dependents(target);
+  for (Module* host : affected) {
+    const std::vector<Module*>& segment = host->details->segment;
+    if (host != &target && position_in(segment, target) < segment.size()) insert_mixin(*host, target, mixin, placement);
   }
   for (Module* module : affected) rebuild_ancestors(*module);
   for (Module* added : mixin.ancestors) {
@@ -64,6 +75,11 @@ void mix_in(Module& target, Module& mixin, Placement placement) {
 }
 
 }  // namespace
+
+void add_dependent(Module& module, Module& dependent) {
+  module.details->has_dependents = true;
+  dependent.details->among_dependents.emplace_front().join(module.details->dependents, dependent);
+}
 
 void rebuild_ancestors(Module& module) {
   size_t count = 0;

@@ -51,12 +51,13 @@ Module::Module(Role role, Module* superclass)
     : role(role), number(next_module_number()), superclass(superclass), details(new ModuleDetails) {
   details->among_all.join(module_list, *this);
   details->segment.push_back(this);
+  ancestors.reserve(1 + (superclass != nullptr ? superclass->ancestors.size() : 0));
   ancestors.push_back(this);
   if (superclass != nullptr) {
     ancestors.insert(ancestors.end(), superclass->ancestors.begin(), superclass->ancestors.end());
     rank = static_cast<uint32_t>(ancestors.size());
     take_allocator_of(*superclass);
-    superclass->details->has_dependents = true;
+    add_dependent(*superclass, *this);
     if (!is_singleton()) details->among_siblings.join(superclass->details->subclasses, *this);
   }
   heap::note_external_growth(sizeof(ModuleDetails) + sizeof(Shape));
@@ -112,7 +113,7 @@ void set_superclass(Module& klass, Module& superclass) {
   klass.superclass = &superclass;
   klass.take_allocator_of(superclass);
   klass.details->initialised = true;
-  superclass.details->has_dependents = true;
+  add_dependent(superclass, klass);
   klass.details->among_siblings.join(superclass.details->subclasses, klass);
   rebuild_ancestors(klass);
   attach_singleton_class(klass, singleton_class(superclass));

@@ -3,6 +3,8 @@
 // They are in malloc memory, so a store of a value here needs the write barrier of its module.
 #pragma once
 
+#include <forward_list>
+
 #include "runtime/object/module.h"
 
 namespace rvm {
@@ -65,11 +67,14 @@ struct ModuleDetails {
   ModuleLink among_all;
   ModuleLink among_siblings;
   ModuleLink subclasses;  // Without singleton classes.
+  ModuleLink dependents;  // Its subclasses of either kind, and the modules that have it in their segments.
+  std::forward_list<ModuleLink> among_dependents;
 };
 
 // No collection may happen while the result is in use.
 std::vector<Module*> all_modules();
 
+void add_dependent(Module& module, Module& dependent);
 void set_superclass(Module& klass, Module& superclass);  // For a class that was allocated without one.
 void rebuild_ancestors(Module& module);
 Module* existing_singleton_class(Value object);
