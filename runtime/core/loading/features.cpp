@@ -37,8 +37,9 @@ void load_builtin_feature(Symbol name) {
 
 bool is_readable_file(const std::string& path) {
   struct stat status = {};
-  return packed::stat(path.c_str(), &status) == 0 && !S_ISDIR(status.st_mode) &&
-         packed::access(path.c_str(), R_OK) == 0;
+  constexpr mode_t kByAll = S_IRUSR | S_IRGRP | S_IROTH;
+  if (packed::stat(path.c_str(), &status) != 0 || S_ISDIR(status.st_mode)) return false;
+  return (status.st_mode & kByAll) == kByAll || packed::access(path.c_str(), R_OK) == 0;
 }
 
 bool is_loadable(String& path) { return is_readable_file(std::string(path.view())); }
@@ -50,6 +51,15 @@ Value first_folder_with(Array& folders, String& file) {
     if (is_readable_file(path)) return folder;
   }
   return Value::nil();
+}
+
+// How far two lists have the very same objects. Nearly always the shorter is the start of the longer.
+long count_same_elements(Array& first, Array& second) {
+  const size_t count = std::min(first.size(), second.size());
+  const Values left = first.values().first(count);
+  const Values right = second.values().first(count);
+  if (count == 0 || std::memcmp(left.data(), right.data(), left.size_bytes()) == 0) return std::ssize(left);
+  return std::ranges::mismatch(left, right).in1 - left.begin();
 }
 
 bool is_pipe(const std::string& path) {
@@ -129,6 +139,7 @@ void define_features() {
   define_primitive("load_builtin_feature", load_builtin_feature);
   define_primitive("loadable?", is_loadable);
   define_primitive("first_folder_with", first_folder_with);
+  define_primitive("count_same_elements", count_same_elements);
   define_primitive("load_file", load_file);
   define_primitive("calling_file", calling_file);
   define_primitive("real_path", [](String& path) { return real_path(std::string(path.view())); });

@@ -8,6 +8,7 @@ module RVM
     @index = {}
     @stems = {}
     @indexed = []
+    @unlisted_real_paths = {} # Of the files that are about to be listed.
     @satisfied = {}
 
     Primitive.define_read_only_global(:$:, @path)
@@ -27,7 +28,7 @@ module RVM
       end
 
       def listed?(entry) = index.key?(entry)
-      def loaded?(path) = listed?(path) || @index.key?(Primitive.real_path(path))
+      def loaded?(path) = listed?(path) || @index.key?(@unlisted_real_paths[path] = Primitive.real_path(path))
 
       def listed_on_path?(file)
         may_list?(file) && directories.any? { |directory| @index.key?("#{directory}/#{file}") }
@@ -53,17 +54,18 @@ module RVM
       end
 
       def index
-        return @index if @features == @indexed
-
-        [@index, @stems, @indexed, @satisfied].each(&:clear) unless @features.first(@indexed.size) == @indexed
-        @features.drop(@indexed.size).each do |entry|
-          path = File.path(entry)
-          real_path = path.start_with?("/") ? Primitive.real_path(path) : path
-          @index[path] = @stems[stem_of(path)] = true
-          @index[real_path] = @stems[stem_of(real_path)] = true unless real_path == path
-        end
-        @indexed.replace(@features)
+        unchanged = Primitive.count_same_elements(@features, @indexed)
+        [@index, @stems, @indexed, @satisfied].each(&:clear) if unchanged < @indexed.size
+        add_to_index(@features[@indexed.size]) while @indexed.size < @features.size
         @index
+      end
+
+      def add_to_index(entry)
+        path = File.path(entry)
+        real_path = @unlisted_real_paths.delete(path) || (path.start_with?("/") ? Primitive.real_path(path) : path)
+        @index[path] = @stems[stem_of(path)] = true
+        @index[real_path] = @stems[stem_of(real_path)] = true unless real_path == path
+        @indexed << entry
       end
     end
   end
