@@ -17,7 +17,7 @@ namespace rvm::handlers {
 constexpr uint32_t kLocalsAlwaysCleared = 4;
 
 [[gnu::always_inline]] inline bool has_room(const CodeEntry& entry) {
-  return register_stack.top + entry.frame_bytes <= register_stack.limit;
+  return RVM_LIKELY(register_stack.top + entry.frame_bytes <= register_stack.limit);
 }
 
 // Those of the frame that is about to be pushed.
@@ -30,9 +30,10 @@ RVM_HANDLER start(State& state, const CodeEntry& entry, Value self, Env* outer, 
   __builtin_prefetch(entry.first_site());
   Frame& frame = push_frame(*entry.code, entry.frame_bytes, self, outer, block, flags);
   std::fill_n(frame.env.own_registers() + Env::kFirstLocal + entry.parameter_count, kLocalsAlwaysCleared, Value::nil());
-  clear_locals(frame, entry.parameter_count + kLocalsAlwaysCleared, entry.local_count);
+  const uint32_t cleared = entry.parameter_count + kLocalsAlwaysCleared;
+  if (RVM_UNLIKELY(cleared < entry.local_count)) clear_locals(frame, cleared, entry.local_count);
   if (RVM_UNLIKELY(rvm_machine.polls != 0)) return follow(state, begin_frame(frame));
-  if (active_jit != nullptr) {
+  if (RVM_UNLIKELY(active_jit != nullptr)) {
     if (RVM_UNLIKELY(entry.code->countdown <= 0)) return follow(state, begin_frame(frame));
     --entry.code->countdown;
   }
@@ -49,7 +50,7 @@ RVM_HANDLER enter(State& state, const rtl::Register* operands, const CodeEntry& 
   Value* parameters = next_parameters();
   for (uint32_t index = 0; index < kParametersAlwaysCopied; ++index)
     parameters[index] = state.registers[operands[index]];
-  for (uint32_t index = kParametersAlwaysCopied; index < entry.parameter_count; ++index) {
+  for (uint32_t index = kParametersAlwaysCopied; RVM_UNLIKELY(index < entry.parameter_count); ++index) {
     parameters[index] = state.registers[operands[index]];
     asm("");  // Keeps the loop small: there are few parameters.
   }
@@ -76,10 +77,27 @@ RVM_HANDLER enter_in_order(State& state, const CallSite& site, const CodeEntry& 
   return start(state, entry, self, outer, block, flags);
 }
 
-[[gnu::noinline]] inline Value invoke_with_operands(const Value* registers, const CallSite& site, Value receiver) {
+[[gnu::noinline]] inline Value invoke_with_operands(const Value* registers, const CallSite& site, Method& method,
+                                                    Value receiver) {
   auto* values = static_cast<Value*>(__builtin_alloca(site.operand_count * sizeof(Value)));
   for (uint32_t index = 0; index < site.operand_count; ++index) values[index] = registers[site.operands[index]];
-  return invoke_native(*site.first.method, receiver, {Values(values, site.operand_count)});
+  return invoke_native(method, receiver, {Values(values, site.operand_count)});
+}
+
+[[gnu::noinline]] inline Value invoke_with_few(Method& method, Value receiver, Value first, Value second,
+                                               size_t count) {
+  const Value values[kParametersAlwaysCopied] = {first, second};
+  return invoke_native(method, receiver, {Values(values, count)});
+}
+
+// For a plain site.
+RVM_HANDLER call_native(State& state, const CallSite& site, Method& method, Value receiver) {
+  state.saved();
+  if (RVM_UNLIKELY(site.operand_count > kParametersAlwaysCopied))
+    return produce_after_call(state, invoke_with_operands(state.registers, site, method, receiver));
+  const Value first = state.registers[site.operands[0]];
+  const Value second = state.registers[site.operands[1]];
+  return produce_after_call(state, invoke_with_few(method, receiver, first, second, site.operand_count));
 }
 
 // A site's successor in memory is usually the next to run.
@@ -99,11 +117,17 @@ RVM_HANDLER miss(State& state) { return follow(state, call_slowly(state.saved())
 
 RVM_HANDLER call_any(State& state, const format::Call&) { return miss(state); }
 
+// Code has an arity only once it has a body.
+[[gnu::always_inline]] inline bool is_closure_taking(const Method& method, int32_t count) {
+  return method.kind == MethodKind::Closure && method.visibility != Visibility::Protected && method.code != nullptr &&
+         method.code->simple_arity == count && has_room(method.code->entry());
+}
+
 // For positional arguments, once the site has no narrower form to take.
 RVM_HANDLER call_cached(State& state, const format::Call& insn) {
   CallSite& site = site_of(insn);
   const Value receiver = state[insn.receiver];
-  const CallTarget* target = cached_target(site, receiver.shape_id());
+  const CallTarget* target = cached_target(site, shape_of_receiver(receiver));
   if (RVM_UNLIKELY(target == nullptr)) return miss(state);
   const Block block = block_of(state, site);
   if (target->shortcut == Shortcut::Enter && has_room(*target->entry)) {
@@ -113,11 +137,22 @@ RVM_HANDLER call_cached(State& state, const format::Call& insn) {
   }
   if (target->shortcut == Shortcut::InlineSlot && insn.count == 0)
     return produce_and_test(state, receiver.as<Object>().inline_slots()[target->slot]);
+  if (target->shortcut == Shortcut::Native && site.is_plain) return call_native(state, site, *target->method, receiver);
+  if (target->shortcut > Shortcut::Send && insn.count <= 1) {
+    const Value argument = state.registers[site.operands[0]];
+    state.saved();
+    const Value answer = try_shortcut(*target, receiver, Values(&argument, insn.count), block);
+    if (!answer.is_unset()) return produce_and_test(state, answer);
+    target = cached_target(site, receiver.shape_id());  // A lookup may have taken its place.
+    if (target == nullptr) return miss(state);
+  }
+  if (const Method& method = *target->method; is_closure_taking(method, insn.count))
+    return enter(state, site.operands, method.code->entry(), receiver, method.proc->env, {}, RVM_ENV_LAMBDA);
   return follow(state, begin_known_call(state.saved(), site, *target, receiver, block));
 }
 
 [[gnu::always_inline]] inline bool can_enter(const CallSite& site, Value receiver) {
-  return RVM_LIKELY(receiver.shape_id() == site.first.shape && has_room(*site.first.entry));
+  return RVM_LIKELY(shape_of_receiver(receiver) == site.first.shape) && has_room(*site.first.entry);
 }
 
 template <bool kWithBlock>
@@ -176,9 +211,8 @@ RVM_HANDLER call_writer(State& state, const format::Call& insn) {
 RVM_HANDLER call_native_method(State& state, const format::Call& insn) {
   const CallSite& site = site_of(insn);
   const Value receiver = state[insn.receiver];
-  if (RVM_UNLIKELY(receiver.shape_id() != site.first.shape)) return miss(state);
-  state.saved();
-  return produce_after_call(state, invoke_with_operands(state.registers, site, receiver));
+  if (RVM_UNLIKELY(shape_of_receiver(receiver) != site.first.shape)) return miss(state);
+  return call_native(state, site, *site.first.method, receiver);
 }
 
 RVM_HANDLER call_array_length(State& state, const format::Call& insn) {
@@ -207,9 +241,9 @@ RVM_HANDLER call_operator(State& state, const format::Binary& insn) {
   CallSite& site = site_of(insn);
   const Value lhs = state[insn.lhs];
   const Value rhs = right_operand(state, insn);
-  const CallTarget* target = cached_target(site, lhs.shape_id());
+  const CallTarget* target = cached_target(site, shape_of_receiver(lhs));
   if (RVM_UNLIKELY(target == nullptr)) return specialise_operator(state, insn);
-  if (active_jit != nullptr) {
+  if (RVM_UNLIKELY(active_jit != nullptr)) {
     site.lhs_types |= operand_type_of(lhs);
     site.rhs_types |= operand_type_of(rhs);
   }
@@ -230,7 +264,7 @@ RVM_HANDLER yield_any(State& state, const format::Apply&) { return follow(state,
 RVM_HANDLER yield_positional(State& state, const format::Apply& insn) {
   if (const RvmBlock* block = state.frame->env.home().block().literal(); RVM_LIKELY(block != nullptr)) {
     const Code& code = *static_cast<Code*>(block->code);
-    if (RVM_UNLIKELY(code.instructions == nullptr || !register_stack.has_room(code))) return yield_any(state, insn);
+    if (RVM_UNLIKELY(code.instructions == nullptr) || !has_room(code.entry())) return yield_any(state, insn);
     Env* outer = reinterpret_cast<Env*>(block->env);
     if (RVM_LIKELY(static_cast<uint32_t>(code.simple_arity) <= static_cast<uint32_t>(insn.count))) {
       return enter(state, insn.site->operands, code.entry(), outer->self(), outer, {});
@@ -261,14 +295,14 @@ RVM_HANDLER primitive_object_class(State& state, const format::Apply&) { return 
 
 RVM_HANDLER primitive_array_length(State& state, const format::Apply& insn) {
   const Value array = state.registers[insn.site->operands[0]];
-  if (RVM_UNLIKELY(!array.is<Array>())) return call_primitive(state, insn);
+  if (!is_likely_array(array)) return call_primitive(state, insn);
   return produce(state, Value::fixnum(array.as<Array>().size()));
 }
 
 RVM_HANDLER primitive_array_at(State& state, const format::Apply& insn) {
   const Value array = state.registers[insn.site->operands[0]];
   const Value index = state.registers[insn.site->operands[1]];
-  if (RVM_UNLIKELY(!array.is<Array>() || !index.is_fixnum())) return call_primitive(state, insn);
+  if (!is_likely_array(array) || RVM_UNLIKELY(!index.is_fixnum())) return call_primitive(state, insn);
   return produce(state, array.as<Array>().at(index.as_fixnum()));
 }
 

@@ -176,7 +176,7 @@ RVM_HANDLER index_hash(State& state, const format::Binary& insn) {
   const Value hash = state[insn.lhs];
   if (!has_shape(hash, insn.site->first.shape)) return specialise_operator(state, insn);
   const Value key = right_operand(state, insn);
-  if (active_jit != nullptr) insn.site->rhs_types |= operand_type_of(key);
+  if (RVM_UNLIKELY(active_jit != nullptr)) insn.site->rhs_types |= operand_type_of(key);
   state.saved();
   const Value found = try_hash_index(hash, key);
   if (RVM_UNLIKELY(found.is_unset()))

@@ -79,8 +79,23 @@ RVM_HANDLER follow(State& state, Value begun) {
   return Step::Jumped;
 }
 
+// GCC lays out the usual case in a straight line only if each test has a hint of its own.
+[[gnu::always_inline]] inline bool is_likely_object(Value value) {
+  return RVM_LIKELY(value.bits() % sizeof(Value) == 0) && RVM_LIKELY(!value.is_false());
+}
+
 [[gnu::always_inline]] inline bool has_shape(Value value, ShapeId shape) {
-  return RVM_LIKELY(value.is_heap() && value.heap()->shape_id() == shape);
+  return is_likely_object(value) && RVM_LIKELY(value.heap()->shape_id() == shape);
+}
+
+[[gnu::always_inline]] inline bool is_likely_array(Value value) {
+  return is_likely_object(value) && RVM_LIKELY(value.heap()->kind() == Kind::Array);
+}
+
+[[gnu::always_inline]] inline ShapeId shape_of_receiver(Value value) {
+  if (is_likely_object(value)) return value.heap()->shape_id();
+  asm("");  // Keeps GCC from merging this test with the one that `shape_id` makes.
+  return value.shape_id();
 }
 
 }  // namespace rvm::handlers

@@ -19,7 +19,7 @@ RVM_HANDLER load_twice(State& state, const format::Load& insn) {
 
 [[gnu::always_inline]] inline Env& outer_env(const State& state, int32_t depth) {
   Env* env = state.frame->env.outer();
-  while (--depth > 0) env = env->outer();
+  while (RVM_UNLIKELY(--depth > 0)) env = env->outer();
   return *env;
 }
 
@@ -68,7 +68,7 @@ RVM_HANDLER specialise_ivar_read(State& state, const format::GetIvar& insn) {
 RVM_HANDLER get_ivar_of_any_shape(State& state, const format::GetIvar& insn) {
   const Value self = state[rtl::kSelf];
   const IvarSite& site = *insn.site;
-  const ShapeId shape = self.shape_id();
+  const ShapeId shape = shape_of_receiver(self);
   if (site.megamorphic) {
     const uint32_t index = index_of_ivar(shape, site.name);
     if (index < shape_summaries[shape].inline_capacity)
