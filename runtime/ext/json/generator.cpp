@@ -8,6 +8,7 @@
 #include "runtime/core/encoding/unicode.h"
 #include "runtime/ext/json/output.h"
 #include "runtime/ext/json/settings.h"
+#include "runtime/interp/lookup.h"
 #include "runtime/object/bignum.h"
 
 namespace rvm::json {
@@ -19,10 +20,25 @@ namespace {
 
 bool has_class(Value object, const Module* klass) { return &class_of(object) == klass; }
 
+bool has_original_method(Value object, Symbol name) {
+  const Method* method = find_cached(object.shape_id(), name).method;
+  return method != nullptr && method->builtin && method->original_name == name &&
+         method->visibility == Visibility::Public;
+}
+
 inline bool is_usable(String& text) {
   const CodeRange range = code_range(text);
   return range == CodeRange::Ascii || (range == CodeRange::Valid && text.encoding() == EncodingId::Utf8);
 }
+
+// By byte, what follows the backslash in its short escape, if it has one.
+constexpr auto kEscapeLetters = [] {
+  constexpr std::string_view kShortened = "\"\\\b\f\n\r\t";
+  constexpr std::string_view kLetters = "\"\\bfnrt";
+  std::array<char, 256> letters{};
+  for (size_t index = 0; index < kShortened.size(); ++index) letters[kShortened[index]] = kLetters[index];
+  return letters;
+}();
 
 constexpr int kLongestNumber = 48;
 
@@ -65,6 +81,11 @@ bool copy_if_plain(std::string_view text, char* output) {
     std::memcpy(output + offset, &bytes, kWord);
     special |= mark_special(bytes);
   };
+  if (text.size() > 4 * kWord) {
+    if (find_special(text.begin(), text.end()) != text.end()) return false;
+    std::ranges::copy(text, output);
+    return true;
+  }
   copy_word(text.size() - kWord);
   for (size_t offset = 0; special == 0 && offset + kWord < text.size(); offset += kWord) copy_word(offset);
   return special == 0;
@@ -84,6 +105,7 @@ class Generator : Settings {
   void value(Value object, bool converted = false) {
     if (is_plain(object)) return builtin(object, converted);
     if (object.is_symbol() && strict) return string(symbol_to_string(object.as_symbol()));
+    if (is_plain_symbol(object)) return quoted(name_of(object.as_symbol()));
     if (has_class(object, &constant("Fragment"_sym))) return raw(call(object, "json"_sym));
     if (as_json.truthy() && !converted) return value(convert_for_json(object, false), true);
     if (strict) refuse(object, fmt::format("{} not allowed in JSON", class_name_of(object)));
@@ -111,6 +133,12 @@ class Generator : Settings {
     const Module* klass = &class_of(object);
     return klass == classes.String || klass == classes.Hash || klass == classes.Array || object.is_float() ||
            object.is_integer();
+  }
+
+  // Whether its `to_json` would only write its name.
+  bool is_plain_symbol(Value object) const {
+    return object.is_symbol() && !as_json.truthy() && encoding_of(object.as_symbol()) == EncodingId::UsAscii &&
+           has_original_method(object, "to_json"_sym) && has_original_method(object, "to_s"_sym);
   }
 
   Value state() {
@@ -169,10 +197,16 @@ class Generator : Settings {
   void quoted_with_escapes(std::string_view text) {
     write('"');
     while (!text.empty()) {
+      if (const char letter = kEscapeLetters[static_cast<uint8_t>(text[0])]; letter != 0) {
+        write('\\');
+        write(letter);
+        text.remove_prefix(1);
+        continue;
+      }
       const size_t plain = plain_length(text);
       write(text.substr(0, plain));
       text.remove_prefix(plain);
-      if (text.empty()) break;
+      if (plain != 0) continue;
       const Character character = decode_character(text, EncodingId::Utf8);
       escape(character.code, text.substr(0, character.length));
       text.remove_prefix(character.length);
@@ -187,13 +221,8 @@ class Generator : Settings {
   }
 
   void escape(uint32_t code, std::string_view bytes) {
-    constexpr std::string_view kShortened = "\"\\\b\f\n\r\t";
-    constexpr std::string_view kLetters = "\"\\bfnrt";
     const bool ends_script_line = code == 0x2028 || code == 0x2029;
-    if (const size_t known = kShortened.find(bytes[0]); known != std::string_view::npos) {
-      write('\\');
-      write(kLetters[known]);
-    } else if (code == '/') {
+    if (code == '/') {
       write(script_safe ? "\\/" : "/");
     } else if (code >= ' ' && !ascii_only && !ends_script_line) {
       write(bytes);
