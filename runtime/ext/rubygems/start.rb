@@ -15,13 +15,19 @@ Gem.instance_variable_set(:@ruby, ruby.match?(/\s/) ? %("#{ruby}") : ruby)
 RVM::Gems.active_packages.each { |package| Gem::Specification.find_by_name(package.name, package.version).activate }
 
 # While any dependency is unresolved, each `require` asks whether some active gem has the file, and RubyGems tries them
-# all in turn. The gem that had the last file of the same folder nearly always has this one.
+# all on disk. Few have a file or folder of the right name at their top. A file that is added later is still found, on
+# $LOAD_PATH.
 Gem::Specification.singleton_class.prepend(Module.new do
-  holders = {}
+  top_of = ->(path) { path.b[%r{\A/?[^/.]*}] }
+  top_names = Hash.new do |known, spec|
+    known[spec] = spec.full_require_paths.flat_map { Dir.glob("*", base: _1) }.to_h { [top_of.call(_1), true] }
+  end.compare_by_identity
+
   define_method(:find_active_stub_by_path) do |path|
-    folder = path.to_s.partition("/")[0]
-    known = holders[folder]
-    known&.activated? && known&.contains_requirable_file?(path) ? known : holders[folder] = super(path)
+    top = top_of.call(path.to_s)
+    next super(path) if top.empty?
+
+    Gem.loaded_specs.values.find { |spec| top_names[spec].key?(top) && spec.contains_requirable_file?(path) }
   end
 end)
 

@@ -137,3 +137,18 @@ test "the templates of a new Rails application name the installed Ruby" do
   script = "puts Class.new(Rails::Generators::AppBase).new.render('<%= RUBY_VERSION %> <%= RUBY_ENGINE_VERSION %>')"
   assert_equal "#{RUBY_VERSION} #{RUBY_VERSION}\n", same_outcome("-Ilib", "-rerb", "-rrails/generators/app_base", "-e", script)[0]
 end
+
+test "while a dependency is unresolved, an active gem's files come first, and one added later is found" do
+  %w[1 2].each { |version| install_gem("own", "either", version) }
+  install_gem("own", "active", "1", needs: { "either" => ">= 1" }, requires: [])
+  %w[active-1 either-2].each { |folder| write_file("own/gems/#{folder}/lib/shared/part.rb", "puts '#{folder}'") }
+  printed, = same_outcome("-e", <<~RUBY, files: ["own/gems/active-1/lib/added.rb"])
+    gem "active", "1"
+    require "shared/part"
+    File.write("own/gems/active-1/lib/added.rb", "puts :added")
+    require "added"
+    p Gem::Specification.unresolved_deps.keys
+    require "either"
+  RUBY
+  assert_equal %(active-1\nadded\n["either"]\neither 2\n), printed
+end
