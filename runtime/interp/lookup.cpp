@@ -17,6 +17,8 @@ namespace {
 
 constexpr size_t kFewestBuckets = 1 << 9;
 constexpr size_t kMostBuckets = 1 << 15;
+constexpr size_t kEvictionsPerBucket =
+    4;  // Before it grows. Much of what a program looks up as it loads, it needs once.
 
 bool any_lookup_is_cached = false;
 
@@ -129,7 +131,7 @@ void LookupTable::clear() { resize(*this, kFewestBuckets); }
 
 const CallTarget& LookupTable::add(const Entry& entry) {
   if (Entry* known = find(entry.target.shape, entry.key)) return (*known = entry).target;
-  if (evictions > buckets.size() && buckets.size() < kMostBuckets) grow(*this);
+  if (evictions > kEvictionsPerBucket * buckets.size() && buckets.size() < kMostBuckets) grow(*this);
   Bucket& bucket = bucket_for(entry.target.shape, entry.key);
   evictions += bucket.older.key != 0;
   any_lookup_is_cached = true;
