@@ -147,3 +147,29 @@ test "new fills optional and rest parameters" do
   end
   3.times { assert_equal [[1, 2, [], 3], [1, 5, [6, 7], 3]], [klass.new(1).all, klass.new(1, 5, 6, 7).all] }
 end
+
+test "a later include reaches subclasses, singleton classes and copies" do
+  early = Module.new
+  base = Class.new.include(early)
+  extended = Object.new.extend(Module.new.include(early))
+  singular = base.new.tap(&:singleton_class)
+  objects = [base.new, Class.new(Class.new(base)).new, base.dup.new, extended, singular, Class.new.prepend(early).new]
+  assert_equal [false], objects.map { _1.respond_to?(:late) }.uniq
+  early.include(Module.new { def late = :late })
+  assert_equal [:late], objects.map(&:late).uniq
+end
+
+test "a method from define_method keeps its arity, its return and its visibility at a site with many receivers" do
+  base = Class.new do
+    define_method(:twice) { |number| return number * 2 }
+    protected define_method(:hidden) { :hidden }
+  end
+  objects = family_of(base).map(&:new)
+  2.times do
+    assert_equal [4], objects.map { _1.twice(2) }.uniq
+    objects.each do |object|
+      assert_raises(ArgumentError) { object.twice }
+      assert_raises(NoMethodError) { object.hidden }
+    end
+  end
+end

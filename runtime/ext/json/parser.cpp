@@ -255,8 +255,8 @@ class Parser {
   String& source_;  // A copy, which no callback can change.
   Scanner scanner_;
   Options options_;
-  Array& pending_ = Array::make();  // The contents of the arrays and objects that are still open.
-  std::array<Value, 256> names_;    // In pairs, the more recent first.
+  Array& pending_ = Array::make(16);  // The contents of the arrays and objects that are still open.
+  std::array<Value, 256> names_;      // In pairs, the more recent first.
   std::array<Value, 64> expected_names_;
   std::array<Hash*, 16> models_{};  // Recent objects, which no callback has seen.
 };

@@ -111,3 +111,17 @@ test "a name is not mistaken for an earlier one that it resembles" do
   assert_equal [["a\\b"], ["a\b"], ["a"], ["a\"b"], ["a"], ["ab"]],
                JSON.parse('[{"a\\\\b":1},{"a\\b":1},{"a":1},{"a\\"b":1},{"a":1},{"ab":1}]').map(&:keys)
 end
+
+test "a Symbol is written as its name, unless it has a to_json of its own" do
+  assert_equal '["plain","two\\nlines","é"]', JSON.generate([:plain, :"two\nlines", :é])
+  Symbol.define_method(:to_json) { |*| size.to_s }
+  assert_equal "[5]", JSON.generate([:plain])
+ensure
+  Symbol.remove_method(:to_json)
+end
+
+test "an escape is found at any place in a long string" do
+  [0, 15, 16, 33, 69, 70].each do |place|
+    assert_equal %(["#{("x" * 70).insert(place, "\\t")}"]), JSON.generate([("x" * 70).insert(place, "\t")])
+  end
+end
