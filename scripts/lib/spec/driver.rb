@@ -3,6 +3,7 @@
 # It stands in for mspec's own command, whose option parser and formatters would need far more of Ruby to work.
 
 require "mspec"
+autoload :MSpecScript, "mspec/utils/script" # The specs of the C API look into it.
 
 # mspec raises for an engine that it does not know. rvm's immediate integers have 63 bits, as CRuby's do.
 def fixnum_max

@@ -41,6 +41,7 @@ module Spec
       ruby = File.expand_path(@options[:ruby])
       baseline = Baseline.new(ruby: ruby, root: root, runner: yield(ruby: ruby, flags: [], timeout: BASELINE_TIMEOUT))
       expected = Parallel.map(files, jobs: @options[:jobs]) { |file| [file, baseline.passes(file)] }
+      refuse "the baseline passes nothing in these files" if expected.all? { |_, ids| ids.empty? }
       return true if @options[:"baseline-only"]
 
       rvm = yield(ruby: File.expand_path(@options[:rvm]), flags: @options[:flags].shellsplit,
