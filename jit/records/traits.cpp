@@ -67,6 +67,25 @@ uint64_t traits_of(Value value) {
   return digest_of_numbers(6, type_of(value), value.is<Range>(), float_bits);
 }
 
+bool may_name_file(std::string_view text, std::string_view own_path) {
+  return text.find(".rb") != text.npos || text.find(own_path) != text.npos;
+}
+
+// `__FILE__`, and the messages that Forwardable writes into its methods, change when a program moves or is packed. A
+// unit takes a String literal from the running code, and relies on nothing of its text.
+uint64_t digest_without_paths(const stack::Code& source, std::string_view own_path) {
+  const std::string bytes = stack::serialise(source);
+  const std::unique_ptr<stack::Code> copy = stack::deserialise(bytes);
+  uint64_t children = 0;
+  for (const stack::Child& child : copy->children)
+    children = digest_of_numbers(children, digest_of(child.name()), digest_without_paths(child.get(), own_path));
+  copy->children.clear();
+  for (stack::Literal& literal : copy->literals) {
+    if (literal.kind == stack::Literal::Kind::String && may_name_file(literal.text, own_path)) literal.text.clear();
+  }
+  return digest_of_numbers(digest_of(stack::serialise(*copy)), children);
+}
+
 }  // namespace
 
 bool is_noun(Word word) {
@@ -85,7 +104,10 @@ uint64_t traits_of(Word noun) {
 
 uint64_t fingerprint_of(const Code& code) {
   const std::string_view packed = code.packed_source() != nullptr ? code.packed_source()->bytes() : "";
-  return packed.empty() ? digest_of(stack::serialise(code.source())) : digest_of(packed);
+  const std::string serialised = packed.empty() ? stack::serialise(code.source()) : "";
+  const std::string_view bytes = packed.empty() ? serialised : packed;
+  const std::string& path = code.script().path;
+  return may_name_file(bytes, path) ? digest_without_paths(code.source(), path) : digest_of(bytes);
 }
 
 // Code that is evaluated or copied into many methods has a profile in each.

@@ -32,6 +32,7 @@ module RVM
     PARTS = { "date_core" => "date", "json/ext/generator" => "json", "json/ext/parser" => "json" }.freeze
 
     @loading = {} # From a path to the thread or fiber that is running it.
+    @working_folder = nil
 
     def $LOAD_PATH.resolve_feature_path(feature)
       path = Features.resolve(File.path(feature))

@@ -22,6 +22,19 @@ test "the executable uses the trained code with no flag, no compiler and no writ
   assert_equal [], Dir.children(ENV.fetch("TMPDIR")) + Dir.children(ENV.fetch("XDG_CACHE_HOME"))
 end
 
+test "code that holds its own path is used too, and gives the packed path" do
+  write_project("main.rb" => <<~RUBY)
+    require "forwardable"
+    Box = Struct.new(:items) { extend Forwardable; def_delegator :items, :size }
+    def place(box) = [box.size, __FILE__, __FILE__.size, __FILE__.getbyte(0)]
+    p ([Box.new([1])] * 500).map(&method(:place)).uniq
+  RUBY
+  pack("-j:train")
+  result = run_tool(env: { "RVMOPT" => "-j:v" })
+  assert_equal %([[1, "/rvm-packed/app/main.rb", 23, 47]]\n), result.stdout
+  assert_match(/compiled Object#place .* from the store/, result.stderr)
+end
+
 test "it compiles nothing even if training found nothing warm" do
   write_project("main.rb" => HOT_PROGRAM)
   pack("-j:train", args: ["0"])
