@@ -33,7 +33,7 @@ void Engine::after_fork(bool in_child) {
 
 void Engine::before_exit() {
   if (std::exchange(has_ended_, true)) return;
-  if (settings_.trains && archive_.is_in_use()) train();
+  if (settings_.trains) train();
   is_paused_ = true;
   collect_finished();
   service_.shutdown();

@@ -67,7 +67,9 @@ uint64_t Engine::events_needed(const Target& target) const {
     needed = std::max(needed, kLeastEventsOfCoreCode);
   // Code that keeps being cancelled has to show more before each new version.
   if (target.installed == nullptr) needed <<= target.versions;
-  if (settings_.counts_exactly() || settings_.trains || target.history->earlier_runs == 0) return needed;
+  // Code whose stored units do not fit has not done without them.
+  const bool is_deprived = target.has_met_record && target.versions == 0;
+  if (settings_.counts_exactly() || settings_.trains || target.history->earlier_runs == 0 || is_deprived) return needed;
   return needed * (target.history->earlier_runs == 1 ? kRipeness : kRipenessFromThirdRun);
 }
 

@@ -17,6 +17,8 @@ constexpr std::chrono::milliseconds kMoment(100);
 
 volatile std::sig_atomic_t was_interrupted = 0;
 
+void warn(const std::string& text) { std::fputs(fmt::format("rvm: warning: {}\n", text).c_str(), stderr); }
+
 uint64_t warmth_of(const Target& target) {
   return target.events + (target.entry.loop ? 0 : target.history->interpreted_calls());
 }
@@ -60,7 +62,8 @@ std::vector<Target*> Engine::targets_to_train(const std::vector<CodeHistory*>& h
 
 void Engine::compile_all(const std::vector<Target*>& targets) {
   Progress progress(targets.size());
-  for (auto next = targets.begin(); was_interrupted == 0 && (next != targets.end() || !batches_.empty());) {
+  for (auto next = targets.begin();
+       was_interrupted == 0 && !archive_.has_failed_to_write() && (next != targets.end() || !batches_.empty());) {
     // One more than there are compilers, so that none waits for the optimiser.
     if (next != targets.end() && batches_.size() <= *settings_.threads) {
       std::vector<Draft> drafts;
@@ -86,7 +89,7 @@ void Engine::compile_all(const std::vector<Target*>& targets) {
 void Engine::train() {
   const auto start = std::chrono::steady_clock::now();
   CodeStore* store = archive_.store_for_writing();
-  if (store == nullptr) return;
+  if (store == nullptr) return warn("there is no code store to train");
   std::signal(SIGINT, [](int) { was_interrupted = 1; });
   is_paused_ = true;
   // Workers end at much the same time, and have seen much the same.
@@ -114,7 +117,8 @@ void Engine::train() {
   save_at_exit();
 
   const Statistics& counts = report_.statistics;
-  if (is_forked_ && targets.empty()) return;
+  if (archive_.has_failed_to_write()) return warn("training could not write to " + archive_.folder());
+  if (service_.broken() || (is_forked_ && targets.empty())) return;
   const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
   std::fputs(fmt::format("rvm: {} {}: {} units compiled, {} reused; {:.1f} s after the program's end\n",
                          was_interrupted != 0 ? "interrupted while training" : "trained", archive_.folder(),

@@ -3,6 +3,7 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -17,6 +18,13 @@ Descriptor::~Descriptor() {
 }
 
 bool Descriptor::write(std::string_view bytes) const {
+  // Past the limit, a write raises a signal, and the Ruby thread does not block it.
+  rlimit limit = {};
+  const off_t offset = lseek(number_, 0, SEEK_CUR);
+  if (offset >= 0 && getrlimit(RLIMIT_FSIZE, &limit) == 0 && offset + bytes.size() > limit.rlim_cur) {
+    errno = EFBIG;
+    return false;
+  }
   while (!bytes.empty()) {
     const ssize_t written = ::write(number_, bytes.data(), bytes.size());
     if (written <= 0) return false;

@@ -125,7 +125,9 @@ std::string Archive::keep_library(std::string_view image) {
   CodeStore* store = store_for_writing();
   if (store == nullptr) return "";
   std::string key = digest({image}).substr(0, kKeyLength);
-  return store->write(CodeStore::Kind::Library, key, image) ? key : "";
+  if (store->write(CodeStore::Kind::Library, key, image)) return key;
+  has_failed_to_write_ = true;
+  return "";
 }
 
 // Two processes that save at once may lose each other's news, which costs only the time to compile it again.
@@ -135,7 +137,7 @@ void Archive::save() {
     if (changed_.erase(&shelf) == 0) continue;
     shelf.catch_up_with(read_shelf(name));
     shelf.begin_edition();
-    store_->write(CodeStore::Kind::Shelf, dialect_ + name, shelf.to_bytes());
+    if (!store_->write(CodeStore::Kind::Shelf, dialect_ + name, shelf.to_bytes())) has_failed_to_write_ = true;
   }
 }
 

@@ -34,6 +34,7 @@ class Archive {
   std::shared_ptr<SharedObject> claim(const UnitRecord& unit);
   std::string keep_library(std::string_view image);  // Its key, or nothing if it could not be written.
 
+  bool has_failed_to_write() const { return has_failed_to_write_; }
   void save();
   void catch_up();        // With what other processes have saved.
   void disown_changes();  // After a fork, they are the parent's to save.
@@ -53,6 +54,7 @@ class Archive {
   std::unique_ptr<CodeStore> store_;
   std::unordered_map<std::string, Shelf> shelves_;  // By name.
   std::set<const Shelf*> changed_;
+  bool has_failed_to_write_ = false;
   Libraries libraries_;
 };
 

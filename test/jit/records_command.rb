@@ -138,3 +138,22 @@ test "stale records change no result" do
   result = Subprocess.run([fuzzer, "--stale", "--seed=10", "--count=10", "--rvm=#{RVM}"], timeout: 300)
   assert_equal "10 programs agreed, 0 differed\n", result.stdout + result.stderr
 end
+
+test "code whose record no longer fits is compiled again as soon as new code would be" do
+  script = "require './edited'\ndef reliant(n) = helper(n) + 1\n(1..200_000).each(&method(:reliant))\nRVM::JIT.wait"
+  write_file("edited.rb", "def helper(n) = n * 2")
+  succeeding("-j:train", script: script)
+  write_file("edited.rb", "def helper(n) = n * 3")
+  assert_equal "compiler", sources_in(succeeding("-j:v", script: script))["reliant"]
+end
+
+test "a limit on the size of files costs only the stored code" do
+  succeeding("-j:train", script: WARM)
+  limited = Subprocess.run(["prlimit", "--fsize=500", RVM, "-j", "script.rb"], timeout: 60)
+  assert_equal ["374750\n", "exit status 0"], [limited.stdout, limited.ending]
+end
+
+test "training says so when it has nowhere to write" do
+  assert_match(/no code store to train/, succeeding("-j:train", "-j:no-store", script: WARM).stderr)
+  assert_match(%r{could not write to /proc/sys}, succeeding("-j:train", "-j:store=/proc/sys", script: WARM).stderr)
+end
