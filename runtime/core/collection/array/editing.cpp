@@ -100,7 +100,9 @@ Value reverse_in_place(Array& self) {
 }
 
 long rotation(const Array& self, std::optional<long> count) {
-  return self.empty() ? 0 : (count.value_or(1) % self.size() + self.size()) % self.size();
+  const long wanted = count.value_or(1);
+  if (wanted >= 0 && wanted < self.size()) return wanted;  // Dividing takes longer than turning a short Array.
+  return self.empty() ? 0 : (wanted % self.size() + self.size()) % self.size();
 }
 
 Value rotate(Array& self, std::optional<long> count) {
