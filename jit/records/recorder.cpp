@@ -8,6 +8,8 @@
 namespace rvm::jit {
 namespace {
 
+constexpr uint32_t kMostVariables = 1000;
+
 Word object(Value value) { return {Sort::Object, value.bits()}; }
 
 template <class T>
@@ -95,7 +97,16 @@ bool Recorder::name(Word noun) {
   return value.is<Module>() && name_module(value.as<Module>());
 }
 
+// From the nearest that is known, with a loop, since the line of its parents can be long.
 bool Recorder::name_shape(const Shape& shape) {
+  if (shape.ivar_count > kMostVariables) return false;
+  std::vector<const Shape*> line;
+  for (const Shape* each = &shape; each != nullptr && !find({Sort::Shape, each->id}); each = each->parent)
+    line.push_back(each);
+  return std::all_of(line.rbegin(), line.rend(), [&](const Shape* each) { return name_by_parent(*each); });
+}
+
+bool Recorder::name_by_parent(const Shape& shape) {
   if (shape.parent == nullptr) {
     return add_step({Question::RootShape, {Value(shape.klass).bits(), shape.inline_capacity}}, shape.id);
   }

@@ -62,6 +62,7 @@ class Recorder {
   void rely_on_source(Word word);
   bool name(Word noun);
   bool name_shape(const Shape& shape);
+  bool name_by_parent(const Shape& shape);
   bool name_module(Module& module);
   bool name_by_constants(Module& module);
   bool name_by_instance(Module& klass);

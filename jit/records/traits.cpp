@@ -28,11 +28,16 @@ size_t builtin_index_of(const Module& module) {
 }
 
 uint64_t traits_of(const Module& module) {
-  const std::string_view name = lasting_name_of(module);
-  // Only to tell apart the classes that have no name.
-  const Module* relative = module.is_singleton() ? module.attached.try_as<Module>() : module.superclass;
-  const uint64_t kin = name.empty() && relative != nullptr ? traits_of(*relative) : 0;
-  return digest_of_numbers(module.role, builtin_index_of(module), digest_of(name), kin);
+  constexpr int kMostRelatives = 8;
+  uint64_t traits = 0;
+  const Module* each = &module;
+  // Its relatives count only to tell apart the classes that have no name.
+  for (int count = 0; each != nullptr && count < kMostRelatives; ++count) {
+    traits = digest_of_numbers(traits, each->role, builtin_index_of(*each), digest_of(lasting_name_of(*each)));
+    if (!lasting_name_of(*each).empty()) break;
+    each = each->is_singleton() ? each->attached.try_as<Module>() : each->superclass;
+  }
+  return traits;
 }
 
 // The builder knows a built-in method by its owner and its name.

@@ -157,3 +157,14 @@ test "training says so when it has nowhere to write" do
   assert_match(/no code store to train/, succeeding("-j:train", "-j:no-store", script: WARM).stderr)
   assert_match(%r{could not write to /proc/sys}, succeeding("-j:train", "-j:store=/proc/sys", script: WARM).stderr)
 end
+
+test "an object with very many variables, of a very deep class, is compiled for but not recorded" do
+  result = succeeding("-j:train", "-j:p", script: <<~'RUBY')
+    subject = (1..2000).reduce(Object) { |parent, _| Class.new(parent) }.new
+    subject.class.class_eval("def hot(_) = @v1")
+    2000.times { subject.instance_variable_set("@v#{_1}", _1) }
+    p Fiber.new { Array.new(300_000, &subject.method(:hot)).sum.tap { RVM::JIT.wait } }.resume
+  RUBY
+  assert_equal "300000\n", result.stdout
+  assert_match(/ [1-9]\d* not recordable/, result.stderr)
+end

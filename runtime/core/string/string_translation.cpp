@@ -210,6 +210,21 @@ String* translated_bytes(String& self, const CharacterList& from, const Characte
   return changed ? &result : nullptr;
 }
 
+// A program tends to translate many short texts by the same two lists, which may be long. Valid until the next call.
+template <bool kMayNegate>
+const CharacterList& remembered_list(String& text) {
+  constexpr long kLongestKept = 4096;
+  static std::string spelling;
+  static EncodingId encoding;
+  static std::optional<CharacterList> list;
+  if (!list || spelling != text.view() || encoding != text.encoding()) {
+    list.emplace(text, kMayNegate);
+    spelling = text.byte_count() <= kLongestKept ? text.view() : "";
+    encoding = text.encoding();
+  }
+  return *list;
+}
+
 // The commonest case, which needs no lists.
 String* replaced_byte(String& self, char from, char to) {
   if (!is_among(from, self.view())) return nullptr;
@@ -232,8 +247,8 @@ String* translated(String& self, String& from_text, String& to_text) {
     if (code_range(self) == CodeRange::Broken) raise_invalid_bytes(self.encoding());
     return nullptr;
   }
-  const CharacterList from(from_text, true);
-  const CharacterList to(to_text, false);
+  const CharacterList& from = remembered_list<true>(from_text);
+  const CharacterList& to = remembered_list<false>(to_text);
   if (!kSqueezes && is_single_byte(self) && is_single_byte(to_text) && encoding == self.encoding()) {
     return translated_bytes(self, from, to);
   }

@@ -173,3 +173,10 @@ test "split yields the fields that it would return" do
     assert_equal ",a,,b,,".split(*arguments), ",a,,b,,".enum_for(:split, *arguments).to_a
   end
 end
+
+test "tr tells apart lists of the same bytes in other encodings, and recovers from a bad one" do
+  assert_equal "xe", "ée".tr("é", "x")
+  assert_equal "xxe", "ée".b.tr("é".b, "x")
+  assert_raises(ArgumentError) { "abc".tr("z-a", "xy") }
+  assert_equal "xxe", "ée".b.tr("é".b, "x")
+end
