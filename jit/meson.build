@@ -38,6 +38,7 @@ jit_lib = static_library(
   'jit',
   jit_sources,
   unit_header,
+  cpp_pch: '../headers/pch/standard.h',
   dependencies: [fmt, dependency('zlib')],
   include_directories: root_include,
   implicit_include_directories: false,

@@ -43,6 +43,7 @@ runtime_lib = static_library(
   'runtime',
   runtime_sources,
   embedded_core,
+  cpp_pch: '../headers/pch/standard.h',
   cpp_args: ['-include', 'runtime/core/concurrency/moving_errno.h'],
   dependencies: runtime_deps,
   include_directories: root_include,
