@@ -36,7 +36,10 @@ module RbConfig
   MAKEFILE_CONFIG = CONFIG.transform_values(&:dup)
 
   def self.expand(text, config = CONFIG)
-    text.gsub!(/\$[({](\w+)[)}]/) { |reference| config.key?($1) ? expand(config[$1].dup, config) : reference }
+    text.gsub!(/\$[({]\w+[)}]/) do |reference|
+      name = reference[2...-1]
+      config.key?(name) ? expand(config[name].dup, config) : reference
+    end
     text
   end
 end

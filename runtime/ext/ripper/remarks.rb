@@ -52,15 +52,19 @@ module RVM
 
         # [event, message], or nil.
         def fault(message)
-          FAULTS.each { |pattern, event| return [event, $1] if pattern =~ message }
+          FAULTS.each { |pattern, event| return [event, pattern.match(message)[1]] if pattern.match?(message) }
           nil
         end
 
         # The handler and its arguments, or nil.
         def warning(kind, message)
           case message
-          when AMBIGUOUS_OPERATOR then [:on_operator_ambiguous, $1.to_sym, $2]
-          when INDENTATION then [:warn, "mismatched indentations at '%s' with '%s' at %d", $1, $2, $3.to_i] if $VERBOSE
+          when AMBIGUOUS_OPERATOR
+            operator, reading = AMBIGUOUS_OPERATOR.match(message).captures
+            [:on_operator_ambiguous, operator.to_sym, reading]
+          when INDENTATION
+            closer, opener, line = INDENTATION.match(message).captures
+            [:warn, "mismatched indentations at '%s' with '%s' at %d", closer, opener, line.to_i] if $VERBOSE
           when /\Aassigned but unused/ then [:warn, message] if $VERBOSE
           else translate(WARNINGS, message) || [kind, message.gsub("%", "%%")]
           end
@@ -71,7 +75,7 @@ module RVM
         def translate(table, message)
           table.each do |pattern, (handler, *arguments)|
             match = pattern.match(message) or next
-            return [handler, *arguments.map { |argument| argument.gsub(/\\(\d)/) { match[$1.to_i] } }]
+            return [handler, *arguments.map { |argument| argument.gsub(/\\(\d)/) { |mark| match[mark[1].to_i] } }]
           end
           nil
         end

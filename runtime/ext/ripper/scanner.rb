@@ -89,7 +89,8 @@ module RVM
         return unless comment.include?(":") && comment.valid_encoding?
 
         (comment[/-\*-(.*)-\*-/, 1]&.split(";") || [comment[1..]]).each do |setting|
-          @ripper.__send__(:on_magic_comment, $1.tr("-", "_"), $2 || $3) if SETTING =~ setting
+          found = SETTING.match(setting)
+          @ripper.__send__(:on_magic_comment, found[1].tr("-", "_"), found[2] || found[3]) if found
         end
       end
 
