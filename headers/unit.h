@@ -91,7 +91,7 @@ RVM_MATH(pow, double, double);
 #define RVM_LEAVE() (rvm_machine.frame = frame.link.caller)
 #define RVM_CALL(entry) ((RvmValue(*)(RvmValue, ...))(entry))
 
-/* A unit's text does not say where in a file it stands, so that the code store knows it in any company. */
+/* A unit is written out before its place in a file is known. */
 #define RVM_JOIN(name, number) name##number
 #define RVM_NUMBERED(name, number) RVM_JOIN(name, number)
 #define UNIT RVM_NUMBERED(unit, RVM_POSITION)

@@ -38,7 +38,7 @@ struct Literal {
     String,      // `text` in `encoding`; `integer` is 1 if copies are chilled (no frozen_string_literal comment)
     Regexp,      // `text` is the source, `encoding` the file's; `integer` holds the kRegexp* options
     Encoding,    // the Encoding named `encoding`
-    Range,       // of the Integer literals numbered `first` and `second`; `integer` is 1 if the end is excluded
+    Range,       // from literal `first` to literal `second`; `integer` is 1 if the end is excluded
     Rational,    // literal `first` over literal `second`
     Imaginary,   // literal `first` times i
   };
