@@ -17,6 +17,11 @@ project(
 # Floating-point results must match generated code bit for bit, and heap objects are viewed through several types.
 add_project_arguments('-ffp-contract=off', '-fno-strict-aliasing', language: ['cpp', 'c'])
 
+# The code takes `char` to be signed.
+if meson.get_compiler('c').get_define('__CHAR_UNSIGNED__') != ''
+  add_project_arguments('-fsigned-char', language: ['cpp', 'c'])
+endif
+
 if get_option('b_coverage')
   add_project_arguments('-DRVM_COVERAGE', language: 'cpp')
 endif

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "headers/layout.h"
+#include "headers/processor.h"
 #include "headers/support.h"
-#include "headers/x86_64.h"
 
 /* These stand in for the slow paths that machine.h declares. */
 RVM_INLINE void* rvm_allocate_in_new_run(unsigned words) { return (void*)RVM_COLD_CALL(rvm_cold_allocate, words, 0); }

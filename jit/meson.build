@@ -14,9 +14,11 @@ unit_header = custom_target(
   output: 'unit_header.cpp',
   command: [find_program('../scripts/minimise-header'), 'headers/unit.h', '@OUTPUT@'],
   depend_files: files(
+    '../headers/aarch64.h',
     '../headers/arithmetic.h',
     '../headers/layout.h',
     '../headers/machine.h',
+    '../headers/processor.h',
     '../headers/support.h',
     '../headers/unit.h',
     '../headers/value.h',

@@ -40,7 +40,8 @@ void make_anonymous(std::span<char> pages) {
   constexpr int kRunnable = PROT_READ | PROT_EXEC;
   void* copy = mmap(nullptr, pages.size(), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   if (copy == MAP_FAILED) return;
-  std::ranges::copy(pages, static_cast<char*>(copy));
+  char* const end = std::ranges::copy(pages, static_cast<char*>(copy)).out;
+  __builtin___clear_cache(static_cast<char*>(copy), end);
   if (mprotect(copy, pages.size(), kRunnable) != 0 ||
       mremap(copy, pages.size(), pages.size(), MREMAP_MAYMOVE | MREMAP_FIXED, pages.data()) == MAP_FAILED) {
     munmap(copy, pages.size());

@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "headers/processor.h"
 #include "jit/manager/fault.h"
 #include "jit/manager/files.h"
 #include "jit/manager/trust.h"
@@ -12,16 +13,14 @@
 namespace rvm::jit {
 namespace {
 
-constexpr const char* kCodeFlags[] = {"-std=gnu11", "-fPIC", "-pipe",
-                                      // The same arithmetic and view of memory as the interpreter.
-                                      "-fno-strict-aliasing", "-fwrapv", "-ffp-contract=off", "-fno-math-errno",
-                                      // Calls go straight to their target, and no C++ exception crosses generated code.
-                                      "-fno-plt", "-fno-semantic-interposition", "-fno-stack-protector",
-                                      "-fcf-protection=none", "-fno-asynchronous-unwind-tables",
-                                      // See headers/x86_64.h.
-                                      "-mno-red-zone",
-                                      // Packing an exit's values into vectors only slows the code before it.
-                                      "-fno-tree-slp-vectorize"};
+constexpr const char* kCodeFlags[] = {
+    "-std=gnu11", "-fPIC", "-pipe",
+    // The same arithmetic and view of memory as the interpreter.
+    "-fno-strict-aliasing", "-fwrapv", "-ffp-contract=off", "-fno-math-errno", "-fsigned-char",
+    // Calls go straight to their target, and no C++ exception crosses generated code.
+    "-fno-plt", "-fno-semantic-interposition", "-fno-stack-protector", "-fno-asynchronous-unwind-tables",
+    // Packing an exit's values into vectors only slows the code before it.
+    "-fno-tree-slp-vectorize"};
 
 // GCC's passes that our own have left nothing to do. Without them -O2 takes little more than half the time.
 constexpr const char* kSkippedPasses[] = {"-fno-tree-pta",
@@ -136,6 +135,7 @@ Command Compiler::start_command(int level) const {
   command.emplace_back(options_.warnings ? "-Wall" : "-w");
   if (options_.warnings) command.emplace_back("-Wno-unused");
   command.insert(command.end(), std::begin(kCodeFlags), std::end(kCodeFlags));
+  command.insert(command.end(), std::begin(processor::kUnitFlags), std::end(processor::kUnitFlags));
   if (is_named("gcc")) {
     command.insert(command.end(), std::begin(kSkippedPasses), std::end(kSkippedPasses));
     if (level == 1) command.insert(command.end(), std::begin(kQuickTierFlags), std::end(kQuickTierFlags));

@@ -62,9 +62,13 @@ int launch_detached(const std::vector<std::string>& arguments, const std::vector
   posix_spawnattr_setflags(&launch.attributes, POSIX_SPAWN_SETPGROUP);  // To survive a kill of rvm's group.
 
   alignas(16) char stack[64 * 1024];
-  const pid_t go_between = __clone(spawn_and_exit, stack + sizeof stack, CLONE_VM | CLONE_VFORK, &launch);
+  const auto start = [&](int exit_signal) {
+    return __clone(spawn_and_exit, stack + sizeof stack, CLONE_VM | CLONE_VFORK | exit_signal, &launch);
+  };
+  pid_t go_between = start(0);
+  if (go_between < 0 && errno == EINVAL) go_between = start(SIGCHLD);  // qemu-user makes only ordinary children.
   const int error = go_between < 0 ? errno : launch.error;
-  if (go_between > 0) waitpid(go_between, nullptr, __WCLONE);
+  if (go_between > 0) waitpid(go_between, nullptr, __WALL);
 
   posix_spawnattr_destroy(&launch.attributes);
   posix_spawn_file_actions_destroy(&launch.descriptors);

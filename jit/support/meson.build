@@ -1,7 +1,7 @@
 jit_sources += files(
   'calls.cpp',
+  'cold_call.cpp',
   'memory.cpp',
   'numbers.cpp',
   'objects.cpp',
-  'x86_64.cpp',
 )

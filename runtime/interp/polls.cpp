@@ -103,7 +103,7 @@ void set_native_stack_limit(unsigned long limit) {
 
 void request_poll(Poll poll) {
   __atomic_fetch_or(&rvm_machine.polls, 1U << static_cast<unsigned>(poll), __ATOMIC_SEQ_CST);
-  rvm_machine.stack_limit = ~0UL;
+  __atomic_store_n(&rvm_machine.stack_limit, ~0UL, __ATOMIC_RELEASE);  // No thread may see this before the request.
 }
 
 void set_poll_handler(Poll poll, void (*handler)()) { poll_handlers[static_cast<unsigned>(poll)] = handler; }

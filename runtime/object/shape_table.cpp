@@ -7,10 +7,13 @@
 
 #include <new>
 
+#include "headers/processor.h"
+
 namespace rvm {
 namespace {
 
 constexpr size_t kFirstCapacity = 8 << 10;
+static_assert(kFirstCapacity * sizeof(void*) % processor::kLargestPageSize == 0, "whole pages are released");
 
 Shape internal_shape;
 Shape* only_internal_shape = &internal_shape;

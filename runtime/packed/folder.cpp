@@ -61,7 +61,7 @@ int describe(const Place& place, struct stat* status) {
   status->st_mode = place.entry->mode;
   status->st_nlink = 1;
   status->st_size = static_cast<off_t>(place.entry->size);
-  status->st_blksize = kPageSize;
+  status->st_blksize = kSmallestPageSize;
   status->st_blocks = static_cast<blkcnt_t>((place.entry->size + kBytesOfBlock - 1) / kBytesOfBlock);
   status->st_atim = status->st_mtim = status->st_ctim = {time_of_entries(), 0};
   return 0;

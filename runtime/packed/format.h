@@ -12,8 +12,8 @@
 
 namespace rvm::packed {
 
-constexpr size_t kPageSize = 4096;
-constexpr size_t kHeaderOffset = 3 * kPageSize;  // The launcher lies before it.
+constexpr size_t kSmallestPageSize = 4096;
+constexpr size_t kHeaderOffset = 3 * kSmallestPageSize;  // The launcher lies before it.
 constexpr size_t kMostPreloads = 12;
 
 struct Extent {
@@ -23,7 +23,7 @@ struct Extent {
 
 struct Header {
   uint64_t file_size;
-  uint64_t runtime_offset;  // Of rvm's own executable, at the start of a page.
+  uint64_t runtime_offset;  // Of rvm's own executable, at the start of a page of any size.
   Extent index;             // Entries, in the order of their names.
   uint64_t has_extensions;
   uint64_t preload_count;

@@ -9,6 +9,7 @@
 #include <stdexcept>
 #include <unordered_map>
 
+#include "headers/processor.h"
 #include "runtime/packed/archive.h"
 #include "runtime/packed/format.h"
 
@@ -72,7 +73,7 @@ class Writer {
     file_.assign(kLauncherStart, kLauncherEnd);
     if (file_.size() > packed::kHeaderOffset) throw std::length_error("the launcher has outgrown its pages");
     file_.resize(packed::kHeaderOffset + sizeof header_);
-    header_.runtime_offset = append(loaded_part_of(parts.runtime), packed::kPageSize).offset;
+    header_.runtime_offset = append(loaded_part_of(parts.runtime), processor::kLargestPageSize).offset;
     for (const std::string_view library : parts.preloads) header_.preloads[header_.preload_count++] = append(library);
     header_.preloads[header_.preload_count++] = append({kInterposerStart, kInterposerEnd});
     header_.has_extensions = parts.has_extensions ? 1 : 0;
@@ -103,7 +104,7 @@ class Writer {
     entries_[name] = {{}, stored->second, part.contents.size(), part.is_executable ? kCommandMode : kFileMode};
     while (name.starts_with(packed::kRoot) && name != packed::kRoot) {
       name = name.substr(0, name.rfind('/'));
-      entries_[name] = {{}, {}, packed::kPageSize, kFolderMode};
+      entries_[name] = {{}, {}, packed::kSmallestPageSize, kFolderMode};
     }
   }
 

@@ -17,7 +17,7 @@ struct Directive {
   bool is_value = false;
 };
 
-int read_number(const char*& at, va_list arguments) {
+int read_number(const char*& at, va_list& arguments) {
   if (*at == '*') return ++at, va_arg(arguments, int);
   char* end = nullptr;
   const long number = is_digit(*at) ? std::strtol(at, &end, 10) : 0;
@@ -30,7 +30,7 @@ std::string read_among(const char*& at, const char* wanted) {
   return {start, at};
 }
 
-Directive read_directive(const char*& at, va_list arguments) {
+Directive read_directive(const char*& at, va_list& arguments) {
   Directive directive;
   directive.flags = read_among(at, "-+ #0'");
   directive.width = read_number(at, arguments);
@@ -70,7 +70,7 @@ void append_value(String& result, const Directive& directive, Value value) {
   append_repeated(result, ' ', is_left ? padding : 0);
 }
 
-void append_directive(String& result, const Directive& directive, va_list arguments) {
+void append_directive(String& result, const Directive& directive, va_list& arguments) {
   const char conversion = directive.conversion;
   const bool is_wide = directive.length.find_first_of("lqjztL") != std::string::npos;
   if (directive.is_value) return append_value(result, directive, va_arg(arguments, VALUE));
@@ -89,7 +89,10 @@ void append_directive(String& result, const Directive& directive, va_list argume
 
 }  // namespace
 
-String& format_for_c(const char* format, va_list arguments, EncodingId encoding) {
+String& format_for_c(const char* format, va_list given, EncodingId encoding) {
+  // Several functions take from it in turn, and passing a va_list by value may copy it.
+  va_list arguments;
+  va_copy(arguments, given);
   String& result = String::with_capacity(std::ssize(std::string_view(format)) + 32, encoding);
   for (const char* at = format; *at != '\0';) {
     const char* plain = std::exchange(at, strchrnul(at, '%'));

@@ -8,7 +8,7 @@
 namespace rvm::capi {
 namespace {
 
-constexpr size_t kElementsPerPage = kTrackedPageBytes / sizeof(uintptr_t);
+size_t elements_per_page() { return page_bytes() / sizeof(uintptr_t); }
 
 struct ElementChange {
   ArrayMirror* mirror;
@@ -67,8 +67,8 @@ class ArrayBookkeeping {
     if (mirror.is_stale) refresh_mirrors();
     const long offset = mirror.fields.elements - mirror.translated_;
     const auto copy_page = [&](size_t page) {
-      const long first = static_cast<long>(page * kElementsPerPage) - offset;
-      mirror.copy_back(std::max(first, 0L), std::min<long>(first + kElementsPerPage, mirror.fields.length));
+      const long first = static_cast<long>(page * elements_per_page()) - offset;
+      mirror.copy_back(std::max(first, 0L), std::min<long>(first + elements_per_page(), mirror.fields.length));
     };
     if (!each_written_page(mirror.translated_, copy_page)) mirror.copy_back(0, mirror.fields.length);
   }
@@ -108,7 +108,7 @@ void ArrayMirror::rebuild() {
   if (wanted > window_size_ || wanted < window_size_ / 4) {
     stop_tracking_writes(translated_);
     // Writes to a long buffer are found by page.
-    const size_t slack = wanted > kElementsPerPage ? kTrackedPageBytes : 0;
+    const size_t slack = wanted > elements_per_page() ? page_bytes() : 0;
     Buffer& buffer = Buffer::make((wanted + 1) * sizeof(uintptr_t) + 2 * slack);
     const auto start = reinterpret_cast<uintptr_t>(buffer.data<char>());
     translated_ = reinterpret_cast<uintptr_t*>(slack != 0 ? (start + slack - 1) & -slack : start);
@@ -162,7 +162,7 @@ void ArrayMirror::lend(const void* borrower) {
     return;
   }
   loans.push_back({this, borrower, 1});
-  if (window_size_ > kElementsPerPage) track_writes(translated_, window_size_ * sizeof(uintptr_t));
+  if (window_size_ > elements_per_page()) track_writes(translated_, window_size_ * sizeof(uintptr_t));
 }
 
 void ArrayMirror::end_loan() {

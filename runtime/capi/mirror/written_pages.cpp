@@ -1,7 +1,6 @@
 #include "runtime/capi/mirror/written_pages.h"
 
 #include <sys/mman.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <list>
@@ -29,8 +28,8 @@ class TrackedBuffer {
   const char* start() const { return start_; }
 
   bool open(const char* address) {
-    if (address < start_ || address >= start_ + pages_ * kTrackedPageBytes) return false;
-    const size_t page = (address - start_) / kTrackedPageBytes;
+    if (address < start_ || address >= start_ + pages_ * page_bytes()) return false;
+    const size_t page = (address - start_) / page_bytes();
     if (protect(page, 1, PROT_READ | PROT_WRITE)) {
       open_pages_.push_back(page);
       return true;
@@ -51,7 +50,7 @@ class TrackedBuffer {
 
  private:
   bool protect(size_t first, size_t count, int access) const {
-    return mprotect(start_ + first * kTrackedPageBytes, count * kTrackedPageBytes, access) == 0;
+    return mprotect(start_ + first * page_bytes(), count * page_bytes(), access) == 0;
   }
 
   char* start_;
@@ -70,9 +69,9 @@ TrackedBuffer* find_tracked(const void* buffer) {
 }  // namespace
 
 void track_writes(void* buffer, size_t bytes) {
-  if (find_tracked(buffer) != nullptr || getpagesize() != kTrackedPageBytes) return;
+  if (find_tracked(buffer) != nullptr) return;
   if (tracked.size() == kMostTracked) tracked.pop_front();
-  tracked.emplace_back(static_cast<char*>(buffer), (bytes + kTrackedPageBytes - 1) / kTrackedPageBytes);
+  tracked.emplace_back(static_cast<char*>(buffer), (bytes + page_bytes() - 1) / page_bytes());
 }
 
 void stop_tracking_writes(const void* buffer) {

@@ -4,12 +4,17 @@
 // quadratic.
 #pragma once
 
+#include <unistd.h>
+
 #include <cstddef>
 #include <functional>
 
 namespace rvm::capi {
 
-constexpr size_t kTrackedPageBytes = 4096;
+inline size_t page_bytes() {
+  static const size_t kBytes = getpagesize();
+  return kBytes;
+}
 
 // The buffer starts a page and owns the whole of its last one. It is known to be unwritten. Only a few are tracked at
 // once, and this may end the tracking of another or do nothing.

@@ -4,12 +4,13 @@
 
 #include <vector>
 
+#include "headers/processor.h"
 #include "runtime/interp/sanitizer.h"
 
 namespace rvm {
 namespace {
 
-constexpr size_t kGuardBytes = 4096;
+constexpr size_t kGuardBytes = processor::kLargestPageSize;
 constexpr size_t kMostPooled = 64;
 constexpr size_t kTypicallyTouchedBytes = 16 << 10;
 

@@ -10,7 +10,7 @@ module Ruby
   PATCHLEVEL = 0
   ENGINE = "ruby".freeze
   ENGINE_VERSION = VERSION
-  PLATFORM = "x86_64-linux".freeze
+  PLATFORM = Primitive.platform.freeze
   RELEASE_DATE = "2026-12-25".freeze
   REVISION = RVM::VERSION
   COPYRIGHT = "rvm - Copyright (C) 2026 the rvm authors".freeze

@@ -4,7 +4,7 @@
 
 module RVM
   module Installation
-    ARCHITECTURE = "x86_64-linux*".freeze
+    ARCHITECTURE = "#{Primitive.platform}*".freeze
 
     class << self
       # For a packed executable, which has its own.

@@ -2,21 +2,22 @@
 //
 // The dynamic loader runs it in every program below `rvm --exec`, before that program's own libraries. It uses no C
 // library and changes nothing in a program that is not Ruby, from which it is unloaded at once.
+#include <fcntl.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <sys/syscall.h>
 
+#include "headers/processor.h"
 #include "runtime/core/process/redirector_variables.h"
 
 enum { kLongestPath = 4096, kStandardError = 2, kCannotRun = 127 };
 
 static long system_call(long number, long first, long second, long third) {
-  long result = 0;
-  __asm__ volatile("syscall"
-                   : "=a"(result)
-                   : "a"(number), "D"(first), "S"(second), "d"(third)
-                   : "rcx", "r11", "memory");
-  return result;
+  return rvm_system_call(number, first, second, third, 0, 0, 0);
+}
+
+static bool read_link(const char* path, char* target) {
+  return rvm_system_call(SYS_readlinkat, AT_FDCWD, (long)path, (long)target, kLongestPath, 0, 0) >= 0;
 }
 
 // What follows the prefix, or NULL if the text does not start with it.
@@ -56,7 +57,7 @@ __attribute__((constructor)) static void redirect(int argument_count, char** arg
 
   static char replaced[kLongestPath + sizeof RVM_REPLACED_VARIABLE + 1] = RVM_REPLACED_VARIABLE "=";
   char* program = replaced + sizeof RVM_REPLACED_VARIABLE;
-  if (system_call(SYS_readlink, (long)"/proc/self/exe", (long)program, kLongestPath) < 0 || !is_ruby(program)) return;
+  if (!read_link("/proc/self/exe", program) || !is_ruby(program)) return;
   const char* difference = after(program, rvm);
   if (difference != NULL && *difference == '\0') return;  // rvm itself may have been given Ruby's name.
 

@@ -1,6 +1,5 @@
 #include "runtime/core/profiling/sampler.h"
 
-#include <ucontext.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -8,6 +7,7 @@
 #include <mutex>
 #include <optional>
 
+#include "headers/processor.h"
 #include "runtime/core/profiling/machine_code.h"
 #include "runtime/core/profiling/sample_lock.h"
 #include "runtime/heap/log.h"
@@ -21,7 +21,6 @@ constexpr long kPeriodNanoseconds = 1'000'000;  // The kernel rounds it up to it
 constexpr size_t kMostSamples = 4096;
 constexpr size_t kMostWords = 1 << 18;
 constexpr size_t kDeepestStack = 1024;
-constexpr size_t kLargestUnitFrame = 1024;  // In words.
 
 struct Buffer {
   Sample samples[kMostSamples];
@@ -71,16 +70,13 @@ uintptr_t code_of(const RvmLink* link) {
   return count;
 }
 
-// A unit does not say where it is when it calls a helper, but its return address lies just below its frame.
-[[gnu::no_sanitize("address")]] uintptr_t return_address(const uintptr_t* stack_pointer,
-                                                         const ExecutionStacks& stacks) {
+// A unit does not say where it is when it calls a helper, but the call leaves a return address.
+uintptr_t calling_address(const processor::Registers& registers, const ExecutionStacks& stacks) {
   const RvmLink* link = rvm_machine.frame;
   if (!is_on_native_stack(link, stacks) || (link->site & RVM_SITE_TAG) != RVM_SITE_COMPILED) return 0;
-  const auto* word = reinterpret_cast<const uintptr_t*>(link);
-  for (size_t count = 0; count < kLargestUnitFrame && --word >= stack_pointer; ++count) {
-    if (UnitMap::at(*word - 1).unit != nullptr) return *word - 1;
-  }
-  return 0;
+  const auto follows_unit_code = [](uintptr_t address) { return UnitMap::at(address - 1).unit != nullptr; };
+  const uintptr_t address = registers.return_address(link, follows_unit_code);
+  return address != 0 ? address - 1 : 0;
 }
 
 Activity current_activity() {
@@ -97,26 +93,26 @@ Sample sample_blocked(uintptr_t* words, const RvmLink* link) {
 }
 
 // Nothing while the thread is between two fibers, or waiting for its turn.
-std::optional<Sample> sample_running(uintptr_t* words, const mcontext_t& machine) {
+std::optional<Sample> sample_running(uintptr_t* words, const processor::Registers& registers) {
   const ExecutionStacks stacks = running_stacks();
-  const auto* stack_pointer = reinterpret_cast<const uintptr_t*>(machine.gregs[REG_RSP]);
-  if (!is_on_native_stack(stack_pointer, stacks)) return std::nullopt;
-  const auto address = static_cast<uintptr_t>(machine.gregs[REG_RIP]);
+  if (!is_on_native_stack(registers.stack_pointer(), stacks)) return std::nullopt;
+  const uintptr_t address = registers.program_counter();
   const bool is_in_unit = UnitMap::at(address).unit != nullptr;
   return Sample{.activity = current_activity(),
                 .is_in_unit = is_in_unit,
-                .address = is_in_unit ? address : return_address(stack_pointer, stacks),
+                .address = is_in_unit ? address : calling_address(registers, stacks),
                 .links = {words, copy_links(words, stacks)}};
 }
 
-void take_sample(const mcontext_t& machine) {
+void take_sample(const processor::Registers& registers) {
   const std::unique_lock lock(sample_lock, std::try_to_lock);
   if (!lock) return;
   // Otherwise no poll has come for long, so one native method is still running and its sample grows.
   if (buffer->sample_count < kMostSamples && buffer->word_count + kDeepestStack <= kMostWords) {
     uintptr_t* words = buffer->words + buffer->word_count;
     const RvmLink* blocked = blocked_frame();
-    std::optional<Sample> sample = blocked != nullptr ? sample_blocked(words, blocked) : sample_running(words, machine);
+    std::optional<Sample> sample =
+        blocked != nullptr ? sample_blocked(words, blocked) : sample_running(words, registers);
     if (!sample) return;
     sample->is_cut_short = sample->links.size() == kDeepestStack;
     buffer->samples[buffer->sample_count++] = *sample;
@@ -137,7 +133,7 @@ void start_sampling(FindBlockedFrame find_blocked_frame) {
   struct sigaction action = {};
   action.sa_sigaction = [](int, siginfo_t*, void* context) {
     const int error = errno;
-    take_sample(static_cast<ucontext_t*>(context)->uc_mcontext);
+    take_sample(processor::Registers(*static_cast<ucontext_t*>(context)));
     errno = error;
   };
   action.sa_flags = SA_RESTART | SA_SIGINFO;

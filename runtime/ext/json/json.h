@@ -3,10 +3,8 @@
 
 #include <bit>
 #include <cstring>
-#ifdef __SSE2__
-#include <emmintrin.h>
-#endif
 
+#include "headers/processor.h"
 #include "runtime/interp/constants.h"
 #include "runtime/interp/native.h"
 #include "runtime/object/module.h"
@@ -30,16 +28,12 @@ inline uint64_t mark_special(uint64_t bytes) {
 
 // The first quote, backslash or control character, or `end`.
 inline const char* find_special(const char* cursor, const char* end) {
-#ifdef __SSE2__
-  for (; end - cursor >= 16; cursor += 16) {
-    const __m128i bytes = _mm_loadu_si128(reinterpret_cast<const __m128i*>(cursor));
-    const auto where = [](__m128i block, char wanted) { return _mm_cmpeq_epi8(block, _mm_set1_epi8(wanted)); };
-    const __m128i controls = where(_mm_and_si128(bytes, _mm_set1_epi8('\xe0')), 0);
-    const unsigned found =
-        _mm_movemask_epi8(_mm_or_si128(controls, _mm_or_si128(where(bytes, '"'), where(bytes, '\\'))));
-    if (found != 0) return cursor + std::countr_zero(found);
+  for (processor::Lanes bytes = {}; end - cursor >= 16; cursor += 16) {
+    std::memcpy(&bytes, cursor, sizeof bytes);
+    const auto found = ((bytes & '\xe0') == 0) | (bytes == '"') | (bytes == '\\');
+    const int lane = processor::first_true_lane(reinterpret_cast<processor::Lanes>(found));
+    if (lane < 16) return cursor + lane;
   }
-#endif
   for (uint64_t bytes = 0; end - cursor >= 8; cursor += 8) {
     std::memcpy(&bytes, cursor, sizeof bytes);
     const uint64_t found = mark_special(bytes);

@@ -12,11 +12,12 @@
 #include <cerrno>
 
 #include "runtime/packed/format.h"
+#include "runtime/packed/launcher/kernel.h"
 #include "runtime/packed/launcher/text.h"
 #include "runtime/packed/launcher/without_proc.h"
-#include "runtime/packed/launcher/x86_64.h"
 
-RVM_DEFINE_START(launch);
+// The kernel starts here, with the arguments, the environment and the auxiliary vector on top of the stack.
+asm(".pushsection .text; .balign 4; .globl _start; _start: " RVM_START_BODY(launch) ".popsection");
 
 namespace rvm::packed {
 namespace {
@@ -29,6 +30,7 @@ constexpr char kPreloadFolder[] = "/proc/./self/fd/";
 constexpr size_t kLongestNumber = 10;
 
 const char* program_name;
+size_t page_size;
 Handover handover;
 alignas(64) char block[kChecksumBlock];
 
@@ -80,8 +82,8 @@ const Header& check_and_map(long file) {
   return *reinterpret_cast<const Header*>(handover.file + kHeaderOffset);
 }
 
-size_t page_below(size_t address) { return address / kPageSize * kPageSize; }
-size_t page_above(size_t address) { return page_below(address + kPageSize - 1); }
+size_t page_below(size_t address) { return address / page_size * page_size; }
+size_t page_above(size_t address) { return page_below(address + page_size - 1); }
 
 void map_segment(char* base, const Elf64_Phdr& segment, long file, size_t offset) {
   const int protection = ((segment.p_flags & PF_R) != 0 ? PROT_READ : 0) |
@@ -107,7 +109,8 @@ struct Program {
 
 // It is position-independent, and has its headers in its first page.
 Program map_program(long file, size_t offset) {
-  if (!read_at(file, block, kPageSize, offset)) fail("cannot open the system's dynamic loader: this needs glibc");
+  if (!read_at(file, block, kSmallestPageSize, offset))
+    fail("cannot open the system's dynamic loader: this needs glibc");
   const auto& header = *reinterpret_cast<const Elf64_Ehdr*>(block);
   const auto* segments = reinterpret_cast<const Elf64_Phdr*>(block + header.e_phoff);
   size_t size = 0;
@@ -165,8 +168,9 @@ struct Arrival {
     }
     values = reinterpret_cast<const Elf64_auxv_t*>(end_of_variables + 1);
     for (; values[value_count - 1].a_type != AT_NULL; ++value_count) {
-      if (values[value_count - 1].a_type == AT_EXECFN)
-        own_path = reinterpret_cast<char*>(values[value_count - 1].a_un.a_val);
+      const Elf64_auxv_t& value = values[value_count - 1];
+      if (value.a_type == AT_EXECFN) own_path = reinterpret_cast<char*>(value.a_un.a_val);
+      if (value.a_type == AT_PAGESZ) page_size = value.a_un.a_val;
     }
   }
 
@@ -176,6 +180,7 @@ struct Arrival {
   size_t value_count = 1;
   const char* users_preloads = "";
   const char* own_path = "";
+  size_t page_size = kSmallestPageSize;
 };
 
 long open_own_file(const Arrival& arrival) {
@@ -207,8 +212,8 @@ long open_own_file(const Arrival& arrival) {
     *next++ = arrival.values[index].a_type;
     *next++ = value_for_runtime(arrival.values[index], runtime, loader);
   }
-  if (lacks_proc() && !serve_descriptor_paths(handover.preload_count)) fail("this needs Linux 5.11, or /proc mounted");
-  enter(loader.entry(), stack);
+  if (lacks_proc() && !serve_descriptor_paths(handover.preload_count)) fail("on this kernel, this needs /proc mounted");
+  processor::enter(loader.entry(), stack);
 }
 
 }  // namespace
@@ -216,6 +221,7 @@ long open_own_file(const Arrival& arrival) {
 extern "C" [[noreturn, gnu::used]] void launch(const uintptr_t* stack) {
   program_name = stack[0] > 0 ? reinterpret_cast<const char*>(stack[1]) : "rvm";
   const Arrival arrival(stack);
+  page_size = arrival.page_size;
   const long file = open_own_file(arrival);
   const Header& header = check_and_map(file);
   const Program runtime = map_program(file, header.runtime_offset);

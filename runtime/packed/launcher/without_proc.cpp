@@ -6,8 +6,11 @@
 
 #include <csignal>
 
+#include "runtime/packed/launcher/kernel.h"
 #include "runtime/packed/launcher/text.h"
-#include "runtime/packed/launcher/x86_64.h"
+
+extern "C" [[gnu::visibility("hidden")]] void return_from_handler();
+asm(".pushsection .text; .balign 4; return_from_handler: " RVM_SIGNAL_RETURN_BODY ".popsection");
 
 // The linker's names for the ends of the launcher's code, whose own calls are not handed over.
 extern "C" [[gnu::visibility("hidden")]] const char __ehdr_start[], __etext[];  // NOLINT(bugprone-reserved-identifier)
@@ -40,15 +43,16 @@ void stop_serving(ucontext_t& context) {
 
 void on_system_call(int, siginfo_t* details, void* untyped_context) {
   auto& context = *static_cast<ucontext_t*>(untyped_context);
-  const TrappedCall call(context);
+  const processor::Registers registers(context);
+  const auto argument = [&](int index) { return registers.system_call_argument(index); };
   const bool is_open = details->si_syscall == SYS_openat;
-  const int descriptor = is_open ? descriptor_in(reinterpret_cast<const char*>(call.argument(1))) : -1;
+  const int descriptor = is_open ? descriptor_in(reinterpret_cast<const char*>(argument(1))) : -1;
   if (descriptor < 0) {
-    return call.answer(system_call(details->si_syscall, call.argument(0), call.argument(1), call.argument(2),
-                                   call.argument(3), call.argument(4), call.argument(5)));
+    return registers.answer_system_call(
+        system_call(details->si_syscall, argument(0), argument(1), argument(2), argument(3), argument(4), argument(5)));
   }
   system_call(SYS_lseek, descriptor, 0, SEEK_SET);
-  call.answer(system_call(SYS_fcntl, descriptor, F_DUPFD_CLOEXEC, 0));
+  registers.answer_system_call(system_call(SYS_fcntl, descriptor, F_DUPFD_CLOEXEC, 0));
   if (--paths_left == 0) stop_serving(context);
 }
 
@@ -64,7 +68,7 @@ bool serve_descriptor_paths(int count) {
   // No other handler may run meanwhile, since returning from one is a system call too.
   const SignalSet all_others = ~(SignalSet{1} << (SIGSYS - 1));
   system_call(SYS_rt_sigprocmask, SIG_SETMASK, address_of(&all_others), address_of(&earlier_mask), sizeof(SignalSet));
-  const SignalAction action = action_for(on_system_call);
+  const SignalAction action = {on_system_call, SA_SIGINFO | SignalAction::kHasRestorer, return_from_handler, 0};
   set_action(&action, &earlier_action);
   return true;
 }

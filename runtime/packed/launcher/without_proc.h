@@ -2,7 +2,7 @@
 //
 // The loader takes a library only by a path, and that is the only one that a file in memory has. So for a moment the
 // kernel hands this thread's system calls to a signal handler, which answers such an `openat` with a copy of the
-// descriptor and passes on the rest. It needs Linux 5.11.
+// descriptor and passes on the rest. x86-64 has this since Linux 5.11.
 #pragma once
 
 namespace rvm::packed {

@@ -9,7 +9,7 @@ require_relative "../subprocess"
 
 module Bench
   class Measurement
-    SYS_PRCTL = 157
+    SYS_PRCTL = { "x86_64" => 157, "aarch64" => 167 }.fetch(RbConfig::CONFIG["host_cpu"])
     PR_SET_CHILD_SUBREAPER = 36
     SAMPLING_INTERVAL = 0.02
     ORPHAN_PATIENCE = 5

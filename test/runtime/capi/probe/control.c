@@ -62,7 +62,8 @@ static VALUE as_array(VALUE self, VALUE arguments) { return arguments; }
 static VALUE greet(int count, VALUE* given, VALUE self) {
   return rb_str_cat_cstr(rb_str_dup(rb_call_super(count, given)), "!");
 }
-static void return_nothing(VALUE self, VALUE ignored) { __asm__ volatile("" ::"a"(0x12345678)); }
+/* What a function that returns nothing may leave in the result's register. */
+static VALUE return_nothing(VALUE self, VALUE ignored) { return 0x12345678; }
 
 static long descend(long depth) {
   volatile char room[512];
@@ -91,6 +92,6 @@ void define_control(void) {
   EXPOSE(as_array, -2);
   EXPOSE(recurse, 1);
   EXPOSE(crash, 0);
-  rb_define_module_function(probe, "setting=", (VALUE(*)(VALUE, VALUE))return_nothing, 1);
+  rb_define_module_function(probe, "setting=", return_nothing, 1);
   rb_define_method(rb_define_module_under(probe, "Loud"), "greet", greet, -1);
 }

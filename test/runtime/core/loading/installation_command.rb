@@ -85,8 +85,9 @@ def extension_for(feature)
 end
 
 test "extensions are looked for in the folders for compiled files" do
-  files = %w[ruby/3.1.0/x86_64-linux/a.so ruby/site_ruby/3.1.0/x86_64-linux/b.so
-             x86_64-linux-gnu/ruby/vendor_ruby/3.1.0/c.so ruby/gems/3.1.0/extensions/x86_64-linux/3.1.0/tool-1/d.so]
+  platform = "#{RbConfig::CONFIG["host_cpu"]}-linux"
+  files = %W[ruby/3.1.0/#{platform}/a.so ruby/site_ruby/3.1.0/#{platform}/b.so
+             #{platform}-gnu/ruby/vendor_ruby/3.1.0/c.so ruby/gems/3.1.0/extensions/#{platform}/3.1.0/tool-1/d.so]
   files.each { |file| write_file("old/lib/#{file}", "") }
   write_file("old/lib/ruby/gems/3.1.0/specifications/tool-1.gemspec", "# stub: tool 1 ruby lib\n# stub: extconf.rb\n")
   assert_equal(files, %w[a b.so c d].map { |feature| extension_for(feature) })
