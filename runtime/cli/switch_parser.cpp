@@ -15,16 +15,30 @@ namespace {
 
 enum class Outcome : uint8_t { Applied, Unknown, LacksValue };
 
-// The rows of some sections of the table, as a CLI11 application that is given one switch at a time.
+// Whether the row could be the one that a word such as "-Ilib" or "--enable=gems" means.
+bool may_match(const Option& row, std::string_view word) {
+  return word.starts_with("--") ? !row.name.empty() && word.substr(2).starts_with(row.name) : word[1] == row.letter;
+}
+
+// Rows of the table as a CLI11 application. Building one of them all would take a tenth of the start-up, so each word
+// gets its own.
 class Grammar {
  public:
   using Action = std::function<void(const Section&, const Option&, std::string_view value)>;
 
-  Grammar(std::span<const Section> sections, Action action) : action_(std::move(action)) {
+  explicit Grammar(std::span<const Section> sections, std::string_view word = "", Action action = {})
+      : action_(std::move(action)) {
     app_.set_help_flag();
     for (const Section& section : sections) {
-      for (const Option& row : section.options) add(section, row);
+      for (const Option& row : section.options) {
+        if (word.empty() || may_match(row, word)) add(section, row);
+      }
     }
+  }
+
+  bool wants_next_word(const std::string& word) const {
+    const CLI::Option* option = app_.get_option_no_throw(word);
+    return option != nullptr && option->get_expected_min() > 0;
   }
 
   Outcome parse(std::vector<std::string> words) {
@@ -129,10 +143,8 @@ class Reader {
  private:
   std::string_view next_word() { return std::exchange(words_, words_.subspan(1))[0]; }
 
-  // A program with no switches, or none for the JIT, does not pay for building the grammar.
-  Grammar& grammar(std::optional<Grammar>& made, std::span<const Section> sections) {
-    if (!made) made.emplace(sections, std::bind_front(&Reader::apply, this));
-    return *made;
+  Grammar grammar_for(std::span<const Section> sections, std::string_view word) {
+    return Grammar(sections, word, std::bind_front(&Reader::apply, this));
   }
 
   void apply(const Section& section, const Option& row, std::string_view value) {
@@ -164,9 +176,10 @@ class Reader {
 
   // False if there is no such switch.
   bool read_switch(const std::string& word) {
-    Grammar& rules = grammar(ruby_grammar_, ruby_sections());
-    Outcome outcome = rules.parse({word});
-    if (outcome == Outcome::LacksValue && !words_.empty()) outcome = rules.parse({word, std::string(next_word())});
+    Grammar rules = grammar_for(ruby_sections(), word);
+    std::vector<std::string> words = {word};
+    if (rules.wants_next_word(word) && !words_.empty()) words.emplace_back(next_word());
+    const Outcome outcome = rules.parse(std::move(words));
     if (outcome == Outcome::LacksValue) reject_missing_value();
     return outcome == Outcome::Applied;
   }
@@ -200,7 +213,7 @@ class Reader {
     spelling_ = fmt::format("{}{}", prefix, name);
     if (name.size() < setting.size() && value.empty()) reject_missing_value();
     const std::string word = name.size() == 1 ? fmt::format("-{}{}", name, value) : fmt::format("--{}", setting);
-    const Outcome outcome = name.empty() ? Outcome::Unknown : grammar(jit_grammar_, jit_sections()).parse({word});
+    const Outcome outcome = name.empty() ? Outcome::Unknown : grammar_for(jit_sections(), word).parse({word});
     if (outcome == Outcome::LacksValue) reject_missing_value();
     if (outcome == Outcome::Unknown) reject(fmt::format("{}{}", prefix, setting));
   }
@@ -220,8 +233,6 @@ class Reader {
   std::string_view typed_;      // The word that is being read.
   std::string spelling_;        // The switch within it.
   std::string program_switch_;  // The last one that is about a program, which --exec has none of.
-  std::optional<Grammar> ruby_grammar_;
-  std::optional<Grammar> jit_grammar_;
 };
 
 }  // namespace
@@ -236,7 +247,7 @@ std::string help_text() {
   return fmt::format(
       "Usage: rvm [options] [--] [script] [arguments]\n       rvm [options] --exec command [arguments]\n"
       "       rvm [options] --compile=OUT script [arguments]\n\n{}\n{}",
-      cli::Grammar(cli::ruby_sections(), {}).help(), cli::Grammar(cli::jit_sections(), {}).help());
+      cli::Grammar(cli::ruby_sections()).help(), cli::Grammar(cli::jit_sections()).help());
 }
 
 }  // namespace rvm
