@@ -7,6 +7,7 @@
 #include <optional>
 
 #include "gen/rtl/code.h"
+#include "gen/stack/opcodes.h"
 
 namespace rvm::rtl {
 namespace {
@@ -27,11 +28,6 @@ Operator operator_for(std::string_view name, size_t argument_count) {
 #include "gen/rtl/operators.def"
 #undef OPERATOR
   return Operator::None;
-}
-
-bool ends_flow(StackOp opcode) {
-  return opcode == StackOp::Jump || opcode == StackOp::Loop || opcode == StackOp::Leave || opcode == StackOp::Break ||
-         opcode == StackOp::Return || opcode == StackOp::Rethrow;
 }
 
 // Whether other code can get a Binding for its locals: from a block, or as TOPLEVEL_BINDING.
@@ -72,7 +68,7 @@ class Translator {
       if (instruction.starts_statement) statement_line_ = line_;
       starts_statement_ = starts_statement_ || instruction.starts_statement;
       translate(instruction);
-      falls_through = !ends_flow(instruction.opcode);
+      falls_through = stack::falls_through(instruction.opcode);
     }
     positions_.back() = static_cast<uint32_t>(code_.instructions.size());
     resolve_positions();
@@ -82,30 +78,35 @@ class Translator {
  private:
   void find_depths_and_labels() {
     std::vector<uint32_t> pending;
-    const auto reach = [&](uint32_t index, uint32_t depth, bool is_label) {
-      if (is_label) is_label_[index] = true;
-      if (depths_[index] != kUnreachable || index == source_.instructions.size()) return;
+    const auto is_new = [&](uint32_t index, uint32_t depth) {
+      if (depths_[index] != kUnreachable || index == source_.instructions.size()) return false;
       depths_[index] = depth;
-      pending.push_back(index);
+      return true;
     };
-    reach(0, 0, true);
+    const auto jump_to = [&](uint32_t index, uint32_t depth) {
+      is_label_[index] = true;
+      if (is_new(index, depth)) pending.push_back(index);
+    };
+    jump_to(0, 0);
     for (const stack::Handler& handler : source_.handlers) {
       is_label_[handler.begin] = is_label_[handler.end] = is_label_[handler.target_end] = true;
-      reach(handler.target, handler.depth, true);
+      jump_to(handler.target, handler.depth);
     }
     while (!pending.empty()) {
-      const uint32_t index = pending.back();
+      uint32_t index = pending.back();
       pending.pop_back();
-      const stack::Instruction& instruction = source_.instructions[index];
-      const stack::StackEffect effect = stack_effect(source_, instruction);
-      const uint32_t depth = depths_[index] - effect.pops + effect.pushes;
-      if (!ends_flow(instruction.opcode)) reach(index + 1, depth, false);
-      if (instruction.opcode >= StackOp::Jump && instruction.opcode <= StackOp::JumpIfGiven) {
-        reach(instruction.a, depth, true);
-      } else if (instruction.opcode == StackOp::CaseJump) {
-        const stack::CaseTable& table = source_.case_tables[instruction.a];
-        for (const auto& entry : table.entries) reach(entry.target, depth, true);
-        reach(table.otherwise, depth, true);
+      for (bool goes_on = true; goes_on; ++index) {
+        const stack::Instruction& instruction = source_.instructions[index];
+        const stack::StackEffect effect = stack_effect(source_, instruction);
+        const uint32_t depth = depths_[index] - effect.pops + effect.pushes;
+        if (instruction.opcode >= StackOp::Jump && instruction.opcode <= StackOp::JumpIfGiven) {
+          jump_to(instruction.a, depth);
+        } else if (instruction.opcode == StackOp::CaseJump) {
+          const stack::CaseTable& table = source_.case_tables[instruction.a];
+          for (const auto& entry : table.entries) jump_to(entry.target, depth);
+          jump_to(table.otherwise, depth);
+        }
+        goes_on = stack::falls_through(instruction.opcode) && is_new(index + 1, depth);
       }
     }
   }
@@ -414,7 +415,7 @@ class Translator {
   const std::vector<bool> written_from_outside_;
   const bool shares_binding_;
   std::vector<uint32_t> depths_;
-  std::vector<bool> is_label_;
+  std::vector<uint8_t> is_label_;
   std::vector<uint32_t> positions_;  // Of each stack instruction in the RTL.
 
   Code code_;
