@@ -41,7 +41,7 @@ jit_lib = static_library(
   jit_sources,
   unit_header,
   cpp_pch: '../headers/pch/standard.h',
-  dependencies: [fmt, dependency('zlib')],
+  dependencies: [fmt, dependency('zlib', static: true)],
   include_directories: root_include,
   implicit_include_directories: false,
 )

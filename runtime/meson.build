@@ -10,12 +10,12 @@ runtime_deps = [
   threads,
   dependency('gmp'),
   dependency('libxxhash'),
-  dependency('oniguruma'),
+  dependency('oniguruma').partial_dependency(compile_args: true, includes: true),
   dependency('libpcre2-8', static: true),
   dependency('libutf8proc', static: true),
   dependency('libmd', static: true),
   dependency('yaml-0.1', static: true),
-  dependency('zlib'),
+  dependency('zlib', static: true),
   dependency('boost', modules: ['context'], static: true),
 ]
 

@@ -1,6 +1,8 @@
 #include "runtime/packed/archive.h"
 
+#include <dlfcn.h>
 #include <fcntl.h>
+#include <fmt/core.h>
 #include <sys/auxv.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
@@ -8,6 +10,7 @@
 #include <zlib.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cerrno>
 
 #include "runtime/packed/format.h"
@@ -102,6 +105,13 @@ int descriptor_for(const Entry& entry) {
   fchmod(file, entry.mode & ALLPERMS);
   fcntl(file, F_ADD_SEALS, F_SEAL_WRITE | F_SEAL_GROW | F_SEAL_SHRINK);
   return file;
+}
+
+void* open_library(int descriptor) {
+  // The loader knows a library by its path, and a descriptor's number comes again.
+  static std::atomic<size_t> count = 0;
+  const std::string path = fmt::format("/proc/self/./fd{}{}", std::string(++count, '/'), descriptor);
+  return dlopen(path.c_str(), RTLD_LAZY | RTLD_NODELETE);
 }
 
 }  // namespace rvm::packed

@@ -36,5 +36,6 @@ std::string contents_of(const Entry& entry);
 std::optional<std::string> read_entry(std::string_view name);
 // A file in memory that cannot be changed, or -1 with errno set.
 int descriptor_for(const Entry& entry);
+void* open_library(int descriptor);  // As dlopen does, for good.
 
 }  // namespace rvm::packed

@@ -9,6 +9,7 @@
 #include "runtime/capi/loader/elf_imports.h"
 #include "runtime/core/boot.h"
 #include "runtime/core/library.h"
+#include "runtime/core/regexp/pattern/unicode_tables.h"
 #include "runtime/object/hash.h"
 #include "runtime/packed/archive.h"
 #include "runtime/packer/references.h"
@@ -35,6 +36,15 @@ std::string dynamic_loader() {
   Dl_info loader = {};
   dladdr(reinterpret_cast<void*>(getauxval(AT_BASE)), &loader);
   return loader.dli_fname ?: "";
+}
+
+// The paths of those that rvm opens when it needs them, by their names.
+Hash& late_libraries() {
+  Dl_info library = {};
+  dladdr(pattern::unicode_tables(), &library);
+  Hash& paths = Hash::make();
+  paths.insert(String::make(pattern::kUnicodeLibrary), String::make(library.dli_fname));
+  return paths;
 }
 
 // The paths of the store's entries, or a String that says why it cannot be used.
@@ -69,6 +79,7 @@ void define_primitives() {
   define_primitive("packed_names", entry_names);
   define_primitive("needed_libraries", needed_libraries);
   define_primitive("dynamic_loader", dynamic_loader);
+  define_primitive("late_libraries", late_libraries);
   define_primitive("shippable_entries", shippable_entries);
   define_primitive("assemble_executable", assemble);
   define_primitive("find_references", [](String& path, String& source) {

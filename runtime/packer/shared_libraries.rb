@@ -16,14 +16,15 @@ module RVM
         @of_runtime = needed_by(Primitive.own_executable)
         opened = opened_names.flat_map { [_1, "lib#{_1}.so"] }.to_h { [_1, installed(_1)] }.compact
         objects = (contents.shared_objects.sort | opened.values).select { Primitive.needed_libraries(_1) }
-        @of_extensions = opened.merge(*objects.reverse.map { needed_by(_1) }).except(*@of_runtime.keys)
-        @of_extensions.each { |name, path| contents.add_file(LIBRARY_PREFIX + name, path) }
+        needed = objects.reverse.map { needed_by(_1) }
+        @loaded_later = Primitive.late_libraries.merge(opened, *needed).except(*@of_runtime.keys)
+        @loaded_later.each { |name, path| contents.add_file(LIBRARY_PREFIX + name, path) }
         @preloads = @of_runtime.values.map { File.binread(_1) }
         @has_extensions = !objects.empty?
       end
 
       def extensions? = @has_extensions
-      def names = (@of_runtime.keys + @of_extensions.keys).sort
+      def names = (@of_runtime.keys + @loaded_later.keys).sort
 
       private
 

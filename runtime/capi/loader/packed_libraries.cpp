@@ -26,12 +26,6 @@ const packed::Entry* entry_for(const char* name) {
   return file != nullptr ? file : packed::find_entry(std::string(packed::kLibraryPrefix) + name);
 }
 
-// The loader knows a library by its path, and a descriptor's number comes again.
-std::string fresh_path_of(int descriptor) {
-  static std::string& folder = *new std::string("/proc/self/./fd");
-  return (folder += '/') + std::to_string(descriptor);
-}
-
 // The loader compares what is asked for with the names of the libraries that it has, before it looks at the disk.
 void give_name(void* library, const std::string& name) {
   link_map* map = nullptr;
@@ -43,7 +37,7 @@ bool load(const packed::Entry& entry, const std::string& name) {
   const std::vector<std::string> needed = read_imports(file).value_or(Imports()).libraries;
   const bool is_ready =
       std::ranges::all_of(needed, [](const std::string& each) { return load_if_packed(each.c_str()); });
-  void* library = is_ready ? dlopen(fresh_path_of(file).c_str(), RTLD_LAZY | RTLD_NODELETE) : nullptr;
+  void* library = is_ready ? packed::open_library(file) : nullptr;
   close(file);
   if (library != nullptr) give_name(library, name);
   return library != nullptr;

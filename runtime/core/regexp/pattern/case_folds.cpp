@@ -1,20 +1,19 @@
 #include "runtime/core/regexp/pattern/case_folds.h"
 
-#include <oniguruma.h>
-
 #include <algorithm>
 #include <map>
 
 #include "runtime/core/encoding/conversion/charset.h"
 #include "runtime/core/encoding/text.h"
+#include "runtime/core/regexp/pattern/unicode_tables.h"
 
 namespace rvm::pattern {
 
 const CaseFolds& CaseFolds::of(EncodingId encoding) {
   static auto& tables = *new std::map<EncodingId, CaseFolds>;
-  const auto [entry, added] = tables.try_emplace(is_unicode(encoding) ? EncodingId::Utf8 : encoding);
-  CaseFolds& folds = entry->second;
-  if (!added) return folds;
+  if (is_unicode(encoding)) encoding = EncodingId::Utf8;
+  if (const auto known = tables.find(encoding); known != tables.end()) return known->second;
+  CaseFolds folds;
   if (is_unicode(encoding)) {
     folds.add_unicode();
   } else {
@@ -25,7 +24,7 @@ const CaseFolds& CaseFolds::of(EncodingId encoding) {
   for (Expansion& expansion : folds.expansions_) {
     for (char32_t& part : expansion.parts) part = folds.first_of_kind(part);
   }
-  return folds;
+  return tables[encoding] = std::move(folds);
 }
 
 void CaseFolds::add_ascii() {
@@ -44,7 +43,7 @@ void CaseFolds::add_unicode() {
     }
     return 0;
   };
-  ONIG_ENCODING_UTF8->apply_all_case_fold(INTERNAL_ONIGENC_CASE_FOLD_MULTI_CHAR, add, this);
+  unicode_tables()->apply_all_case_fold(INTERNAL_ONIGENC_CASE_FOLD_MULTI_CHAR, add, this);
 }
 
 void CaseFolds::add_through_unicode(EncodingId encoding) {

@@ -16,4 +16,5 @@ runtime_sources += files(
   'reader.cpp',
   'references.cpp',
   'starts.cpp',
+  'unicode_tables.cpp',
 )

@@ -1,13 +1,12 @@
 #include "runtime/core/regexp/pattern/properties.h"
 
-#include <oniguruma.h>
-
 #include <algorithm>
 #include <map>
 
 #include "runtime/core/encoding/ages.h"
 #include "runtime/core/encoding/conversion/charset.h"
 #include "runtime/core/encoding/text.h"
+#include "runtime/core/regexp/pattern/unicode_tables.h"
 
 namespace rvm::pattern {
 namespace {
@@ -26,7 +25,7 @@ constexpr Bracket kBrackets[] = {
 constexpr std::string_view kJapaneseScripts[] = {"hiragana", "katakana", "han", "latin", "greek", "cyrillic"};
 
 std::optional<CodeSet> unicode_set(std::string_view name) {
-  OnigEncoding utf8 = ONIG_ENCODING_UTF8;
+  OnigEncoding utf8 = unicode_tables();
   auto* bytes = reinterpret_cast<OnigUChar*>(const_cast<char*>(name.data()));
   const int type = is_ascii_text(name) ? utf8->property_name_to_ctype(utf8, bytes, bytes + name.size()) : -1;
   OnigCodePoint unused = 0;
@@ -74,9 +73,9 @@ bool is_bracket_name(std::string_view name) { return std::ranges::count(kBracket
 
 const CodeSet& bracket_set(std::string_view name, EncodingId encoding) {
   static auto& sets = *new std::map<std::pair<const Bracket*, EncodingId>, CodeSet>;
-  const auto [entry, added] = sets.try_emplace({std::ranges::find(kBrackets, name, &Bracket::name), encoding});
-  if (added) entry->second = make_bracket_set(*entry->first.first, encoding);
-  return entry->second;
+  const std::pair key(std::ranges::find(kBrackets, name, &Bracket::name), encoding);
+  const auto known = sets.find(key);
+  return known != sets.end() ? known->second : sets[key] = make_bracket_set(*key.first, encoding);
 }
 
 std::optional<CodeSet> property_set(std::string_view name, EncodingId encoding) {
