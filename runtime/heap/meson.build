@@ -1,4 +1,5 @@
 runtime_sources += files(
+  'chunks.cpp',
   'collector.cpp',
   'floats.cpp',
   'log.cpp',

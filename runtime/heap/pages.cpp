@@ -10,6 +10,7 @@
 #include <utility>
 #include <vector>
 
+#include "runtime/heap/chunks.h"
 #include "runtime/heap/heap.h"
 
 namespace rvm::heap {
@@ -18,7 +19,7 @@ Usage usage;
 
 namespace {
 
-constexpr size_t kChunkBytes = 2 * 1024 * 1024;
+static_assert(kFirstBlocksBytes % Page::kBytes == 0);
 constexpr size_t kLargestCell = 8192;
 // From this size on, memory goes back to the system at once, where malloc would keep it.
 constexpr size_t kSmallestMapped = 4 << 20;
@@ -60,19 +61,13 @@ void count_allocation(size_t bytes, size_t objects) {
   if (usage.bytes_since_collection >= usage.budget || usage.single_cell_runs) collection_is_due();
 }
 
-void map_chunk() {
-  void* mapping = mmap(nullptr, 2 * kChunkBytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  if (mapping == MAP_FAILED) out_of_memory();
-  char* start = static_cast<char*>(mapping);
-  char* chunk = start + (-reinterpret_cast<uintptr_t>(start) & (kChunkBytes - 1));
-  if (chunk != start) munmap(start, chunk - start);
-  munmap(chunk + kChunkBytes, start + kChunkBytes - chunk);
-  // A short script should not pay for clearing a huge page.
-  if (chunks.size() >= 4) madvise(chunk, kChunkBytes, MADV_HUGEPAGE);
-  const auto address = reinterpret_cast<uintptr_t>(chunk);
+void add_chunk() {
+  const std::span<char> chunk = take_chunk();
+  if (chunk.empty()) out_of_memory();
+  const auto address = reinterpret_cast<uintptr_t>(chunk.data());
   chunks.insert(std::ranges::upper_bound(chunks, address), address);
-  for (size_t offset = kChunkBytes; offset > 0; offset -= Page::kBytes) {
-    free_pages.push_back(reinterpret_cast<Page*>(chunk + offset - Page::kBytes));
+  for (size_t offset = chunk.size(); offset > 0; offset -= Page::kBytes) {
+    free_pages.push_back(reinterpret_cast<Page*>(&chunk[offset - Page::kBytes]));
   }
 }
 
@@ -81,7 +76,7 @@ Page& take_page(unsigned size_class) {
     size_classes[size_class].with_room = page->next;
     return *page;
   }
-  if (free_pages.empty()) map_chunk();
+  if (free_pages.empty()) add_chunk();
   Page& page = *free_pages.back();
   free_pages.pop_back();
   page.cell_bytes = kCellBytes[size_class];
@@ -195,7 +190,7 @@ size_t reclaim(bool major, uint8_t current_mark) {
 }
 
 HeapObject* find_object(uintptr_t address) {
-  if (std::ranges::binary_search(chunks, address & ~(kChunkBytes - 1))) {
+  if (std::ranges::binary_search(chunks, address & ~(kChunkBytes - 1)) && !is_among_first_blocks(address)) {
     const auto* pointer = reinterpret_cast<const char*>(address);
     Page& page = Page::containing(pointer);
     if (page.cell_count == 0 || pointer < page.cells()) return nullptr;

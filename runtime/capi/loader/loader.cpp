@@ -13,6 +13,7 @@
 #include "runtime/core/boot.h"
 #include "runtime/core/concurrency/fiber.h"
 #include "runtime/core/reflection/stack_frames.h"
+#include "runtime/heap/chunks.h"
 
 namespace rvm::capi {
 namespace {
@@ -78,6 +79,7 @@ Value load_extension(String& name, Value series) {
   const std::optional<Imports> imports = read_imports(path);
   if (imports) prepare_for(path, *imports, series.is_nil() ? "" : series.as<String>().view());
   note_extension(path);
+  heap::stop_using_first_blocks();
   void* library = load_if_packed(path.c_str()) ? dlopen(path.c_str(), RTLD_LAZY | RTLD_GLOBAL) : nullptr;
   if (library == nullptr || !imports) raise_error(classes.LoadError, "{} - {}", dlerror() ?: "not an extension", path);
   const std::string file_name = std::filesystem::path(path).filename();
