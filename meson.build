@@ -22,6 +22,9 @@ if meson.get_compiler('c').get_define('__CHAR_UNSIGNED__') != ''
   add_project_arguments('-fsigned-char', language: ['cpp', 'c'])
 endif
 
+# The linker puts the functions that start-up runs side by side: see scripts/order-start-up.
+add_project_arguments('-ffunction-sections', language: 'cpp')
+
 if get_option('b_coverage')
   add_project_arguments('-DRVM_COVERAGE', language: 'cpp')
 endif
@@ -37,6 +40,15 @@ subdir('jit')
 # mimalloc replaces malloc by being linked first, though nothing names it.
 mimalloc = meson.get_compiler('cpp').find_library('mimalloc')
 is_sanitized = get_option('b_sanitize') != 'none'
+
+# Fewer pages to map and to relocate at start-up. Some linkers lack some of these.
+start_up_order = meson.project_source_root() / 'runtime/cli/start_up.ld'
+start_up_link_args = meson.get_compiler('cpp').get_supported_link_arguments(
+  '-Wl,--gc-sections',
+  '-Wl,-z,pack-relative-relocs',
+  '-Wl,-T,' + start_up_order,
+)
+
 rvm = executable(
   'rvm',
   'runtime/cli/main.cpp',
@@ -46,7 +58,9 @@ rvm = executable(
   link_args: [
     '-Wl,--dynamic-list=' + meson.project_source_root() / 'runtime/capi/exports.list',
     is_sanitized ? [] : ['-static-libstdc++', '-static-libgcc'],
+    start_up_link_args,
   ],
+  link_depends: start_up_order,
   install: true,
 )
 
