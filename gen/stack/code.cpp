@@ -1,6 +1,8 @@
 // What code does: each instruction to the depth of the stack, and the whole to what surrounds it.
 #include "gen/stack/code.h"
 
+#include "gen/stack/declarations.h"
+
 #include <algorithm>
 
 namespace rvm::stack {
@@ -25,6 +27,10 @@ uint8_t traits_of(const Code& code) {
     if (instruction.opcode == Opcode::Yield || instruction.opcode == Opcode::Super) traits |= Child::kUsesBlock;
     if (instruction.opcode == Opcode::SetLocal && instruction.b != 0) traits |= Child::kMayAssignOuterLocals;
     if (instruction.opcode == Opcode::SetIvar) traits |= Child::kAssignsIvars;
+  }
+  if (code.kind == CodeKind::Declarations) {
+    for (const Declaration& declaration : declarations_in(code))
+      traits |= declaration.is_of_singleton ? Child::kDeclaresSingletonMethods : Child::kDeclaresMethods;
   }
   for (const Child& child : code.children) {
     if (child.outline().kind != CodeKind::Block) continue;

@@ -139,7 +139,8 @@ struct CaseTable {
   uint32_t otherwise = 0;
 };
 
-enum class CodeKind : uint8_t { File, Eval, Method, Block, ClassBody, ModuleBody, SingletonClassBody };
+// For the last, see declarations.h.
+enum class CodeKind : uint8_t { File, Eval, Method, Block, ClassBody, ModuleBody, SingletonClassBody, Declarations };
 
 struct Code;
 
@@ -152,8 +153,11 @@ class Child {
     kUsesBlock = 1,  // It yields, calls `super` or has a block parameter.
     kMayAssignOuterLocals = 2,
     kAssignsIvars = 4,
+    kDeclaresMethods = 8,  // These two are set only for Declarations.
+    kDeclaresSingletonMethods = 16,
   };
-  static constexpr Trait kTraits[] = {kUsesBlock, kMayAssignOuterLocals, kAssignsIvars};
+  static constexpr Trait kTraits[] = {kUsesBlock, kMayAssignOuterLocals, kAssignsIvars, kDeclaresMethods,
+                                      kDeclaresSingletonMethods};
 
   // The whole code, for as long as this lives.
   class Loan {
@@ -177,6 +181,7 @@ class Child {
   bool may_mention(std::string_view text) const { return bytes().empty() || bytes().find(text) != std::string::npos; }
   std::string_view name() const;
   bool has(Trait trait) const { return (traits_ & trait) != 0; }
+  bool is_declarations() const { return has(kDeclaresMethods) || has(kDeclaresSingletonMethods); }
   void collect_assigned_ivars(std::vector<std::string_view>& names) const;
   const Code& outline() const;  // Only the fields up to `children`.
   const Code& get() const;      // The whole code, which then stays.

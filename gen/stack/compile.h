@@ -29,6 +29,7 @@ struct CompileOptions {
   std::optional<bool> frozen_string_literals;  // Likewise.
   bool notes_string_origins = false;           // --debug-frozen-string-literal
   bool core = false;                           // `Primitive.name(...)` is the instruction, not a call.
+  bool separates_declarations = false;         // See declarations.h.
 
   // An eval is compiled like a block inside these scopes, innermost first. Each lists all its locals, hidden ones too.
   bool eval = false;

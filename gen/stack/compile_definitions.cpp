@@ -1,5 +1,6 @@
 // Whatever has a code of its own: methods, blocks, class bodies, and the bodies of `for` and `END`.
 #include "gen/stack/compiler.h"
+#include "gen/stack/declarations.h"
 
 namespace rvm::stack {
 
@@ -136,7 +137,7 @@ void Compiler::compile_def(const syntax::Def& node) {
 }
 
 void Compiler::compile_module(const Node& node, const Node& path, const Node* superclass, syntax::Names locals,
-                              const Node* body) {
+                              Node* body) {
   const bool is_scoped = path.is<syntax::ScopedConstant>();
   const bool is_class = node.is<syntax::Class>();
   const Text name = is_scoped ? path.as<syntax::ScopedConstant>().name : path.as<syntax::Constant>().name;
@@ -149,7 +150,20 @@ void Compiler::compile_module(const Node& node, const Node& path, const Node* su
   } else {
     out_.emit(is_class ? Primitive::open_class : Primitive::open_module);
   }
-  run_body(is_class ? CodeKind::ClassBody : CodeKind::ModuleBody, node, name, locals, body);
+  compile_body(is_class ? CodeKind::ClassBody : CodeKind::ModuleBody, node, name, locals, body);
+}
+
+void Compiler::compile_body(CodeKind kind, const Node& node, Text name, syntax::Names locals, Node* body) {
+  if (!unit_.options.separates_declarations) return run_body(kind, node, name, locals, body);
+  if (body == nullptr) return;
+  const auto run = [&](CodeKind part_kind, List part) {
+    const syntax::Sequence sequence{{syntax::NodeKind::Sequence, body->span}, part};
+    if (!part.empty()) run_body(part_kind, node, name, locals, &sequence);
+  };
+  const auto* whole = syntax::node_cast<syntax::Sequence>(body);
+  SeparatedBody parts = separate_declarations(whole != nullptr ? whole->statements : List(&body, 1));
+  run(CodeKind::Declarations, parts.declarations);
+  run(kind, parts.others);
 }
 
 void Compiler::run_body(CodeKind kind, const Node& node, Text name, syntax::Names locals, const Node* body) {

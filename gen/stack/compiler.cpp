@@ -172,7 +172,7 @@ void Compiler::compile_value(const Node& node) {
       const auto& definition = node.as<syntax::SingletonClass>();
       value(definition.object);
       out_.emit(Primitive::open_singleton_class);
-      return run_body(CodeKind::SingletonClassBody, node, "", definition.locals, definition.body);
+      return compile_body(CodeKind::SingletonClassBody, node, "", definition.locals, definition.body);
     }
     case NodeKind::Alias:
     case NodeKind::GlobalAlias:

@@ -242,8 +242,8 @@ class Compiler {
   void assign_loop_variables(const Node& target);
   void compile_at_exit(const syntax::AtExit& node);
   void compile_def(const syntax::Def& node);
-  void compile_module(const Node& node, const Node& path, const Node* superclass, syntax::Names locals,
-                      const Node* body);
+  void compile_module(const Node& node, const Node& path, const Node* superclass, syntax::Names locals, Node* body);
+  void compile_body(CodeKind kind, const Node& node, Text name, syntax::Names locals, syntax::Node* body);
   void run_body(CodeKind kind, const Node& node, Text name, syntax::Names locals, const Node* body);
   void compile_renaming(const Node& node);
 

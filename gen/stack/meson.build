@@ -15,6 +15,7 @@ gen_sources += files(
   'compile_variables.cpp',
   'compiler.cpp',
   'coverage.cpp',
+  'declarations.cpp',
   'disassemble.cpp',
   'serialise.cpp',
   'spots.cpp',

@@ -7,7 +7,7 @@
 #include "runtime/interp/code.h"
 #include "runtime/interp/execution.h"
 #include "runtime/interp/interpreter.h"
-#include "runtime/object/module.h"
+#include "runtime/object/plans.h"
 
 namespace rvm {
 namespace {
@@ -17,7 +17,7 @@ int files_being_loaded = 0;
 void run_embedded(const EmbeddedFile& file) {
   auto& script = make_internal<Script>();
   script.code = stack::deserialise(file.serialised);
-  script.path = fmt::format("<internal:{}>", file.path);
+  script.path = "<internal:" + std::string(file.path) + ">";
   script.core = script.is_hidden = true;
   checked(run_file(script, make_internal<Scope>(*classes.Object, nullptr), main_object()));
 }
@@ -43,12 +43,14 @@ void boot_core_library() {
   define_time_area();
   define_marshal_area();
   define_concurrency_area();
+  define_late_constants();
   // An iterator that runs during the boot keeps the forms that it chooses then.
   note_basic_operators();
   for (const EmbeddedFile& file : embedded_files()) {
     if (file.run_at_boot) run_embedded(file);
   }
   note_basic_operators();
+  stop_planning();
 }
 
 bool is_loading_embedded() { return files_being_loaded > 0; }

@@ -7,12 +7,16 @@
 
 namespace rvm {
 
+class Module;
+
 // Defines the native half of every core class, then runs the Ruby half.
 void boot_core_library();
 
 // Runs an embedded file that is not run at boot, unless it has run already. False if there is none with this path.
 bool load_embedded(std::string_view path);
 bool is_loading_embedded();
+// Has that happen when the constant is first named.
+void autoload_embedded(Module& outer, std::string_view constant, std::string_view path);
 
 // Each area defines its classes' native methods and its primitives.
 void define_kernel_area();
@@ -30,5 +34,6 @@ void define_process_area();
 void define_time_area();
 void define_marshal_area();
 void define_concurrency_area();
+void define_late_constants();
 
 }  // namespace rvm

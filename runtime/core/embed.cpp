@@ -23,11 +23,15 @@ std::string as_literal(std::string_view bytes) {
   return fmt::format("{{\"{}\", {}}}", text, bytes.size());
 }
 
-std::string compile_file(const std::string& path, rvm::stack::CoveragePlan* plan) {
+std::string compile_file(const std::string& path, bool run_at_boot, rvm::stack::CoveragePlan* plan) {
   std::ifstream file(path);
   const std::string source(std::istreambuf_iterator<char>(file), {});
-  const auto compilation = rvm::stack::compile(
-      source, {.path = path, .frozen_string_literals = false, .core = true, .enclosing_locals = {}, .coverage = plan});
+  const auto compilation = rvm::stack::compile(source, {.path = path,
+                                                        .frozen_string_literals = false,
+                                                        .core = true,
+                                                        .separates_declarations = run_at_boot && plan == nullptr,
+                                                        .enclosing_locals = {},
+                                                        .coverage = plan});
   if (compilation.code) return rvm::stack::serialise(*compilation.code);
   fmt::print(stderr, "{}\n", compilation.error);
   std::exit(1);
@@ -45,7 +49,7 @@ std::string define_table(std::string_view name, std::span<char*> arguments, std:
       continue;
     }
     const std::string file = path.substr(path.rfind(kRoot) + kRoot.size());
-    const std::string code = compile_file(path, counted_lines != nullptr ? &plan : nullptr);
+    const std::string code = compile_file(path, run_at_boot, counted_lines != nullptr ? &plan : nullptr);
     rows += fmt::format("    {{\"{}\", {}, {}}},\n", file, as_literal(code), run_at_boot);
     if (counted_lines == nullptr) continue;
     counted_lines->resize(plan.next_counter);

@@ -1,5 +1,6 @@
 runtime_sources += files(
   'boot.cpp',
+  'late_constants.cpp',
   'library.cpp',
 )
 

@@ -5,6 +5,7 @@
 #include "runtime/interp/call.h"
 #include "runtime/interp/interpreter.h"
 #include "runtime/object/module_details.h"
+#include "runtime/object/plans.h"
 
 namespace rvm {
 namespace {
@@ -22,24 +23,28 @@ std::array<Module*, 6> plain_classes() {
   return {classes.Integer, classes.Float, classes.Symbol, classes.NilClass, classes.TrueClass, classes.FalseClass};
 }
 
+void note_originals(Module& klass) {
+  std::erase_if(originals, [&](const Originals& table) { return table.klass == &klass; });
+  Originals& table = originals.emplace_back(Originals{&klass, {}});
+  for (size_t index = 0; index < static_cast<size_t>(rtl::Operator::None); ++index) {
+    const Symbol name = intern(rtl::spelling_of(static_cast<rtl::Operator>(index)));
+    Method** method = klass.methods().find(name);
+    if (method == nullptr) continue;
+    table.methods[name] = *method;
+    heap::pin(*method);
+  }
+  klass.details->was_searched = true;
+}
+
 }  // namespace
 
 void note_basic_operators() {
-  originals.clear();
   not_is_universal = is_nil_is_universal = true;
-  for (Module* klass : {classes.Integer, classes.Float, classes.Array}) {
-    Originals& table = originals.emplace_back(Originals{klass, {}});
-    for (size_t index = 0; index < static_cast<size_t>(rtl::Operator::None); ++index) {
-      const Symbol name = intern(rtl::spelling_of(static_cast<rtl::Operator>(index)));
-      Method* method = find_method(*klass, name);
-      if (method == nullptr || method->owner != klass) continue;
-      table.methods[name] = method;
-      heap::pin(method);
-    }
-  }
+  for (Module* klass : {classes.Integer, classes.Float, classes.Array}) plan(*klass, &note_originals);
 }
 
-Method* original_operator(const Module& klass, Symbol name) {
+Method* original_operator(Module& klass, Symbol name) {
+  klass.methods();
   for (Originals& table : originals) {
     if (table.klass != &klass) continue;
     if (Method** found = table.methods.find(name)) return *found;

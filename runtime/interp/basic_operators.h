@@ -11,7 +11,7 @@
 namespace rvm {
 
 // What Integer, Float or Array had under this name at start-up, if it is an operator. Core code keeps using those.
-Method* original_operator(const Module& klass, Symbol name);
+Method* original_operator(Module& klass, Symbol name);
 
 // Whether every object still answers `!` or `nil?` as the core library does.
 bool is_universal(rtl::Operator operation);

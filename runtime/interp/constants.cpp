@@ -198,7 +198,7 @@ bool is_lexical_constant_defined(Scope& scope, Symbol name) {
 }
 
 void assign_constant(Module& module, Symbol name, Value value) {
-  check_not_frozen(module);
+  if (is_frozen(module) && !is_completing_core()) check_not_frozen(module);
   const Constant* existing = module.details->constants.find(name);
   if (existing != nullptr && !existing->value.is_unset()) {
     const Constant previous = *existing;

@@ -14,6 +14,7 @@
 #include "runtime/interp/tracing.h"
 #include "runtime/interp/warnings.h"
 #include "runtime/object/module_details.h"
+#include "runtime/object/plans.h"
 #include "runtime/object/string.h"
 
 namespace rvm {
@@ -30,23 +31,9 @@ Env& defining_env(Env& start) {
   return *env;
 }
 
-bool is_always_private(Symbol name) {
-  return name == "initialize"_sym || name == "initialize_copy"_sym || name == "initialize_clone"_sym ||
-         name == "initialize_dup"_sym || name == "respond_to_missing?"_sym;
-}
-
 void announce(Module& module, Symbol name, Symbol hook, Symbol singleton_hook) {
   if (module.is_singleton()) return call_hook(module.attached, singleton_hook, name);
   call_hook(module, hook, name);
-}
-
-Method& ruby_method(Module& owner, Symbol name, Code& body) {
-  auto& method = make_internal<Method>(MethodKind::Ruby, name, owner);
-  method.code = &body;
-  method.builtin = body.is_core();
-  body.set_method(method);
-  if (!method.builtin) note_use_of_block(method);
-  return method;
 }
 
 // Modules may also name the methods of Object, and refinements those of their target.
@@ -104,9 +91,19 @@ void set_default_visibility(Env& env, DefaultVisibility visibility) {
   opener.extras().visibility = visibility;
 }
 
+bool is_completing_core() {
+  for (ActivationWalker walker; walker.next();) {
+    const Code* code = walker->code;
+    if (code == nullptr) continue;
+    if (!code->is_core()) break;
+    if (code->outline().kind == stack::CodeKind::File) return code->script().path.starts_with("<internal:core/");
+  }
+  return false;
+}
+
 void check_modifiable(Module& module) {
   const Value subject = module.is_singleton() ? module.attached : Value(module);
-  if (!is_frozen(module) && !is_frozen(subject)) return;
+  if ((!is_frozen(module) && !is_frozen(subject)) || is_completing_core()) return;
   const std::string kind = class_name_of(subject);
   const Value error =
       make_exception(classes.FrozenError, fmt::format("can't modify frozen {}: {}", kind, stringify(subject).view()));
@@ -115,9 +112,25 @@ void check_modifiable(Module& module) {
 }
 
 void call_hook(Value receiver, Symbol hook, Value argument) {
+  if (is_planning()) return;  // The boot has no hooks, and looking for them would fill every table.
   const Method* method = search_method(class_of(receiver), hook);
   const bool does_nothing = method != nullptr && method->builtin && method->kind == MethodKind::Native;
+  if (method != nullptr && !method->builtin && is_completing_core()) return;
   if (!does_nothing || trace_hook != nullptr) call(receiver, hook, argument);
+}
+
+bool is_always_private(Symbol name) {
+  return name == "initialize"_sym || name == "initialize_copy"_sym || name == "initialize_clone"_sym ||
+         name == "initialize_dup"_sym || name == "respond_to_missing?"_sym;
+}
+
+Method& ruby_method(Module& owner, Symbol name, Code& body) {
+  auto& method = make_internal<Method>(MethodKind::Ruby, name, owner);
+  method.code = &body;
+  method.builtin = body.is_core();
+  body.set_method(method);
+  if (!method.builtin) note_use_of_block(method);
+  return method;
 }
 
 void install_method(Method& method) {
@@ -177,7 +190,7 @@ void undefine_method(Module& module, Symbol name) {
 void remove_method(Module& module, Symbol name) {
   check_modifiable(module);
   warn_of_removal("removing", module, name);
-  Method** entry = module.methods.find(name);
+  Method** entry = module.methods().find(name);
   if (entry == nullptr || (*entry)->kind == MethodKind::Undefined) {
     raise_name_error(module, name, fmt::format("method '{}' not defined in {}", name_of(name), module_name(module)));
   }
@@ -189,7 +202,7 @@ void change_visibility(Module& module, Symbol name, Visibility visibility) {
   check_modifiable(module);
   const Method& visible = method_to_reuse(module, name, own_position(module));
   if (visible.visibility == visibility) return;
-  if (Method** own = module.methods.find(name)) {
+  if (Method** own = module.methods().find(name)) {
     (*own)->visibility = visibility;
     (*own)->derived = Value::nil();
     return method_changed(name);
@@ -209,7 +222,7 @@ void make_module_function(Module& module, Symbol name) {
 }
 
 void copy_module(Module& to, Module& from) {
-  for (const auto& entry : from.methods) {
+  for (const auto& entry : from.methods()) {
     Method& copy = copy_method(*entry.value, entry.name, to);
     if (copy.original_owner == &from) copy.original_owner = &to;
     if (copy.kind == MethodKind::Ruby) copy.code->set_scope(rehomed(copy.code->scope(), from, to));

@@ -14,6 +14,9 @@ Module& definee_of(Env& env);
 DefaultVisibility default_visibility(Env& env);
 void set_default_visibility(Env& env, DefaultVisibility visibility);
 
+bool is_always_private(Symbol name);
+Method& ruby_method(Module& owner, Symbol name, Code& body);
+
 // Adds the method to its owner.
 void install_method(Method& method, DefaultVisibility visibility);
 void install_method(Method& method);
@@ -23,6 +26,10 @@ void undefine_method(Module& module, Symbol name);
 void remove_method(Module& module, Symbol name);
 void change_visibility(Module& module, Symbol name, Visibility visibility);
 void make_module_function(Module& module, Symbol name);
+
+// Whether a file of the core library is running that was put off until now. To a program, it had run from the start:
+// no hook hears of it, and nothing is frozen to it.
+bool is_completing_core();
 
 // Raises FrozenError in the words that CRuby has for classes.
 void check_modifiable(Module& module);

@@ -10,6 +10,7 @@ runtime_sources += files(
   'code.cpp',
   'constants.cpp',
   'convert.cpp',
+  'declarations.cpp',
   'definitions.cpp',
   'dispatch.cpp',
   'env.cpp',

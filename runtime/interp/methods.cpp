@@ -5,7 +5,7 @@
 #include "runtime/interp/native.h"
 #include "runtime/object/array.h"
 #include "runtime/object/hash.h"
-#include "runtime/object/module.h"
+#include "runtime/object/plans.h"
 #include "runtime/object/range.h"
 
 namespace rvm {
@@ -14,9 +14,11 @@ namespace {
 constexpr Effects kPure = Effects::Pure;
 
 void define_dispatching(Module* owner, const char* name, MethodKind kind) {
-  Method& method = make_internal<Method>(kind, intern(name), *owner);
-  method.builtin = true;
-  add_method(*owner, method);
+  plan(*owner, [=](Module& module) {
+    Method& method = make_internal<Method>(kind, intern(name), module);
+    method.builtin = true;
+    add_method(module, method);
+  });
 }
 
 void define_basic_methods() {

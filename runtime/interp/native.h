@@ -183,7 +183,7 @@ NativeFunction function(Result (*function)(Parameters...), Effects effects) {
 
 }  // namespace native
 
-// Each `function` below is a function or a lambda that captures nothing.
+// Each `function` below is a function or a lambda that captures nothing. A name is read late, so it has to last.
 class ClassBuilder {
  public:
   explicit ClassBuilder(Module& module) : module_(module) {}

@@ -32,7 +32,7 @@ std::string_view optimised_methods_of(const Module& klass) {
 }
 
 void warn_of_lost_optimisation(Module& module, Symbol name) {
-  Method** entry = module.methods.find(name);
+  Method** entry = module.methods().find(name);
   if (entry == nullptr || !(*entry)->builtin || !warning_category("performance"_sym)) return;
   if (optimised_methods_of(module).find(fmt::format(" {} ", name_of(name))) == std::string_view::npos) return;
   warn(fmt::format("Redefining '{}#{}' disables interpreter and JIT optimizations", module_name(module), name_of(name)),
@@ -46,14 +46,15 @@ bool have_one_body(const Method& left, const Method& right) {
 }
 
 void warn_of_discarded_body(Module& module, const Method& replacement) {
-  Method** entry = module.methods.find(replacement.name);
+  Method** entry = module.methods().find(replacement.name);
   if (entry == nullptr) return;
   const Method& old = **entry;
   if (old.kind == MethodKind::Undefined || old.kind == MethodKind::Inherited || old.original_owner != nullptr) return;
   const auto is_alias = [&](const auto& other) {
     return other.value != &old && other.value->original_name == old.original_name;
   };
-  if (have_one_body(old, replacement) || std::any_of(module.methods.begin(), module.methods.end(), is_alias)) return;
+  if (have_one_body(old, replacement) || std::any_of(module.methods().begin(), module.methods().end(), is_alias))
+    return;
 
   warn(fmt::format("method redefined; discarding old {}", name_of(replacement.name)));
   if (old.code == nullptr || old.code->is_core()) return;

@@ -28,7 +28,7 @@ Method* find_refined_method(Scope& scope, Module& klass, Symbol name) {
     if (Method* method = search_refinements(active, *part, name)) return method;
     for (Module* module : part->details->segment) {
       if (Method* method = search_refinements(active, *module, name)) return method;
-      if (module->methods.find(name) != nullptr) return nullptr;
+      if (module->methods().find(name) != nullptr) return nullptr;
     }
   }
   return nullptr;

@@ -4,6 +4,7 @@
 
 #include "runtime/object/error.h"
 #include "runtime/object/module_details.h"
+#include "runtime/object/plans.h"
 
 namespace rvm {
 namespace {
@@ -64,11 +65,12 @@ void mix_in(Module& target, Module& mixin, Placement placement) {
   for (Module* added : mixin.ancestors) {
     for (const auto& entry : added->details->constants) constant_changed(entry.name);
   }
+  if (accepts_plans(*classes.BasicObject)) return;  // Nothing at all has been looked up.
   // Extending a new object or class is common, and nothing can have relied on its ancestors yet.
   const bool has_instances = !target.is_singleton() && !target.root_shapes.empty();
   if (target.details->has_dependents || target.details->was_searched || has_instances) {
     for (Module* added : mixin.ancestors) {
-      for (const auto& entry : added->methods) method_changed(entry.name);
+      for (const auto& entry : added->methods()) method_changed(entry.name);
     }
     mixin_was_added();
   }

@@ -21,6 +21,12 @@ void make_builtin_classes() {
   classes.Module = start("Module", Module::Role::Class, classes.Object);
   classes.Class = start("Class", Module::Role::Class, classes.Module);
 #define MODULE(name) classes.name = start(#name, Module::Role::Module, nullptr);
+#define CLASS(name, superclass)
+#include "runtime/object/builtin_classes.def"
+#undef CLASS
+#undef MODULE
+  include_module(*classes.Object, *classes.Kernel);  // While it has few subclasses to tell.
+#define MODULE(name)
 #define CLASS(name, superclass) classes.name = start(#name, Module::Role::Class, classes.superclass);
 #include "runtime/object/builtin_classes.def"
 #undef CLASS
@@ -36,7 +42,6 @@ void make_builtin_classes() {
     define_constant(*classes.Object, name, module);
   }
   define_constant(*classes.BasicObject, "BasicObject", classes.BasicObject);
-  include_module(*classes.Object, *classes.Kernel);
   heap::pin(main_instance = allocate_object(*classes.Object));
 }
 

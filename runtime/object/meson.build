@@ -11,6 +11,7 @@ runtime_sources += files(
   'ivars.cpp',
   'method.cpp',
   'module.cpp',
+  'plans.cpp',
   'range.cpp',
   'replaced_methods.cpp',
   'shape.cpp',

@@ -73,7 +73,7 @@ void Method::trace(Tracer& tracer) {
 Method* search_method(Module& klass, Symbol name, size_t start) {
   const std::vector<Module*>& ancestors = klass.ancestors;
   for (size_t index = start; index < ancestors.size(); ++index) {
-    Method** entry = ancestors[index]->methods.find(name);
+    Method** entry = ancestors[index]->methods().find(name);
     if (entry == nullptr) continue;
     Method& method = **entry;
     if (method.kind == MethodKind::Undefined) return nullptr;
@@ -98,8 +98,9 @@ Module& class_defining(const Method& method) {
 
 void add_method(Module& module, Method& method) {
   if (!method.builtin) keep_if_needed(module, method.name);
-  module.methods[method.name] = &method;
+  module.methods()[method.name] = &method;
   module.write_barrier(method);
+  if (module.table_state == Module::TableState::Filling) return;  // No lookup has been through it yet.
   const ModuleDetails& details = *module.details;
   // Instructions take these two for granted, without any lookup.
   const bool is_assumed = method.name == "!"_sym || method.name == "nil?"_sym;
@@ -109,7 +110,7 @@ void add_method(Module& module, Method& method) {
 
 void remove_method_entry(Module& module, Symbol name) {
   keep_if_needed(module, name);
-  module.methods.erase(name);
+  module.methods().erase(name);
   method_changed(name);
 }
 

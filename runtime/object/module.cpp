@@ -70,7 +70,7 @@ Module::~Module() {
 
 void Module::trace(Tracer& tracer) {
   for (Module* ancestor : ancestors) tracer.mark(ancestor);
-  for (const auto& entry : methods) tracer.mark(entry.value);
+  for (const auto& entry : methods_) tracer.mark(entry.value);
   for (const auto& entry : details->class_variables) tracer.mark(entry.value);
   for (const auto& entry : details->constants) {
     tracer.mark(entry.value.value);

@@ -24,6 +24,7 @@ class Module : public Native {
   using Allocator = Value (*)(Module& klass);
 
   enum class Role : uint8_t { Module, Class, SingletonClass };
+  enum class TableState : uint8_t { Unseen, Filling, Complete };  // See plans.h.
 
   Module(Role role, Module* superclass);
   ~Module();
@@ -36,12 +37,17 @@ class Module : public Native {
     foreign_allocator = other.foreign_allocator;
   }
 
+  SymbolMap<Method*>& methods() {
+    if (RVM_UNLIKELY(table_state == TableState::Unseen)) carry_out_plans();
+    return methods_;
+  }
+
   Role role;
+  TableState table_state = TableState::Unseen;
   const uint32_t number;  // No other module ever has it.
   uint32_t rank = 1;      // How many of its ancestors are left from itself on.
   Module* superclass;
-  std::vector<Module*> ancestors;  // In the order of method lookup, this module among them.
-  SymbolMap<Method*> methods;
+  std::vector<Module*> ancestors;         // In the order of method lookup, this module among them.
   Value attached;                         // Of a singleton class.
   Allocator allocator = nullptr;          // Inherited when the class is made. Null if instances cannot be allocated.
   void (*foreign_allocator)() = nullptr;  // Inherited likewise: the function of a C extension that `allocator` calls.
@@ -51,6 +57,11 @@ class Module : public Native {
   Shape* instance_shape = nullptr;  // What `allocate_object` starts from.
 
   ModuleDetails* details;
+
+ private:
+  void carry_out_plans();
+
+  SymbolMap<Method*> methods_;
 };
 
 Value allocate_plain_object(Module& klass);  // BasicObject's allocator.

@@ -12,6 +12,7 @@ namespace rvm {
 class Array;
 class Script;
 class String;
+struct Plan;
 
 struct Constant {
   Value value = Value::unset();  // Unset until an autoload has defined it.
@@ -50,6 +51,7 @@ struct ModuleDetails {
   SymbolMap<Constant> constants;
   SymbolMap<Value> class_variables;
   SymbolMap<Method*> replaced_methods;  // The built-in ones that core code still calls.
+  Plan* latest_plan = nullptr;
 
   String* name = nullptr;
   bool name_is_permanent = false;

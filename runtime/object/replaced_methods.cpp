@@ -41,7 +41,7 @@ bool is_relied_on(const Module& module, Symbol name) {
 }  // namespace
 
 void keep_if_needed(Module& module, Symbol name) {
-  Method** entry = module.methods.find(name);
+  Method** entry = module.methods().find(name);
   if (entry == nullptr || !(*entry)->builtin || !is_relied_on(module, name)) return;
   module.write_barrier(module.details->replaced_methods[name] = *entry);
 }
@@ -50,7 +50,7 @@ Method* find_unstubbed_method(Module& klass, Symbol name) {
   if (!is_relied_on(klass, name)) return nullptr;
   for (Module* ancestor : klass.ancestors) {
     if (Method** replaced = ancestor->details->replaced_methods.find(name)) return *replaced;
-    Method** entry = ancestor->methods.find(name);
+    Method** entry = ancestor->methods().find(name);
     if (entry != nullptr && (*entry)->builtin) return *entry;
   }
   return nullptr;
@@ -58,9 +58,9 @@ Method* find_unstubbed_method(Module& klass, Symbol name) {
 
 // `require` is there to be wrapped.
 Method* find_shadowed_function(Module& klass, Symbol name) {
-  if (name == "require"_sym || class_of(classes.Kernel).methods.find(name) == nullptr) return nullptr;
+  if (name == "require"_sym || class_of(classes.Kernel).methods().find(name) == nullptr) return nullptr;
   for (Module* ancestor : klass.ancestors) {
-    Method** entry = ancestor->methods.find(name);
+    Method** entry = ancestor->methods().find(name);
     if (entry != nullptr && (*entry)->builtin) return ancestor == classes.Kernel ? *entry : nullptr;
   }
   return nullptr;

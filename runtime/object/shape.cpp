@@ -94,7 +94,7 @@ uint32_t expected_ivar_count(Module& klass) {
   std::vector<std::string_view> names;
   for (Module* ancestor : klass.ancestors) {
     if (ancestor == classes.Object) break;
-    for (const auto& entry : ancestor->methods) {
+    for (const auto& entry : ancestor->methods()) {
       const Method& method = *entry.value;
       if (method.ivar) names.push_back(name_of(method.ivar));
       if (method.code != nullptr && ancestor != classes.Enumerable) collect_assigned_ivars(*method.code, names);

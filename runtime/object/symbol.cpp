@@ -44,7 +44,7 @@ class SymbolTable {
   std::vector<Entry*> entries = {&unused_entry};
 
  private:
-  static constexpr size_t kSmallestIndex = 8192;
+  static constexpr size_t kSmallestIndex = 4096;
 
   // With the hash here, a search waits for the memory of no entry but the one that it wants.
   struct Slot {
@@ -103,13 +103,13 @@ Symbol SymbolTable::add(std::string_view name, EncodingId encoding, Life life) {
   char* text = static_cast<char*>(memory) + offsetof(Entry, text);
   text[name.copy(text, name.size())] = '\0';
 
+  const Symbol symbol{free_ids_.empty() ? static_cast<uint32_t>(entries.size()) : free_ids_.back()};
   if (free_ids_.empty()) {
-    free_ids_.push_back(static_cast<uint32_t>(entries.size()));
-    entries.push_back(nullptr);
+    entries.push_back(entry);
+  } else {
+    entries[symbol.id] = entry;
+    free_ids_.pop_back();
   }
-  const Symbol symbol{free_ids_.back()};
-  free_ids_.pop_back();
-  entries[symbol.id] = entry;
   if (is_in_heap) note_new_objects(symbol);
   return symbol;
 }

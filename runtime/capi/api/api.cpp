@@ -12,7 +12,7 @@ Method* find_builtin(Module& klass, Symbol name) {
   if (method == nullptr || method->builtin) return method;
   for (Module* ancestor : klass.ancestors) {
     if (Method** replaced = ancestor->details->replaced_methods.find(name)) return *replaced;
-    if (Method** own = ancestor->methods.find(name); own != nullptr && (*own)->builtin) return *own;
+    if (Method** own = ancestor->methods().find(name); own != nullptr && (*own)->builtin) return *own;
   }
   return method;
 }

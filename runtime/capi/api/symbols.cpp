@@ -3,10 +3,17 @@
 #include "runtime/capi/api/api.h"
 #include "runtime/interp/name_error.h"
 #include "runtime/interp/semantics.h"
+#include "runtime/object/plans.h"
 #include "runtime/object/symbol_search.h"
 
 namespace rvm::capi {
 namespace {
+
+// Extensions take it that a name without a Symbol names no method.
+Symbol existing_symbol(std::string_view name, EncodingId encoding) {
+  carry_out_all_plans();
+  return find_symbol(name, encoding);
+}
 
 Symbol symbol_for(const char* bytes, long length, EncodingId encoding) {
   const std::string_view name(bytes, length);
@@ -68,13 +75,13 @@ RVM_API VALUE rb_check_symbol(VALUE* name) {
   return guarded([&] {
     if (try_to_string(*name) == nullptr) to_symbol(*name);
     *name = to_string(*name);
-    const Symbol symbol = find_symbol(string_of(*name).view(), string_of(*name).encoding());
+    const Symbol symbol = existing_symbol(string_of(*name).view(), string_of(*name).encoding());
     return symbol ? Value(symbol) : Value::nil();
   });
 }
 
 RVM_API VALUE rb_check_symbol_cstr(const char* bytes, long length, const CEncoding* encoding) {
-  const Symbol symbol = find_symbol({bytes, static_cast<size_t>(length)}, encoding_id(encoding));
+  const Symbol symbol = existing_symbol({bytes, static_cast<size_t>(length)}, encoding_id(encoding));
   return symbol ? VALUE(symbol) : VALUE::nil();
 }
 
@@ -84,7 +91,7 @@ RVM_API ID rb_check_id(VALUE* name) {
 }
 
 RVM_API ID rb_check_id_cstr(const char* bytes, long length, const CEncoding* encoding) {
-  return find_symbol({bytes, static_cast<size_t>(length)}, encoding_id(encoding));
+  return existing_symbol({bytes, static_cast<size_t>(length)}, encoding_id(encoding));
 }
 
 RVM_API ID rb_id_attrset(ID name) { return intern(fmt::format("{}=", name_of(name)), encoding_of(name)); }

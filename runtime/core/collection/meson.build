@@ -27,6 +27,7 @@ boot_ruby_sources += files(
 on_demand_ruby_sources += files(
   'arithmetic_sequence.rb',
   'enumerator_chain.rb',
+  'enumerator_parts.rb',
   'enumerator_product.rb',
   'lazy.rb',
   'set.rb',

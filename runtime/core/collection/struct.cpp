@@ -8,6 +8,7 @@
 
 #include "runtime/core/collection/collection.h"
 #include "runtime/core/collection/recursion.h"
+#include "runtime/interp/definitions.h"
 #include "runtime/object/module.h"
 
 namespace rvm {
@@ -26,7 +27,7 @@ void define_accessor(Module& klass, Symbol name, long index, bool writes) {
   auto& method = make_internal<Method>(writes ? MethodKind::Writer : MethodKind::Reader, name, klass);
   method.ivar = struct_slot_name(index);
   add_method(klass, method);
-  call(klass, "method_added"_sym, name);
+  call_hook(klass, "method_added"_sym, name);
 }
 
 // The shape that giving an object all its members last led to, for objects that had room for them inline.
@@ -235,6 +236,7 @@ void define_struct() {
   define_primitive("struct_make_class", make_struct_class);
   define_member_methods(*classes.Struct, data.module());
   define_primitive("to_member_name", to_symbol);
+  define_primitive("call_hook", call_hook);
   define_primitive("struct_note", inherited_note, Effects::Pure);
   define_primitive("struct_define_accessor", define_accessor);
   define_primitive("struct_members", members_of, Effects::Pure);

@@ -15,7 +15,7 @@ module Enumerable
         Primitive.struct_define_accessor(klass, name, index, false)
         Primitive.struct_define_accessor(klass, :"#{name}=", index, true) if writable
       end
-      klass.superclass.__send__(:inherited, klass)
+      Primitive.call_hook(klass.superclass, :inherited, klass)
       klass.class_eval(&body) if body
       klass
     end

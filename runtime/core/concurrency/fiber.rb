@@ -1,7 +1,5 @@
 # Fiber: its scheduler, backtrace and description. Switching is native.
 
-Primitive.autoload_embedded(RVM, :FiberScheduling, "core/concurrency/fiber_scheduler.rb")
-
 class Fiber
   class << self
     def blocking? = Primitive.current_fiber.blocking? && 1

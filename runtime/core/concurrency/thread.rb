@@ -101,11 +101,6 @@ class Thread
   alias inspect to_s
 end
 
-Primitive.autoload_embedded(Object, :Monitor, "ext/monitor/monitor.rb")
-Primitive.autoload_embedded(Object, :MonitorMixin, "ext/monitor/monitor.rb")
-Primitive.autoload_embedded(Object, :TracePoint, "core/reflection/trace_point.rb")
-Primitive.autoload_embedded(RVM, :Tracing, "core/reflection/trace_point.rb")
-
 module Kernel
   module_function
 

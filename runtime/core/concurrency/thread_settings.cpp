@@ -28,9 +28,10 @@ int set_priority(Thread& self, int priority) {
 }
 
 template <bool ThreadSettings::*kSetting>
-void define_shared_setting(ClassBuilder& thread, const std::string& name) {
-  thread.singleton_function(name.c_str(), [] { return thread_settings.*kSetting; });
-  thread.singleton_function((name + "=").c_str(), [](bool wanted) { return thread_settings.*kSetting = wanted; });
+void define_shared_setting(ClassBuilder& thread, const char* name) {
+  thread.singleton_function(name, [] { return thread_settings.*kSetting; });
+  const char* setter = name_of(intern(fmt::format("{}=", name))).data();
+  thread.singleton_function(setter, [](bool wanted) { return thread_settings.*kSetting = wanted; });
 }
 
 }  // namespace

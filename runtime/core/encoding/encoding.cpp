@@ -211,6 +211,7 @@ void check_not_dummy(String& string) {
 }
 
 void define_encoding() {
+  locale_charmap();  // Its files are mapped only for a moment, so this is the time when they add least to the peak.
   ClassBuilder encoding(classes.Encoding);
   encoding.allocator(nullptr);
   encoding.singleton().undefine("new");

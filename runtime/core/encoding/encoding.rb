@@ -1,12 +1,7 @@
-# Comparing encodings, and the entrances to what loads when it is first used.
-Primitive.autoload_embedded(RVM, :NormalForms, "core/encoding/normal_forms.rb")
+# Comparing encodings, and listing their names.
 
 class Encoding
   UNICODE_VERSION = Primitive.unicode_version
-
-  Primitive.autoload_embedded(self, :ConverterNotFoundError, "core/encoding/conversion/errors.rb")
-  Primitive.autoload_embedded(self, :InvalidByteSequenceError, "core/encoding/conversion/errors.rb")
-  Primitive.autoload_embedded(self, :UndefinedConversionError, "core/encoding/conversion/errors.rb")
 
   class << self
     def name_list = list.flat_map(&:names) | ["internal".encode(US_ASCII).freeze]

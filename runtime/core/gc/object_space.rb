@@ -65,6 +65,7 @@ module ObjectSpace
   def each_object(type = BasicObject, &)
     return to_enum(:each_object, type) unless block_given?
 
+    Primitive.define_errno_classes
     Primitive.live_objects(type).each(&).size
   end
 

@@ -3,12 +3,6 @@ class IO
   module WaitReadable; end
   module WaitWritable; end
   class TimeoutError < IOError; end
-  class EAGAINWaitReadable < Errno::EAGAIN; include WaitReadable; end
-  class EAGAINWaitWritable < Errno::EAGAIN; include WaitWritable; end
-  class EINPROGRESSWaitReadable < Errno::EINPROGRESS; include WaitReadable; end
-  class EINPROGRESSWaitWritable < Errno::EINPROGRESS; include WaitWritable; end
-  EWOULDBLOCKWaitReadable = EAGAINWaitReadable
-  EWOULDBLOCKWaitWritable = EAGAINWaitWritable
 
   class << self
     def open(*arguments, **options)

@@ -30,6 +30,7 @@ boot_ruby_sources += files(
 )
 on_demand_ruby_sources += files(
   'argf.rb',
+  'errno_classes.rb',
   'io_buffer.rb',
   'stream_coding.rb',
   'transfers.rb',

@@ -1,4 +1,4 @@
-# The constants by which a program tells which Ruby it runs on, and the classes that load when they are first used.
+# The constants by which a program tells which Ruby it runs on.
 
 module RVM
   VERSION = Primitive.engine_version.freeze
@@ -26,9 +26,3 @@ RUBY_RELEASE_DATE = Ruby::RELEASE_DATE
 RUBY_REVISION = Ruby::REVISION
 RUBY_COPYRIGHT = Ruby::COPYRIGHT
 RUBY_DESCRIPTION = Ruby::DESCRIPTION
-
-Primitive.autoload_embedded(Object, :GC, "core/gc/gc.rb")
-Primitive.autoload_embedded(Object, :ObjectSpace, "core/gc/object_space.rb")
-Primitive.autoload_embedded(RVM, :Census, "core/gc/object_space.rb")
-Primitive.autoload_embedded(Object, :RbConfig, "ext/rbconfig/rbconfig.rb")
-Primitive.autoload_embedded(RVM, :Switches, "cli/switches.rb")

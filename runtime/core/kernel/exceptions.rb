@@ -1,13 +1,9 @@
 # Exception and its built-in subclasses. runtime/interp/raising.cpp says what their hidden variables are.
 
-Primitive.autoload_embedded(RVM, :ErrorReport, "core/kernel/error_report.rb")
-
 class Exception
-  class << self
-    alias exception new
+  singleton_class.alias_method(:exception, :new)
 
-    def to_tty? = Primitive.same?($stderr, STDERR) && STDERR.tty?
-  end
+  def self.to_tty? = Primitive.same?($stderr, STDERR) && STDERR.tty?
 
   def initialize(message = nil, *)
     @__message = message

@@ -119,10 +119,6 @@ bool is_builtin_feature(std::string_view name) {
 
 void define_feature(const char* name, void (*define)()) { native_features[intern(name)] = define; }
 
-void autoload_embedded(Module& outer, std::string_view constant, std::string_view path) {
-  outer.details->constants[intern(constant)].autoload = intern(path);
-}
-
 void define_features() {
   autoload_hooks = {
       load_for_autoload,

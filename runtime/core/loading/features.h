@@ -15,8 +15,4 @@ void define_feature(const char* name, void (*define)());
 
 bool is_builtin_feature(std::string_view name);
 
-// Runs the embedded file, as "core/collection/set.rb", when the constant is first used.
-// Core Ruby files write `Primitive.autoload_embedded(Object, :Set, "core/collection/set.rb")`.
-void autoload_embedded(Module& outer, std::string_view constant, std::string_view path);
-
 }  // namespace rvm

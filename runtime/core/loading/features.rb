@@ -34,11 +34,6 @@ module RVM
     @loading = {} # From a path to the thread or fiber that is running it.
     @working_folder = nil
 
-    def $LOAD_PATH.resolve_feature_path(feature)
-      path = Features.resolve(File.path(feature))
-      [path.end_with?(BINARY) ? :so : :rb, path] if path
-    end
-
     class << self
       # In a packed executable, where "./file" is looked for first: the packed folder that stands for the packer's own.
       attr_writer :working_folder
@@ -246,33 +241,5 @@ module RVM
         end
       end
     end
-  end
-end
-
-Primitive.autoload_embedded(RVM, :BuiltinGems, "core/loading/builtin_gems.rb")
-Primitive.autoload_embedded(RVM, :Gems, "core/loading/gems.rb")
-Primitive.autoload_embedded(RVM, :Identity, "core/loading/identity.rb")
-Primitive.autoload_embedded(RVM, :Installation, "core/loading/installation.rb")
-
-module Kernel
-  module_function
-
-  def require(feature) = RVM::Features.require(File.path(feature))
-  def load(file, wrap = false) = RVM::Features.load(File.path(file), wrap)
-
-  def require_relative(feature)
-    file = Primitive.calling_file
-    Kernel.raise LoadError, "cannot infer basepath" unless file
-    RVM::Features.require(File.absolute_path(File.path(feature), File.dirname(file)))
-  end
-
-  def pp(*objects)
-    RVM::Features.require("pp")
-    Kernel.pp(*objects)
-  end
-
-  def __dir__
-    file = Primitive.calling_file
-    File.dirname(file) if file
   end
 end

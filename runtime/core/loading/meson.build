@@ -5,12 +5,13 @@ runtime_sources += files(
 )
 boot_ruby_sources += files(
   'load_lists.rb',
-  'features.rb',
+  'requiring.rb',
   'preloaded.rb',
 )
 on_demand_ruby_sources += files(
   'builtin_gems.rb',
   'discovery.rb',
+  'features.rb',
   'gems.rb',
   'identity.rb',
   'installation.rb',

@@ -150,7 +150,7 @@ class Writer {
   void extensions(Value object, const Module* implied = nullptr) {
     Module& klass = class_of(object);
     if (klass.is_singleton()) {
-      if (klass.methods.size() != 0 || !variables_of(klass).empty()) {
+      if (klass.methods().size() != 0 || !variables_of(klass).empty()) {
         raise_error(classes.TypeError, "singleton can't be dumped");
       }
       for (Module* mixin : std::vector(klass.details->segment)) {

@@ -1,6 +1,5 @@
 // The Marshal module.
 #include "runtime/core/boot.h"
-#include "runtime/core/loading/features.h"
 #include "runtime/core/marshal/format.h"
 #include "runtime/interp/constants.h"
 #include "runtime/object/module.h"
@@ -18,8 +17,6 @@ void define_marshal_area() {
   module.module_function("dump", marshal::dump);
   module.singleton_function("load", marshal::load);
   module.singleton().alias("restore", "load");
-  autoload_embedded(get_constant(*classes.Object, "RVM"_sym).as<Module>(), "MarshalBuiltins",
-                    "core/marshal/builtins.rb");
 }
 
 }  // namespace rvm

@@ -1,13 +1,4 @@
-# The functions of Kernel that reach files and processes, and the classes that load when they are first used.
-Primitive.autoload_embedded(Object, :Dir, "core/file/dir.rb")
-Primitive.autoload_embedded(Object, :ENV, "core/process/env.rb")
-Primitive.autoload_embedded(Object, :ARGF, "core/io/argf.rb")
-Primitive.autoload_embedded(Object, :Pathname, "core/file/pathname.rb")
-Primitive.autoload_embedded(IO, :Buffer, "core/io/io_buffer.rb")
-Primitive.autoload_embedded(RVM, :Children, "core/process/children.rb")
-Primitive.autoload_embedded(RVM, :Launch, "core/process/launch.rb")
-Primitive.autoload_embedded(RVM, :StreamCoding, "core/io/stream_coding.rb")
-Primitive.autoload_embedded(RVM, :Transfers, "core/io/transfers.rb")
+# The functions of Kernel that reach files and processes.
 
 module Kernel
   module_function

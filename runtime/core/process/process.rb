@@ -1,8 +1,5 @@
 # Starting, signalling and waiting for processes.
 module Process
-  Primitive.autoload_embedded(Process, :Status, "core/process/process_status.rb")
-  %i[Tms Waiter Sys UID GID].each { |name| Primitive.autoload_embedded(Process, name, "core/process/process_parts.rb") }
-
   class << self
     def spawn(*arguments) = RVM::Launch.new(arguments).spawn
     def exec(*arguments) = RVM::Launch.new(arguments).exec

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "runtime/core/boot.h"
 #include "runtime/core/encoding/encoding.h"
 #include "runtime/core/library.h"
 #include "runtime/core/reflection/reflection_area.h"
@@ -40,6 +41,7 @@ Module* superclass_of(Module& self) {
 }
 
 Array& subclasses(Module& self) {
+  if (&self == classes.SystemCallError) load_embedded("core/io/errno_classes.rb");
   note_visible_lifetime();
   Array& found = Array::make();
   const ModuleLink& head = self.details->subclasses;

@@ -20,7 +20,7 @@ Array& list_methods(Modules modules, unsigned wanted) {
   SymbolMap<bool> seen;
   Array& names = Array::make();
   for (Module* module : modules) {
-    for (const auto& entry : module->methods) {
+    for (const auto& entry : module->methods()) {
       if (std::exchange(seen[entry.name], true) || entry.value->kind == MethodKind::Undefined) continue;
       if ((bit(entry.value->visibility) & wanted) != 0) names.push(entry.name);
     }
@@ -61,7 +61,7 @@ Array& singleton_methods(Value self, std::optional<bool> inherit) {
 template <unsigned kWanted>
 bool is_defined(Module& self, Symbol name, std::optional<bool> inherit) {
   const bool own_only = !inherit.value_or(true);
-  if (own_only && self.methods.find(name) == nullptr) return false;
+  if (own_only && self.methods().find(name) == nullptr) return false;
   const Method* method =
       search_method(self, name, own_only ? std::ranges::find(self.ancestors, &self) - self.ancestors.begin() : 0);
   return method != nullptr && (bit(method->visibility) & kWanted) != 0;
@@ -69,7 +69,7 @@ bool is_defined(Module& self, Symbol name, std::optional<bool> inherit) {
 
 Array& undefined_instance_methods(Module& self) {
   Array& names = Array::make();
-  for (const auto& entry : self.methods) {
+  for (const auto& entry : self.methods()) {
     if (entry.value->kind == MethodKind::Undefined) names.push(entry.name);
   }
   return names;

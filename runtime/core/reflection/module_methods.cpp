@@ -128,7 +128,7 @@ Value for_each_name(Module& self, Values names) {
 
 void mark_ruby2_keywords(Module& module, Symbol name) {
   check_not_frozen(module);
-  Method** entry = module.methods.find(name);
+  Method** entry = module.methods().find(name);
   const char* problem = nullptr;
   if (entry == nullptr || (*entry)->kind == MethodKind::Undefined) {
     if (search_method(module, name) == nullptr) raise_undefined_in(module, name);
@@ -141,7 +141,7 @@ void mark_ruby2_keywords(Module& module, Symbol name) {
   if (problem != nullptr)
     return warn(fmt::format("Skipping set of ruby2_keywords flag for {} ({})", name_of(name), problem));
   const stack::Code& source = (*entry)->code->outline();
-  for (const auto& other : module.methods) {
+  for (const auto& other : module.methods()) {
     if (other.value->code == nullptr || other.value->original_name != (*entry)->original_name) continue;
     if (&other.value->code->outline() != &source) continue;
     other.value->ruby2_keywords = true;

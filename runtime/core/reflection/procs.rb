@@ -1,7 +1,5 @@
 # The Ruby half of Proc, Method, UnboundMethod and Binding.
 
-Primitive.autoload_embedded(RVM, :Callables, "core/reflection/callables.rb")
-
 class Proc
   def >>(other) = RVM::Callables.compose(self, other, lambda?)
   def <<(other) = RVM::Callables.compose(other, self, !(Proc === other) || other.lambda?)

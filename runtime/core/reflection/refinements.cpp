@@ -107,7 +107,7 @@ Value import_methods(Module& self, Values mixins) {
   }
   Array& active = shared_activation(*self.details->refiner, caller_activation().code->scope());
   for (const Value mixin : mixins) {
-    for (const auto& entry : SymbolMap<Method*>(mixin.as<Module>().methods)) {
+    for (const auto& entry : SymbolMap<Method*>(mixin.as<Module>().methods())) {
       if (entry.value->kind != MethodKind::Ruby || entry.value->builtin) {
         raise_error(classes.ArgumentError, "Can't import method which is not defined with Ruby code: {}#{}",
                     module_name(mixin.as<Module>()), name_of(entry.name));

@@ -3,7 +3,7 @@
 #include "runtime/core/string/string_area.h"
 #include "runtime/interp/env.h"
 #include "runtime/interp/semantics.h"
-#include "runtime/object/module.h"
+#include "runtime/object/plans.h"
 
 namespace rvm {
 namespace {
@@ -69,6 +69,7 @@ void define_borrowed_methods(ClassBuilder& symbol) {
 }
 
 Array& all_symbols() {
+  carry_out_all_plans();
   Array& symbols = Array::make(symbol_count());
   for (uint32_t id = 1; id <= symbol_count(); ++id) {
     if (is_in_use(Symbol{id})) symbols.push(Symbol{id});

@@ -1,8 +1,5 @@
 # The methods of Time that are too rare to be native.
 class Time
-  Primitive.autoload_embedded(self, :Packed, "core/time/packed.rb")
-  private_constant :Packed
-
   alias iso8601 xmlschema
 
   def deconstruct_keys(keys)
@@ -13,8 +10,13 @@ class Time
     keys ? fields.merge(mon: month).slice(*keys.take_while { |key| Primitive.symbol?(key) }) : fields
   end
 
-  def self._load(bytes) = Packed.load(self, bytes)
-  private_class_method :_load
+  class << self
+    private
 
-  private def _dump(_limit = nil) = Packed.dump(self)
+    def _load(bytes) = Packed.load(self, bytes)
+  end
+
+  private
+
+  def _dump(_limit = nil) = Packed.dump(self)
 end

@@ -123,7 +123,7 @@ Array& method_counts(Array& modules) {
     rows.push(with_area(Array::of(path, Value::integer(count), owner, method.original_name), body->second));
   };
   for (const Value module : modules.values()) {
-    for (const auto& entry : module.as<Module>().methods) add(*entry.value, 0);
+    for (const auto& entry : module.as<Module>().methods()) add(*entry.value, 0);
   }
   for (const auto& [method, count] : counts.calls) add(*method, count);
   return rows;

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "runtime/interp/call.h"
+#include "runtime/interp/declarations.h"
 #include "runtime/interp/handlers/operators.h"
 #include "runtime/interp/invoke.h"
 #include "runtime/interp/jit_interface.h"
@@ -134,6 +135,10 @@ RVM_HANDLER define_singleton_method(State& state, const format::Define& insn) { 
 RVM_HANDLER run_class_body(State& state, const format::Define& insn) {
   const Code& code = state.saved().env.code();
   Module& module = state[insn.owner].as<Module>();
+  if (const stack::Child& child = code.outline().children[insn.child]; child.is_declarations()) {
+    plan_declarations(module, code, child);
+    return produce_after_call(state, module);
+  }
   Code& body = code.instantiate(insn.child, make_internal<Scope>(module, &code.scope()));
   return follow(state, begin_code(body, module, nullptr, {}, 0, {.opens_definitions = true, .definee = &module}));
 }
