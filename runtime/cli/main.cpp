@@ -28,7 +28,9 @@ int run(void* context) {
     new jit::Engine({options.jit, options.dump.ir, options.dump.c}, options.script.value_or("-"));
   register_extensions();
   capi::register_loader();
-  if (protect([] { return boot_core_library(), Value::nil(); }).is_unwind()) {
+  const Value booted = protect([] { return boot_core_library(), Value::nil(); });
+  packed::finish_check();
+  if (booted.is_unwind()) {
     fmt::print(stderr, "rvm: the core library failed to load: {}\n", inspect(pending_unwind.value));
     return 1;
   }

@@ -50,6 +50,10 @@ void open_archive() {
 
 bool is_running() { return handover != nullptr; }
 
+void finish_check() {
+  if (is_running()) handover->finish_check();
+}
+
 void prepare_for_dlopen(std::string_view path) {
   const bool lacks_proc = is_running() && handover->serve_descriptor_paths != nullptr;
   if (lacks_proc && path.starts_with("/proc/") && std::isdigit(path.back()) != 0) handover->serve_descriptor_paths(1);
@@ -77,7 +81,7 @@ std::string contents_of(const Entry& entry) {
   if (!is_deflated(entry)) return std::string(stored);
   std::string contents(entry.size, '\0');
   uLongf size = contents.size();
-  // The launcher has checked the bytes, so only memory can be lacking.
+  // The launcher checks the bytes, so only memory can be lacking.
   if (uncompress(reinterpret_cast<Bytef*>(contents.data()), &size, reinterpret_cast<const Bytef*>(stored.data()),
                  stored.size()) != Z_OK) {
     throw std::bad_alloc();

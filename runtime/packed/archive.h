@@ -21,6 +21,8 @@ constexpr std::string_view kStoreEntryPrefix = "store:";  // Before the name of 
 // Takes over from the launcher, if there was one. It comes before anything reads the environment.
 void open_archive();
 bool is_running();
+// Ends the process if the executable is damaged. It comes before anything of the program runs.
+void finish_check();
 // A file in memory is loaded by its path in /proc, which needs help where that is not mounted.
 void prepare_for_dlopen(std::string_view path);
 

@@ -37,17 +37,25 @@ struct Entry {
   uint64_t mode;  // As in `struct stat`.
 };
 
-// The file ends in the checksum of all before it, taken a block at a time.
+// A checksum is taken a block at a time.
 using Checksum = uint64_t;
 constexpr size_t kChecksumBlock = 64 << 10;
 inline Checksum add_block(Checksum so_far, const char* block, size_t size) {
   return XXH3_64bits_withSeed(block, size, so_far);
 }
 
+// The end of the file.
+constexpr size_t kHeadSize = 2 * kChecksumBlock;  // The launcher, the header, and the tables that link the runtime.
+struct Trailer {
+  Checksum of_head;
+  Checksum of_all;  // Of everything before it.
+};
+
 // What the launcher leaves for the runtime. Its address is in the auxiliary vector, which no child inherits.
 constexpr unsigned long kHandoverTag = 0x72766d;
 struct Handover {
-  const char* file;  // All of it, checked and mapped.
+  const char* file;        // All of it, mapped.
+  void (*finish_check)();  // See launcher/check.h.
   int64_t modified;
   bool (*serve_descriptor_paths)(int count);  // Null if /proc is mounted. See launcher/without_proc.h.
   int preload_count;

@@ -7,6 +7,7 @@ runtime_sources += files(
 
 launcher = executable(
   'launcher.bin',
+  'launcher/check.cpp',
   'launcher/launcher.cpp',
   'launcher/without_proc.cpp',
   include_directories: root_include,

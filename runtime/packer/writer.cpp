@@ -81,9 +81,10 @@ class Writer {
     for (const auto& [name, part] : parts.entries)
       add_file(name, part, is_library(part) ? deflates_libraries : !name.starts_with(packed::kStoreEntryPrefix));
     append_index();
-    header_.file_size = file_.size() + sizeof(packed::Checksum);
+    header_.file_size = file_.size() + sizeof(packed::Trailer);
     std::memcpy(&file_[packed::kHeaderOffset], &header_, sizeof header_);
-    append_checksum();
+    append_checksum(packed::kHeadSize);
+    append_checksum(file_.size());
     return std::move(file_);
   }
 
@@ -117,10 +118,10 @@ class Writer {
     header_.index = append(bytes_of<Entry>(index), alignof(Entry));
   }
 
-  void append_checksum() {
+  void append_checksum(size_t end) {
     packed::Checksum checksum = 0;
-    for (size_t offset = 0; offset < file_.size(); offset += packed::kChecksumBlock) {
-      checksum = packed::add_block(checksum, &file_[offset], std::min(packed::kChecksumBlock, file_.size() - offset));
+    for (size_t offset = 0; offset < end; offset += packed::kChecksumBlock) {
+      checksum = packed::add_block(checksum, &file_[offset], std::min(packed::kChecksumBlock, end - offset));
     }
     append(bytes_of<packed::Checksum>({&checksum, 1}));
   }

@@ -32,12 +32,10 @@ module RVM
     PARTS = { "date_core" => "date", "json/ext/generator" => "json", "json/ext/parser" => "json" }.freeze
 
     @loading = {} # From a path to the thread or fiber that is running it.
-    @working_folder = nil
+    # In a packed executable, where "./file" is looked for first: the packed folder that stands for the packer's own.
+    @working_folder = (Packed.working_folder if defined?(RVM::Packed))
 
     class << self
-      # In a packed executable, where "./file" is looked for first: the packed folder that stands for the packer's own.
-      attr_writer :working_folder
-
       # For a built-in feature that adapts the installed library of the same name, which it hides.
       def require_hidden(name)
         file = name + SOURCE

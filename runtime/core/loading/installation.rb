@@ -112,3 +112,4 @@ module RVM
 end
 
 Primitive.autoload_embedded(RVM, :Discovery, "core/loading/discovery.rb")
+RVM::Installation.adopt(*RVM::Packed.installation) if defined?(RVM::Packed)

@@ -11,13 +11,14 @@ module RVM
       # packer/packer.rb makes the manifest.
       def start(manifest)
         @manifest = Marshal.load(manifest)
-        Installation.adopt(*@manifest[:installation])
         $LOAD_PATH.concat(@manifest[:load_path])
         @manifest[:versions].each { |name, version| BuiltinGems.ask_for(name, version) }
-        Features.working_folder = @manifest[:working_folder]
         skip_bundlers_setup if @manifest[:bundle]
         @manifest[:libraries].each { |name| Primitive.main_object.__send__(:require, name) }
       end
+
+      def installation = @manifest[:installation]
+      def working_folder = @manifest[:working_folder]
 
       # The block loads RubyGems.
       def start_rubygems

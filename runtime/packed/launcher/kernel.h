@@ -18,6 +18,15 @@ inline long system_call(long number, long first, long second = 0, long third = 0
   return rvm_system_call(number, first, second, third, fourth, fifth, sixth);
 }
 
+[[noreturn]] inline void end_process(int status) {
+  system_call(SYS_exit_group, status);
+  __builtin_unreachable();
+}
+
+inline bool read_at(long file, void* room, size_t size, size_t offset) {
+  return system_call(SYS_pread64, file, address_of(room), size, offset) == static_cast<long>(size);
+}
+
 // These are the kernel's, which differ from the C library's.
 using SignalSet = uint64_t;
 struct SignalAction {
@@ -28,5 +37,11 @@ struct SignalAction {
   void (*restorer)();
   SignalSet mask;
 };
+
+inline void set_action(int signal, const SignalAction* action, SignalAction* earlier) {
+  system_call(SYS_rt_sigaction, signal, address_of(action), address_of(earlier), sizeof(SignalSet));
+}
+
+extern "C" [[gnu::visibility("hidden")]] void return_from_handler();
 
 }  // namespace rvm::packed

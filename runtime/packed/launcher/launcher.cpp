@@ -1,6 +1,6 @@
 // The first pages of a packed executable, which are all that the kernel loads.
 //
-// It checks the file, and then does the kernel's work for the rvm inside it: it maps that and the system's dynamic
+// It has the file checked, and does the kernel's work for the rvm inside it: it maps that and the system's dynamic
 // loader, and starts the loader. The libraries that rvm needs reach the loader as files in memory, through LD_PRELOAD.
 // It has no C library, and nothing relocates it, so no constant may hold an address.
 #include <elf.h>
@@ -12,18 +12,20 @@
 #include <cerrno>
 
 #include "runtime/packed/format.h"
+#include "runtime/packed/launcher/check.h"
 #include "runtime/packed/launcher/kernel.h"
 #include "runtime/packed/launcher/text.h"
 #include "runtime/packed/launcher/without_proc.h"
 
 // The kernel starts here, with the arguments, the environment and the auxiliary vector on top of the stack.
 asm(".pushsection .text; .balign 4; .globl _start; _start: " RVM_START_BODY(launch) ".popsection");
+asm(".pushsection .text; .balign 4; .globl return_from_handler; return_from_handler: " RVM_SIGNAL_RETURN_BODY
+    ".popsection");
 
 namespace rvm::packed {
 namespace {
 
 constexpr int kStandardError = 2;
-constexpr int kCannotRun = 126;
 constexpr char kPreloadName[] = "LD_PRELOAD=";
 // The loader knows a library by its path, so this spelling is used for no other.
 constexpr char kPreloadFolder[] = "/proc/./self/fd/";
@@ -32,42 +34,29 @@ constexpr size_t kLongestNumber = 10;
 const char* program_name;
 size_t page_size;
 Handover handover;
-alignas(64) char block[kChecksumBlock];
+alignas(Elf64_Ehdr) char block[kSmallestPageSize];
 
 void complain(const char* text) { system_call(SYS_write, kStandardError, address_of(text), length_of(text)); }
 
-[[noreturn]] void fail(const char* problem) {
+void report(const char* problem) {
   complain(program_name);
   complain(": ");
   complain(problem);
   complain("\n");
-  system_call(SYS_exit_group, kCannotRun);
-  __builtin_unreachable();
+}
+
+[[noreturn]] void fail(const char* problem) {
+  finish_check();
+  report(problem);
+  end_process(kCannotRun);
 }
 
 long open_for_reading(const char* path) { return system_call(SYS_openat, AT_FDCWD, address_of(path), O_RDONLY); }
-
-bool read_at(long file, void* room, size_t size, size_t offset) {
-  return system_call(SYS_pread64, file, address_of(room), size, offset) == static_cast<long>(size);
-}
 
 char* map(const char* place, size_t size, int protection, int flags, long file, size_t offset) {
   const long result = system_call(SYS_mmap, address_of(place), size, protection, MAP_PRIVATE | flags, file, offset);
   if (result < 0) fail("cannot map this executable into memory");
   return reinterpret_cast<char*>(result);
-}
-
-// Reading is quicker than mapping, and leaves nothing resident.
-bool has_right_checksum(long file, size_t file_size) {
-  const size_t end = file_size - sizeof(Checksum);
-  Checksum found = 0;
-  for (size_t offset = 0; offset < end; offset += kChecksumBlock) {
-    const size_t size = end - offset < kChecksumBlock ? end - offset : kChecksumBlock;
-    if (!read_at(file, block, size, offset)) return false;
-    found = add_block(found, block, size);
-  }
-  Checksum expected = 0;
-  return read_at(file, &expected, sizeof expected, end) && found == expected;
 }
 
 const Header& check_and_map(long file) {
@@ -76,7 +65,8 @@ const Header& check_and_map(long file) {
   Header header;
   if (!read_at(file, &header, sizeof header, kHeaderOffset) || size < header.file_size)
     fail("this executable is cut short: get a new copy, and do not strip it");
-  if (!has_right_checksum(file, size)) fail("this executable is damaged: get a new copy");
+  start_check(file, size, [] { report("this executable is damaged: get a new copy"); });
+  handover.finish_check = finish_check;
   handover.file = map(nullptr, size, PROT_READ, 0, file, 0);
   handover.modified = status.st_mtim.tv_sec;
   return *reinterpret_cast<const Header*>(handover.file + kHeaderOffset);

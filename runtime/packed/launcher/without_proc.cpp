@@ -9,9 +9,6 @@
 #include "runtime/packed/launcher/kernel.h"
 #include "runtime/packed/launcher/text.h"
 
-extern "C" [[gnu::visibility("hidden")]] void return_from_handler();
-asm(".pushsection .text; .balign 4; return_from_handler: " RVM_SIGNAL_RETURN_BODY ".popsection");
-
 // The linker's names for the ends of the launcher's code, whose own calls are not handed over.
 extern "C" [[gnu::visibility("hidden")]] const char __ehdr_start[], __etext[];  // NOLINT(bugprone-reserved-identifier)
 
@@ -21,10 +18,6 @@ namespace {
 int paths_left;
 SignalAction earlier_action;
 SignalSet earlier_mask;
-
-void set_action(const SignalAction* action, SignalAction* earlier) {
-  system_call(SYS_rt_sigaction, SIGSYS, address_of(action), address_of(earlier), sizeof(SignalSet));
-}
 
 // The number that a path below /proc ends in, or -1.
 int descriptor_in(const char* path) {
@@ -37,7 +30,7 @@ int descriptor_in(const char* path) {
 
 void stop_serving(ucontext_t& context) {
   system_call(SYS_prctl, PR_SET_SYSCALL_USER_DISPATCH, PR_SYS_DISPATCH_OFF);
-  set_action(&earlier_action, nullptr);
+  set_action(SIGSYS, &earlier_action, nullptr);
   *reinterpret_cast<SignalSet*>(&context.uc_sigmask) = earlier_mask;
 }
 
@@ -69,7 +62,7 @@ bool serve_descriptor_paths(int count) {
   const SignalSet all_others = ~(SignalSet{1} << (SIGSYS - 1));
   system_call(SYS_rt_sigprocmask, SIG_SETMASK, address_of(&all_others), address_of(&earlier_mask), sizeof(SignalSet));
   const SignalAction action = {on_system_call, SA_SIGINFO | SignalAction::kHasRestorer, return_from_handler, 0};
-  set_action(&action, &earlier_action);
+  set_action(SIGSYS, &action, &earlier_action);
   return true;
 }
 

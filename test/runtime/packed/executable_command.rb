@@ -76,6 +76,24 @@ test "a cut executable says so, wherever it was cut" do
   end
 end
 
+test "an executable says that it is damaged even if that makes its runtime crash" do
+  write_project("main.rb" => "puts :ran")
+  pack
+  whole = File.binread("tool")
+  (0x20000..0xa0000).step(0x8000) do |place|
+    File.binwrite("tool", whole.dup.tap { _1[place, 0x8000] = "\xff".b * 0x8000 })
+    result = run_tool
+    assert_equal ["", 126], [result.stdout, result.status.exitstatus]
+    assert_match(/this executable is damaged/, result.stderr)
+  end
+end
+
+test "the check leaves the program no child" do
+  write_project("main.rb" => 'p((Process.wait rescue $!.class), File.read("/proc/thread-self/children"))')
+  pack
+  assert_equal "Errno::ECHILD\n\"\"\n", tool_output
+end
+
 test "a damaged executable says so, wherever the damage is" do
   write_project("main.rb" => "puts :ran")
   pack
