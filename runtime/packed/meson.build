@@ -9,6 +9,7 @@ launcher = executable(
   'launcher.bin',
   'launcher/check.cpp',
   'launcher/launcher.cpp',
+  'launcher/memory.cpp',
   'launcher/without_proc.cpp',
   include_directories: root_include,
   cpp_args: ['-fPIE', '-ffreestanding', '-DXXH_FORCE_MEMORY_ACCESS=1', '-fno-exceptions', '-fno-stack-protector',

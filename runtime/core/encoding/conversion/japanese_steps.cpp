@@ -196,7 +196,8 @@ class EscapeWriter : public CharacterStep<EscapeWriter> {
     utf8proc_decompose_char(kFirstHalfWidth + (kana - '\xa1'), &pair[1], 1, options, nullptr);
     const int32_t wide = pair[1];
     const bool is_mark = wide == kFirstCombiningMark || wide == kFirstCombiningMark + 1;
-    if (is_mark && held_ >= L'カ' && held_ <= L'ホ' && utf8proc_normalize_utf32(pair, 2, UTF8PROC_COMPOSE) == 1) {
+    const bool takes_mark = held_ >= int32_t{U'カ'} && held_ <= int32_t{U'ホ'};
+    if (is_mark && takes_mark && utf8proc_normalize_utf32(pair, 2, UTF8PROC_COMPOSE) == 1) {
       held_ = pair[0];
       return flush(output);
     }
