@@ -65,7 +65,8 @@ class Machine {
     const auto version = unit.fixed<uint16_t>();
     if (version >= 5) unit.take(2);  // The sizes of an address and of a segment.
     Reader header(unit.take(unit.fixed<uint32_t>()));
-    header.take(version >= 4 ? 3 : 2);    // What instructions are like, which on this processor is bytes.
+    instruction_bytes_ = header.fixed<uint8_t>();
+    header.take(version >= 4 ? 2 : 1);    // The operations in an instruction, and whether a row starts a statement.
     line_base_ = header.fixed<int8_t>();  // NOLINT(bugprone-signed-char-misuse): it is a signed number.
     line_range_ = std::max<unsigned>(header.fixed<uint8_t>(), 1);
     first_special_ = std::max<unsigned>(header.fixed<uint8_t>(), 1);
@@ -75,16 +76,16 @@ class Machine {
   void step(Reader& program) {
     const unsigned opcode = program.fixed<uint8_t>();
     if (opcode >= first_special_) {
-      address_ += (opcode - first_special_) / line_range_;
+      advance((opcode - first_special_) / line_range_);
       line_ += line_base_ + (opcode - first_special_) % line_range_;
       return add_row();
     }
     switch (opcode) {
       case kExtended: return step_extended(Reader(program.take(program.variable())));
       case kCopy: return add_row();
-      case kAdvanceAddress: address_ += program.variable(); return;
+      case kAdvanceAddress: return advance(program.variable());
       case kAdvanceLine: line_ += program.variable(true); return;
-      case kAdvanceByConstant: address_ += (UINT8_MAX - first_special_) / line_range_; return;
+      case kAdvanceByConstant: return advance((UINT8_MAX - first_special_) / line_range_);
       case kAdvanceByWord: address_ += program.fixed<uint16_t>(); return;
       default:
         for (char count = Reader(operand_counts_, opcode - 1).fixed<char>(); count > 0; --count) program.variable();
@@ -94,6 +95,8 @@ class Machine {
  private:
   enum { kExtended, kCopy, kAdvanceAddress, kAdvanceLine, kAdvanceByConstant = 8, kAdvanceByWord };
   enum { kEndSequence = 1, kSetAddress };
+
+  void advance(uint64_t instructions) { address_ += instructions * instruction_bytes_; }
 
   void step_extended(Reader instruction) {
     const auto opcode = instruction.fixed<uint8_t>();
@@ -116,6 +119,7 @@ class Machine {
 
   uintptr_t base_;
   std::vector<LineSpan>& spans_;
+  unsigned instruction_bytes_;  // Of the shortest.
   int line_base_;
   unsigned line_range_;
   unsigned first_special_;
