@@ -10,6 +10,7 @@
 
 #include "runtime/core/profiling/profiling.h"
 #include "runtime/heap/log.h"
+#include "runtime/interp/own_signals.h"
 #include "runtime/interp/sanitizer.h"
 #include "runtime/object/error.h"
 
@@ -177,8 +178,8 @@ int interrupting_signal() {
   static const int number = [] {
     struct sigaction action = {};
     action.sa_handler = [](int) {};
-    sigaction(SIGRTMAX - 1, &action, nullptr);
-    return SIGRTMAX - 1;
+    sigaction(own_signal(OwnSignal::Interrupting), &action, nullptr);
+    return own_signal(OwnSignal::Interrupting);
   }();
   return number;
 }

@@ -34,6 +34,11 @@ class Words {
   std::vector<char*> pointers_;
 };
 
+struct Failure {
+  int error;
+  bool is_of_directory;
+};
+
 // Everything is prepared beforehand, because a child of vfork may not allocate.
 class Launch {
  public:
@@ -60,8 +65,24 @@ class Launch {
     }
   }
 
-  // Returns only if it fails, with errno set.
-  void run() {
+  // Returns only if it fails.
+  Failure run() {
+    try_to_run();
+    return {errno, failed_in_directory_};
+  }
+
+  [[noreturn]] void fail(Failure failure) const {
+    raise_errno(failure.error, failure.is_of_directory ? directory_ : path_.text());
+  }
+
+  // Gives the descriptor a number that no redirection names, if there is one.
+  void move_out_of_the_way(int& descriptor) const {
+    const int moved = descriptor < first_spare_ ? fcntl(descriptor, F_DUPFD_CLOEXEC, first_spare_) : -1;
+    if (moved >= 0) close(std::exchange(descriptor, moved));
+  }
+
+ private:
+  void try_to_run() {
     if (terminal_ >= 0) {
       if (setsid() < 0 || ioctl(static_cast<int>(terminal_), TIOCSCTTY, 0) < 0) return;
     } else if (group_ >= 0 && setpgid(0, static_cast<pid_t>(group_)) < 0) {
@@ -82,9 +103,6 @@ class Launch {
     if (errno == ENOEXEC) execve("/bin/sh", script_arguments_.get(), environment_.get());
   }
 
-  [[noreturn]] void fail(int number) const { raise_errno(number, failed_in_directory_ ? directory_ : path_.text()); }
-
- private:
   struct Redirection {
     int target;
     int source;     // -1 closes the target.
@@ -126,7 +144,7 @@ class Launch {
   std::vector<std::pair<int, rlimit>> limits_;
   std::vector<Redirection> redirections_;
   int first_spare_ = STDERR_FILENO + 1;
-  volatile bool failed_in_directory_ = false;
+  bool failed_in_directory_ = false;
 };
 
 // The child shares this process's memory until it runs the program, so none of our handlers may run in it.
@@ -139,29 +157,35 @@ void forget_signal_handlers() {
   }
 }
 
-[[gnu::noinline]] pid_t start_child(Launch& launch, const sigset_t& mask, volatile int& error) {
+[[gnu::noinline]] pid_t start_child(Launch& launch, const sigset_t& mask, int report) {
   const pid_t child =
       vfork();  // NOLINT(clang-analyzer-security.insecureAPI.vfork): fork copies the heap's page tables.
   if (child != 0) return child;
   forget_signal_handlers();
   pthread_sigmask(SIG_SETMASK, &mask, nullptr);
-  launch.run();
-  error = errno;
+  const Failure failure = launch.run();
+  std::ignore = write(report, &failure, sizeof failure);
   _exit(127);
 }
 
+// The child reports through a pipe, since under qemu-user vfork neither shares memory nor waits.
 long spawn(Hash& plan) {
   Launch launch(plan);
   flush_before_child();
+  int report[2];
+  if (with_descriptors([&] { return pipe2(report, O_CLOEXEC); }) < 0) launch.fail({errno, false});
+  for (int& end : report) launch.move_out_of_the_way(end);
   sigset_t all;
   sigset_t previous;
   sigfillset(&all);
   pthread_sigmask(SIG_SETMASK, &all, &previous);
-  volatile int error = 0;
-  const pid_t child = start_child(launch, previous, error);
-  const int failure = child < 0 ? errno : error;
+  const pid_t child = start_child(launch, previous, report[1]);
+  Failure failure = {errno, false};
+  close(report[1]);
+  const bool has_failed = child < 0 || read(report[0], &failure, sizeof failure) > 0;
+  close(report[0]);
   pthread_sigmask(SIG_SETMASK, &previous, nullptr);
-  if (failure == 0) return child;
+  if (!has_failed) return child;
   if (child > 0) waitpid(child, nullptr, 0);
   launch.fail(failure);
 }
@@ -169,8 +193,7 @@ long spawn(Hash& plan) {
 void replace_process(Hash& plan) {
   Launch launch(plan);
   finish_all_output();
-  launch.run();
-  launch.fail(errno);
+  launch.fail(launch.run());
 }
 
 }  // namespace

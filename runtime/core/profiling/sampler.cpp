@@ -13,6 +13,7 @@
 #include "runtime/heap/log.h"
 #include "runtime/interp/execution.h"
 #include "runtime/interp/frame.h"
+#include "runtime/interp/own_signals.h"
 
 namespace rvm::profiling {
 namespace {
@@ -33,8 +34,6 @@ Buffer* buffer = nullptr;
 FindBlockedFrame blocked_frame = nullptr;
 thread_local bool has_timer = false;
 thread_local long last_time = 0;
-
-int sampling_signal() { return SIGRTMAX - 2; }  // SIGPROF is left to the program.
 
 long processor_time() {
   timespec time = {};
@@ -137,7 +136,7 @@ void start_sampling(FindBlockedFrame find_blocked_frame) {
     errno = error;
   };
   action.sa_flags = SA_RESTART | SA_SIGINFO;
-  sigaction(sampling_signal(), &action, nullptr);
+  sigaction(own_signal(OwnSignal::Sampling), &action, nullptr);
   sample_this_thread();
 }
 
@@ -154,7 +153,7 @@ void sample_this_thread() {
   sigevent event = {};
   event.sigev_notify = SIGEV_THREAD_ID;
   event._sigev_un._tid = gettid();
-  event.sigev_signo = sampling_signal();
+  event.sigev_signo = own_signal(OwnSignal::Sampling);
   last_time = processor_time();
   timer_t timer = {};
   const itimerspec period = {{0, kPeriodNanoseconds}, {0, kPeriodNanoseconds}};

@@ -8,6 +8,12 @@ test "commands and their statuses" do
   assert_raises(RuntimeError, "Command failed with exit 1: false") { system("false", exception: true) }
 end
 
+test "a child's failure to start is known whichever descriptors it redirects" do
+  assert_raises(Errno::ENOENT) { spawn("/nonexistent/program", (3..40).to_h { [_1, :out] }) }
+  assert_raises(Errno::ENOENT) { spawn("/nonexistent/program", close_others: true) }
+  assert_raises(Errno::ENOENT, %r{/nonexistent/folder}) { spawn("true", chdir: "/nonexistent/folder") }
+end
+
 test "an argument list passes through no shell" do
   assert_equal "$HOME; *\n", IO.popen(["echo", "$HOME; *"], &:read)
 end
