@@ -20,6 +20,9 @@ module Subprocess
   # Stops a process that prints in an endless loop before it fills the disk.
   FILE_SIZE_LIMIT = 256 << 20
 
+  # Multiplies every time limit. scripts/aarch64 sets the variable.
+  SLOWDOWN = ENV.key?("RVM_EMULATED") ? 5 : 1
+
   # Read once, because tests change TMPDIR and look at what appears in it.
   TEMP_FOLDER = Dir.tmpdir
 
@@ -32,7 +35,7 @@ module Subprocess
       program, *arguments = command
       pid = spawn(env, [program, program], *arguments,
                   chdir: chdir, pgroup: true, rlimit_core: 0, rlimit_fsize: FILE_SIZE_LIMIT, **streams)
-      status, timed_out = wait(pid, timeout, progress)
+      status, timed_out = wait(pid, timeout * SLOWDOWN, progress)
       stdout, stderr = streams.values_at(:out, :err).map { |path| File.binread(path).force_encoding("UTF-8") }
       Result.new(stdout, stderr, status, timed_out)
     end

@@ -52,11 +52,12 @@ end
 
 # Runs `action` in the script while the compiler is held up.
 def during_compilation(action, set_up: "")
+  waiting = "File.size?('pids') or sleep 0.05\n" * 400 # A loop would get hot, if the compiler were slow to start.
   held = mock_compiler("until [ -e #{Dir.pwd}/go ]; do sleep 0.02; done")
   rvm("-j:threshold=5", "-j:p", held, script: <<~RUBY)
     #{set_up}
     #{HEAT}
-    sleep 0.01 until File.size?("pids")
+    #{waiting}
     #{action}
     File.write("#{Dir.pwd}/go", "")
     #{FINISH}

@@ -4,7 +4,10 @@ def bench(*arguments)
   Subprocess.run([File.join(Project::ROOT, "scripts/bench"), "--rvm", RVM, "--ruby", "ruby", *arguments], timeout: 120)
 end
 
+def skip_unless_orphans_can_be_adopted = skip_if_emulated("qemu-user lacks PR_SET_CHILD_SUBREAPER")
+
 test "loops are reported apart from programs, with time and memory" do
+  skip_unless_orphans_can_be_adopted
   write_file("scripts/loop_count.rb", "puts 1")
   write_file("scripts/large.rb", "text = 'x' * 80_000_000; sleep 0.2; puts text.size")
   result = bench("--only", "ruby,rvm", "scripts")
@@ -16,6 +19,7 @@ test "loops are reported apart from programs, with time and memory" do
 end
 
 test "the time of a detached process is counted" do
+  skip_unless_orphans_can_be_adopted
   write_file("detach.rb", <<~RUBY)
     fork do
       fork { nil while Process.clock_gettime(Process::CLOCK_PROCESS_CPUTIME_ID) < 0.5 }
@@ -25,6 +29,7 @@ test "the time of a detached process is counted" do
 end
 
 test "a different output or a failure is a fault, unless the lines are ignored" do
+  skip_unless_orphans_can_be_adopted
   write_file("engine.rb", "puts defined?(RVM) ? :rvm : :ruby")
   write_file("broken.rb", "exit 3")
   result = bench("--only", "ruby,rvm", "engine.rb", "broken.rb")
@@ -34,6 +39,7 @@ test "a different output or a failure is a fault, unless the lines are ignored" 
 end
 
 test "scripts with one name each get a row" do
+  skip_unless_orphans_can_be_adopted
   write_file("first/run.rb", "puts 1")
   write_file("second/run.rb", "puts 2")
   assert_match(%r{^first/run .*\nsecond/run }, bench("--only", "rvm", "first", "second").stdout)

@@ -24,6 +24,14 @@ test "a test that asserts nothing fails" do
   assert_match(/asserts nothing/, failures_of("test('t') { 1 }").first)
 end
 
+test "a test is skipped only under emulation" do
+  job = TestRunner::HarnessJob.new(write_tests("test('t') { skip_if_emulated('why'); assert false }"), STAND_IN)
+  ENV["RVM_EMULATED"] = "1"
+  assert_equal [nil, "why"], job.run.first.to_h.values_at(:failure, :reason_to_skip)
+  ENV.delete("RVM_EMULATED")
+  assert_match(/expected a true value/, job.run.first.failure)
+end
+
 test "a file that does not parse fails" do
   assert_match(/SyntaxError/, failures_of("def").first)
 end

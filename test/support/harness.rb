@@ -6,6 +6,8 @@
 # Not a StandardError, so that a plain `rescue` in the code under test cannot swallow it.
 class AssertionFailed < Exception; end # rubocop:disable Lint/InheritException
 
+class TestSkipped < Exception; end # rubocop:disable Lint/InheritException
+
 $assertion_count = 0
 
 # The runner picks these records out from whatever else the tests print.
@@ -26,8 +28,15 @@ def test(name)
   raise AssertionFailed, "the test asserts nothing" if $assertion_count == count_before
 
   report_to_runner("pass", "")
+rescue TestSkipped => e
+  report_to_runner("skip", e.message)
 rescue Exception => e # rubocop:disable Lint/RescueException
   report_error_to_runner(e)
+end
+
+# For a test of something that qemu-user does not do as Linux does. scripts/aarch64 sets the variable.
+def skip_if_emulated(reason)
+  raise TestSkipped, reason if ENV.key?("RVM_EMULATED")
 end
 
 def assert(value, message = nil)

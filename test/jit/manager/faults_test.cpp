@@ -124,6 +124,10 @@ TEST_CASE_METHOD(Sandbox, "both sides of a fork finish the pending job", "[manag
 }
 
 TEST_CASE_METHOD(Sandbox, "the script sees no child and no descriptor", "[manager]") {
+  if (std::getenv("RVM_EMULATED") != nullptr) {
+    WARN("Skipped: qemu-user makes no child without SIGCHLD");
+    return;
+  }
   CHECK(succeeds(in_child([&] {
     static volatile sig_atomic_t signalled;
     std::signal(SIGCHLD, [](int) { signalled = 1; });

@@ -23,17 +23,22 @@ test "the launcher leaves no trace in the environment or among the descriptors" 
   assert_equal %(""\n0\n), tool_output(env: { "LD_PRELOAD" => "" })
 end
 
-test "it can fork, start programs, handle signals and change its title" do
+test "it can fork, start programs and handle signals" do
   write_project("main.rb" => <<~'RUBY')
     Process.wait(fork { puts File.read(__FILE__).size.positive? })
     print `/bin/echo child`
     trap("USR1") { puts :signal }
     Process.kill("USR1", $$)
-    Process.setproctitle("new")
-    puts File.read("/proc/self/cmdline")[0, 3]
   RUBY
   pack
-  assert_equal "true\nchild\nsignal\nnew\n", tool_output
+  assert_equal "true\nchild\nsignal\n", tool_output
+end
+
+test "it can change its title" do
+  skip_if_emulated "qemu-user makes up /proc/self/cmdline"
+  write_project("main.rb" => 'Process.setproctitle("new"); puts File.read("/proc/self/cmdline")[0, 3]')
+  pack
+  assert_equal "new\n", tool_output
 end
 
 test "the runtime's own libraries come from the executable" do

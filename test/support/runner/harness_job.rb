@@ -42,12 +42,13 @@ module TestRunner
       when "file" then @file = text
       when "test" then @test = text
       when "pass" then conclude(nil)
+      when "skip" then conclude(nil, text)
       when "fail" then conclude(relative(text.gsub(BACKTRACE_NOISE, "")))
       end
     end
 
-    def conclude(failure)
-      @verdicts << Verdict.new("#{relative(@file)} [#{@mode.name}] #{@test}", failure)
+    def conclude(failure, reason_to_skip = nil)
+      @verdicts << Verdict.new("#{relative(@file)} [#{@mode.name}] #{@test}", failure, reason_to_skip)
       @test = nil
     end
   end

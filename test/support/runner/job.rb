@@ -4,8 +4,8 @@ require_relative "../../../scripts/lib/project"
 require_relative "../../../scripts/lib/subprocess"
 
 module TestRunner
-  # `failure` is nil for a pass.
-  Verdict = Struct.new(:name, :failure)
+  # A pass has neither a `failure` nor a `reason_to_skip`.
+  Verdict = Struct.new(:name, :failure, :reason_to_skip)
 
   class Job
     # Stacks are scanned conservatively, so locals must stay on them; and rvm frees nothing at exit.

@@ -30,12 +30,13 @@ coverage = TestRunner::Coverage.new.tap(&:clear) if options[:coverage]
 $stdout.sync = true
 verdicts = Parallel.map(jobs, jobs: options[:jobs]) do |job|
   job.run.each do |verdict|
+    print "SKIP #{verdict.name}: #{verdict.reason_to_skip}\n" if verdict.reason_to_skip
     next unless verdict.failure
 
     details = verdict.failure.lines(chomp: true).first(FAILURE_LINES).map { |line| "    #{line}\n" }
     print "FAIL #{verdict.name}\n#{details.join}"
   end
-end.flatten
+end.flatten.reject(&:reason_to_skip)
 
 coverage&.report
 failed = verdicts.count(&:failure)

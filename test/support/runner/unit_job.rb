@@ -27,7 +27,7 @@ module TestRunner
 
     def verdict(name, report)
       passed = report.include?('<OverallResult success="true"')
-      Verdict.new("[unit] #{CGI.unescapeHTML(name)}", (plain_text(report) unless passed))
+      Verdict.new("[unit] #{CGI.unescapeHTML(name)}", (plain_text(report) unless passed), report[/Skipped: (.*)/, 1])
     end
 
     def plain_text(report)

@@ -84,8 +84,13 @@ def extension_for(feature)
   installed("require '#{feature}'", "-Iold/lib/gem", RVM_RUBY_HOME: "old").stderr[%r{/old/lib/(\S+\.so)}, 1]
 end
 
+def platform = "#{RbConfig::CONFIG["host_cpu"]}-linux"
+
+test "the platform is named as the installed Ruby names it" do
+  assert_equal platform, rvm("-e", "print RUBY_PLATFORM").stdout
+end
+
 test "extensions are looked for in the folders for compiled files" do
-  platform = "#{RbConfig::CONFIG["host_cpu"]}-linux"
   files = %W[ruby/3.1.0/#{platform}/a.so ruby/site_ruby/3.1.0/#{platform}/b.so
              #{platform}-gnu/ruby/vendor_ruby/3.1.0/c.so ruby/gems/3.1.0/extensions/#{platform}/3.1.0/tool-1/d.so]
   files.each { |file| write_file("old/lib/#{file}", "") }
