@@ -25,6 +25,14 @@ endif
 # The linker puts the functions that start-up runs side by side: see scripts/order-start-up.
 add_project_arguments('-ffunction-sections', language: 'cpp')
 
+compiler = meson.get_compiler('cpp')
+if compiler.get_id() == 'gcc' and compiler.version().version_compare('>=13')
+  # It takes a reference into the heap, such as `call().as<Array>()`, for one into the temporary Value.
+  add_project_arguments('-Wno-dangling-reference', language: 'cpp')
+  # Without strict aliasing, GCC 14.2 may conclude that a function reads no memory, and drop what was stored for it.
+  add_project_arguments('-fno-ipa-modref', language: ['cpp', 'c'])
+endif
+
 if get_option('b_coverage')
   add_project_arguments('-DRVM_COVERAGE', language: 'cpp')
 endif

@@ -3,8 +3,10 @@ if not get_option('tests')
   subdir_done()
 endif
 
-unit_test_sources = files('unit_main.cpp')
-unit_test_deps = [dependency('catch2'), fmt]
+catch2 = dependency('catch2')
+has_own_main = catch2.version().version_compare('>=3')
+unit_test_sources = has_own_main ? [] : files('unit_main.cpp')
+unit_test_deps = [has_own_main ? dependency('catch2-with-main') : catch2, fmt]
 
 # One subdir() line for each folder of C++ tests.
 subdir('gen')

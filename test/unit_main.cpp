@@ -1,4 +1,4 @@
-// The entry point of the C++ unit tests. It is a file of its own because Catch2's runner is slow to compile.
+// The entry point of the C++ unit tests under Catch2 2, whose runner is slow to compile. Catch2 3 has it in a library.
 
 #define CATCH_CONFIG_MAIN
-#include <catch2/catch.hpp>
+#include "test/support/catch.h"

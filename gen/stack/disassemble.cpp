@@ -3,6 +3,7 @@
 
 #include "gen/stack/listing.h"
 #include "gen/stack/opcodes.h"
+#include "gen/stack/real_text.h"
 #include "gen/syntax/ast.h"
 #include "gen/syntax/characters.h"
 
@@ -22,7 +23,7 @@ std::string show_literal(const Code& code, uint32_t index) {
   switch (literal.kind) {
     case Literal::Kind::Integer: return std::to_string(literal.integer);
     case Literal::Kind::BigInteger: return fmt::format("{} (base {})", literal.text, literal.integer);
-    case Literal::Kind::Float: return fmt::format("{:#}", literal.real);
+    case Literal::Kind::Float: return real_text(literal.real);
     case Literal::Kind::Symbol: return ":" + literal.text;
     case Literal::Kind::String:
       return syntax::quoted(literal.text) + (literal.encoding == "UTF-8" ? "" : " " + literal.encoding);

@@ -3,6 +3,7 @@
 
 #include <unordered_map>
 
+#include "gen/stack/real_text.h"
 #include "jit/ir/function.h"
 #include "runtime/interp/body.h"
 #include "runtime/object/module.h"
@@ -31,14 +32,14 @@ std::string describe_constant(const Node& node) {
   const Value value = node.value();
   switch (node.op) {
     case Op::Integer: return std::to_string(node.number);
-    case Op::Real: return fmt::format("{:#}", node.real());
+    case Op::Real: return stack::real_text(node.real());
     case Op::Truth: return node.number != 0 ? "yes" : "no";
     case Op::Shape: return describe_shape(static_cast<ShapeId>(node.number));
     case Op::Address: return node.number != 0 ? "<address>" : "<null>";
     default: break;
   }
   if (value.is_fixnum()) return fmt::format("'{}", value.as_fixnum());
-  if (value.is_float()) return fmt::format("'{:#}", value.as_float());
+  if (value.is_float()) return "'" + stack::real_text(value.as_float());
   if (value.is_symbol()) return fmt::format(":{}", name_of(value.as_symbol()));
   if (value.is<Module>()) return module_name(value.as<Module>());
   return value.is_heap() ? fmt::format("<{}>", describe(node.type)) : describe(node.type);

@@ -164,7 +164,9 @@ Module* existing_singleton_class(Value object) {
 }
 
 Module& singleton_class(Value object) {
-  if (object.is_nil() || object.is_true() || object.is_false()) return class_of(object);
+  if (object.is_nil()) return *classes.NilClass;
+  if (object.is_true()) return *classes.TrueClass;
+  if (object.is_false()) return *classes.FalseClass;
   if (!object.can_have_state()) raise_error(classes.TypeError, "can't define singleton");
   if (Module* existing = existing_singleton_class(object)) return *existing;
   const auto* klass = object.try_as<Module>();

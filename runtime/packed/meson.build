@@ -12,7 +12,7 @@ launcher = executable(
   'launcher/memory.cpp',
   'launcher/without_proc.cpp',
   include_directories: root_include,
-  cpp_args: ['-fPIE', '-ffreestanding', '-DXXH_FORCE_MEMORY_ACCESS=1', '-fno-exceptions', '-fno-stack-protector',
+  cpp_args: ['-fPIE', '-fno-builtin', '-DXXH_FORCE_MEMORY_ACCESS=1', '-fno-exceptions', '-fno-stack-protector',
              '-fvisibility=hidden', '-fno-asynchronous-unwind-tables'],
   link_args: ['-nostdlib', '-static-pie', '-s', '-Wl,-z,noseparate-code,-z,norelro'],
   override_options: ['b_sanitize=none', 'b_coverage=false', 'optimization=2'],

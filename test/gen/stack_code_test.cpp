@@ -1,8 +1,8 @@
 // Every Ruby file of the project compiles to stack code that keeps its promises and survives serialisation.
-#include <catch2/catch.hpp>
 #include <filesystem>
 #include <fstream>
 #include <iterator>
+#include "test/support/catch.h"
 
 #include "gen/stack/compile.h"
 #include "test/gen/stack_verifier.h"

@@ -75,10 +75,12 @@ NamedEncodings NamedEncodings::parse(String& text) {
 
 void NamedEncodings::settle(Coding& coding) const {
   const EncodingId actual = external.value_or(default_external_encoding());
-  std::optional<EncodingId> wanted = internal || declines_internal ? internal : default_internal_encoding();
-  if (actual == EncodingId::Binary) wanted.reset();
-  coding.external = wanted ? actual : external;
-  coding.internal = wanted == actual ? std::nullopt : wanted;
+  const std::optional<EncodingId> wanted = internal || declines_internal ? internal : default_internal_encoding();
+  coding.external = external;
+  coding.internal.reset();
+  if (!wanted || actual == EncodingId::Binary) return;
+  coding.external = actual;
+  if (*wanted != actual) coding.internal = *wanted;
 }
 
 void apply_conversion_options(Coding& coding, Keywords options, bool text) {

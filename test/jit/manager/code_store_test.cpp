@@ -4,7 +4,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include <catch2/catch.hpp>
+#include "test/support/catch.h"
 
 #include "jit/manager/fault.h"
 #include "test/jit/manager/sandbox.h"

@@ -1,14 +1,12 @@
 // The compile service at work with a sound compiler: queueing, options and loading.
 #include <atomic>
-#include <catch2/catch.hpp>
 #include <csignal>
+#include "test/support/catch.h"
 
 #include "test/jit/manager/sandbox.h"
 
 namespace rvm::jit {
 namespace {
-
-using Catch::Contains;
 
 TEST_CASE_METHOD(Sandbox, "an unused service leaves no trace", "[manager]") {
   options.compiler = "/no/such/compiler";
@@ -65,9 +63,9 @@ TEST_CASE_METHOD(Sandbox, "cancelling a job kills its compiler", "[manager]") {
 
 TEST_CASE_METHOD(Sandbox, "a bad unit fails alone", "[manager]") {
   restart().submit(1, {"int f(void) { return nothing; }"}, 1, 0);
-  CHECK_THAT(await(1).failure, Contains("nothing"));
+  CHECK_THAT(await(1).failure, containing("nothing"));
   service->submit(2, {"int absent(void); int f(void) { return absent(); }"}, 1, 0);
-  CHECK_THAT(await(2).failure, Contains("undefined symbol: absent"));
+  CHECK_THAT(await(2).failure, containing("undefined symbol: absent"));
   CHECK(answer(compile(3)) == 3);
   CHECK(errors().empty());
 }
@@ -79,8 +77,8 @@ TEST_CASE_METHOD(Sandbox, "kept files are announced", "[manager]") {
   CHECK(answer(compile(1)) == 1);
   service->shutdown();
   const std::string folder = list(temp).at(0);
-  CHECK_THAT(errors(), Contains(folder));
-  CHECK_THAT(read_file(folder + "/unit1-1.c").value(), Contains(unit(1)));
+  CHECK_THAT(errors(), containing(folder));
+  CHECK_THAT(read_file(folder + "/unit1-1.c").value(), containing(unit(1)));
   CHECK(exists(folder + "/unit1-1.so"));
 }
 
@@ -89,7 +87,7 @@ TEST_CASE_METHOD(Sandbox, "warnings and debugging reach the compiler", "[manager
   mock_compiler(R"sh(echo "$*")sh");
   restart().submit(1, {"int answer(void) { int narrow = 1L << 40; return narrow + 1; }"}, 2, 0);
   CHECK(answer(await(1)) == 1);
-  CHECK_THAT(errors(), Contains("overflow") && Contains("-O0 -g"));
+  CHECK_THAT(errors(), containing("overflow") && containing("-O0 -g"));
 }
 
 }  // namespace

@@ -6,8 +6,8 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <catch2/catch.hpp>
 #include <csignal>
+#include "test/support/catch.h"
 
 #include "test/jit/manager/sandbox.h"
 
@@ -63,7 +63,7 @@ TEST_CASE_METHOD(Sandbox, "no working compiler means one warning", "[manager]") 
   CHECK(service->broken());
   CHECK(!compile(2).failure.empty());
   service->shutdown();
-  CHECK_THAT(errors(), Catch::Contains(culprit));
+  CHECK_THAT(errors(), containing(culprit));
   CHECK(std::ranges::count(errors(), '\n') == 1);
   CHECK(list(temp).empty());
 }

@@ -1,7 +1,7 @@
 // Each option by its effect on the Options struct, and the grammar's corners.
 #include "runtime/cli/options.h"
 
-#include <catch2/catch.hpp>
+#include "test/support/catch.h"
 
 #include "runtime/cli/option_values.h"
 
@@ -150,7 +150,7 @@ TEST_CASE("a bad option or value is named", "[options]") {
       {"-Ea -Eb", "default_external already set to a"},
       {"--backtrace-limit=-2", "wrong limit"},
   };
-  for (const auto& [line, message] : cases) CHECK_THAT(parse(line).error.value_or(""), Catch::Contains(message));
+  for (const auto& [line, message] : cases) CHECK_THAT(parse(line).error.value_or(""), containing(message));
 }
 
 TEST_CASE("the command line outranks RVMOPT, which outranks RUBYOPT", "[options]") {
@@ -177,7 +177,7 @@ TEST_CASE("a shebang line adds options", "[options]") {
 }
 
 TEST_CASE("help shows both spellings", "[options]") {
-  CHECK_THAT(help_text(), Catch::Contains("-j:t, --jit:threads=N") && Catch::Contains("-i[SUFFIX]"));
+  CHECK_THAT(help_text(), containing("-j:t, --jit:threads=N") && containing("-i[SUFFIX]"));
 }
 
 }  // namespace

@@ -17,7 +17,7 @@ test "IRB reads statements of several lines from a pipe" do
 end
 
 test "binding.pry changes the program's variables" do
-  result = rvm(script: "require 'pry'\nvalue = 20\nbinding.pry\np value", stdin: TYPED, env: repl_env)
+  result = rvm(script: "require 'pry'\nPry.config.multiline = false\nvalue = 20\nbinding.pry\np value", stdin: TYPED, env: repl_env)
   assert_match(/42\n\z/, result.stdout)
   assert_equal 1, result.stdout.scan("unexpected ')'").size
 end

@@ -1,7 +1,7 @@
 // How much the old generation may grow before the next major collection.
 #include "runtime/heap/pacing.h"
 
-#include <catch2/catch.hpp>
+#include "test/support/catch.h"
 
 namespace rvm::heap {
 namespace {

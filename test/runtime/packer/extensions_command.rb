@@ -11,9 +11,11 @@ end
 
 test "an extension brings the libraries that it needs, and they theirs" do
   compile_c("own/libs/libinner.so.1", "int inner(void) { return 41; }", "-Wl,-soname,libinner.so.1")
-  compile_c("own/libs/libouter.so", "int outer(void) { return inner() + 1; }", "own/libs/libinner.so.1", "-Wl,-rpath,$ORIGIN")
+  compile_c("own/libs/libouter.so", "int inner(void); int outer(void) { return inner() + 1; }", "own/libs/libinner.so.1",
+            "-Wl,-rpath,$ORIGIN")
   compile_c("project/answer.so", <<~C, "-Lown/libs", "-louter", "-Wl,-rpath,#{File.expand_path("own/libs")}")
     #include <ruby.h>
+    int outer(void);
     void Init_answer(void) { rb_define_global_const("ANSWER", INT2NUM(outer())); }
   C
   write_project("main.rb" => "require_relative 'answer'; p ANSWER")
