@@ -8,6 +8,10 @@ defined?(RVM::Packed) ? RVM::Packed.start_rubygems(&load_rubygems) : load_rubyge
 RVM::Identity.lend_to(Gem, Gem::Specification)
 Gem.remove_instance_variable(:@ruby_version) if Gem.instance_variable_defined?(:@ruby_version)
 
+# Bundler 2.4 and later overwrite what RubyGems remembers with the top level's RUBY_VERSION, which is rvm's.
+installed_version = Gem.ruby_version
+Gem.singleton_class.prepend(Module.new { define_method(:ruby_version) { installed_version } })
+
 # It goes into the first line of the commands that gems install, which both engines use.
 ruby = File.join(RbConfig::CONFIG["bindir"], RbConfig::CONFIG["ruby_install_name"])
 Gem.instance_variable_set(:@ruby, ruby.match?(/\s/) ? %("#{ruby}") : ruby)

@@ -81,6 +81,11 @@ test "Bundler resolves for the installed Ruby, and writes the same lockfile" do
   assert_match(/older \(1\).*ruby #{RUBY_VERSION}p#{RUBY_PATCHLEVEL}/m, files.fetch("Gemfile.lock"))
 end
 
+test "Gem.ruby_version stays the installed Ruby's when a newer Bundler resets it" do
+  script = "Gem.instance_variable_set(:@ruby_version, Gem::Version.new(RUBY_VERSION)); puts Gem.ruby_version"
+  assert_equal "#{RUBY_VERSION}\n", on_rvm("-e", script).stdout
+end
+
 test "bundle exec stays on rvm" do
   write_file("Gemfile", "")
   write_file("fixed", "#!/usr/bin/ruby\nsystem('ruby -e \"p RVM, Bundler\"')", mode: 0o755)
