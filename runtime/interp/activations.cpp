@@ -1,5 +1,7 @@
 #include "runtime/interp/activations.h"
 
+#include <algorithm>
+
 #include "runtime/interp/body.h"
 #include "runtime/interp/jit_interface.h"
 #include "runtime/interp/unwinder.h"
@@ -21,16 +23,29 @@ EnvExtras* specials_in(Env* env, bool needed) {
   return fiber_specials.extras.try_as<EnvExtras>();
 }
 
-Value read_special(Value EnvExtras::*field) {
-  const EnvExtras* extras = specials_in(inspect_env(caller_activation()), false);
+// A core method such as `grep` or `gsub` matches on its caller's behalf. These folders match only for themselves.
+bool has_own_matches(const Script& script) {
+  constexpr std::string_view kFolders[] = {"<internal:ext/", "<internal:core/loading/", "<internal:core/profiling/"};
+  return std::ranges::any_of(kFolders, [&](std::string_view folder) { return script.path.starts_with(folder); });
+}
+
+Activation owner_of_last_match() {
+  for (ActivationWalker walker; walker.next();) {
+    const Code* code = walker->code;
+    if (code != nullptr && (!code->is_core() || has_own_matches(code->script()))) return *walker;
+  }
+  return {};
+}
+
+Value read_special(const Activation& owner, Value EnvExtras::*field) {
+  const EnvExtras* extras = specials_in(inspect_env(owner), false);
   return extras != nullptr ? extras->*field : Value::nil();
 }
 
-void write_special(Value EnvExtras::*field, Value value) {
-  const Activation caller = caller_activation();
-  for (Code* code = caller.code; code != nullptr && !code->body().has_set_specials; code = code->parent())
+void write_special(const Activation& owner, Value EnvExtras::*field, Value value) {
+  for (Code* code = owner.code; code != nullptr && !code->body().has_set_specials; code = code->parent())
     code->body().has_set_specials = true;
-  if (EnvExtras* extras = specials_in(caller.env, !value.is_nil())) extras->*field = value;
+  if (EnvExtras* extras = specials_in(owner.env, !value.is_nil())) extras->*field = value;
 }
 
 }  // namespace
@@ -92,10 +107,10 @@ void set_last_match_for(const Proc& block, Value match) {
   if (EnvExtras* extras = specials_in(block.env, true)) extras->last_match = match;
 }
 
-Value last_match() { return read_special(&EnvExtras::last_match); }
-void set_last_match(Value match) { write_special(&EnvExtras::last_match, match); }
-Value last_line() { return read_special(&EnvExtras::last_line); }
-void set_last_line(Value line) { write_special(&EnvExtras::last_line, line); }
+Value last_match() { return read_special(owner_of_last_match(), &EnvExtras::last_match); }
+void set_last_match(Value match) { write_special(owner_of_last_match(), &EnvExtras::last_match, match); }
+Value last_line() { return read_special(caller_activation(), &EnvExtras::last_line); }
+void set_last_line(Value line) { write_special(caller_activation(), &EnvExtras::last_line, line); }
 
 // Handlers are never compiled.
 Value current_exception(RvmLink* top) {

@@ -29,7 +29,7 @@ module RVM
 
       def deadlock_error
         threads = Thread.list
-        main = Primitive.default_to_s(Thread.main)[/0x\h+/]
+        main = Primitive.default_to_s(Thread.main).rpartition(":").last.chop
         lines = ["No live threads left. Deadlock?",
                  "#{threads.size} threads, #{threads.size} sleeps current:#{main} main thread:#{main}"]
         threads.each do |thread|

@@ -31,7 +31,9 @@ module RVM
 
     def self.snippet(error, highlight)
       text = ErrorHighlight.__send__(:snippet_for, error)
-      highlight ? text.gsub(/.+/) { |line| "#{BOLD}#{line}#{RESET}" } : text
+      return text unless highlight
+
+      text.split("\n", -1).map { |line| line.empty? ? line : "#{BOLD}#{line}#{RESET}" }.join("\n")
     end
 
     def self.syntax_hint(path, highlight)

@@ -58,7 +58,8 @@ module RVM
           name = "_" if name.nil? && %i[req opt].include?(kind)
           format(PARAMETER_FORMATS[kind], name.to_s.delete("*&"))
         end
-        parts.join(", ").sub(/\*, \*\*, &\z/, "...")
+        parts[-3..] = "..." if parts.last(3) == %w[* ** &]
+        parts.join(", ")
       end
     end
   end

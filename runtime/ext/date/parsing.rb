@@ -23,8 +23,7 @@ class Date
 
     def self.free_fields(value, complete_year, limit)
       text = checked(value, limit)
-      Primitive.date_read_timestamp(text, FREE_ORDER, true) ||
-        keeping_last_match { FreeText.new(text).read(complete_year) }
+      Primitive.date_read_timestamp(text, FREE_ORDER, true) || FreeText.new(text).read(complete_year)
     end
 
     def self.standard_fields(standard, value, limit)
@@ -34,15 +33,7 @@ class Date
       fields = ORDERS[standard] && Primitive.date_read_timestamp(text, ORDERS[standard], false)
       return fields if fields && (standard != :rfc3339 || fields.key?(:zone))
 
-      keeping_last_match { Standards.read(standard, text) }
-    end
-
-    # A match made here would otherwise show in the program's $~.
-    def self.keeping_last_match
-      earlier = $~
-      yield
-    ensure
-      $~ = earlier
+      Standards.read(standard, text)
     end
   end
   private_constant :Text
