@@ -14,15 +14,28 @@ struct Family {
 };
 
 constexpr Family kFamilies[] = {
-    {"utf-8", CharacterSet::Utf8},           {"utf8", CharacterSet::Utf8},
-    {"cp65001", CharacterSet::Utf8},         {"ascii-8bit", CharacterSet::SingleByte},
-    {"us-ascii", CharacterSet::Ascii},       {"ascii", CharacterSet::Ascii},
-    {"shift_jis", CharacterSet::ShiftJis},   {"sjis", CharacterSet::ShiftJis},
-    {"windows-31j", CharacterSet::ShiftJis}, {"cp932", CharacterSet::ShiftJis},
-    {"macjapan", CharacterSet::ShiftJis},    {"euc", CharacterSet::Euc},
-    {"cp51932", CharacterSet::Euc},          {"big5", CharacterSet::DoubleByte},
-    {"gb", CharacterSet::DoubleByte},        {"cp936", CharacterSet::DoubleByte},
-    {"cp949", CharacterSet::DoubleByte},     {"cp95", CharacterSet::DoubleByte},
+    {"utf-8", CharacterSet::Utf8},
+    {"utf8", CharacterSet::Utf8},
+    {"cp65001", CharacterSet::Utf8},
+    {"ascii-8bit", CharacterSet::SingleByte},
+    {"us-ascii", CharacterSet::Ascii},
+    {"ascii", CharacterSet::Ascii},
+    {"shift_jis", CharacterSet::ShiftJis},
+    {"sjis", CharacterSet::ShiftJis},
+    {"windows-31j", CharacterSet::ShiftJis},
+    {"cp932", CharacterSet::ShiftJis},
+    {"macjapan", CharacterSet::ShiftJis},
+    {"euc", CharacterSet::Euc},
+    {"cp51932", CharacterSet::Euc},
+    {"big5", CharacterSet::DoubleByte},
+    {"gb", CharacterSet::DoubleByte},
+    {"cp936", CharacterSet::DoubleByte},
+    {"cp949", CharacterSet::DoubleByte},
+    {"cp95", CharacterSet::DoubleByte},
+    {"ansi_x3.4-1968", CharacterSet::Ascii},
+    {"646", CharacterSet::Ascii},
+    {"cswindows31j", CharacterSet::ShiftJis},
+    {"pck", CharacterSet::ShiftJis},
 };
 
 size_t decode_utf8(std::string_view text, utf8proc_int32_t& code_point) {

@@ -169,8 +169,9 @@ void Lexer::read_encoding_comment(Span comment) {
     std::string_view name = trim(text.substr(kKey.size()));
     if (!name.starts_with(':') && !name.starts_with('=')) continue;
     name = trim(name.substr(1), " \t\"");
-    const auto ends_name = [](char c) { return !is_name_part(c) && c != '-'; };
+    const auto ends_name = [](char c) { return !is_name_part(c) && c != '-' && c != '.'; };
     name = name.substr(0, std::ranges::find_if(name, ends_name) - name.begin());
+    name = trim(name, ".");  // ANSI_X3.4-1968 has a dot, but one at the end closes a sentence.
     for (const std::string_view line_ending : {"-unix", "-dos", "-mac"}) {
       if (name.ends_with(line_ending) && !equals_ignoring_case(name, "utf8-mac"))
         name.remove_suffix(line_ending.size());

@@ -155,7 +155,8 @@ Node* Parser::to_condition(Node* node, bool in_flip_flop) {
     diagnostics.warn_if_verbose(span, fmt::format("symbol literal in {}", place));
   } else if (is_number(*operand) || operand->is<SourceEncoding>()) {
     diagnostics.warn_if_verbose(span, fmt::format("literal in {}", place));
-  } else if (operand->is<Assign>() && is_plain_literal(*operand->as<Assign>().value)) {
+  } else if (operand->is<Assign>() && is_plain_literal(*operand->as<Assign>().value) &&
+             !operand->as<Assign>().target->is<Call>() && !operand->as<Assign>().target->is<ScopedConstant>()) {
     diagnostics.warn(span, "found '= literal' in conditional, should be ==");
   }
   return node;

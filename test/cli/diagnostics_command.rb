@@ -24,6 +24,11 @@ test "-w points out likely mistakes" do
                warnings("def m = 1\n2.times { m { 2 } }")
 end
 
+test "a literal that a condition assigns is pointed out only for a variable" do
+  assert_equal ["script.rb:1: warning: found '= literal' in conditional, should be =="], warnings("def m = (p if @a = 1)")
+  assert_equal [], warnings("def m(a) = (p if a[0] = 1)\ndef n(a) = (p if a.b = 1)")
+end
+
 test "--debug-frozen-string-literal says where a string was made" do
   script = "text = 'a'\ntext << 'b'"
   assert_match(/String, created at script.rb:1: "a"/,

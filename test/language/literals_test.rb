@@ -41,6 +41,15 @@ test "string literals are fresh unless a magic comment freezes them" do
   assert_equal Encoding::ISO_8859_1, eval("# encoding: iso-8859-1\n__ENCODING__".b)
 end
 
+test "a magic comment takes every name of an encoding" do
+  names = Encoding.name_list - %w[locale external filesystem internal]
+  names.select { |name| Encoding.find(name).ascii_compatible? && !name.match?(/:|utf-8-mac/i) }.each do |name|
+    assert_equal Encoding.find(name), eval("# coding: #{name}\n__ENCODING__".b)
+  end
+  assert_equal Encoding::UTF_8, eval("# Its coding: utf-8.\n__ENCODING__".b)
+  assert_equal [0x83, 0x5C], eval("# coding: csWindows31J\n'\x83\x5C'".b).bytes
+end
+
 test "regexps and their frame-local match" do
   assert_equal 1, "xaby" =~ /(a)(b)(c)?/
   assert_equal ["x", "ab", "y", "a", "b", nil], [$`, $&, $', $1, $+, $3]
