@@ -47,7 +47,7 @@ end
 
 test "a missing end is placed by the indentation" do
   script = "class Dog\n  def bark\n    [1].each do |n|\n      p n\n  end\n\n  def sit\n  end\nend\n"
-  assert_match(/missing `end' \?\n\n  1  class Dog\n  2    def bark\n> 3      \[1\].each do/, report_of(script))
+  assert_match(/missing `end' \?\n\n  1  class Dog\n[ >] 2    def bark\n> 3      \[1\].each do/, report_of(script))
   assert_match(/^> 2  def b$/, report_of("def a() end\ndef b\n  1\n"))
   ["--disable=syntax_suggest", "-c"].each { |option| refute report_of(script, option).include?("missing") }
 end

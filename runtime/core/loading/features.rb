@@ -4,6 +4,7 @@ module RVM
   module Features
     SOURCE = ".rb".freeze
     BINARY = ".so".freeze
+    PRISM = "prism/prism".freeze
     DEBUGGER = "debug/debug.so".freeze # Built in, although its gem may ask for it by its path.
 
     # Installed files that were written for another Ruby, and the file of ext/adapters that runs after each.
@@ -26,7 +27,7 @@ module RVM
     }.freeze
 
     # The same, for the adapters that have to run first.
-    EARLY_ADAPTERS = { "/power_assert/context.rb" => "power_assert" }.freeze
+    EARLY_ADAPTERS = { "/debug_inspector.rb" => "debug_inspector", "/power_assert/context.rb" => "power_assert" }.freeze
 
     # Parts that CRuby has of libraries that are built in as a whole.
     PARTS = { "date_core" => "date", "json/ext/generator" => "json", "json/ext/parser" => "json" }.freeze
@@ -118,7 +119,7 @@ module RVM
       def explicit?(name) = name.start_with?("/", "./", "../", "~")
 
       def advice_for(name)
-        return " (CRuby keeps it in its executable: `gem install prism` builds one for rvm)" if name == "prism/prism"
+        return " (CRuby keeps it in its executable: `gem install prism` builds one for rvm)" if name == PRISM
 
         Installation.advice unless explicit?(name)
       end
@@ -207,6 +208,10 @@ module RVM
         adapt(path, EARLY_ADAPTERS)
         Primitive.load_file(path, nil, Primitive.main_object)
         adapt(path, ADAPTERS)
+      rescue LoadError => e
+        # Libraries that can do without Prism rescue this, and then ask whether the module is defined.
+        Object.__send__(:remove_const, :Prism) if e.path == PRISM && path.end_with?("/prism.rb") && defined?(::Prism)
+        raise
       end
 
       def adapt(path, adapters)

@@ -35,7 +35,8 @@ module RVM
       end
 
       def suggestion_of_library(source, path, highlight)
-        output = SyntaxSuggest::MiniStringIO.new
+        Features.require("stringio")
+        output = StringIO.new
         SyntaxSuggest.call(io: output, source: source, filename: Pathname.new(path), terminal: highlight)
         output.string.end_with?("\n") ? output.string : "#{output.string}\n"
       end

@@ -74,3 +74,8 @@ test "an autoload is pending until its file is loaded, whatever else has that na
            "require 'two/part'\np autoload?(:Part)"
   assert_equal "\"two/part\"\n\"two/part\"\nnil\n", rvm("-Ilib", script: script).stdout
 end
+
+test "a Prism that lacks its extension leaves no module behind" do
+  write_file("lib/prism.rb", "module Prism; end\nrequire 'prism/prism'")
+  assert_equal "nil\n", rvm("-Ilib", script: "begin; require 'prism'; rescue LoadError; p defined?(Prism); end").stdout
+end
