@@ -3,6 +3,7 @@ runtime_sources += files(
   'mirror/encodings.cpp',
   'mirror/file_mirror.cpp',
   'mirror/mirror.cpp',
+  'mirror/number_mirror.cpp',
   'mirror/string_mirror.cpp',
   'mirror/written_pages.cpp',
   'boundary/boundary.cpp',

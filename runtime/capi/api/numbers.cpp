@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "runtime/capi/api/api.h"
+#include "runtime/capi/mirror/number_mirror.h"
 #include "runtime/core/numeric/complex.h"
 #include "runtime/core/numeric/number_text.h"
 #include "runtime/core/numeric/numeric.h"
@@ -217,6 +218,15 @@ RVM_API VALUE rb_complex_new(VALUE real, VALUE imaginary) {
   return allocating([&] { return make_complex(real, imaginary); });
 }
 RVM_ALIAS(rb_complex_raw, rb_complex_new);
+
+RVM_API VALUE rb_newobj_of(VALUE, uintptr_t flags) {
+  return guarded([&] {
+    const auto type = static_cast<Type>(flags & kTypeMask);
+    if (type != Type::Rational && type != Type::Complex)
+      raise_error(classes.NotImplementedError, "rvm's rb_newobj_of makes only a Rational or a Complex");
+    return NumberMirror::make_blank(type);
+  });
+}
 
 RVM_API VALUE rb_dbl_complex_new(double real, double imaginary) {
   return allocating([&] { return make_complex(Value::real(real), Value::real(imaginary)); });

@@ -7,6 +7,7 @@
 
 #include "runtime/capi/mirror/array_mirror.h"
 #include "runtime/capi/mirror/file_mirror.h"
+#include "runtime/capi/mirror/number_mirror.h"
 #include "runtime/capi/mirror/string_mirror.h"
 #include "runtime/core/collection/struct.h"
 #include "runtime/core/numeric/complex.h"
@@ -72,11 +73,14 @@ VALUE class_for_c(const Shape& shape) {
   return known.bits != 0 ? known : known = mirror_for(*shape.klass);
 }
 
-Type type_of_plain_object(Value object) {
+bool has_parts(Type type) { return type == Type::Rational || type == Type::Complex; }
+
+Mirror& make_mirror_of_plain_object(Value object) {
   Module& klass = real_class_of(object);
-  if (&klass == classes.Rational) return Type::Rational;
-  if (&klass == classes.Complex) return Type::Complex;
-  return shape_of(object).ivar_count != 0 && struct_members(klass) != nullptr ? Type::Struct : Type::Object;
+  if (&klass == classes.Rational) return make_internal<NumberMirror>(object, Type::Rational);
+  if (&klass == classes.Complex) return make_internal<NumberMirror>(object, Type::Complex);
+  const bool is_struct = shape_of(object).ivar_count != 0 && struct_members(klass) != nullptr;
+  return make_internal<Mirror>(object, is_struct ? Type::Struct : Type::Object);
 }
 
 Mirror& make_mirror_of_native(Value object) {
@@ -98,7 +102,7 @@ Mirror& make_mirror(HeapObject& object) {
     case Kind::Float: return make_internal<Mirror>(object, Type::Float);
     case Kind::Bignum: return make_internal<Mirror>(object, Type::Bignum);
     case Kind::Range: return make_internal<Mirror>(object, Type::Struct);
-    case Kind::Object: return make_internal<Mirror>(object, type_of_plain_object(object));
+    case Kind::Object: return make_mirror_of_plain_object(object);
     case Kind::Native: return make_mirror_of_native(object);
     default: return make_internal<OpaqueMirror>(object);
   }
@@ -113,6 +117,8 @@ void refresh(Mirror& mirror) {
     case Type::Array: return static_cast<ArrayMirror&>(mirror).refresh();
     case Type::File: return static_cast<FileMirror&>(mirror).refresh();
     case Type::Regexp: return static_cast<RegexpMirror&>(mirror).refresh();
+    case Type::Rational:
+    case Type::Complex: return static_cast<NumberMirror&>(mirror).refresh();
     default: return;
   }
 }
@@ -171,6 +177,7 @@ void Mirror::adopt_changes() {
   publish(basic.flags);
   if (kind_of_object == Type::String) static_cast<StringMirror&>(*this).adopt(changed);
   if (kind_of_object == Type::File) static_cast<FileMirror&>(*this).adopt();
+  if (has_parts(kind_of_object)) static_cast<NumberMirror&>(*this).adopt();
   if ((changed & basic.flags & kFrozenFlag) != 0) freeze(object);
 }
 

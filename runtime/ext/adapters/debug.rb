@@ -1,3 +1,6 @@
-# The debug gem needs RubyVM at the top level only while it loads. Other libraries would take it for CRuby's.
+# The debug gem needs RubyVM::InstructionSequence only while it loads. Other libraries would take it for CRuby's.
 
-Object.__send__(:remove_const, :RubyVM) if defined?(RubyVM) && defined?(DEBUGGER__) && RubyVM.equal?(DEBUGGER__::RubyVM)
+if defined?(RubyVM::InstructionSequence) && defined?(DEBUGGER__::RubyVM)
+  owner, name = RubyVM.equal?(DEBUGGER__::RubyVM) ? [Object, :RubyVM] : [RubyVM, :InstructionSequence]
+  owner.__send__(:remove_const, name)
+end

@@ -3,6 +3,7 @@ on_demand_ruby_sources += files(
   'bundler.rb',
   'bundler_cli.rb',
   'debug.rb',
+  'debug_inspector.rb',
   'did_you_mean.rb',
   'drb.rb',
   'gem_environment.rb',

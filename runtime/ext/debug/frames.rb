@@ -31,3 +31,4 @@ end
 
 # The gem adds methods to the class by this name. An adapter takes the name away again.
 RubyVM = DEBUGGER__::RubyVM unless defined?(RubyVM)
+RubyVM::InstructionSequence = RVM::InstructionSequence unless defined?(RubyVM::InstructionSequence)

@@ -96,3 +96,29 @@ test "FFI's way of finding free finds the allocator that made the memory" do
   RUBY
   assert_equal "text", succeeding(script: script).stdout
 end
+
+test "a Rational or a Complex can be read and made through CRuby's own layout" do
+  compiled("parts", <<~C)
+    struct Parts { struct RBasic basic; VALUE first, second; };
+    VALUE rb_newobj_of(VALUE, VALUE);
+    static VALUE swapped(VALUE self, VALUE number) {
+      struct Parts* made = (struct Parts*)rb_newobj_of(CLASS_OF(number), BUILTIN_TYPE(number));
+      RB_OBJ_WRITE(made, &made->first, ((struct Parts*)number)->second);
+      rb_gc();
+      RB_OBJ_WRITE(made, &made->second, ((struct Parts*)number)->first);
+      return (VALUE)made;
+    }
+    void Init_parts(void) { rb_define_global_function("swapped", swapped, 1); }
+  C
+  script = 'require "./parts"; p [2r / 3, Rational(1, 2**70), Complex(1e300, 0.5r), 1i].map { swapped(_1) }, swapped(2r).frozen?'
+  assert_equal "[(3/2), (1180591620717411303424/1), ((1/2)+1.0e+300i), (1+0i)]\ntrue\n", succeeding(script: script).stdout
+end
+
+test "debug_inspector finds a RubyVM to put its class in, and the debugger still loads" do
+  compiled("inspector", <<~C)
+    void Init_inspector(void) { rb_define_class_under(rb_path2class("RubyVM"), "DebugInspector", rb_cObject); }
+  C
+  write_file("debug_inspector.rb", 'require_relative "inspector.so"')
+  script = 'require "./debug_inspector"; require "debug/session"; p RubyVM.constants'
+  assert_equal "[:DebugInspector]\n", succeeding(script: script).stdout
+end
