@@ -64,6 +64,10 @@ bool instruction_uses_block(const stack::Code& source, const stack::Instruction&
   }
 }
 
+bool covers(const stack::Handler& handler, uint32_t position) {
+  return position >= handler.begin && position < handler.end;
+}
+
 bool is_block(const stack::Child& child) {
   return child.name().empty() && child.outline().kind == stack::CodeKind::Block;
 }
@@ -186,7 +190,7 @@ bool CodeFacts::update_liveness(uint32_t position, const std::vector<std::vector
   }
   if (format.operands[0] == OperandKind::Out) live[insn.a / 64] &= ~(uint64_t{1} << insn.a % 64);
   for (const stack::Handler& handler : body_.rtl.handlers) {
-    if (position >= handler.begin && position < handler.end) add_all_at(handler.target);
+    if (covers(handler, position)) add_all_at(handler.target);
   }
   add(rtl::kSelf);
   each_read(insn, add);
@@ -214,11 +218,15 @@ std::vector<bool> CodeFacts::assigned_in_loop(uint32_t header) const {
   return assigned;
 }
 
-bool CodeFacts::has_handler(uint32_t position, bool only_ensure) const {
-  return std::ranges::any_of(body_.rtl.handlers, [&](const stack::Handler& handler) {
-    return position >= handler.begin && position < handler.end &&
-           (!only_ensure || handler.kind == stack::Handler::Kind::Ensure);
-  });
+bool CodeFacts::has_handler(uint32_t position) const {
+  return std::ranges::any_of(body_.rtl.handlers, [&](const stack::Handler& each) { return covers(each, position); });
+}
+
+const stack::Handler* CodeFacts::ensure_around(uint32_t position) const {
+  for (const stack::Handler& handler : body_.rtl.handlers) {
+    if (handler.kind == stack::Handler::Kind::Ensure && covers(handler, position)) return &handler;
+  }
+  return nullptr;
 }
 
 bool CodeFacts::is_in_handler(uint32_t position) const {

@@ -48,7 +48,8 @@ class CodeFacts : public FrameNeeds {
   }
   // By register: whether the loop with this header, or a block that it calls, may assign it.
   std::vector<bool> assigned_in_loop(uint32_t header) const;
-  bool has_handler(uint32_t position, bool only_ensure = false) const;
+  bool has_handler(uint32_t position) const;
+  const stack::Handler* ensure_around(uint32_t position) const;  // The innermost, or null.
   bool is_in_handler(uint32_t position) const;
 
   std::map<uint32_t, uint32_t> loop_ends;  // The last instruction of each loop, by its header.

@@ -42,6 +42,14 @@ struct OpenLoop {
   std::vector<uint32_t> registers;  // One for each phi.
 };
 
+// Where a `break` or a `return` in a block is going.
+struct Departure {
+  bool operator==(const Departure&) const = default;
+
+  InlineFrame* target;
+  bool ends_call;  // The call that the target is making, rather than the target itself.
+};
+
 // The activation of the unit's own code, or of code inlined into it.
 struct InlineFrame {
   const Insn& instruction() const { return code->instructions[position]; }
@@ -65,6 +73,7 @@ struct InlineFrame {
   std::vector<bool> assigned = {};  // Of a replaced loop: the registers that differ from the interpreter's frame.
   std::map<uint32_t, std::vector<Path>> pending = {};  // By where they go on.
   std::map<uint32_t, OpenLoop> loops = {};
+  std::map<uint32_t, Departure> departures = {};  // By the `ensure` clause that holds them up.
 };
 
 // The environments that one call can see, by their frame's depth.

@@ -169,6 +169,7 @@ void Translator::translate(const Insn& insn) {
     case Opcode::Leave: return leave(*frame, get(insn.a));
     case Opcode::Break:
     case Opcode::Return: return jump_out(insn);
+    case Opcode::Rethrow: return rethrow(insn);
     default: return exit(ExitReason::Interpreted);
   }
 }

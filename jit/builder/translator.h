@@ -47,6 +47,9 @@ class Translator : private PathBuilder {
   void take_arm(const CaseTable::Arm& arm);
   void leave(InlineFrame& leaving, Node* value);
   void jump_out(const Insn& insn);
+  void depart(Departure departure, Node* value);
+  void enter_ensure(InlineFrame& owner, const stack::Handler& handler, Departure departure, Node* value);
+  void rethrow(const Insn& insn);
 
   // variables.cpp
   Node* get(uint32_t index) { return get_in(*frame, index); }

@@ -5,6 +5,7 @@
 #include "runtime/interp/call.h"
 #include "runtime/interp/semantics.h"
 #include "runtime/interp/tracing.h"
+#include "runtime/object/array.h"
 
 namespace rvm {
 namespace {
@@ -79,6 +80,14 @@ bool is_target(const Frame& frame, Reason reason) {
   return pending_unwind.reason == reason && same_activation(frame.env, *pending_unwind.target);
 }
 
+Unwind unwind_begun_by_compiled_code(const Array& caught) {
+  ActivationWalker walker;
+  for (long step = 0; step <= caught[1].as_fixnum(); ++step) walker.next();
+  if (!caught[2].truthy()) return {Reason::Return, caught[0], Value::nil(), walker->env};
+  Code* block = walker->code->body().blocks[walker->instruction->call_site()->block_index];
+  return {Reason::Break, caught[0], block, walker->env};
+}
+
 void trace_leaving(const Frame& frame) {
   const Unwind unwind = pending_unwind;
   const bool is_breaking = unwind.reason == Reason::Break && unwind.tag == Value(frame.env.code());
@@ -112,8 +121,13 @@ void begin_return(Env& env, Value value) {
 }
 
 void resume_caught(Value caught) {
-  const auto* saved = caught.try_as<SavedUnwind>();
-  pending_unwind = saved != nullptr ? saved->unwind : Unwind{Reason::Raise, caught, Value::nil(), nullptr};
+  if (const auto* saved = caught.try_as<SavedUnwind>()) {
+    pending_unwind = saved->unwind;
+  } else if (const auto* departure = caught.try_as<Array>()) {
+    pending_unwind = unwind_begun_by_compiled_code(*departure);
+  } else {
+    pending_unwind = {Reason::Raise, caught, Value::nil(), nullptr};
+  }
 }
 
 Value unwind_to_handler() {
@@ -146,7 +160,7 @@ Value exception_being_handled(const Frame& frame) {
   for (const stack::Handler& handler : body.rtl.handlers) {
     if (position < handler.target || position >= handler.target_end) continue;
     const Value caught = frame.env.local(handler.local);
-    if (caught.is_nil() || caught.is<SavedUnwind>()) continue;
+    if (caught.is_nil() || caught.is<SavedUnwind>() || caught.is<Array>()) continue;
     if (innermost == nullptr || handler.target > innermost->target) innermost = &handler;
   }
   return innermost != nullptr ? frame.env.local(innermost->local) : Value::nil();

@@ -11,7 +11,8 @@ namespace rvm {
 // These set `pending_unwind`, or raise LocalJumpError if the target has gone.
 void begin_break(Env& env, Value value);
 void begin_return(Env& env, Value value);
-// Goes on with what a handler caught.
+// Goes on with what a handler caught. Compiled code has no environment to name as the target of a `break` or `return`,
+// so its `ensure` clauses catch an Array: the value, how many callers away the target is, and true for a `break`.
 void resume_caught(Value caught);
 
 // Pops frames until one can go on, and returns kEntered. If it pops an entry frame, it returns that frame's result or

@@ -241,3 +241,60 @@ test "a mixin shows in the test of an object whose singleton class no call has l
     p unbound.bind_call(subject)
   RUBY
 end
+
+test "return and break pass through ensure clauses without an exit" do
+  result = assert_compiled_run "[[4, :small], [:inner, :last, :outer, :inner, :outer], false]", <<~RUBY
+    LOCK = Mutex.new
+    def guarded(name)
+      yield
+    ensure
+      $log << name
+    end
+    def hot(n)
+      guarded(:outer) do
+        guarded(:inner) { LOCK.synchronize { return :small if n < 2 } }
+        guarded(:last) { break n * 2 }
+      end
+    end
+    $log = []
+    #{"hot(1); hot(2)\n" * 7}$log = []
+    p [[hot(2), hot(1)], $log, LOCK.locked?]
+  RUBY
+  assert_equal 0, row_of(result, "Object#hot").exits
+end
+
+%w[return break].each do |jump|
+  test "a #{jump} goes on after an exit in the ensure clause that held it up" do
+    result = assert_compiled_run "[7, [nil, 2.5], [:last]]", <<~RUBY
+      def error = $!
+      def inner(n)
+        yield
+      ensure
+        $seen = [error, n + 1]
+      end
+      def outer(n, &)
+        inner(n, &)
+        raise "not reached"
+      ensure
+        $last = [:last]
+      end
+      def hot(n) = outer(n) { #{jump} 7 }
+      #{warm(1)}$last = nil
+      p [hot(1.5), $seen, $last]
+    RUBY
+    assert_equal 1, row_of(result, "Object#hot").exits
+  end
+end
+
+test "an ensure clause can overrule the return that it holds up" do
+  assert_compiled_run "[:returned, [:overruled], :raised]", <<~RUBY
+    def guarded(n)
+      yield
+    ensure
+      return :overruled if n == 1
+      raise "instead" if n == 2
+    end
+    def hot(n) = [guarded(n) { return :returned }]
+    #{"hot(0); hot(1)\n" * 4}p [hot(0), hot(1), (hot(2) rescue :raised)]
+  RUBY
+end
