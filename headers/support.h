@@ -42,6 +42,8 @@ RvmValue rvm_call_primitive(RvmValue function, long count, RvmValue* arguments);
 RvmValue rvm_call_block(RvmValue block, long count, RvmValue* arguments);
 RvmValue rvm_yield_site(RvmValue site, RvmValue block, RvmValue* operands);
 RvmValue rvm_execute(RvmValue code, RvmValue instruction, RvmValue* operands);
+int rvm_is_departure(RvmValue env, RvmValue block_code);
+RvmValue rvm_departing_value(void);
 
 /* Operations that run no Ruby code. One that would have to, or that would raise, gives RVM_UNSET and does nothing. */
 RvmValue rvm_add_slowly(RvmValue left, RvmValue right); /* These take Integers of any size. */

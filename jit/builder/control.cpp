@@ -124,46 +124,4 @@ void Translator::leave(InlineFrame& leaving, Node* value) {
   path = {};
 }
 
-// `break` or `return` in a block.
-void Translator::jump_out(const Insn& insn) {
-  const auto is_lambda = [](const InlineFrame* each) { return (each->flags & RVM_ENV_LAMBDA) != 0; };
-  const bool ends_call = insn.opcode == rtl::Opcode::Break && !is_lambda(frame);
-  InlineFrame* target = ends_call ? frame->outer : frame;
-  while (!ends_call && target != nullptr && !is_lambda(target) && target->code->parent() != nullptr)
-    target = target->outer;
-  if (target == nullptr) return exit(ExitReason::Interpreted);
-  depart({target, ends_call}, get(insn.a));
-}
-
-void Translator::depart(Departure departure, Node* value) {
-  InlineFrame& target = *departure.target;
-  for (InlineFrame* each = frame; each != (departure.ends_call ? &target : target.caller); each = each->caller) {
-    if (const auto* ensure = each->facts->ensure_around(each->position))
-      return enter_ensure(*each, *ensure, departure, value);
-  }
-  if (departure.ends_call) return finish_call(target, value);
-  leave(target, value);
-}
-
-// The clause catches what the interpreter could go on with, should the clause exit: see `resume_caught`.
-void Translator::enter_ensure(InlineFrame& owner, const stack::Handler& handler, Departure departure, Node* value) {
-  const bool is_replaced_loop = !owner.assigned.empty();
-  if (is_replaced_loop || owner.departures.try_emplace(handler.target, departure).first->second != departure)
-    return exit(ExitReason::Interpreted);
-  const Value distance = Value::fixnum(owner.depth - departure.target->depth);
-  Node* caught = new_array(*this, {value, constant(distance), constant(Value::boolean(departure.ends_call))});
-  path.registers.resize(owner.first_register + owner.code->body().rtl.register_count);
-  set_in(owner, rtl::kFirstLocal + handler.local, caught);
-  owner.pending[handler.target].push_back(take_path());
-}
-
-// Compiled code enters a handler only by `enter_ensure`.
-void Translator::rethrow(const Insn& insn) {
-  for (const stack::Handler& handler : frame->code->body().rtl.handlers) {
-    const bool ends_here = handler.target_end == frame->position + 1 && frame->departures.contains(handler.target);
-    if (ends_here) return depart(frame->departures.at(handler.target), add(Op::ArrayAt, {get(insn.a), integer(0)}));
-  }
-  exit(ExitReason::Interpreted);
-}
-
 }  // namespace rvm::jit

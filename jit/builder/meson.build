@@ -6,6 +6,7 @@ jit_sources += files(
   'code_size.cpp',
   'constructions.cpp',
   'control.cpp',
+  'departures.cpp',
   'dispatch.cpp',
   'float_intrinsics.cpp',
   'guesses.cpp',

@@ -41,6 +41,11 @@ Node* Translator::pass_block(const BlockSource& block, Exposure& exposure) {
   return add(Op::MakeBlock, {function.address(block.code), expose(*block.owner, exposure)});
 }
 
+bool Translator::is_under_handler() const {
+  return std::ranges::any_of(frames(),
+                             [](const InlineFrame* each) { return each->facts->has_handler(each->position); });
+}
+
 const CompiledSite* Translator::make_site(const Exposure& exposure, bool defers) {
   CompiledSite& site = *function.sites.emplace_back(std::make_unique<CompiledSite>());
   site.defers_frame_access = defers;
@@ -70,15 +75,13 @@ void Translator::call_out(Node* call, const Exposure& exposure, Node* constructe
   const bool may_run_ruby = call->writes == kEverything;
   if ((call->writes & kShapes) != 0) forget_changeable_shapes();
 
-  const auto has_handler = [](const InlineFrame* each) { return each->facts->has_handler(each->position); };
-  const bool may_stop_unwinding =
-      !exposure.empty() || root().locals_in_env || std::ranges::any_of(frames(), has_handler);
+  const bool may_stop_unwinding = !exposure.empty() || root().locals_in_env || is_under_handler();
   if (may_stop_unwinding || defers) {
-    Node* goes_on = add(Op::Returned, {result});
-    if (may_run_ruby) goes_on = add(Op::Both, {goes_on, add(Op::Not, {add(Op::IsCancelled, {})})});
+    Node* is_undisturbed = may_run_ruby ? add(Op::Not, {add(Op::IsCancelled, {})}) : function.truth(true);
     for (const auto& [depth, env] : exposure)
-      goes_on = add(Op::Both, {goes_on, add(Op::Not, {add(Op::IsCaptured, {env})})});
-    Node* check = make(Op::Guard, {goes_on});
+      is_undisturbed = add(Op::Both, {is_undisturbed, add(Op::Not, {add(Op::IsCaptured, {env})})});
+    take_up_departures(result, is_undisturbed, exposure);
+    Node* check = make(Op::Guard, {add(Op::Both, {add(Op::Returned, {result}), is_undisturbed})});
     check->state = make_state(exposure, result);
     place(check, ExitReason::AfterCall);
     reload_locals(exposure);

@@ -53,6 +53,7 @@ struct Departure {
 // The activation of the unit's own code, or of code inlined into it.
 struct InlineFrame {
   const Insn& instruction() const { return code->instructions[position]; }
+  bool is_replaced_loop() const { return !assigned.empty(); }
   bool is_local(uint32_t reg) const { return reg - rtl::kFirstLocal < code->local_count; }
 
   Code* code = nullptr;

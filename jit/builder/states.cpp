@@ -49,7 +49,7 @@ Node* PathBuilder::make_state(const Exposure& exposure, Node* call_result) {
     saved.code = owner->code;
     saved.instruction = &owner->instruction();
     saved.flags = owner->flags;
-    const bool still_exists = !owner->assigned.empty();
+    const bool still_exists = owner->is_replaced_loop();
     if (still_exists) {
       // Only its changed registers are needed.
     } else if (owner->outer != nullptr || owner->outer_env != nullptr) {

@@ -46,10 +46,13 @@ class Translator : private PathBuilder {
   void case_jump(const format::Case& insn);
   void take_arm(const CaseTable::Arm& arm);
   void leave(InlineFrame& leaving, Node* value);
+
+  // departures.cpp
   void jump_out(const Insn& insn);
   void depart(Departure departure, Node* value);
-  void enter_ensure(InlineFrame& owner, const stack::Handler& handler, Departure departure, Node* value);
+  void enter_ensure(InlineFrame& owner, Departure departure, Node* value);
   void rethrow(const Insn& insn);
+  void take_up_departures(Node* result, Node* is_undisturbed, const Exposure& exposure);
 
   // variables.cpp
   Node* get(uint32_t index) { return get_in(*frame, index); }
@@ -100,6 +103,7 @@ class Translator : private PathBuilder {
   Node* expose(InlineFrame& owner, Exposure& exposure);
   Node* pass_block(const BlockSource& block, Exposure& exposure);
   bool lacks_env(const Exposure& exposure) const { return !frame->locals_in_env && !exposure.contains(frame->depth); }
+  bool is_under_handler() const;
   const CompiledSite* make_site(const Exposure& exposure, bool defers);
   void call_out(Node* call, const Exposure& exposure, Node* constructed = nullptr, bool defers = false);
   void reload_locals(const Exposure& exposure);

@@ -6,6 +6,7 @@
 #include "runtime/interp/lookup.h"
 #include "runtime/interp/site_calls.h"
 #include "runtime/interp/specialise.h"
+#include "runtime/interp/unwinder.h"
 #include "runtime/interp/variables.h"
 #include "runtime/object/hash.h"
 #include "runtime/object/range.h"
@@ -26,6 +27,8 @@ RvmValue catching(const Action& action) {
 }
 
 Value* values_at(RvmValue* words) { return reinterpret_cast<Value*>(words); }
+
+Env& env_in(Value word) { return *reinterpret_cast<Env*>(word.bits()); }
 
 bool can_enter(const Code* code, size_t count, bool as_lambda) {
   return code != nullptr && code->compiled != nullptr && code->simple_arity == static_cast<int32_t>(count) &&
@@ -86,7 +89,9 @@ Value execute(Code& code, const Insn& insn, Value* operands) {
     case Opcode::NewRange: return Range::make(operands[0], operands[1], insn.as<format::Range>().exclusive != 0);
     case Opcode::ToString: return operands[0].is<String>() ? operands[0] : Value(stringify_in(code, operands[0]));
     case Opcode::ToArray: return operands[0].is<Array>() ? operands[0] : Value(wrap_in_array(operands[0]));
-    default: return Proc::make(code.block(insn.c), *reinterpret_cast<Env*>(operands[0].bits()), true);
+    case Opcode::Break: return begin_break_out_of(code, env_in(operands[1]), operands[0]), Value::unwind();
+    case Opcode::Return: return begin_return_through(env_in(operands[1]), operands[0]), Value::unwind();
+    default: return Proc::make(code.block(insn.c), env_in(operands[0]), true);
   }
 }
 
@@ -143,5 +148,12 @@ extern "C" RvmValue rvm_execute(RvmValue code, RvmValue instruction, RvmValue* o
     return execute(Value::from_bits(code).as<Code>(), *reinterpret_cast<const Insn*>(instruction), values_at(operands));
   });
 }
+
+extern "C" int rvm_is_departure(RvmValue env, RvmValue block_code) {
+  const Unwind::Reason reason = block_code == RVM_NIL ? Unwind::Reason::Return : Unwind::Reason::Break;
+  return is_target(env_in(Value::from_bits(env)), reason) && pending_unwind.tag.bits() == block_code;
+}
+
+extern "C" RvmValue rvm_departing_value() { return pending_unwind.value.bits(); }
 
 }  // namespace rvm::jit

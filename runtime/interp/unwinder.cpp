@@ -76,8 +76,8 @@ void complete_call(Frame& frame, Value result) {
   frame.set_instruction(frame.instruction() + 1);
 }
 
-bool is_target(const Frame& frame, Reason reason) {
-  return pending_unwind.reason == reason && same_activation(frame.env, *pending_unwind.target);
+Env& target_of_return(Env& env) {
+  return env.has(RVM_ENV_LAMBDA) || env.outer() == nullptr ? env : target_of_return(*env.outer());
 }
 
 Unwind unwind_begun_by_compiled_code(const Array& caught) {
@@ -91,7 +91,7 @@ Unwind unwind_begun_by_compiled_code(const Array& caught) {
 void trace_leaving(const Frame& frame) {
   const Unwind unwind = pending_unwind;
   const bool is_breaking = unwind.reason == Reason::Break && unwind.tag == Value(frame.env.code());
-  const Value result = is_breaking || is_target(frame, Reason::Return) ? unwind.value : Value::nil();
+  const Value result = is_breaking || is_target(frame.env, Reason::Return) ? unwind.value : Value::nil();
   if (!protect([&] { return trace_hook(TraceEvent::Leave, result), result; }).is_unwind()) pending_unwind = unwind;
 }
 
@@ -101,23 +101,34 @@ Unwind pending_unwind;
 
 void begin_break(Env& env, Value value) {
   if (env.has(RVM_ENV_LAMBDA)) return begin_return(env, value);
-  if (!is_running(*env.outer(), &env.code())) raise_local_jump("break from proc-closure", "break"_sym, value);
-  pending_unwind = {Reason::Break, value, env.code(), env.outer()};
+  begin_break_out_of(env.code(), *env.outer(), value);
+}
+
+void begin_break_out_of(Code& block, Env& outer, Value value) {
+  if (!is_running(outer, &block)) raise_local_jump("break from proc-closure", "break"_sym, value);
+  pending_unwind = {Reason::Break, value, block, &outer};
 }
 
 void begin_return(Env& env, Value value) {
-  Env* target = &env;
-  while (!target->has(RVM_ENV_LAMBDA) && target->outer() != nullptr) target = target->outer();
-  const stack::CodeKind kind = target->code().outline().kind;
+  const bool leaves_file_from_eval = env.code().outline().kind == stack::CodeKind::Eval &&
+                                     target_of_return(env).code().outline().kind == stack::CodeKind::File;
+  if (leaves_file_from_eval) raise_local_jump("unexpected return", "return"_sym, value);
+  begin_return_through(env, value);
+}
+
+void begin_return_through(Env& outer, Value value) {
+  Env& target = target_of_return(outer);
+  const stack::CodeKind kind = target.code().outline().kind;
   if (kind == stack::CodeKind::SingletonClassBody) {
-    if (Env* opener = env_that_ran(*target)) return begin_return(*opener, value);
+    if (Env* opener = env_that_ran(target)) return begin_return(*opener, value);
   }
   const bool is_class_body = kind == stack::CodeKind::ClassBody || kind == stack::CodeKind::ModuleBody;
-  const bool leaves_file_from_eval =
-      kind == stack::CodeKind::File && env.code().outline().kind == stack::CodeKind::Eval;
-  if (is_class_body || leaves_file_from_eval || !is_running(*target, nullptr))
-    raise_local_jump("unexpected return", "return"_sym, value);
-  pending_unwind = {Reason::Return, value, Value::nil(), target};
+  if (is_class_body || !is_running(target, nullptr)) raise_local_jump("unexpected return", "return"_sym, value);
+  pending_unwind = {Reason::Return, value, Value::nil(), &target};
+}
+
+bool is_target(const Env& env, Reason reason) {
+  return pending_unwind.reason == reason && same_activation(env, *pending_unwind.target);
 }
 
 void resume_caught(Value caught) {
@@ -133,14 +144,14 @@ void resume_caught(Value caught) {
 Value unwind_to_handler() {
   while (true) {
     Frame& frame = current_frame();
-    if (is_target(frame, Reason::Break) && is_passing(frame.instruction(), pending_unwind.tag)) {
+    if (is_target(frame.env, Reason::Break) && is_passing(frame.instruction(), pending_unwind.tag)) {
       complete_call(frame, pending_unwind.value);
       return kEntered;
     }
     if (enter_handler(frame)) return kEntered;
     if (trace_hook != nullptr) trace_leaving(frame);
     Value result = Value::unwind();
-    if (is_target(frame, Reason::Return)) {
+    if (is_target(frame.env, Reason::Return)) {
       result = frame.env.has(RVM_ENV_CONSTRUCTOR) ? frame.env.self() : pending_unwind.value;
     }
     pop_frame(frame);

@@ -11,6 +11,10 @@ namespace rvm {
 // These set `pending_unwind`, or raise LocalJumpError if the target has gone.
 void begin_break(Env& env, Value value);
 void begin_return(Env& env, Value value);
+// The same for a block that is no lambda, and has only the environment around it.
+void begin_break_out_of(Code& block, Env& outer, Value value);
+void begin_return_through(Env& outer, Value value);
+bool is_target(const Env& env, Unwind::Reason reason);  // Of `pending_unwind`.
 // Goes on with what a handler caught. Compiled code has no environment to name as the target of a `break` or `return`,
 // so its `ensure` clauses catch an Array: the value, how many callers away the target is, and true for a `break`.
 void resume_caught(Value caught);

@@ -298,3 +298,33 @@ test "an ensure clause can overrule the return that it holds up" do
     #{"hot(0); hot(1)\n" * 4}p [hot(0), hot(1), (hot(2) rescue :raised)]
   RUBY
 end
+
+test "return and break cross from one unit to another without an exit" do
+  names = ["Object#hot", "Object#apart", "block in Object#hot"]
+  options = [*EAGER, "-j:no-inline"]
+  result = assert_compiled_run "[[:returned, 1], [:broke, 2], [:stayed, 3]]", <<~RUBY, names: names, options: options
+    def apart = yield
+    def hot(n, seen = 0)
+      outcome = apart do
+        seen = n
+        return [:returned, seen] if n == 1
+        break :broke if n == 2
+        :stayed
+      end
+      [outcome, seen]
+    end
+    #{"hot(1); hot(2); hot(3)\n" * 5}p [hot(1), hot(2), hot(3)]
+  RUBY
+  assert_equal([0, 0, 0], names.map { |name| row_of(result, name).exits })
+end
+
+test "a compiled block cannot return to a method that has ended" do
+  block_only = { options: [*EAGER, "-j:no-inline"], names: ["block in Object#hot"] }
+  assert_compiled_run %(["unexpected return", "break from proc-closure"]), <<~RUBY, **block_only
+    def keep(&block) = $kept = block
+    def hot = keep { |how| how == 1 ? (return) : (break) }
+    def attempt(how) = ($kept.call(how) rescue $!.message)
+    hot
+    #{"attempt(1); attempt(2)\n" * 5}p [attempt(1), attempt(2)]
+  RUBY
+end

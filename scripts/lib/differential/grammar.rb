@@ -78,6 +78,8 @@ module Differential
         "if «repeated»\ni += («repeated») ? «int» : «int»\nelse\nj -= («repeated») ? 1 : 2\n«body»end\n",
         "j += 1 if «repeated»\n«body»i -= 1 unless «repeated»\n",
         "_ = «int»\n", "_ = NOTING[«any»]\n", "both = [«int», «any»]\ni += «int»\nw = both[1]\nj += both[0]\n",
+        "guarded do\n«body»«departure» «int» if «test»\n«body»end\n", "apart do\n«body»«departure» «int» if «test»\nend\n",
+        "note(guarded { guarded { «departure» «int» if «test» } && «int» })\n",
         "guarded do\n«body»end\n", "catch(:out) do\n«body»throw :out if «test»\n«body»end\n"
       ]
     }.freeze
@@ -87,6 +89,7 @@ module Differential
       body: ["«statement»", "«statement»«statement»", "«statement»«statement»«statement»"],
       turn: ["«body»", "«body»", "«body»«jump» if «test»\n«statement»"],
       jump: %w[break next],
+      departure: %w[break break return],
       loop: [
         "«counter» = -1\nwhile («counter» += 1) < «count»\nk = «counter»\n«turn»end\n",
         "«counter» = 0\nwhile «counter» < «count»\nk = «counter»\n«body»«counter» += 1\nend\n",

@@ -52,6 +52,9 @@ ensure
   $total += 1
 end
 
+# It is never inlined, so its block becomes a unit of its own.
+def apart = $! ? nil : yield
+
 def once(&block)
   yield unless ($done ||= {})[block.source_location]
   $done[block.source_location] = true
