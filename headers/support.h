@@ -62,6 +62,7 @@ RvmValue rvm_array_put(RvmValue array, long index, RvmValue value);
 RvmValue rvm_array_shift(RvmValue array);
 RvmValue rvm_array_filled(long length, RvmValue value);
 RvmValue rvm_array_reserved(long capacity);
+RvmValue rvm_hash_new(void);
 RvmValue rvm_hash_fetch(RvmValue hash, RvmValue key);
 RvmValue rvm_hash_has_key(RvmValue hash, RvmValue key);
 RvmValue rvm_hash_position(RvmValue hash, RvmValue key);

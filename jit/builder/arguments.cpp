@@ -56,9 +56,18 @@ bool expand_splat(PathBuilder& builder, Call& call) {
   return true;
 }
 
+bool drop_keyword_splat(PathBuilder& builder, Call& call, bool has_block_argument) {
+  const auto splat = call.arguments.end() - (has_block_argument ? 2 : 1);
+  if ((*splat)->underlying()->op != Op::NewHash || !builder.may_guess(ExitReason::Argument)) return false;
+  builder.guard(builder.add(Op::Equal, {builder.add(Op::HashSize, {*splat}), builder.integer(0)}),
+                ExitReason::Argument);
+  call.arguments.erase(splat);
+  return true;
+}
+
 std::optional<Nodes> match_arguments(PathBuilder& builder, Code& code, const Call& call, bool strict) {
   const stack::Parameters& list = code.outline().parameters;
-  if (list.keyword_rest || (list.block && !list.lazy_block)) return std::nullopt;
+  if ((list.keyword_rest && !strict) || (list.block && !list.lazy_block)) return std::nullopt;
   Nodes positional(call.arguments.begin(), call.arguments.begin() + static_cast<ptrdiff_t>(call.positional_count()));
   const size_t least = list.required + list.post;
   if (strict) {
@@ -82,6 +91,10 @@ std::optional<Nodes> match_arguments(PathBuilder& builder, Code& code, const Cal
   }
   for (uint32_t index = 0; index < list.post; ++index) parameters.push_back(take());
   if (!match_keywords(builder, code, call, parameters)) return std::nullopt;
+  if (list.keyword_rest) {
+    parameters.push_back(builder.add(Op::NewHash, {}, ExitReason::Interpreted));
+    builder.note_shape(parameters.back(), RVM_SHAPE_HASH, parameters.back());
+  }
   return parameters;
 }
 

@@ -52,9 +52,11 @@ void Translator::translate_call(const Insn& insn) {
     if (frame->env != nullptr) add(Op::ForgetProc, {frame->env});
   }
   if (site.has(stack::kCallForwardsBlock)) call.block = home_block();
-  const bool is_direct = !site.has(stack::kCallKeywordSplat) && (has_run || !site.is_super) &&
+  const bool has_block_argument = site.has(stack::kCallBlockArgument);
+  const bool is_direct = (has_run || !site.is_super) &&
+                         (!site.has(stack::kCallKeywordSplat) || drop_keyword_splat(*this, call, has_block_argument)) &&
                          (!site.has(stack::kCallSplat) || expand_splat(*this, call)) &&
-                         (!site.has(stack::kCallBlockArgument) || resolve_block_argument(call));
+                         (!has_block_argument || resolve_block_argument(call));
   if (is_direct) dispatch(call, site);
   if (is_alive()) call_generally();
 }

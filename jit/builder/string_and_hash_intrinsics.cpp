@@ -124,6 +124,10 @@ constexpr Intrinsic kIntrinsics[] = {
        return builder.add(Op::BoxInteger, {builder.add(Op::HashSize, {operands[0]})});
      }},
     {"Hash#empty?", 1, is_empty<Op::HashSize>},
+    {"keyword_splat", 1,
+     [](PathBuilder&, Operands operands) {
+       return operands[0]->underlying()->op == Op::NewHash ? operands[0] : nullptr;
+     }},
     {"hash_position", 2, attempt<Op::HashPosition>},
     {"hash_begin_iteration", 1, count_iteration<1>},
     {"hash_end_iteration", 1, count_iteration<-1>},

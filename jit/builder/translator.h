@@ -128,5 +128,7 @@ std::optional<std::vector<Node*>> match_arguments(PathBuilder& builder, Code& co
 
 // Replaces the Array that is the first argument by its elements, if it was made in this unit. False if it cannot.
 bool expand_splat(PathBuilder& builder, Call& call);
+// Leaves out a `**` of a parameter that no keywords were passed for. False if it cannot.
+bool drop_keyword_splat(PathBuilder& builder, Call& call, bool has_block_argument);
 
 }  // namespace rvm::jit

@@ -118,6 +118,10 @@ RvmValue rvm_hash_word(RvmValue hash, long position, long word) {
   return (word == 0 ? entry.key : entry.value).bits();
 }
 
+RvmValue rvm_hash_new() {
+  return attempt([] { return &Hash::make(); });
+}
+
 RvmValue rvm_string_copy(RvmValue model) {
   return attempt([&] { return &copy_string_literal(value(model).as<String>()); });
 }

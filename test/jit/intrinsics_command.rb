@@ -139,3 +139,19 @@ test "a literal that is compared or appended shows the changes made to it" do
     p hot("ab")
   RUBY
 end
+
+test "a method with ** or ... is inlined where it is given no keywords" do
+  result = assert_compiled_run "[[1, {}], [2, {late: 2}], [3, {}], false]", <<~RUBY, options: [*EAGER, "-j:v=2"]
+    def last(value, **options) = [value, options]
+    def middle(value, **options)
+      options[:late] = value if value == $late
+      last(value, **options)
+    end
+    def first(...) = middle(...)
+    def hot(value) = first(value)
+    $late = 0
+    #{"hot(0); hot(1)\n" * 3}$late = 2
+    p [hot(1), hot(2), hot(3), hot(1)[1].equal?(hot(1)[1])]
+  RUBY
+  %w[first middle last].each { |name| assert_match(/inlined Object##{name} /, result.stderr) }
+end

@@ -55,6 +55,10 @@ end
 # It is never inlined, so its block becomes a unit of its own.
 def apart = $! ? nil : yield
 
+def forwarded(...) = add(...)
+def with_options(value, **options) = (options[:seen] = 1 if value == 3; count_options(value, **options))
+def count_options(value, **options) = value + options.size
+
 def once(&block)
   yield unless ($done ||= {})[block.source_location]
   $done[block.source_location] = true
