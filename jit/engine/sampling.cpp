@@ -123,12 +123,14 @@ Value Engine::loop_is_hot(Frame& frame, Insn& loop) {
   Target* own = may_replace && (history.has_compiled_loop || settings_.counts_exactly())
                     ? target_for_loop(frame, header)
                     : nullptr;
-  if (own != nullptr && own->installed != nullptr && frame.env.has(RVM_ENV_CAPTURED) &&
-      !own->installed->facts.keeps_locals_in_env) {
+  const auto has_fitting_code = [&] {
+    if (own == nullptr || own->installed == nullptr) return false;
+    if (!frame.env.has(RVM_ENV_CAPTURED) || own->installed->facts.keeps_locals_in_env) return true;
     cancel(*own->installed, "its variables were captured");
-  }
+    return false;
+  };
 
-  const bool has_code = own != nullptr && own->installed != nullptr;
+  const bool has_code = has_fitting_code();
   if (trace_hook != nullptr || (has_code && settings_.counts_exactly())) {
     // Nothing more is needed.
   } else if (settings_.counts_exactly()) {
@@ -141,7 +143,7 @@ Value Engine::loop_is_hot(Frame& frame, Insn& loop) {
     credit(target_to_credit(frame, settings_), Settings::kEventsPerSample);
   }
 
-  const bool is_ready = own != nullptr && own->installed != nullptr;
+  const bool is_ready = has_fitting_code();  // Credit may have brought other code, from the store.
   if (history.has_compiled_loop && history.code.is_core()) counter.wound_to = kIterationsBetweenLooks;
   if (is_ready && !history.code.is_core()) counter.wound_to = 0;
   loop.as<format::Loop>().countdown = counter.wound_to;

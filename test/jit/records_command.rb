@@ -168,3 +168,24 @@ test "an object with very many variables, of a very deep class, is compiled for 
   assert_equal "300000\n", result.stdout
   assert_match(/ [1-9]\d* not recordable/, result.stderr)
 end
+
+test "a stored loop is not entered with variables that were captured after it was made" do
+  script = <<~RUBY
+    def apart = yield
+    def hot(step, captures)
+      turns = sum = 0
+      $kept = proc { sum } if captures
+      while (turns += 1) < 100
+        apart { sum += 1 }
+        step + step
+      end
+      [turns, sum]
+    end
+    p ARGV.empty? ? [hot(1, false), hot(1.5, false), hot(2**64, false)].last : hot(1, true)
+  RUBY
+  options = [*EAGER, "-j:no-inline", "-j:store=store", "-j:v"]
+  succeeding(*options, script: script)
+  result = succeeding(*options, script: script, args: ["captures"])
+  assert_match(/compiled loop in Object#hot .* from the store/, result.stderr)
+  assert_equal "[100, 99]\n", result.stdout
+end
