@@ -16,6 +16,7 @@ runtime_deps = [
   dependency('libmd', static: true),
   dependency('yaml-0.1', static: true),
   dependency('zlib', static: true),
+  dependency('libzstd', static: true),
   dependency('boost', modules: ['context'], static: true),
 ]
 

@@ -7,11 +7,12 @@
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
-#include <zlib.h>
+#include <zstd.h>
 
 #include <algorithm>
 #include <atomic>
 #include <cerrno>
+#include <memory>
 
 #include "runtime/packed/format.h"
 
@@ -22,13 +23,29 @@ const Handover* handover = nullptr;
 std::span<const Entry> entries;
 
 std::string_view bytes_at(Extent extent) { return {handover->file + extent.offset, extent.size}; }
-bool is_deflated(const Entry& entry) { return entry.stored.size < entry.size; }
+bool is_compressed(const Entry& entry) { return entry.stored.size < entry.size; }
 
-bool write_all(int file, std::string_view bytes) {
+bool write_all(int file, std::string_view bytes, size_t offset) {
   for (size_t done = 0; done < bytes.size();) {
-    const ssize_t count = pwrite(file, bytes.data() + done, bytes.size() - done, static_cast<off_t>(done));
+    const ssize_t count = pwrite(file, bytes.data() + done, bytes.size() - done, static_cast<off_t>(offset + done));
     if (count < 0 && errno != EINTR) return false;
     if (count > 0) done += count;
+  }
+  return true;
+}
+
+// A piece at a time, since a library may be tens of megabytes. The launcher checks the bytes, so only memory can be
+// lacking.
+bool write_decompressed(int file, const Entry& entry) {
+  const std::unique_ptr<ZSTD_DCtx, decltype(&ZSTD_freeDCtx)> context(ZSTD_createDCtx(), ZSTD_freeDCtx);
+  std::string piece(std::min<size_t>(entry.size, ZSTD_DStreamOutSize()), '\0');
+  ZSTD_inBuffer input = {bytes_at(entry.stored).data(), entry.stored.size, 0};
+  for (size_t done = 0; done < entry.size;) {
+    ZSTD_outBuffer output = {piece.data(), piece.size(), 0};
+    errno = ENOMEM;
+    if (!context || ZSTD_isError(ZSTD_decompressStream(context.get(), &output, &input)) != 0) return false;
+    if (!write_all(file, {piece.data(), output.pos}, done)) return false;
+    done += output.pos;
   }
   return true;
 }
@@ -78,14 +95,9 @@ int64_t time_of_entries() { return handover->modified; }
 
 std::string contents_of(const Entry& entry) {
   const std::string_view stored = bytes_at(entry.stored);
-  if (!is_deflated(entry)) return std::string(stored);
+  if (!is_compressed(entry)) return std::string(stored);
   std::string contents(entry.size, '\0');
-  uLongf size = contents.size();
-  // The launcher checks the bytes, so only memory can be lacking.
-  if (uncompress(reinterpret_cast<Bytef*>(contents.data()), &size, reinterpret_cast<const Bytef*>(stored.data()),
-                 stored.size()) != Z_OK) {
-    throw std::bad_alloc();
-  }
+  if (ZSTD_decompress(contents.data(), entry.size, stored.data(), stored.size()) != entry.size) throw std::bad_alloc();
   return contents;
 }
 
@@ -95,10 +107,9 @@ std::optional<std::string> read_entry(std::string_view name) {
 }
 
 int descriptor_for(const Entry& entry) {
-  const std::string inflated = is_deflated(entry) ? contents_of(entry) : "";
   const int file = memfd_create("rvm-packed", MFD_CLOEXEC | MFD_ALLOW_SEALING);
   if (file < 0) return -1;
-  if (!write_all(file, is_deflated(entry) ? inflated : bytes_at(entry.stored))) {
+  if (!(is_compressed(entry) ? write_decompressed(file, entry) : write_all(file, bytes_at(entry.stored), 0))) {
     const int error = errno;
     close(file);
     errno = error;

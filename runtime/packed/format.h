@@ -32,7 +32,7 @@ struct Header {
 
 struct Entry {
   Extent name;
-  Extent stored;  // It is deflated if this is smaller than `size`.
+  Extent stored;  // It is compressed with Zstandard if this is smaller than `size`.
   uint64_t size;
   uint64_t mode;  // As in `struct stat`.
 };

@@ -2,7 +2,7 @@
 
 #include <elf.h>
 #include <sys/stat.h>
-#include <zlib.h>
+#include <zstd.h>
 
 #include <cstring>
 #include <span>
@@ -27,6 +27,7 @@ using packed::Extent;
 constexpr mode_t kFolderMode = S_IFDIR | 0555;
 constexpr mode_t kFileMode = S_IFREG | 0444;
 constexpr mode_t kCommandMode = S_IFREG | 0555;
+constexpr int kCompressionLevel = 9;  // Higher ones take many times as long, and gain a hundredth.
 constexpr size_t kMostPlainLibraryBytes = 24 << 20;
 
 template <class T>
@@ -49,21 +50,19 @@ std::string_view loaded_part_of(std::string_view program) {
 
 bool is_library(const Part& part) { return part.contents.starts_with(ELFMAG); }
 
-// Inflating a source is quick beside parsing it, but a library has only to be copied. So that is worth it only for
+// Decompressing a source is quick beside parsing it, but a library has only to be copied. So that is worth it only for
 // many.
-bool should_deflate_libraries(const Parts& parts) {
+bool should_compress_libraries(const Parts& parts) {
   size_t total = 0;
   for (const auto& [name, part] : parts.entries) total += is_library(part) ? part.contents.size() : 0;
   return total > kMostPlainLibraryBytes;
 }
 
 // Empty unless it is smaller.
-std::string deflated(std::string_view contents) {
+std::string compressed(std::string_view contents) {
   std::string result(contents.size() - contents.size() / 16, '\0');
-  uLongf size = result.size();
-  const int status = compress(reinterpret_cast<Bytef*>(result.data()), &size,
-                              reinterpret_cast<const Bytef*>(contents.data()), contents.size());
-  result.resize(status == Z_OK && size < contents.size() ? size : 0);
+  const size_t size = ZSTD_compress(result.data(), result.size(), contents.data(), contents.size(), kCompressionLevel);
+  result.resize(ZSTD_isError(size) == 0 && size < contents.size() ? size : 0);
   return result;
 }
 
@@ -77,9 +76,9 @@ class Writer {
     for (const std::string_view library : parts.preloads) header_.preloads[header_.preload_count++] = append(library);
     header_.preloads[header_.preload_count++] = append({kInterposerStart, kInterposerEnd});
     header_.has_extensions = parts.has_extensions ? 1 : 0;
-    const bool deflates_libraries = should_deflate_libraries(parts);
+    const bool compresses_libraries = should_compress_libraries(parts);
     for (const auto& [name, part] : parts.entries)
-      add_file(name, part, is_library(part) ? deflates_libraries : !name.starts_with(packed::kStoreEntryPrefix));
+      add_file(name, part, is_library(part) ? compresses_libraries : !name.starts_with(packed::kStoreEntryPrefix));
     append_index();
     header_.file_size = file_.size() + sizeof(packed::Trailer);
     std::memcpy(&file_[packed::kHeaderOffset], &header_, sizeof header_);
@@ -96,10 +95,10 @@ class Writer {
   }
 
   // Equal contents are stored once: RubyGems keeps an extension in up to three places.
-  void add_file(std::string_view name, const Part& part, bool deflates) {
+  void add_file(std::string_view name, const Part& part, bool compresses) {
     const auto [stored, is_new] = stored_.try_emplace(part.contents);
     if (is_new) {
-      const std::string smaller = deflates ? deflated(part.contents) : "";
+      const std::string smaller = compresses ? compressed(part.contents) : "";
       stored->second = append(smaller.empty() ? part.contents : smaller);
     }
     entries_[name] = {{}, stored->second, part.contents.size(), part.is_executable ? kCommandMode : kFileMode};
