@@ -135,8 +135,8 @@ module Psych
     end
 
     class YAMLTree < Visitor
-      # Psych 4 would write a Set by its instance variables, and a core Set has none.
-      if Psych::VERSION.start_with?("4.")
+      # Before Ruby 4.0, Psych would write a Set by its instance variables, and a core Set has none.
+      if (Psych::VERSION.split(".").map(&:to_i) <=> [5, 3]).negative?
         def visit_Set(set)
           register(set, @emitter.start_mapping(nil, "!ruby/object:#{set.class}", false, Nodes::Mapping::BLOCK))
           accept("hash")
