@@ -3,3 +3,6 @@
 
 template auto fmt::detail::thousands_sep_impl<char>(locale_ref) -> thousands_sep_result<char>;
 template auto fmt::detail::decimal_point_impl<char>(locale_ref) -> char;
+#if FMT_VERSION / 10000 == 10
+template void fmt::detail::vformat_to<char>(buffer<char>&, string_view, vformat_args<char>::type, locale_ref);
+#endif
