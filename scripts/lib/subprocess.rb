@@ -20,8 +20,11 @@ module Subprocess
   # Stops a process that prints in an endless loop before it fills the disk.
   FILE_SIZE_LIMIT = 256 << 20
 
-  # Multiplies every time limit. scripts/aarch64 sets the variable.
-  SLOWDOWN = ENV.key?("RVM_EMULATED") ? 5 : 1
+  # scripts/aarch64 sets the variable.
+  EMULATED = ENV.key?("RVM_EMULATED")
+
+  # Multiplies every time limit.
+  SLOWDOWN = EMULATED ? 5 : 1
 
   # Read once, because tests change TMPDIR and look at what appears in it.
   TEMP_FOLDER = Dir.tmpdir

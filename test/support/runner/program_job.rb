@@ -1,4 +1,5 @@
 # Runs a whole program, which must succeed and, if NAME.out is beside it, print exactly that.
+# NAME.if_emulated holds a reason to skip it under emulation.
 
 require_relative "job"
 
@@ -11,13 +12,18 @@ module TestRunner
     end
 
     def run
+      reason_to_skip = companion(".if_emulated") if Subprocess::EMULATED
+      return [Verdict.new(name, nil, reason_to_skip.chomp)] if reason_to_skip
+
       result = launch([*@mode.command, File.basename(@path)],
                       timeout: @mode.timeout, chdir: File.dirname(@path), stdin: companion(".stdin") || "")
       failure = result.success? ? runtime_warning(result) || difference(result.stdout.b) : describe_ending(result)
-      [Verdict.new("#{relative(@path)} [#{@mode.name}]", failure)]
+      [Verdict.new(name, failure)]
     end
 
     private
+
+    def name = "#{relative(@path)} [#{@mode.name}]"
 
     def companion(extension)
       path = @path.delete_suffix(".rb") + extension
