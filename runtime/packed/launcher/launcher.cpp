@@ -2,7 +2,7 @@
 //
 // It has the file checked, and does the kernel's work for the rvm inside it: it maps that and the system's dynamic
 // loader, and starts the loader. The libraries that rvm needs reach the loader as files in memory, through LD_PRELOAD.
-// It has no C library, and nothing relocates it, so no constant may hold an address.
+// It has no C library.
 #include <elf.h>
 #include <fcntl.h>
 #include <sys/mman.h>
@@ -14,6 +14,7 @@
 #include "runtime/packed/format.h"
 #include "runtime/packed/launcher/check.h"
 #include "runtime/packed/launcher/kernel.h"
+#include "runtime/packed/launcher/relocation.h"
 #include "runtime/packed/launcher/text.h"
 #include "runtime/packed/launcher/without_proc.h"
 
@@ -206,9 +207,8 @@ long open_own_file(const Arrival& arrival) {
   processor::enter(loader.entry(), stack);
 }
 
-}  // namespace
-
-extern "C" [[noreturn, gnu::used]] void launch(const uintptr_t* stack) {
+// Not inlined, so that it reads no address before that has been relocated.
+[[noreturn, gnu::noinline]] void load_and_start(const uintptr_t* stack) {
   program_name = stack[0] > 0 ? reinterpret_cast<const char*>(stack[1]) : "rvm";
   const Arrival arrival(stack);
   page_size = arrival.page_size;
@@ -221,6 +221,13 @@ extern "C" [[noreturn, gnu::used]] void launch(const uintptr_t* stack) {
   const Program loader = map_program(loader_file, 0);
   system_call(SYS_close, loader_file);
   start(arrival, header, runtime, loader);
+}
+
+}  // namespace
+
+extern "C" [[noreturn, gnu::used]] void launch(const uintptr_t* stack) {
+  relocate_launcher();
+  load_and_start(stack);
 }
 
 }  // namespace rvm::packed
