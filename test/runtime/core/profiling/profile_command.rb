@@ -38,6 +38,7 @@ end
 
 %w[gcc clang].each do |compiler|
   test "a method that #{compiler} has inlined keeps its time" do
+    skip_if_emulated "qemu-user delivers a signal only at a branch"
     result = rvm("--profile", "-j:wait", "-j:cc=#{compiler}", script: <<~RUBY)
       def costly(n) = ((n * 7919) % 1_000_003 * n) % (n + 3) % (n / 7 + 1) % (n / 11 + 1)
       def total = (sum = 0; 15_000_000.times { |n| sum += costly(n) }; sum)
