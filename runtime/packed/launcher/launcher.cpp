@@ -82,12 +82,15 @@ void map_segment(char* base, const Elf64_Phdr& segment, long file, size_t offset
                          ((segment.p_flags & PF_X) != 0 ? PROT_EXEC : 0);
   const size_t start = page_below(segment.p_vaddr);
   const size_t stored_end = segment.p_vaddr + segment.p_filesz;
-  const size_t mapped_end = page_above(stored_end);
   const size_t end = segment.p_vaddr + segment.p_memsz;
-  map(base + start, mapped_end - start, protection, MAP_FIXED, file, offset + page_below(segment.p_offset));
-  if (end == stored_end) return;
-  for (size_t index = stored_end; index < mapped_end; ++index) base[index] = 0;
-  if (end > mapped_end) map(base + mapped_end, end - mapped_end, protection, MAP_FIXED | MAP_ANONYMOUS, -1, 0);
+  const size_t stored_start = offset + page_below(segment.p_offset);
+  // A page that is partly zeros is read instead of mapped.
+  const size_t mapped_end = end == stored_end ? end : page_below(stored_end);
+  if (mapped_end > start) map(base + start, mapped_end - start, protection, MAP_FIXED, file, stored_start);
+  if (mapped_end == end) return;
+  map(base + mapped_end, page_above(end) - mapped_end, protection, MAP_FIXED | MAP_ANONYMOUS, -1, 0);
+  if (!read_at(file, base + mapped_end, stored_end - mapped_end, stored_start + (mapped_end - start)))
+    fail("cannot map this executable into memory");
 }
 
 struct Program {
