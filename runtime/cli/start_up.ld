@@ -641,6 +641,7 @@ SECTIONS {
     *(.text._ZN3rvm6native9SignatureIJSt4spanIKNS_5ValueELm18446744073709551615EENS_5BlockEEE11call_methodIS*)
     *(.text._ZN3rvm6native9SignatureIJSt8optionalINS_5ValueEENS_5BlockEEE11call_methodIS3_RNS_6ModuleEEES3_P*)
     *(.text._ZN3rvm6packed10is_runningEv*)
+    *(.text._ZN3rvm6packed12finish_checkEv*)
     *(.text._ZN3rvm6packed12open_archiveEv*)
     *(.text._ZN3rvm6syntax10TableIndex3addENS1_3KeyEj*)
     *(.text._ZN3rvm6syntax10check_treeERKNS0_7ProgramERKNS0_12ParseOptionsERNS0_4TreeE*)

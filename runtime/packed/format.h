@@ -45,7 +45,7 @@ inline Checksum add_block(Checksum so_far, const char* block, size_t size) {
 }
 
 // The end of the file.
-constexpr size_t kHeadSize = 2 * kChecksumBlock;  // The launcher, the header, and the tables that link the runtime.
+constexpr size_t kHeadSize = 3 * kChecksumBlock;  // The launcher, the header, and the tables that link the runtime.
 struct Trailer {
   Checksum of_head;
   Checksum of_all;  // Of everything before it.

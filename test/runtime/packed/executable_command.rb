@@ -85,7 +85,7 @@ test "an executable says that it is damaged even if that makes its runtime crash
   write_project("main.rb" => "puts :ran")
   pack
   whole = File.binread("tool")
-  (0x20000..0xa0000).step(0x8000) do |place|
+  (0x30000..0xa0000).step(0x8000) do |place|
     File.binwrite("tool", whole.dup.tap { _1[place, 0x8000] = "\xff".b * 0x8000 })
     result = run_tool
     assert_equal ["", 126], [result.stdout, result.status.exitstatus]
