@@ -77,7 +77,7 @@ test "Bundler resolves for the installed Ruby, and writes the same lockfile" do
     end
   RUBY
   write_file("Gemfile", %(ruby "#{RUBY_VERSION}"\ngemspec\ngem "older" if RUBY_VERSION == "#{RUBY_VERSION}"\n))
-  _, files = same_outcome("-S", "bundle", "install", "--local", files: %w[Gemfile.lock])
+  _, files = same_outcome("-S", "bundle", "install", "--local", "--jobs=1", files: %w[Gemfile.lock])
   assert_match(/older \(1\).*ruby #{RUBY_VERSION}p#{RUBY_PATCHLEVEL}/m, files.fetch("Gemfile.lock"))
 end
 

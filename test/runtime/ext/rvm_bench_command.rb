@@ -77,7 +77,7 @@ test "a failing case and bad settings are explained" do
 end
 
 test "the warm-up outlasts compilation" do
-  result = run_bench(<<~RUBY, "-j", settings: "forks: 1, samples: 8, max_warmup: 60, format: :json")
+  result = run_bench(<<~RUBY, "-j:threshold=2000", settings: "forks: 1, samples: 8, max_warmup: 60, format: :json")
     def total(count) = (1..count).inject(0) { |sum, number| sum + step(number) }
     def step(number) = number
     bench.measure("steady") { total(bench.opaque(1000)) }
